@@ -1,0 +1,69 @@
+# Builds the native libraries and generates the Java side of them. Maven runs this; see pom.xml.
+cmake_minimum_required(VERSION 3.20)
+project(rankgauge CXX)
+
+set(RANKGAUGE_VERSION "" CACHE STRING "The project's version")
+set(JAVA_HOME "" CACHE PATH "The JDK")
+set(JAVACPP_JAR "" CACHE FILEPATH "JavaCPP's jar")
+set(JAVA_OUTPUT "" CACHE PATH "Where the generated Java sources go")
+set(LIBRARY_OUTPUT "" CACHE PATH "Where the libraries go")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(CompilerFlags)
+include(JavaCpp)
+include(MpiFamilies)
+include(MpiFunctions)
+
+set(CPP "${PROJECT_SOURCE_DIR}/src/main/cpp")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${LIBRARY_OUTPUT}")
+include_directories("${CPP}")
+
+# Its soname is the version of its interface: see recorder/interface.h.
+add_library(rankgauge_recorder_1 SHARED
+  ${CPP}/recorder/calls.cpp ${CPP}/recorder/clock.cpp ${CPP}/recorder/interface.cpp
+  ${CPP}/recorder/names.cpp ${CPP}/recorder/regions.cpp ${CPP}/recorder/state.cpp)
+target_compile_options(rankgauge_recorder_1 PRIVATE -fno-exceptions)
+# Threads that have recorded run its code when they exit.
+target_link_options(rankgauge_recorder_1 PRIVATE LINKER:-z,nodelete)
+
+add_library(runfile STATIC
+  ${CPP}/recorder/fold.cpp ${CPP}/runfile/catalog.cpp ${CPP}/runfile/json_writer.cpp
+  ${CPP}/runfile/output_file.cpp ${CPP}/runfile/run_writer.cpp)
+target_compile_definitions(runfile PRIVATE RANKGAUGE_VERSION="${RANKGAUGE_VERSION}")
+target_link_libraries(runfile PUBLIC rankgauge_recorder_1)
+
+javacpp_generate(core_jni HEADERS ${CPP}/boot/boot.h ${CPP}/boot/recording.h CLASSES Boot Recorder)
+javacpp_generate(mpi_jni HEADERS ${CPP}/mpi/binding.h CLASSES Binding)
+
+add_library(rankgauge_boot SHARED
+  ${CPP}/boot/command.cpp ${CPP}/boot/loading.cpp ${CPP}/boot/memory.cpp ${CPP}/boot/recording.cpp)
+target_link_libraries(rankgauge_boot PRIVATE core_jni runfile ${CMAKE_DL_LIBS})
+
+find_mpi_families(FAMILIES)
+foreach(family IN LISTS FAMILIES)
+  list_mpi_functions(functions ${MPI_${family}_COMPILER})
+  write_mpi_functions("${PROJECT_BINARY_DIR}/${family}" ${functions})
+  list(APPEND all_functions ${functions})
+
+  # No library names libmpi, whose soname varies: it is open already when they are loaded.
+  add_library(gather_${family} STATIC ${CPP}/mpi/gather_run.cpp)
+  target_include_directories(gather_${family} SYSTEM PUBLIC
+    ${MPI_${family}_INCLUDES} "${PROJECT_BINARY_DIR}/${family}")
+  target_link_libraries(gather_${family} PUBLIC runfile)
+
+  add_library(rankgauge_hooks_${family} SHARED ${CPP}/probe/hooks.cpp ${CPP}/probe/job.cpp)
+  target_link_libraries(rankgauge_hooks_${family} PRIVATE gather_${family})
+
+  add_library(rankgauge_mpi_${family} SHARED
+    ${CPP}/mpi/collectives.cpp ${CPP}/mpi/communicators.cpp ${CPP}/mpi/datatypes.cpp
+    ${CPP}/mpi/lifecycle.cpp ${CPP}/mpi/monitoring.cpp ${CPP}/mpi/point_to_point.cpp
+    ${CPP}/mpi/yardsticks.cpp)
+  target_link_libraries(rankgauge_mpi_${family} PRIVATE mpi_jni gather_${family})
+endforeach()
+
+list(REMOVE_DUPLICATES all_functions)
+write_mpi_functions("${PROJECT_BINARY_DIR}/all" ${all_functions})
+add_library(rankgauge_probe SHARED ${CPP}/probe/preload.cpp)
+target_include_directories(rankgauge_probe SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/all")
+target_compile_options(rankgauge_probe PRIVATE -fno-exceptions)
+target_link_libraries(rankgauge_probe PRIVATE ${CMAKE_DL_LIBS})

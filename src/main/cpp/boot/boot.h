@@ -1,0 +1,34 @@
+// What Java needs of the process and the system. JavaCPP parses this header.
+#pragma once
+
+#include <cstdint>
+
+namespace rankgauge::boot {
+
+// Opens an MPI library for the whole process. Returns its family, or null; then see openError.
+const char* openMpi(const char* library) noexcept;
+const char* openError() noexcept;
+
+// MPI's transports install handlers for signals that the JVM lives on. These put the JVM's back.
+void saveSignalHandlers() noexcept;
+void restoreSignalHandlers() noexcept;
+
+void setEnvironment(const char* name, const char* value, bool replace) noexcept;
+const char* errorText(int error) noexcept;
+
+// Zeroed memory, or 0.
+int64_t allocate(int64_t bytes) noexcept;
+// Gives the pages back to the system, and leaves the addresses valid.
+void releasePages(int64_t address, int64_t bytes) noexcept;
+void deallocate(int64_t address) noexcept;
+int64_t physicalMemory() noexcept;
+
+// Whether programs can be mapped from the folder, which a noexec mount forbids.
+bool allowsPrograms(const char* folder) noexcept;
+
+// Runs a command in this process's stead: with its descriptors and environment, and with the signals
+// that are sent to it. `arguments` holds `length` bytes, each argument ended by a zero byte. Returns
+// the exit code as a shell would give it, or minus the errno when the command cannot be started.
+int runCommand(const signed char* arguments, int length) noexcept;
+
+}  // namespace rankgauge::boot

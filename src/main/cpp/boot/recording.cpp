@@ -1,0 +1,86 @@
+#include "boot/recording.h"
+
+#include <cerrno>
+#include <string>
+
+#include "recorder/clock.h"
+#include "recorder/fold.h"
+#include "recorder/interface.h"
+#include "runfile/run_writer.h"
+
+namespace rankgauge::recording {
+namespace {
+
+template <class Record>
+Record& at(int64_t address) {
+  return *reinterpret_cast<Record*>(address);
+}
+
+std::string describeAll() {
+  std::string text;
+#define RANKGAUGE_RECORD(type) \
+  using Record = type;         \
+  text += "\n" #type " " + std::to_string(sizeof(Record));
+#define RANKGAUGE_FIELD(type, name, ...) \
+  text += " " #name ":" #type "@" + std::to_string(offsetof(Record, name));
+  { RANKGAUGE_RECORD(RankRecord) RANKGAUGE_RANK_FIELDS(RANKGAUGE_FIELD) }
+  { RANKGAUGE_RECORD(Totals) RANKGAUGE_TOTALS_FIELDS(RANKGAUGE_FIELD) }
+  { RANKGAUGE_RECORD(DeviceRecord) RANKGAUGE_DEVICE_FIELDS(RANKGAUGE_FIELD) }
+  {
+    RANKGAUGE_RECORD(NodeRecord)
+    RANKGAUGE_FIELD(Totals, totals)
+    RANKGAUGE_FIELD(int64_t, numDevices)
+    RANKGAUGE_FIELD(DeviceRecord, devices)
+  }
+#undef RANKGAUGE_FIELD
+#undef RANKGAUGE_RECORD
+  return text.substr(1);
+}
+
+}  // namespace
+
+bool switchOn() noexcept { return rankgauge_recorder.switchOn(); }
+void switchOff() noexcept { rankgauge_recorder.switchOff(); }
+void pauseThread() noexcept { rankgauge_recorder.pause(); }
+void resumeThread() noexcept { rankgauge_recorder.resume(); }
+bool startRegion(int region) noexcept { return rankgauge_recorder.startRegion(region); }
+bool stopRegion(int region) noexcept { return rankgauge_recorder.stopRegion(region); }
+void resetRegion(int region) noexcept { rankgauge_recorder.resetRegion(region); }
+
+int regionId(const signed char* utf8, int length) noexcept {
+  return rankgauge_recorder.regionId(reinterpret_cast<const char*>(utf8), length);
+}
+
+void readRegion(int region, int64_t rankRecord) noexcept {
+  at<RankRecord>(rankRecord) = rankgauge::readRegion(region);
+}
+
+void seed(int64_t rankRecord, int64_t elapsed, int64_t totals) noexcept {
+  at<Totals>(totals) = rankgauge::seed(at<RankRecord>(rankRecord), elapsed);
+}
+
+void closeNode(int64_t nodeRecord, int64_t totals) noexcept {
+  at<Totals>(totals) = rankgauge::closeNode(at<NodeRecord>(nodeRecord));
+}
+
+int writeRunAlone(const char* path, bool replace) noexcept {
+  try {
+    return rankgauge::writeRunAlone(path, replace);
+  } catch (const std::exception&) {
+    return ENOMEM;
+  }
+}
+
+const char* describeRecords() noexcept {
+  static const std::string text = describeAll();
+  return text.c_str();
+}
+
+void readClockTwice(int64_t repetitions) noexcept {
+  for (int64_t i = 0; i < repetitions; ++i) {
+    monotonicNanos();
+    monotonicNanos();
+  }
+}
+
+}  // namespace rankgauge::recording

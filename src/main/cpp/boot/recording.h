@@ -1,0 +1,32 @@
+// The recorder and the fold, for Java. JavaCPP parses this header. Records are passed by address.
+#pragma once
+
+#include <cstdint>
+
+namespace rankgauge::recording {
+
+// These pass through to RecorderInterface.
+bool switchOn() noexcept;
+void switchOff() noexcept;
+void pauseThread() noexcept;
+void resumeThread() noexcept;
+int regionId(const signed char* utf8, int length) noexcept;
+bool startRegion(int region) noexcept;
+bool stopRegion(int region) noexcept;
+void resetRegion(int region) noexcept;
+void readRegion(int region, int64_t rankRecord) noexcept;
+
+// The steps of the fold that need no second record.
+void seed(int64_t rankRecord, int64_t elapsed, int64_t totals) noexcept;
+void closeNode(int64_t nodeRecord, int64_t totals) noexcept;
+
+// Returns 0 or an errno.
+int writeRunAlone(const char* path, bool replace) noexcept;
+
+// A line for each native record: its name and size, then the name, type and offset of each field.
+const char* describeRecords() noexcept;
+
+// The benchmarks' yardstick: calls clock_gettime twice, so many times over.
+void readClockTwice(int64_t repetitions) noexcept;
+
+}  // namespace rankgauge::recording

@@ -1,0 +1,76 @@
+// From the binding's words to MPI's arguments and back.
+#pragma once
+
+#include <climits>
+
+#include "mpi/binding.h"
+#include "probe/counted.h"
+
+// Calls MPI_name so that the recorder, and any other profiler, sees it.
+#define RANKGAUGE_CALL(name, ...) counted<Function::name>(MPI_##name, __VA_ARGS__)
+
+namespace rankgauge::binding {
+
+inline void* pointer(int64_t address) {
+  return address == IN_PLACE ? MPI_IN_PLACE : reinterpret_cast<void*>(address);
+}
+inline int64_t* words(int64_t address) { return reinterpret_cast<int64_t*>(address); }
+inline MPI_Comm commOf(int64_t handle) { return fromLong<MPI_Comm>(handle); }
+inline MPI_Datatype typeOf(int64_t handle) { return fromLong<MPI_Datatype>(handle); }
+inline MPI_Op opOf(int64_t handle) { return fromLong<MPI_Op>(handle); }
+inline int tagOf(int tag) { return tag == ANY ? MPI_ANY_TAG : tag; }
+
+inline int rankOf(int rank) {
+  if (rank >= 0) return rank;
+  return rank == ANY ? MPI_ANY_SOURCE : MPI_PROC_NULL;
+}
+
+inline void putStatus(const MPI_Status& status, int64_t* out) {
+  out[0] = status.MPI_SOURCE < 0 ? NO_RANK : status.MPI_SOURCE;
+  out[1] = status.MPI_TAG < 0 ? ANY : status.MPI_TAG;
+  out[2] = receivedBytes(status);
+}
+
+inline int64_t extentOf(MPI_Datatype type) {
+  MPI_Count lowerBound = 0;
+  MPI_Count extent = 0;
+  PMPI_Type_get_extent_x(type, &lowerBound, &extent);
+  return extent;
+}
+
+// A count and a datatype as MPI 3 takes them. More than INT_MAX elements become one of a new type.
+class Elements {
+ public:
+  Elements(int64_t count, int64_t type) : count_(static_cast<int>(count)), type_(typeOf(type)) {
+    if (__builtin_expect(count > INT_MAX, false)) makeLarge(count);
+  }
+  // MPI keeps a freed type alive for the operations that use it.
+  ~Elements() {
+    if (large_) PMPI_Type_free(&type_);
+  }
+  Elements(const Elements&) = delete;
+  Elements& operator=(const Elements&) = delete;
+
+  int count() const { return count_; }
+  MPI_Datatype type() const { return type_; }
+
+ private:
+  __attribute__((noinline)) void makeLarge(int64_t count) {
+    constexpr int kChunk = 1 << 30;
+    const int lengths[] = {static_cast<int>(count / kChunk), static_cast<int>(count % kChunk)};
+    const MPI_Aint offsets[] = {0, (count - lengths[1]) * extentOf(type_)};
+    MPI_Datatype types[] = {MPI_DATATYPE_NULL, type_};
+    PMPI_Type_contiguous(kChunk, type_, &types[0]);
+    PMPI_Type_create_struct(2, lengths, offsets, types, &type_);
+    PMPI_Type_commit(&type_);
+    PMPI_Type_free(&types[0]);
+    count_ = 1;
+    large_ = true;
+  }
+
+  int count_;
+  MPI_Datatype type_;
+  bool large_ = false;
+};
+
+}  // namespace rankgauge::binding

@@ -1,0 +1,46 @@
+// Everything that differs between MPI libraries, as seen from code that is built for one of them.
+#pragma once
+
+#define OMPI_SKIP_MPICXX 1
+#define MPICH_SKIP_MPICXX 1
+// The probe wraps deprecated functions too.
+#define OMPI_WANT_MPI_INTERFACE_WARNING 0
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace rankgauge {
+
+// Handles are pointers in Open MPI and ints in MPICH. Java holds either in a long.
+template <class Handle>
+inline Handle fromLong(int64_t value) {
+  if constexpr (std::is_pointer_v<Handle>) {
+    return reinterpret_cast<Handle>(value);
+  } else {
+    return static_cast<Handle>(value);
+  }
+}
+
+template <class Handle>
+inline int64_t toLong(Handle handle) {
+  if constexpr (std::is_pointer_v<Handle>) {
+    return reinterpret_cast<int64_t>(handle);
+  } else {
+    return handle;
+  }
+}
+
+// MPI_Get_elements_x would add a tenth to a small message's latency. Both families' status structs
+// are part of their binary interfaces.
+inline int64_t receivedBytes(const MPI_Status& status) {
+#ifdef OPEN_MPI
+  return static_cast<int64_t>(status._ucount);
+#else
+  const uint64_t high = static_cast<unsigned>(status.count_hi_and_cancelled) >> 1U;
+  return static_cast<int64_t>(high << 32U | static_cast<unsigned>(status.count_lo));
+#endif
+}
+
+}  // namespace rankgauge

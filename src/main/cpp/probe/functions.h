@@ -1,0 +1,24 @@
+// The MPI functions that are counted. The build lists them from mpi.h, as
+// RANKGAUGE_FUNCTION(name without MPI_, parameters, arguments).
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace rankgauge {
+
+enum class Function {
+#define RANKGAUGE_FUNCTION(name, ...) name,
+#include "mpi_functions.inc"
+#undef RANKGAUGE_FUNCTION
+};
+
+inline constexpr const char* kFunctionNames[] = {
+#define RANKGAUGE_FUNCTION(name, ...) "MPI_" #name,
+#include "mpi_functions.inc"
+#undef RANKGAUGE_FUNCTION
+};
+
+constexpr size_t indexOf(Function function) { return static_cast<size_t>(function); }
+
+}  // namespace rankgauge

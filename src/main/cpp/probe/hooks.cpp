@@ -1,0 +1,54 @@
+// The probe's typed hooks, built once per MPI family.
+#include <cstring>
+
+#include "probe/attach.h"
+#include "probe/counted.h"
+#include "probe/job.h"
+
+namespace rankgauge {
+namespace {
+
+void* nextFunctions[std::size(kFunctionNames)];
+
+template <Function kFunction, class Signature>
+struct Hook;
+
+template <Function kFunction, class... Args>
+struct Hook<kFunction, int(Args...)> {
+  static int call(Args... args) {
+    auto* next = reinterpret_cast<int (*)(Args...)>(nextFunctions[indexOf(kFunction)]);
+    if constexpr (kFunction == Function::Init || kFunction == Function::Init_thread) {
+      const int code = next(args...);
+      if (code == MPI_SUCCESS) beginJob();
+      return code;
+    } else if constexpr (kFunction == Function::Finalize) {
+      endJob();
+      return next();
+    } else {
+      return counted<kFunction>(next, args...);
+    }
+  }
+};
+
+void* const kHooks[] = {
+#define RANKGAUGE_FUNCTION(name, ...) \
+  reinterpret_cast<void*>(Hook<Function::name, decltype(PMPI_##name)>::call),
+#include "mpi_functions.inc"
+#undef RANKGAUGE_FUNCTION
+};
+
+__attribute__((constructor)) void onLoad() { registerFunctions(); }
+
+}  // namespace
+}  // namespace rankgauge
+
+void* rankgauge_hook(const char* name, void* next) {
+  using namespace rankgauge;
+  for (size_t i = 0; i < std::size(kFunctionNames); ++i) {
+    if (strcmp(kFunctionNames[i], name) == 0) {
+      nextFunctions[i] = next;
+      return kHooks[i];
+    }
+  }
+  return nullptr;
+}

@@ -1,0 +1,134 @@
+// Tells from a function's name where its message is among its arguments. MPI fixes their order, and
+// the non-blocking (I), persistent (_init) and large-count (_c) forms keep it.
+#pragma once
+
+#include <string_view>
+
+namespace rankgauge {
+
+enum class Shape {
+  kNone,
+  kSend,     // count and type at 1 and 2, the peer at 3
+  kReceive,  // the bytes are in the last argument, a status
+  kBuffer,    // count and type at 1 and 2
+  kBufferAt2, // count and type at 2 and 3
+  kBufferAt3, // count and type at 3 and 4
+  kBufferAt4, // count and type at 4 and 5
+  kFetchAndOp,
+  kCompareAndSwap,
+  kStart,
+  kStartAll,
+  // Collectives from here on.
+  kBarrier,
+  kBroadcast,
+  kReduce,
+  kReduceScatter,
+  kReduceScatterBlock,
+  kGather,
+  kScatter,
+  kAllGather,
+  kAllGatherV,
+  kGatherV,
+  kScatterV,
+  kAllToAll,
+  kAllToAllV,
+  kAllToAllW,
+};
+
+struct NamedShape {
+  std::string_view name;
+  Shape shape;
+};
+
+inline constexpr NamedShape kShapes[] = {
+    {"Send", Shape::kSend},
+    {"Bsend", Shape::kSend},
+    {"Ssend", Shape::kSend},
+    {"Rsend", Shape::kSend},
+    {"Recv", Shape::kSend},
+    {"Sendrecv", Shape::kSend},
+    {"Sendrecv_replace", Shape::kSend},
+    {"Put", Shape::kSend},
+    {"Rput", Shape::kSend},
+    {"Get", Shape::kSend},
+    {"Rget", Shape::kSend},
+    {"Accumulate", Shape::kSend},
+    {"Raccumulate", Shape::kSend},
+    {"Get_accumulate", Shape::kBufferAt4},
+    {"Rget_accumulate", Shape::kBufferAt4},
+    {"Mrecv", Shape::kBuffer},
+    {"Fetch_and_op", Shape::kFetchAndOp},
+    {"Compare_and_swap", Shape::kCompareAndSwap},
+    {"Start", Shape::kStart},
+    {"Startall", Shape::kStartAll},
+    {"Barrier", Shape::kBarrier},
+    {"Bcast", Shape::kBroadcast},
+    {"Reduce", Shape::kReduce},
+    {"Allreduce", Shape::kReduce},
+    {"Scan", Shape::kReduce},
+    {"Exscan", Shape::kReduce},
+    {"Reduce_scatter", Shape::kReduceScatter},
+    {"Reduce_scatter_block", Shape::kReduceScatterBlock},
+    {"Gather", Shape::kGather},
+    {"Gatherv", Shape::kGatherV},
+    {"Scatter", Shape::kScatter},
+    {"Scatterv", Shape::kScatterV},
+    {"Allgather", Shape::kAllGather},
+    {"Allgatherv", Shape::kAllGatherV},
+    {"Alltoall", Shape::kAllToAll},
+    {"Alltoallv", Shape::kAllToAllV},
+    {"Alltoallw", Shape::kAllToAllW},
+};
+
+constexpr bool startsWith(std::string_view text, std::string_view start) {
+  return text.substr(0, start.size()) == start;
+}
+
+constexpr bool endsWith(std::string_view text, std::string_view end) {
+  return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
+}
+
+constexpr bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+constexpr std::string_view withoutEnd(std::string_view text, std::string_view end) {
+  return endsWith(text, end) ? text.substr(0, text.size() - end.size()) : text;
+}
+
+// A function's name, taken apart.
+struct Signature {
+  Shape shape = Shape::kNone;
+  bool persistent = false;
+  bool neighbors = false;
+};
+
+constexpr Shape shapeOfFileAccess(std::string_view name) {
+  if (endsWith(name, "_end") || !(contains(name, "read") || contains(name, "write"))) {
+    return Shape::kNone;
+  }
+  return contains(name, "_at") ? Shape::kBufferAt3 : Shape::kBufferAt2;
+}
+
+constexpr Signature signatureOf(std::string_view function) {
+  std::string_view name = withoutEnd(function.substr(std::string_view("MPI_").size()), "_c");
+  if (name == "Recv" || name == "Mrecv") return {Shape::kReceive};
+  if (startsWith(name, "File_")) return {shapeOfFileAccess(name)};
+  Signature signature{Shape::kNone, endsWith(name, "_init"), contains(name, "eighbor_")};
+  name = withoutEnd(name, "_init");
+  if (signature.neighbors) {
+    name.remove_prefix(name.find('_') + 1);
+  } else if (startsWith(name, "I")) {
+    name.remove_prefix(1);
+  }
+  constexpr char kLowerCase = 0x20;
+  for (const NamedShape& known : kShapes) {
+    if ((known.name[0] | kLowerCase) == (name[0] | kLowerCase) &&
+        known.name.substr(1) == name.substr(1)) {
+      signature.shape = known.shape;
+    }
+  }
+  return signature;
+}
+
+}  // namespace rankgauge

@@ -1,0 +1,44 @@
+// Time in ticks: the processor's counter where it can be trusted, otherwise nanoseconds.
+#pragma once
+
+#include <cstdint>
+#include <ctime>
+
+namespace rankgauge {
+
+using Ticks = int64_t;
+
+inline int64_t monotonicNanos() {
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+class Clock {
+ public:
+  void start();
+
+  Ticks now() const {
+#ifdef __x86_64__
+    if (__builtin_expect(usesCounter_, true)) return static_cast<Ticks>(__builtin_ia32_rdtsc());
+#endif
+    return monotonicNanos();
+  }
+
+  // The first call calibrates over all the time since start(), so starting costs no waiting.
+  int64_t nanos(Ticks ticks);
+
+ private:
+  struct Reading {
+    Ticks ticks;
+    int64_t nanos;
+  };
+
+  Reading readBoth() const;
+
+  bool usesCounter_;
+  Reading origin_;
+  double nanosPerTick_;
+};
+
+}  // namespace rankgauge

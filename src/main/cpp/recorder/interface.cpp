@@ -1,0 +1,39 @@
+#include "recorder/interface.h"
+
+#include <mutex>
+
+#include "recorder/calls.h"
+#include "recorder/names.h"
+#include "recorder/regions.h"
+
+namespace rankgauge {
+namespace {
+
+bool overflowed() {
+  const std::lock_guard guard(state->lock);
+  return state->overflowed;
+}
+
+}  // namespace
+
+extern "C" const RecorderInterface rankgauge_recorder = {
+    .revision = 1,
+    .switchOn = switchOn,
+    .switchOff = switchOff,
+    .functionId = functionId,
+    .enterCall = enterCall,
+    .leaveCall = leaveCall,
+    .pause = pauseThread,
+    .resume = resumeThread,
+    .regionId = regionId,
+    .regionCount = regionCount,
+    .regionName = regionName,
+    .startRegion = startRegion,
+    .stopRegion = stopRegion,
+    .resetRegion = resetRegion,
+    .readRegion = readRegionInto,
+    .readCalls = readCalls,
+    .overflowed = overflowed,
+};
+
+}  // namespace rankgauge

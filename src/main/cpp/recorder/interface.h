@@ -1,0 +1,87 @@
+// The recorder as the probe and the binding see it. They may come from different releases, and the
+// dynamic loader gives both whichever recorder came first (they share a soname). So this table only
+// ever grows at its end, and a caller checks `revision` before it uses a later entry.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "recorder/records.h"
+
+namespace rankgauge {
+
+struct Thread;
+
+// The region that covers the whole measurement, and cannot be started, stopped or reset.
+constexpr int kGlobalRegion = 0;
+
+// The calls of one function that agree in innermost region, size bucket and communicator size.
+struct CallGroup {
+  const char* function;
+  int64_t region;
+  int64_t maxBytes;  // A power of two or 0: the calls moved more than half of it, and at most it.
+  int64_t commSize;  // 0 for a call that is not collective.
+  int64_t count;
+  int64_t time;
+  int64_t bytes;
+};
+
+struct RecorderInterface {
+  int revision;
+
+  // Switches nest. The outermost switchOn clears all counters and opens Global on this thread.
+  // It fails when there is no memory to record in.
+  bool (*switchOn)();
+  void (*switchOff)();
+
+  // Returns -1 when the table is full.
+  int (*functionId)(const char* name);
+  // Returns null for a call that does not count: measurement is off, the thread is paused, or it is
+  // in MPI already. Any other result must be passed to leaveCall.
+  Thread* (*enterCall)(int function);
+  void (*leaveCall)(Thread* thread, uint64_t bytes, uint32_t commSize);
+
+  // Between these, which nest, the thread's time and calls belong to no region.
+  void (*pause)();
+  void (*resume)();
+
+  // Finds or makes a region; -1 when there is no room. Ids count from 0 without gaps.
+  int (*regionId)(const char* name, size_t length);
+  int (*regionCount)();
+  const char* (*regionName)(int region, size_t* length);
+  // startRegion fails when there is no room, stopRegion when the region is not open.
+  bool (*startRegion)(int region);
+  bool (*stopRegion)(int region);
+  void (*resetRegion)(int region);
+
+  // An open region is read as if it stopped now. `size` is the caller's sizeof(RankRecord).
+  void (*readRegion)(int region, RankRecord* record, size_t size);
+  // Several groups may have the same key. `visit` must not call the recorder.
+  void (*readCalls)(void (*visit)(void* context, const CallGroup* group), void* context);
+  // Whether anything went unrecorded for lack of memory.
+  bool (*overflowed)();
+};
+
+}  // namespace rankgauge
+
+extern "C" __attribute__((visibility("default")))
+const rankgauge::RecorderInterface rankgauge_recorder;
+
+namespace rankgauge {
+
+// Keeps Rankgauge's own work out of the measurement.
+class Paused {
+ public:
+  Paused() { rankgauge_recorder.pause(); }
+  ~Paused() { rankgauge_recorder.resume(); }
+  Paused(const Paused&) = delete;
+  Paused& operator=(const Paused&) = delete;
+};
+
+inline RankRecord readRegion(int region) {
+  RankRecord record{};
+  rankgauge_recorder.readRegion(region, &record, sizeof record);
+  return record;
+}
+
+}  // namespace rankgauge

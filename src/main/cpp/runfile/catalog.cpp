@@ -1,0 +1,103 @@
+#include "runfile/catalog.h"
+
+#include <cstring>
+
+#include "recorder/interface.h"
+
+namespace rankgauge {
+namespace {
+
+template <class T>
+void put(std::string& packed, T value) {
+  packed.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+void putText(std::string& packed, const std::string& text) {
+  put(packed, text.size());
+  packed += text;
+}
+
+std::string_view takeBytes(std::string_view& packed, size_t length) {
+  const std::string_view bytes = packed.substr(0, length);
+  packed.remove_prefix(bytes.size());
+  return bytes;
+}
+
+template <class T>
+T take(std::string_view& packed) {
+  T value{};
+  takeBytes(packed, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
+  return value;
+}
+
+std::string_view takeText(std::string_view& packed) {
+  return takeBytes(packed, take<size_t>(packed));
+}
+
+std::string_view nameOf(int64_t region) {
+  size_t length = 0;
+  const char* name = rankgauge_recorder.regionName(static_cast<int>(region), &length);
+  return {name, length};
+}
+
+}  // namespace
+
+int64_t Catalog::addRegion(std::string_view name) {
+  const auto [entry, added] = regionIndex_.emplace(name, regions_.size());
+  if (added) regions_.emplace_back(name);
+  return entry->second;
+}
+
+std::string Catalog::pack() const {
+  std::string packed;
+  put(packed, regions_.size());
+  for (const std::string& name : regions_) putText(packed, name);
+  for (const auto& [key, sums] : calls_) {
+    const auto& [function, region, maxBytes, commSize] = key;
+    putText(packed, function);
+    put(packed, region);
+    put(packed, maxBytes);
+    put(packed, commSize);
+    put(packed, sums);
+  }
+  return packed;
+}
+
+void Catalog::merge(std::string_view packed) {
+  std::vector<int64_t> ownIndex(take<size_t>(packed));
+  for (int64_t& index : ownIndex) index = addRegion(takeText(packed));
+  while (!packed.empty()) {
+    const CallKey key{takeText(packed), ownIndex.at(take<int64_t>(packed)), take<int64_t>(packed),
+                      take<int64_t>(packed)};
+    addCalls(key, take<CallSums>(packed));
+  }
+}
+
+OwnRecording OwnRecording::read() {
+  OwnRecording own;
+  const int count = rankgauge_recorder.regionCount();
+  for (int region = 0; region < count; ++region) {
+    const RankRecord record = readRegion(region);
+    if (record.numCpus == 0) continue;
+    own.catalog.addRegion(nameOf(region));
+    own.regions.emplace(nameOf(region), record);
+  }
+  std::vector<CallGroup> groups;
+  rankgauge_recorder.readCalls(
+      [](void* list, const CallGroup* group) {
+        static_cast<std::vector<CallGroup>*>(list)->push_back(*group);
+      },
+      &groups);
+  for (const CallGroup& group : groups) {
+    const int64_t region = own.catalog.addRegion(nameOf(group.region));
+    own.catalog.addCalls({group.function, region, group.maxBytes, group.commSize},
+                         {static_cast<double>(group.count), static_cast<double>(group.time),
+                          static_cast<double>(group.bytes)});
+  }
+  if (rankgauge_recorder.overflowed()) {
+    fputs("rankgauge: the recorder's memory was full, so some MPI calls are missing\n", stderr);
+  }
+  return own;
+}
+
+}  // namespace rankgauge

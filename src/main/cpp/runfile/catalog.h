@@ -1,0 +1,57 @@
+// The part of a run that ranks merge by name: which regions there are, and the MPI calls in them.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "recorder/records.h"
+
+namespace rankgauge {
+
+class Catalog {
+ public:
+  // Function, index into regions(), size bucket, communicator size.
+  using CallKey = std::tuple<std::string, int64_t, int64_t, int64_t>;
+
+  struct CallSums {
+    double count;
+    double time;
+    double bytes;
+
+    void add(const CallSums& more) {
+      count += more.count;
+      time += more.time;
+      bytes += more.bytes;
+    }
+  };
+
+  // In the order in which they were first added.
+  const std::vector<std::string>& regions() const { return regions_; }
+  const std::map<CallKey, CallSums>& calls() const { return calls_; }
+
+  int64_t addRegion(std::string_view name);
+  void addCalls(const CallKey& key, const CallSums& sums) { calls_[key].add(sums); }
+  void dropCalls() { calls_.clear(); }
+
+  std::string pack() const;
+  void merge(std::string_view packed);
+
+ private:
+  std::vector<std::string> regions_;
+  std::unordered_map<std::string, int64_t> regionIndex_;
+  std::map<CallKey, CallSums> calls_;
+};
+
+// What this process has recorded.
+struct OwnRecording {
+  Catalog catalog;
+  std::unordered_map<std::string, RankRecord> regions;
+
+  static OwnRecording read();
+};
+
+}  // namespace rankgauge

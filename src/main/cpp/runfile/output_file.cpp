@@ -1,0 +1,67 @@
+#include "runfile/output_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <utility>
+
+#include "recorder/clock.h"
+
+namespace rankgauge {
+
+OutputFile::OutputFile(std::string path)
+    : path_(std::move(path)),
+      temporary_(path_ + "." + std::to_string(getpid()) + "-" + std::to_string(monotonicNanos())) {
+  struct stat existing {};
+  if (stat(path_.c_str(), &existing) == 0 && !S_ISREG(existing.st_mode)) {
+    error_ = S_ISDIR(existing.st_mode) ? EISDIR : ENOTSUP;
+    return;
+  }
+  stream_ = fopen(temporary_.c_str(), "wxe");
+  if (stream_ == nullptr) error_ = errno;
+}
+
+OutputFile::~OutputFile() {
+  if (stream_ != nullptr) fclose(stream_);
+  unlink(temporary_.c_str());
+}
+
+int OutputFile::commit(bool replace) {
+  const bool failedEarlier = ferror(stream_) != 0;
+  if (fclose(std::exchange(stream_, nullptr)) != 0) return errno;
+  if (failedEarlier) return EIO;
+  // Unlike rename, link refuses a name that another job has just taken.
+  while (!replace) {
+    if (const int error = moveEarlierAside()) return error;
+    if (link(temporary_.c_str(), path_.c_str()) == 0) return 0;
+    replace = errno != EEXIST;
+  }
+  return rename(temporary_.c_str(), path_.c_str()) == 0 ? 0 : errno;
+}
+
+int OutputFile::moveEarlierAside() const {
+  struct stat earlier {};
+  if (lstat(path_.c_str(), &earlier) != 0) return 0;
+  if (earlier.st_size == 0) return unlink(path_.c_str()) == 0 ? 0 : errno;
+  const size_t dot = path_.find_last_of("./");
+  const size_t stem = dot != std::string::npos && path_[dot] == '.' ? dot : path_.size();
+  for (int number = 1;; ++number) {
+    const std::string aside =
+        path_.substr(0, stem) + "." + std::to_string(number) + path_.substr(stem);
+    const int reservation = open(aside.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (reservation < 0 && errno == EEXIST) continue;
+    if (reservation < 0) return errno;
+    close(reservation);
+    if (rename(path_.c_str(), aside.c_str()) != 0) {
+      const int error = errno;
+      unlink(aside.c_str());
+      return error == ENOENT ? 0 : error;
+    }
+    fprintf(stderr, "rankgauge: the earlier %s is now %s\n", path_.c_str(), aside.c_str());
+    return 0;
+  }
+}
+
+}  // namespace rankgauge

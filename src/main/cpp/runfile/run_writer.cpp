@@ -1,0 +1,148 @@
+#include "runfile/run_writer.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+#include <ctime>
+
+#include "recorder/fold.h"
+#include "recorder/interface.h"
+#include "runfile/output_file.h"
+
+namespace rankgauge {
+namespace {
+
+// Names that the system gives may be in any encoding, and JSON's is UTF-8.
+std::string ascii(std::string name) {
+  std::replace_if(
+      name.begin(), name.end(), [](char letter) { return (letter & 0x80) != 0; }, '?');
+  return name;
+}
+
+std::string currentTime() {
+  const time_t now = time(nullptr);
+  tm parts{};
+  char text[32] = {};
+  strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+  return text;
+}
+
+template <class T>
+void member(JsonWriter& json, std::string_view key, T value) {
+  if (key == "avgCpus") {
+    json.key(key).fraction(static_cast<double>(value));
+  } else {
+    json.key(key).value(value);
+  }
+}
+
+void members(JsonWriter& json, const Catalog::CallSums& sums) {
+  json.key("count").value(sums.count);
+  json.key("time").value(sums.time);
+  json.key("bytes").value(sums.bytes);
+}
+
+}  // namespace
+
+RunWriter::RunWriter(FILE* file, const std::vector<std::string>& hosts,
+                     const std::vector<int>& nodeOfRank)
+    : json_(file) {
+  json_.open('{');
+  json_.key("format").text("rankgauge-run");
+  json_.key("formatVersion").value(int64_t{1});
+  json_.key("rankgaugeVersion").text(RANKGAUGE_VERSION);
+  json_.key("complete").boolean(true);
+  json_.key("program").text(ascii(program_invocation_short_name));
+  json_.key("written").text(currentTime());
+  json_.key("hosts").open('[');
+  for (const std::string& host : hosts) json_.text(host);
+  json_.close(']');
+  json_.key("nodeOfRank").open('[');
+  for (const int node : nodeOfRank) json_.value(int64_t{node});
+  json_.close(']');
+  json_.key("regions").open('{');
+}
+
+void RunWriter::region(const std::string& name, const Totals& totals,
+                       const std::vector<RankRecord>& ranks) {
+  json_.key(name).open('{');
+#define RANKGAUGE_MEMBER(type, field, fold) member(json_, #field, totals.field);
+  RANKGAUGE_TOTALS_FIELDS(RANKGAUGE_MEMBER)
+#undef RANKGAUGE_MEMBER
+  json_.key("ranks").open('{');
+  json_.key("rank").open('[');
+  for (size_t rank = 0; rank < ranks.size(); ++rank) {
+    if (ranks[rank].numCpus > 0) json_.value(static_cast<int64_t>(rank));
+  }
+  json_.close(']');
+#define RANKGAUGE_COLUMN(type, field) column(#field, &RankRecord::field, ranks);
+  RANKGAUGE_RANK_FIELDS(RANKGAUGE_COLUMN)
+#undef RANKGAUGE_COLUMN
+  json_.close('}');
+  json_.close('}');
+}
+
+// A column of zeros is left out.
+void RunWriter::column(const char* key, int64_t RankRecord::*field,
+                       const std::vector<RankRecord>& ranks) {
+  const auto matters = [field](const RankRecord& rank) { return rank.*field != 0; };
+  if (std::none_of(ranks.begin(), ranks.end(), matters)) return;
+  json_.key(key).open('[');
+  for (const RankRecord& rank : ranks) {
+    if (rank.numCpus > 0) json_.value(rank.*field);
+  }
+  json_.close(']');
+}
+
+void RunWriter::finish(const Catalog& catalog) {
+  json_.close('}');
+  json_.key("calls").open('{');
+  const auto& calls = catalog.calls();
+  for (auto group = calls.begin(); group != calls.end();) {
+    const std::string& function = std::get<0>(group->first);
+    json_.key(function).open('{');
+    json_.key("groups").open('[');
+    Catalog::CallSums all{};
+    for (; group != calls.end() && std::get<0>(group->first) == function; ++group) {
+      const auto& [sameFunction, region, maxBytes, commSize] = group->first;
+      json_.open('{');
+      json_.key("region").text(catalog.regions().at(region));
+      json_.key("maxBytes").value(maxBytes);
+      json_.key("commSize").value(commSize);
+      members(json_, group->second);
+      json_.close('}');
+      all.add(group->second);
+    }
+    json_.close(']');
+    members(json_, all);
+    json_.close('}');
+  }
+  json_.close('}');
+  json_.close('}');
+}
+
+std::string hostName() {
+  char name[HOST_NAME_MAX + 1] = {};
+  gethostname(name, HOST_NAME_MAX);
+  return ascii(name);
+}
+
+int writeRunAlone(const std::string& path, bool replace) {
+  const Paused paused;
+  OwnRecording own = OwnRecording::read();
+  OutputFile file(path);
+  if (file.error() != 0) return file.error();
+  RunWriter writer(file.stream(), {hostName()}, {0});
+  for (const std::string& name : own.catalog.regions()) {
+    const RankRecord& rank = own.regions[name];
+    NodeRecord node{};
+    node.totals = seed(rank, rank.elapsedTime);
+    writer.region(name, closeNode(node), {rank});
+  }
+  writer.finish(own.catalog);
+  return file.commit(replace);
+}
+
+}  // namespace rankgauge

@@ -1,0 +1,30 @@
+// Writes a run file, in the order of these calls. The format is described in docs/files.md.
+#pragma once
+
+#include "runfile/catalog.h"
+#include "runfile/json_writer.h"
+
+namespace rankgauge {
+
+class RunWriter {
+ public:
+  // `hosts` has each node's name, `nodeOfRank` each rank's index into it.
+  RunWriter(FILE* file, const std::vector<std::string>& hosts, const std::vector<int>& nodeOfRank);
+
+  // `ranks` is indexed by rank.
+  void region(const std::string& name, const Totals& totals, const std::vector<RankRecord>& ranks);
+
+  void finish(const Catalog& catalog);
+
+ private:
+  void column(const char* key, int64_t RankRecord::*field, const std::vector<RankRecord>& ranks);
+
+  JsonWriter json_;
+};
+
+std::string hostName();
+
+// Writes this process's recording as a run of one rank. Returns 0 or an errno.
+int writeRunAlone(const std::string& path, bool replace);
+
+}  // namespace rankgauge
