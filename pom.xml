@@ -322,8 +322,9 @@
             <configuration>
               <showWarnings>true</showWarnings>
               <compilerArgs>
-                <!-- A region's scope is a resource that its block never mentions. -->
-                <arg>-Xlint:all,-try,-processing</arg>
+                <!-- A region's scope is a resource that its block never mentions, and JavaCPP's
+                     classes carry OSGi annotations that it does not ship. -->
+                <arg>-Xlint:all,-try,-processing,-classfile</arg>
                 <arg>-Werror</arg>
               </compilerArgs>
             </configuration>
@@ -334,7 +335,8 @@
                   <compilerArgs combine.children="append">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.github.rankgauge -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec -Xep:EnumOrdinal:OFF</arg>
+                    <!-- The fences follow native calls that cannot throw, so they need no finally. -->
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.github.rankgauge -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec -Xep:EnumOrdinal:OFF -Xep:ReachabilityFenceUsage:OFF</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

@@ -16,19 +16,20 @@ void restoreSignalHandlers() noexcept;
 void setEnvironment(const char* name, const char* value, bool replace) noexcept;
 const char* errorText(int error) noexcept;
 
-// Zeroed memory, or 0.
-int64_t allocate(int64_t bytes) noexcept;
+// Returns 0 when there is no memory.
+int64_t allocateZeroed(int64_t bytes) noexcept;
 // Gives the pages back to the system, and leaves the addresses valid.
 void releasePages(int64_t address, int64_t bytes) noexcept;
-void deallocate(int64_t address) noexcept;
+void freeMemory(int64_t address) noexcept;
 int64_t physicalMemory() noexcept;
 
 // Whether programs can be mapped from the folder, which a noexec mount forbids.
 bool allowsPrograms(const char* folder) noexcept;
 
-// Runs a command in this process's stead: with its descriptors and environment, and with the signals
-// that are sent to it. `arguments` holds `length` bytes, each argument ended by a zero byte. Returns
-// the exit code as a shell would give it, or minus the errno when the command cannot be started.
+// Runs a command in this process's stead: with its descriptors and environment, and with the
+// signals that are sent to it. `arguments` holds `length` bytes, each argument ended by a zero
+// byte. Returns the exit code as a shell would give it, or minus the errno when the command cannot
+// be started.
 int runCommand(const signed char* arguments, int length) noexcept;
 
 }  // namespace rankgauge::boot

@@ -23,10 +23,9 @@ std::string describeAll() {
   text += "\n" #type " " + std::to_string(sizeof(Record));
 #define RANKGAUGE_FIELD(type, name, ...) \
   text += " " #name ":" #type "@" + std::to_string(offsetof(Record, name));
-  { RANKGAUGE_RECORD(RankRecord) RANKGAUGE_RANK_FIELDS(RANKGAUGE_FIELD) }
-  { RANKGAUGE_RECORD(Totals) RANKGAUGE_TOTALS_FIELDS(RANKGAUGE_FIELD) }
-  { RANKGAUGE_RECORD(DeviceRecord) RANKGAUGE_DEVICE_FIELDS(RANKGAUGE_FIELD) }
-  {
+  {RANKGAUGE_RECORD(RankRecord) RANKGAUGE_RANK_FIELDS(RANKGAUGE_FIELD)} {
+      RANKGAUGE_RECORD(Totals) RANKGAUGE_TOTALS_FIELDS(RANKGAUGE_FIELD)} {
+      RANKGAUGE_RECORD(DeviceRecord) RANKGAUGE_DEVICE_FIELDS(RANKGAUGE_FIELD)} {
     RANKGAUGE_RECORD(NodeRecord)
     RANKGAUGE_FIELD(Totals, totals)
     RANKGAUGE_FIELD(int64_t, numDevices)

@@ -1,7 +1,7 @@
-// MPI for Java. JavaCPP parses this header, since it cannot digest mpi.h; one implementation is built
-// per MPI family. Handles and addresses are 64-bit integers, and counts are 64 bits wide on every MPI.
-// A function that returns int returns MPI's error code, and leaves its results in the 64-bit words at
-// the address `out`.
+// MPI for Java. JavaCPP parses this header, since it cannot digest mpi.h; one implementation is
+// built per MPI family. Handles and addresses are 64-bit integers, and counts are 64 bits wide on
+// every MPI. A function that returns int returns MPI's error code, and leaves its results in the
+// 64-bit words at the address `out`.
 #pragma once
 
 #include <cstdint>
@@ -11,10 +11,27 @@ namespace rankgauge::binding {
 enum { ANY = -1, NO_RANK = -2 };
 // The address of a send buffer that is the receive buffer.
 enum { IN_PLACE = -1 };
-enum { TYPE_BYTE, TYPE_SHORT, TYPE_CHAR, TYPE_INT, TYPE_LONG, TYPE_FLOAT, TYPE_DOUBLE, TYPE_BOOLEAN };
 enum {
-  OP_SUM, OP_PRODUCT, OP_MIN, OP_MAX, OP_LOGICAL_AND, OP_LOGICAL_OR, OP_LOGICAL_XOR,
-  OP_BITWISE_AND, OP_BITWISE_OR, OP_BITWISE_XOR
+  TYPE_BYTE,
+  TYPE_SHORT,
+  TYPE_CHAR,
+  TYPE_INT,
+  TYPE_LONG,
+  TYPE_FLOAT,
+  TYPE_DOUBLE,
+  TYPE_BOOLEAN
+};
+enum {
+  OP_SUM,
+  OP_PRODUCT,
+  OP_MIN,
+  OP_MAX,
+  OP_LOGICAL_AND,
+  OP_LOGICAL_OR,
+  OP_LOGICAL_XOR,
+  OP_BITWISE_AND,
+  OP_BITWISE_OR,
+  OP_BITWISE_XOR
 };
 
 // Thread levels count from 0 for MPI_THREAD_SINGLE. Out: the level provided, the largest tag.

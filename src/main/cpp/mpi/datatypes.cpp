@@ -23,7 +23,8 @@ int structType(int fields, const int* lengths, const int64_t* offsets, const int
   for (int i = 0; i < fields; ++i) handles[i] = typeOf(types[i]);
   MPI_Datatype unpadded = MPI_DATATYPE_NULL;
   MPI_Datatype type = MPI_DATATYPE_NULL;
-  int code = PMPI_Type_create_struct(fields, lengths, displacements.data(), handles.data(), &unpadded);
+  int code =
+      PMPI_Type_create_struct(fields, lengths, displacements.data(), handles.data(), &unpadded);
   if (code != MPI_SUCCESS) return code;
   code = PMPI_Type_create_resized(unpadded, 0, extent, &type);
   PMPI_Type_free(&unpadded);

@@ -6,7 +6,6 @@
 #include <system_error>
 
 #include "mpi/operators.h"
-#include "recorder/interface.h"
 #include "runfile/output_file.h"
 #include "runfile/run_writer.h"
 
@@ -136,8 +135,7 @@ class Gathering {
   MPI_Datatype totalsType_ = MPI_DATATYPE_NULL;
 };
 
-int gatherAndWrite(MPI_Comm comm, const std::string& path, bool replace) {
-  OwnRecording own = OwnRecording::read();
+int gatherAndWrite(OwnRecording& own, MPI_Comm comm, const std::string& path, bool replace) {
   const Gathering gathering(comm);
   std::optional<OutputFile> file;
   if (gathering.isRoot()) file.emplace(path);
@@ -162,10 +160,9 @@ int gatherAndWrite(MPI_Comm comm, const std::string& path, bool replace) {
 
 }  // namespace
 
-int writeRun(MPI_Comm comm, const std::string& path, bool replace) {
-  const Paused paused;
+int writeRun(OwnRecording& own, MPI_Comm comm, const std::string& path, bool replace) {
   try {
-    return gatherAndWrite(comm, path, replace);
+    return gatherAndWrite(own, comm, path, replace);
   } catch (const std::system_error& failure) {
     return failure.code().value();
   } catch (const std::exception&) {

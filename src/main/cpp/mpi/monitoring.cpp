@@ -15,7 +15,9 @@ int createFolds(int64_t out) noexcept {
 }
 
 int writeRun(int64_t comm, const char* path, bool replace) noexcept {
-  return rankgauge::writeRun(commOf(comm), path, replace);
+  const Paused paused;
+  OwnRecording own = OwnRecording::read();
+  return rankgauge::writeRun(own, commOf(comm), path, replace);
 }
 
 }  // namespace rankgauge::binding

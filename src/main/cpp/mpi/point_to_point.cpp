@@ -4,7 +4,8 @@ namespace rankgauge::binding {
 
 int send(int64_t data, int64_t count, int64_t type, int to, int tag, int64_t comm) noexcept {
   const Elements all(count, type);
-  return RANKGAUGE_CALL(Send, pointer(data), all.count(), all.type(), rankOf(to), tag, commOf(comm));
+  return RANKGAUGE_CALL(Send, pointer(data), all.count(), all.type(), rankOf(to), tag,
+                        commOf(comm));
 }
 
 int receive(int64_t data, int64_t count, int64_t type, int from, int tag, int64_t comm,

@@ -20,8 +20,8 @@ inline void registerFunctions() {
 }
 
 constexpr bool hasRoot(std::string_view name, Shape shape) {
-  const bool reducesToOne = shape == Shape::kReduce && contains(name, "educe") &&
-                            !contains(name, "llreduce");
+  const bool reducesToOne =
+      shape == Shape::kReduce && contains(name, "educe") && !contains(name, "llreduce");
   return reducesToOne || shape == Shape::kBroadcast || shape == Shape::kGather ||
          shape == Shape::kGatherV || shape == Shape::kScatter || shape == Shape::kScatterV;
 }

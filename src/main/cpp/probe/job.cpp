@@ -40,12 +40,12 @@ bool allRanksAnswer() {
 // While this file exists, a job has started MPI and has not yet written its run.
 std::string startMarker() { return std::string(folder) + "/started"; }
 
-int writeRunFile(const std::string& path) {
+int writeRunFile(OwnRecording& recording, const std::string& path) {
   MPI_Comm own = MPI_COMM_NULL;
   // Unlike MPI_Comm_dup, this does not run the copy callbacks of the program's attributes.
   if (PMPI_Comm_split(MPI_COMM_WORLD, 0, rank, &own) != MPI_SUCCESS) return ECOMM;
   PMPI_Comm_set_errhandler(own, MPI_ERRORS_RETURN);
-  const int error = writeRun(own, path, false);
+  const int error = writeRun(recording, own, path, false);
   PMPI_Comm_free(&own);
   return error;
 }
@@ -67,13 +67,16 @@ void beginJob() {
 void endJob() {
   if (folder == nullptr) return;
   const Paused paused;
+  // Before any waiting: the thread that finalizes need not be the one that Global follows.
+  OwnRecording recording = OwnRecording::read();
   if (!allRanksAnswer()) {
     fprintf(stderr,
             "rankgauge: rank %d: some ranks run without the probe, so nothing is recorded. Every "
             "node must see %s, and every program must link MPI dynamically.\n",
             rank, folder);
-  } else if (const int error = writeRunFile(std::string(folder) + "/run.json")) {
-    if (rank == 0) fprintf(stderr, "rankgauge: cannot write %s/run.json: %s\n", folder, strerror(error));
+  } else if (const int error = writeRunFile(recording, std::string(folder) + "/run.json")) {
+    if (rank == 0)
+      fprintf(stderr, "rankgauge: cannot write %s/run.json: %s\n", folder, strerror(error));
   } else if (rank == 0) {
     unlink(startMarker().c_str());
   }

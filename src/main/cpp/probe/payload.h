@@ -1,5 +1,5 @@
-// How many bytes a call moved, and over how many ranks. docs/metrics.md defines the bytes of each kind
-// of call. This runs only after the call has succeeded, and reads only arguments that MPI has
+// How many bytes a call moved, and over how many ranks. docs/metrics.md defines the bytes of each
+// kind of call. This runs only after the call has succeeded, and reads only arguments that MPI has
 // checked on this rank: any other may be garbage, and asking MPI about it would end the job.
 #pragma once
 
@@ -69,7 +69,8 @@ class Peers {
       return 2 * count;
     }
     if (topology == MPI_GRAPH) PMPI_Graph_neighbors_count(comm_, rank(), &count);
-    if (topology == MPI_DIST_GRAPH) PMPI_Dist_graph_neighbors_count(comm_, &unused, &count, &unused);
+    if (topology == MPI_DIST_GRAPH)
+      PMPI_Dist_graph_neighbors_count(comm_, &unused, &count, &unused);
     return count;
   }
 
@@ -81,17 +82,24 @@ class Peers {
 // The position of a collective's communicator. Its root, if it has one, comes just before.
 constexpr size_t commIndex(Shape shape, bool rooted) {
   switch (shape) {
-    case Shape::kBarrier: return 0;
-    case Shape::kBroadcast: return 4;
-    case Shape::kReduce: return rooted ? 6 : 5;
+    case Shape::kBarrier:
+      return 0;
+    case Shape::kBroadcast:
+      return 4;
+    case Shape::kReduce:
+      return rooted ? 6 : 5;
     case Shape::kReduceScatter:
-    case Shape::kReduceScatterBlock: return 5;
+    case Shape::kReduceScatterBlock:
+      return 5;
     case Shape::kAllGather:
-    case Shape::kAllToAll: return 6;
+    case Shape::kAllToAll:
+      return 6;
     case Shape::kGather:
     case Shape::kScatter:
-    case Shape::kAllGatherV: return 7;
-    default: return 8;
+    case Shape::kAllGatherV:
+      return 7;
+    default:
+      return 8;
   }
 }
 
@@ -158,7 +166,8 @@ Payload collectivePayload(const Args& args) {
   if constexpr (kRooted) {
     // Across an intercommunicator, the root's group has no block of its own.
     const int root = std::get<kComm - 1>(args);
-    if (root == MPI_PROC_NULL || (root == MPI_ROOT && kShape != Shape::kBroadcast)) return {0, size};
+    if (root == MPI_PROC_NULL || (root == MPI_ROOT && kShape != Shape::kBroadcast))
+      return {0, size};
   }
   return {collectiveBytes<kShape>(args, peers), size};
 }

@@ -8,12 +8,12 @@ namespace rankgauge {
 
 enum class Shape {
   kNone,
-  kSend,     // count and type at 1 and 2, the peer at 3
-  kReceive,  // the bytes are in the last argument, a status
-  kBuffer,    // count and type at 1 and 2
-  kBufferAt2, // count and type at 2 and 3
-  kBufferAt3, // count and type at 3 and 4
-  kBufferAt4, // count and type at 4 and 5
+  kSend,       // count and type at 1 and 2, the peer at 3
+  kReceive,    // the bytes are in the last argument, a status
+  kBuffer,     // count and type at 1 and 2
+  kBufferAt2,  // count and type at 2 and 3
+  kBufferAt3,  // count and type at 3 and 4
+  kBufferAt4,  // count and type at 4 and 5
   kFetchAndOp,
   kCompareAndSwap,
   kStart,

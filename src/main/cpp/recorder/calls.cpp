@@ -53,13 +53,9 @@ void readCalls(void (*visit)(void* context, const CallGroup* group), void* conte
   const std::lock_guard guard(state->lock);
   const auto report = [&](CallKey key, int64_t region, CallSums sums) {
     if (sums.count <= 0) return;
-    const CallGroup group{state->functions[key.function()],
-                          region,
-                          key.maxBytes(),
-                          key.commSize(),
-                          sums.count,
-                          state->clock.nanos(sums.ticks),
-                          sums.bytes};
+    const CallGroup group{
+        state->functions[key.function()], region,    key.maxBytes(), key.commSize(), sums.count,
+        state->clock.nanos(sums.ticks),   sums.bytes};
     visit(context, &group);
   };
   forEachCallRow([&](const CallRow& row) {

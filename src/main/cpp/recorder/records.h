@@ -1,5 +1,5 @@
-// The records that ranks measure and fold. Each field has the name of its JSON key. The Java records
-// of the same names state the same layouts, and a test compares the two.
+// The records that ranks measure and fold. Each field has the name of its JSON key. The Java
+// records of the same names state the same layouts, and a test compares the two.
 #pragma once
 
 #include <cstdint>
@@ -7,24 +7,24 @@
 namespace rankgauge {
 
 // Part of the recorder's interface: fields are only ever appended.
-#define RANKGAUGE_RANK_FIELDS(X)   \
-  X(int64_t, numCpus)              \
-  X(int64_t, numOmpThreads)        \
-  X(int64_t, numAvailableCpus)     \
-  X(int64_t, numStillOpen)         \
-  X(int64_t, numMeasurements)      \
-  X(int64_t, numMpiCalls)          \
-  X(int64_t, numOmpParallels)      \
-  X(int64_t, numOmpTasks)          \
-  X(int64_t, numGpuRuntimeCalls)   \
-  X(int64_t, cycles)               \
-  X(int64_t, instructions)         \
-  X(int64_t, elapsedTime)          \
-  X(int64_t, usefulTime)           \
-  X(int64_t, mpiTime)              \
-  X(int64_t, mpiWorkerIdleTime)    \
-  X(int64_t, ompLoadImbalanceTime) \
-  X(int64_t, ompSchedulingTime)    \
+#define RANKGAUGE_RANK_FIELDS(X)     \
+  X(int64_t, numCpus)                \
+  X(int64_t, numOmpThreads)          \
+  X(int64_t, numAvailableCpus)       \
+  X(int64_t, numStillOpen)           \
+  X(int64_t, numMeasurements)        \
+  X(int64_t, numMpiCalls)            \
+  X(int64_t, numOmpParallels)        \
+  X(int64_t, numOmpTasks)            \
+  X(int64_t, numGpuRuntimeCalls)     \
+  X(int64_t, cycles)                 \
+  X(int64_t, instructions)           \
+  X(int64_t, elapsedTime)            \
+  X(int64_t, usefulTime)             \
+  X(int64_t, mpiTime)                \
+  X(int64_t, mpiWorkerIdleTime)      \
+  X(int64_t, ompLoadImbalanceTime)   \
+  X(int64_t, ompSchedulingTime)      \
   X(int64_t, ompOutsideParallelTime) \
   X(int64_t, gpuRuntimeTime)
 

@@ -4,7 +4,9 @@ import org.bytedeco.javacpp.annotation.Platform;
 import org.bytedeco.javacpp.annotation.Properties;
 
 /** Has JavaCPP generate the class {@code Recorder}. */
-@Properties(value = @Platform(include = "boot/recording.h"), global = "io.github.rankgauge.natives.Recorder")
+@Properties(
+    value = @Platform(include = "boot/recording.h"),
+    global = "io.github.rankgauge.natives.Recorder")
 public class RecorderPreset extends WordPreset {
   /** JavaCPP's parser makes one. */
   public RecorderPreset() {}

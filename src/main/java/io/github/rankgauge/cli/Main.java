@@ -1,0 +1,90 @@
+package io.github.rankgauge.cli;
+
+import io.github.rankgauge.report.Texts;
+import io.github.rankgauge.storage.UnreadableFileException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code rankgauge} command. */
+@Command(
+    name = "rankgauge",
+    description = "Tells where an MPI program's time goes.",
+    subcommands = {RunCommand.class, ReportCommand.class, BenchCommand.class},
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.class,
+    scope = ScopeType.INHERIT)
+public final class Main implements IVersionProvider {
+  /** Runs the command, and exits with its code. */
+  public static void main(String[] arguments) {
+    System.exit(execute(utf8(FileDescriptor.out), utf8(FileDescriptor.err), arguments));
+  }
+
+  @Override
+  public String[] getVersion() {
+    return new String[] {"rankgauge " + Main.class.getPackage().getImplementationVersion()};
+  }
+
+  static int execute(PrintWriter out, PrintWriter err, String... arguments) {
+    CommandLine command =
+        new CommandLine(new Main())
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setParameterExceptionHandler((wrong, all) -> explainUsage(wrong))
+            .setExecutionExceptionHandler((failure, where, parsed) -> explain(failure, err));
+    // All that follows the job's first word is the job's.
+    command.getSubcommands().values().stream()
+        .filter(subcommand -> subcommand.getCommand() instanceof RunCommand)
+        .forEach(run -> run.setStopAtPositional(true));
+    try {
+      return command.execute(arguments);
+    } catch (OutOfMemoryError full) {
+      tell(
+          err,
+          "out of memory (" + full.getMessage() + "); JDK_JAVA_OPTIONS=-Xmx8g raises the heap");
+      return ExitCode.SOFTWARE;
+    }
+  }
+
+  /** Prints one line of progress, warning or error. */
+  static void tell(PrintWriter err, String message) {
+    err.println("rankgauge: " + Texts.printable(message));
+    err.flush();
+  }
+
+  private static int explainUsage(ParameterException wrong) {
+    CommandLine command = wrong.getCommandLine();
+    if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
+      command.usage(command.getErr());
+    } else {
+      tell(
+          command.getErr(),
+          wrong.getMessage() + " (see " + command.getCommandSpec().qualifiedName() + " --help)");
+    }
+    return ExitCode.USAGE;
+  }
+
+  private static int explain(Exception failure, PrintWriter err) throws Exception {
+    if (failure instanceof CommandException known) {
+      tell(err, String.valueOf(known.getMessage()));
+      return known.exitCode();
+    } else if (failure instanceof UnreadableFileException) {
+      tell(err, String.valueOf(failure.getMessage()));
+      return ExitCode.USAGE;
+    }
+    throw failure;
+  }
+
+  private static PrintWriter utf8(FileDescriptor stream) {
+    return new PrintWriter(new FileOutputStream(stream), true, StandardCharsets.UTF_8);
+  }
+}

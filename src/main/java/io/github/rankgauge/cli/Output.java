@@ -1,0 +1,72 @@
+package io.github.rankgauge.cli;
+
+import io.github.rankgauge.internal.Causes;
+import io.github.rankgauge.storage.WholeFile;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** The options that say in which form a result goes where. */
+final class Output {
+  enum Format {
+    TEXT,
+    JSON,
+    CSV
+  }
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "text (the default), json or csv.")
+  private Format format = Format.TEXT;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Write to this file, not to standard output.")
+  private @Nullable Path file;
+
+  Format format() {
+    return format;
+  }
+
+  Optional<Path> file() {
+    return Optional.ofNullable(file);
+  }
+
+  /** Why the file will not be writable, for a command that would find out only after long work. */
+  Optional<String> obstacle() {
+    return file()
+        .filter(
+            path ->
+                Files.isDirectory(path)
+                    || !Files.isWritable(
+                        Files.exists(path) ? path : path.toAbsolutePath().resolveSibling(".")))
+        .map(path -> "cannot write " + path + ": it is a folder, or not in a writable one");
+  }
+
+  void write(CommandLine command, WholeFile.Contents contents) {
+    try {
+      if (file == null) {
+        PrintWriter out = command.getOut();
+        contents.writeTo(out);
+        if (out.checkError()) {
+          throw CommandException.failed("cannot write to standard output");
+        }
+        return;
+      }
+      boolean replaces = Files.isRegularFile(file) && Files.size(file) > 0;
+      WholeFile.write(file, contents);
+      if (replaces) {
+        Main.tell(command.getErr(), "replaced " + file);
+      }
+    } catch (IOException failure) {
+      throw CommandException.wrongUsage("cannot write " + file + ": " + Causes.of(failure));
+    }
+  }
+}

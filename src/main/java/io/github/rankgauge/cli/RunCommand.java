@@ -1,0 +1,97 @@
+package io.github.rankgauge.cli;
+
+import io.github.rankgauge.internal.Causes;
+import io.github.rankgauge.monitor.internal.RunFile;
+import io.github.rankgauge.natives.Boot;
+import io.github.rankgauge.natives.NativeLibraries;
+import io.github.rankgauge.report.Report;
+import io.github.rankgauge.report.TextReport;
+import io.github.rankgauge.storage.UnreadableFileException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "run",
+    description = {
+      "Measure an unmodified MPI job, and print its report to standard error.",
+      "The job keeps its input, output, signals and exit code."
+    },
+    footer = "%nExample: rankgauge run -- mpirun -np 4 ./app input.dat",
+    showEndOfOptionsDelimiterInUsageHelp = true)
+final class RunCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "DIR",
+      description =
+          "The folder for run.json, which all nodes must see. Default: a new rankgauge-DATE-TIME here.")
+  private @Nullable Path output;
+
+  @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "What starts the job.")
+  private List<String> command = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    NativeLibraries.loadCore();
+    PrintWriter err = spec.commandLine().getErr();
+    try (RunFolder folder = RunFolder.prepare(output)) {
+      int exitCode = runMeasured(folder.path(), err);
+      if (folder.hasUnfinishedJob()) {
+        Main.tell(
+            err,
+            "the job ended with code " + exitCode + " before its MPI_Finalize had written a run");
+      } else if (!folder.hasNewRun()) {
+        Main.tell(
+            err, "nothing was measured: the command never started MPI (or links it statically)");
+      }
+      if (folder.hasNewRun()) {
+        printReport(folder.path(), err);
+      }
+      return exitCode;
+    }
+  }
+
+  private int runMeasured(Path folder, PrintWriter err) {
+    try (StagedProbe probe = StagedProbe.forRunIn(folder)) {
+      if (!probe.isBelow(folder)) {
+        Main.tell(
+            err,
+            "only ranks on this node can be measured: the path of "
+                + folder
+                + " has a space, colon, comma, semicolon or dollar, or allows no programs");
+      }
+      probe.environment().forEach((name, value) -> Boot.setEnvironment(name, value, true));
+      byte[] arguments = RawArguments.of(command);
+      int result = Boot.runCommand(arguments, arguments.length);
+      if (result < 0) {
+        throw CommandException.wrongUsage(
+            "cannot run " + command.get(0) + ": " + Boot.errorText(-result));
+      }
+      return result;
+    } catch (IOException failure) {
+      throw CommandException.wrongUsage(
+          "cannot put the probe into " + folder + ": " + Causes.of(failure));
+    }
+  }
+
+  // Whatever goes wrong here, the exit code stays the job's.
+  private static void printReport(Path folder, PrintWriter err) {
+    try {
+      err.print("\n" + TextReport.of(new Report(RunFile.read(folder))) + "\n");
+      Main.tell(err, "saved " + RunFile.locate(folder));
+    } catch (UnreadableFileException | OutOfMemoryError failure) {
+      Main.tell(err, "no report: " + failure.getMessage());
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package io.github.rankgauge.internal;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/** Lets one package reach the hidden half of another's public class, with nothing exported. */
+public final class Internals {
+  private Internals() {}
+
+  /** A field of a class in this module. Kept in a constant, it costs what a plain read does. */
+  public static VarHandle field(Class<?> owner, String name, Class<?> type) {
+    try {
+      return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
+          .findVarHandle(owner, name, type);
+    } catch (ReflectiveOperationException missing) {
+      throw new LinkageError(owner.getName() + " has no field " + name, missing);
+    }
+  }
+}

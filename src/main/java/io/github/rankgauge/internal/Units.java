@@ -1,0 +1,54 @@
+package io.github.rankgauge.internal;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
+import java.util.OptionalDouble;
+
+/** Writes quantities for people, the same in every locale. */
+public final class Units {
+  private static final MathContext THREE_DIGITS = new MathContext(3);
+  private static final String[] TIMES = {"ns", "us", "ms", "s"};
+  private static final String[] SIZES = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+
+  private Units() {}
+
+  /** A time such as {@code 1.25 ms}. */
+  public static String time(double nanos) {
+    return scaled(nanos, 1000, TIMES);
+  }
+
+  /** A size such as {@code 64 KiB}. */
+  public static String bytes(double bytes) {
+    return scaled(bytes, 1024, SIZES);
+  }
+
+  /** An efficiency such as {@code 0.75}, or {@code n/a}. */
+  public static String efficiency(OptionalDouble value) {
+    return value.isPresent() ? format("%.2f", value.getAsDouble()) : "n/a";
+  }
+
+  /** A count with its noun, such as {@code 1 rank} or {@code 20,000 ranks}. */
+  public static String count(long count, String noun) {
+    return format("%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  /** {@link String#format} in the root locale. */
+  @SuppressWarnings("AnnotateFormatMethod")
+  public static String format(String pattern, Object... arguments) {
+    return String.format(Locale.ROOT, pattern, arguments);
+  }
+
+  private static String scaled(double amount, int step, String[] units) {
+    double value = amount;
+    int unit = 0;
+    for (; value >= step - 0.5 && unit < units.length - 1; unit++) {
+      value /= step;
+    }
+    String digits =
+        value >= 100
+            ? format("%,.0f", value)
+            : BigDecimal.valueOf(value).round(THREE_DIGITS).stripTrailingZeros().toPlainString();
+    return digits + " " + units[unit];
+  }
+}

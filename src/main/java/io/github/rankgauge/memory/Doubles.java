@@ -1,0 +1,31 @@
+package io.github.rankgauge.memory;
+
+import io.github.rankgauge.memory.internal.Span;
+import java.nio.DoubleBuffer;
+
+/** A buffer of {@code double} values. */
+public final class Doubles extends Buffer {
+  Doubles(Span span) {
+    super(span);
+  }
+
+  /** The element at an index. */
+  public double get(long index) {
+    return ((DoubleBuffer) span.chunkAt(index)).get(span.positionOf(index));
+  }
+
+  /** Sets the element at an index. */
+  public void set(long index, double value) {
+    ((DoubleBuffer) span.chunkAt(index)).put(span.positionOf(index), value);
+  }
+
+  @Override
+  public Doubles slice(long from, long count) {
+    return new Doubles(span.slice(from, count));
+  }
+
+  @Override
+  Object element(long index) {
+    return get(index);
+  }
+}

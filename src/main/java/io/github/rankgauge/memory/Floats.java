@@ -1,0 +1,31 @@
+package io.github.rankgauge.memory;
+
+import io.github.rankgauge.memory.internal.Span;
+import java.nio.FloatBuffer;
+
+/** A buffer of {@code float} values. */
+public final class Floats extends Buffer {
+  Floats(Span span) {
+    super(span);
+  }
+
+  /** The element at an index. */
+  public float get(long index) {
+    return ((FloatBuffer) span.chunkAt(index)).get(span.positionOf(index));
+  }
+
+  /** Sets the element at an index. */
+  public void set(long index, float value) {
+    ((FloatBuffer) span.chunkAt(index)).put(span.positionOf(index), value);
+  }
+
+  @Override
+  public Floats slice(long from, long count) {
+    return new Floats(span.slice(from, count));
+  }
+
+  @Override
+  Object element(long index) {
+    return get(index);
+  }
+}

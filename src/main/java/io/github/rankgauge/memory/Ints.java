@@ -1,0 +1,31 @@
+package io.github.rankgauge.memory;
+
+import io.github.rankgauge.memory.internal.Span;
+import java.nio.IntBuffer;
+
+/** A buffer of {@code int} values. */
+public final class Ints extends Buffer {
+  Ints(Span span) {
+    super(span);
+  }
+
+  /** The element at an index. */
+  public int get(long index) {
+    return ((IntBuffer) span.chunkAt(index)).get(span.positionOf(index));
+  }
+
+  /** Sets the element at an index. */
+  public void set(long index, int value) {
+    ((IntBuffer) span.chunkAt(index)).put(span.positionOf(index), value);
+  }
+
+  @Override
+  public Ints slice(long from, long count) {
+    return new Ints(span.slice(from, count));
+  }
+
+  @Override
+  Object element(long index) {
+    return get(index);
+  }
+}

@@ -1,0 +1,2 @@
+/** Buffers, off the heap or over arrays. */
+package io.github.rankgauge.memory;

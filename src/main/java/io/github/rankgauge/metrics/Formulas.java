@@ -1,0 +1,68 @@
+package io.github.rankgauge.metrics;
+
+import java.util.OptionalDouble;
+
+/** Every efficiency formula. docs/metrics.md has them in symbols. */
+final class Formulas {
+  private Formulas() {}
+
+  static OptionalDouble compute(Model model, Factor factor, Totals t) {
+    if (t.numCpus() == 0) {
+      return OptionalDouble.empty();
+    }
+    return model == Model.MPI ? pureMpi(factor, t) : hybrid(model == Model.HYBRID_V1, factor, t);
+  }
+
+  static OptionalDouble ratio(double numerator, double denominator) {
+    return denominator > 0 ? OptionalDouble.of(numerator / denominator) : OptionalDouble.empty();
+  }
+
+  private static OptionalDouble hybrid(boolean v1, Factor factor, Totals t) {
+    double elapsed = (double) t.elapsedTime();
+    double mpi = t.mpiTime() + t.idleTime();
+    double running = t.usefulTime() + mpi + t.gpuRuntimeTime();
+    double withSerial = running + t.ompOutsideParallelTime();
+    double withImbalance = withSerial + t.ompLoadImbalanceTime();
+    double all = withImbalance + t.ompSchedulingTime();
+    double meanOutsideMpi = elapsed - (v1 ? mpi : t.waitingTime()) / (double) t.numCpus();
+    double busiestRank = elapsed - t.minMpiNormdProc();
+    double busiestNode = elapsed - t.minMpiNormdNode();
+    double devices = (double) t.numGpus();
+    double busiestKernels = (double) t.maxGpuUsefulTime();
+    double busiestDevice = (double) t.maxGpuActiveTime();
+    return switch (factor) {
+      case PARALLEL_EFFICIENCY -> ratio(t.usefulTime(), all);
+      case MPI_PARALLEL_EFFICIENCY ->
+          v1 ? ratio(t.usefulTime(), t.usefulTime() + mpi) : ratio(meanOutsideMpi, elapsed);
+      case MPI_COMMUNICATION_EFFICIENCY -> ratio(busiestRank, elapsed);
+      case MPI_LOAD_BALANCE -> ratio(meanOutsideMpi, busiestRank);
+      case MPI_LOAD_BALANCE_IN -> ratio(busiestNode, busiestRank);
+      case MPI_LOAD_BALANCE_OUT -> ratio(meanOutsideMpi, busiestNode);
+      case OMP_PARALLEL_EFFICIENCY -> ratio(running, all);
+      case OMP_LOAD_BALANCE -> ratio(withSerial, withImbalance);
+      case OMP_SCHEDULING_EFFICIENCY -> ratio(withImbalance, all);
+      case OMP_COVERAGE_EFFICIENCY -> ratio(running, withSerial);
+      case DEVICE_OFFLOAD_EFFICIENCY ->
+          v1
+              ? ratio(all - t.gpuRuntimeTime(), all)
+              : ratio(all - mpi - t.gpuRuntimeTime(), all - mpi);
+      case GPU_PARALLEL_EFFICIENCY -> ratio(t.gpuUsefulTime(), elapsed * devices);
+      case GPU_LOAD_BALANCE -> ratio(t.gpuUsefulTime(), busiestKernels * devices);
+      case GPU_COMMUNICATION_EFFICIENCY -> ratio(busiestKernels, busiestDevice);
+      case GPU_ORCHESTRATION_EFFICIENCY -> ratio(busiestDevice, devices > 0 ? elapsed : 0);
+    };
+  }
+
+  private static OptionalDouble pureMpi(Factor factor, Totals t) {
+    double elapsed = (double) t.elapsedTime();
+    double mean = t.usefulTime() / (double) t.numCpus();
+    return switch (factor) {
+      case PARALLEL_EFFICIENCY, MPI_PARALLEL_EFFICIENCY -> ratio(mean, elapsed);
+      case MPI_COMMUNICATION_EFFICIENCY -> ratio(t.maxUsefulNormdProc(), elapsed);
+      case MPI_LOAD_BALANCE -> ratio(mean, t.maxUsefulNormdProc());
+      case MPI_LOAD_BALANCE_IN -> ratio(t.maxUsefulNormdNode(), t.maxUsefulNormdProc());
+      case MPI_LOAD_BALANCE_OUT -> ratio(mean, t.maxUsefulNormdNode());
+      default -> OptionalDouble.empty();
+    };
+  }
+}

@@ -1,0 +1,60 @@
+package io.github.rankgauge.metrics.internal;
+
+import io.github.rankgauge.metrics.Factor;
+import io.github.rankgauge.metrics.Metrics;
+import io.github.rankgauge.metrics.Model;
+import io.github.rankgauge.metrics.Totals;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The factors that apply to a region, as a tree in which children multiply to their parent. With
+ * threads or GPUs, parallel efficiency is no such product, so MPI and threads stand beside it.
+ */
+public final class FactorTree {
+  /** A factor, and its name with the branches that lead to it. */
+  public record Line(Factor factor, String label) {}
+
+  private FactorTree() {}
+
+  /** The lines, top down. */
+  public static List<Line> of(Metrics metrics) {
+    Totals totals = metrics.totals();
+    boolean threads = metrics.model() != Model.MPI && totals.usesThreads();
+    boolean gpus = metrics.model() != Model.MPI && totals.usesGpus();
+    List<Line> lines = new ArrayList<>();
+    lines.add(new Line(Factor.PARALLEL_EFFICIENCY, "Parallel efficiency"));
+    if (totals.numMpiRanks() > 1 || totals.numMpiCalls() > 0) {
+      if (threads || gpus) {
+        lines.add(new Line(Factor.MPI_PARALLEL_EFFICIENCY, "MPI efficiency"));
+      }
+      // Version 1's own MPI efficiency is not the product of these two either.
+      boolean product = metrics.model() != Model.HYBRID_V1 || !(threads || gpus);
+      lines.add(
+          new Line(
+              Factor.MPI_COMMUNICATION_EFFICIENCY,
+              (product ? "|- Communication" : "MPI communication") + " efficiency"));
+      lines.add(
+          new Line(Factor.MPI_LOAD_BALANCE, product ? "`- Load balance" : "MPI load balance"));
+      if (totals.numNodes() > 1) {
+        String indent = product ? "   " : "";
+        lines.add(new Line(Factor.MPI_LOAD_BALANCE_IN, indent + "|- within nodes"));
+        lines.add(new Line(Factor.MPI_LOAD_BALANCE_OUT, indent + "`- between nodes"));
+      }
+    }
+    if (threads) {
+      lines.add(new Line(Factor.OMP_PARALLEL_EFFICIENCY, "Thread efficiency"));
+      lines.add(new Line(Factor.OMP_LOAD_BALANCE, "|- Load balance"));
+      lines.add(new Line(Factor.OMP_SCHEDULING_EFFICIENCY, "|- Scheduling efficiency"));
+      lines.add(new Line(Factor.OMP_COVERAGE_EFFICIENCY, "`- Coverage"));
+    }
+    if (gpus) {
+      lines.add(new Line(Factor.DEVICE_OFFLOAD_EFFICIENCY, "Offload efficiency"));
+      lines.add(new Line(Factor.GPU_PARALLEL_EFFICIENCY, "GPU efficiency"));
+      lines.add(new Line(Factor.GPU_LOAD_BALANCE, "|- Load balance"));
+      lines.add(new Line(Factor.GPU_COMMUNICATION_EFFICIENCY, "|- Communication efficiency"));
+      lines.add(new Line(Factor.GPU_ORCHESTRATION_EFFICIENCY, "`- Orchestration efficiency"));
+    }
+    return lines;
+  }
+}

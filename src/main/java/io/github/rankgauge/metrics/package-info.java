@@ -1,0 +1,2 @@
+/** The POP efficiency models. Pure Java: measurements in, efficiencies out. */
+package io.github.rankgauge.metrics;

@@ -1,0 +1,147 @@
+package io.github.rankgauge.monitor;
+
+import io.github.rankgauge.metrics.Metrics;
+import io.github.rankgauge.metrics.NodeSummary;
+import io.github.rankgauge.metrics.Totals;
+import io.github.rankgauge.monitor.internal.RankRecord;
+import io.github.rankgauge.monitor.internal.Reduction;
+import io.github.rankgauge.monitor.internal.RunFile;
+import io.github.rankgauge.monitor.internal.Sample;
+import io.github.rankgauge.mpi.Comm;
+import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.natives.Boot;
+import io.github.rankgauge.natives.NativeLibraries;
+import io.github.rankgauge.natives.Recorder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Switches measurement on, and turns what was measured into metrics. A region that is open is read
+ * as if it stopped now. The monitor's own time and messages count in no region.
+ *
+ * <p>Measurement begins afresh with the first monitor, and goes on until the last is closed. Under
+ * {@code rankgauge run} it has begun with MPI, and a monitor reads that same recording.
+ */
+public final class Monitor implements AutoCloseable {
+  private final @Nullable Reduction ranks;
+  private final Set<Path> written = new HashSet<>();
+  private boolean closed;
+
+  private Monitor(@Nullable Reduction ranks) {
+    this.ranks = ranks;
+    if (!Recorder.switchOn()) {
+      throw new IllegalStateException("There is no memory to record in");
+    }
+  }
+
+  /** Starts measuring the ranks of a communicator. Collective. */
+  public static Monitor start(Comm comm) {
+    Communicator communicator = Communicator.of(comm);
+    return unmeasured(() -> new Monitor(Reduction.over(communicator)));
+  }
+
+  /** Starts measuring this process alone. It needs no MPI. */
+  public static Monitor start() {
+    NativeLibraries.loadCore();
+    return new Monitor(null);
+  }
+
+  /** A region's metrics over all ranks, for every rank. Collective. */
+  public synchronized Metrics collect(Region region) {
+    return unmeasured(
+        () -> metrics(region, ranks == null ? read(region).totals() : ranks.toAll(read(region))));
+  }
+
+  /** A region's metrics over all ranks, for the root alone. Collective. */
+  public synchronized Optional<Metrics> collect(Region region, int root) {
+    if (ranks == null && root != 0) {
+      throw new IllegalArgumentException("Without MPI the root is 0, not " + root);
+    }
+    return ranks == null
+        ? Optional.of(collect(region))
+        : unmeasured(() -> ranks.toRoot(read(region), root).map(totals -> metrics(region, totals)));
+  }
+
+  /** A region's summary over the ranks on this rank's node. Collective over all ranks. */
+  public synchronized NodeSummary collectNode(Region region) {
+    return unmeasured(
+        () -> {
+          Sample own = read(region);
+          RankRecord rank = own.rank();
+          return ranks == null ? rank.asNode(rank.elapsedTime()) : ranks.onNode(own);
+        });
+  }
+
+  /** A region's metrics in this process alone, with no communication. */
+  public synchronized Metrics local(Region region) {
+    return unmeasured(() -> metrics(region, read(region).totals()));
+  }
+
+  /**
+   * Has rank 0 write all regions and MPI calls to a run file, for {@code rankgauge report}.
+   * Collective. A file that this monitor did not write is first renamed, with a warning.
+   *
+   * @param path the file, or a folder that gets {@code run.json}
+   * @throws UncheckedIOException on every rank, if the file cannot be written
+   */
+  public synchronized void write(Path path) {
+    checkOpen();
+    Path file = RunFile.locate(path).toAbsolutePath().normalize();
+    boolean again = written.contains(file);
+    int error =
+        unmeasured(
+            () ->
+                ranks == null
+                    ? Recorder.writeRunAlone(file.toString(), again)
+                    : ranks.writeRun(file, again));
+    if (error != 0) {
+      String message = "Cannot write " + file + ": " + Boot.errorText(error);
+      throw new UncheckedIOException(message, new IOException(message));
+    }
+    written.add(file);
+  }
+
+  /** Stops measuring, unless another monitor is open. Collective; closing twice does nothing. */
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    if (ranks != null) {
+      ranks.close();
+    }
+    closed = true;
+    Recorder.switchOff();
+  }
+
+  private Sample read(Region region) {
+    checkOpen();
+    return Sample.read(Objects.requireNonNull(region, "The region is null").name(), region.id);
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("The monitor is closed");
+    }
+  }
+
+  private static Metrics metrics(Region region, Totals totals) {
+    return new Metrics(region.name(), totals);
+  }
+
+  private static <T> T unmeasured(Supplier<T> work) {
+    Recorder.pauseThread();
+    try {
+      return work.get();
+    } finally {
+      Recorder.resumeThread();
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Regions, and their metrics over ranks. */
+package io.github.rankgauge.monitor;

@@ -1,0 +1,72 @@
+package io.github.rankgauge.mpi.internal;
+
+import io.github.rankgauge.natives.Binding;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.lang.Thread.UncaughtExceptionHandler;
+import java.util.List;
+
+/**
+ * Names a failed call, and ends the job when a rank fails, since the others would wait for ever.
+ */
+public final class Failures {
+  private static final int EXIT_CODE = 1;
+  private static final List<String> PACKAGES =
+      List.of("io.github.rankgauge.mpi.", "io.github.rankgauge.monitor.");
+
+  private Failures() {}
+
+  /** Prints the failure and ends every rank. */
+  public static void endJob(Session session, Throwable failure) {
+    try {
+      // One write, so that the traces of several ranks do not mix.
+      StringWriter trace = new StringWriter();
+      failure.printStackTrace(new PrintWriter(trace));
+      System.out.flush();
+      System.err.print("Rank " + session.worldRank() + " failed, which ends the job: " + trace);
+      System.err.flush();
+    } finally {
+      if (!session.hasEnded()) {
+        Binding.abortJob(EXIT_CODE);
+      }
+      // A launcher ends the job when a rank exits with an error.
+      Runtime.getRuntime().halt(EXIT_CODE);
+    }
+  }
+
+  /**
+   * Makes an exception that nothing catches end the job: on this thread always, and on the others
+   * unless the program has a handler for them.
+   */
+  public static void endJobWhenUncaught(Session session) {
+    Thread main = Thread.currentThread();
+    UncaughtExceptionHandler programs = Thread.getDefaultUncaughtExceptionHandler();
+    UncaughtExceptionHandler earlier = main.getUncaughtExceptionHandler();
+    boolean handled = programs != null || !(earlier instanceof ThreadGroup);
+    main.setUncaughtExceptionHandler(
+        (thread, failure) -> {
+          try {
+            if (handled) {
+              earlier.uncaughtException(thread, failure);
+            }
+          } finally {
+            endJob(session, failure);
+          }
+        });
+    if (programs == null) {
+      Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> endJob(session, failure));
+    }
+  }
+
+  /** The method that the program called. Reading it off the stack spares the calls that succeed. */
+  static String publicCall() {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.takeWhile(Failures::isOurs).reduce((inner, outer) -> outer))
+        .map(frame -> frame.getClassName().replaceAll(".*\\.", "") + "." + frame.getMethodName())
+        .orElse("MPI");
+  }
+
+  private static boolean isOurs(StackWalker.StackFrame frame) {
+    return PACKAGES.stream().anyMatch(frame.getClassName()::startsWith);
+  }
+}

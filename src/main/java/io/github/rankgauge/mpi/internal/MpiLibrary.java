@@ -1,0 +1,95 @@
+package io.github.rankgauge.mpi.internal;
+
+import io.github.rankgauge.internal.Settings;
+import io.github.rankgauge.mpi.MpiException;
+import io.github.rankgauge.natives.Boot;
+import io.github.rankgauge.natives.NativeLibraries;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds and opens the site's MPI library, and loads the binding for its family. */
+final class MpiLibrary {
+  private static final String SETTING = "mpi.library";
+
+  // UCX and PSM would take over SIGSEGV, which the JVM uses for null checks and safepoints.
+  private static final Map<String, String> NO_SIGNAL_HANDLERS =
+      Map.of("UCX_ERROR_SIGNALS", "", "UCX_DEBUG_SIGNO", "0", "IPATH_NO_BACKTRACE", "1");
+
+  private MpiLibrary() {}
+
+  static Family load(Launcher launcher) {
+    NO_SIGNAL_HANDLERS.forEach((name, value) -> Boot.setEnvironment(name, value, false));
+    Family family =
+        Settings.get(SETTING).map(path -> open(path, launcher)).orElseGet(() -> search(launcher));
+    if (!NativeLibraries.hasBinding(family.id)) {
+      throw new MpiException(
+          "This build of Rankgauge has no binding for %s. Build it with that MPI's mpicc on the path."
+              .formatted(family));
+    }
+    NativeLibraries.loadBinding(family.id);
+    return family;
+  }
+
+  private static Family open(String path, Launcher launcher) {
+    String variable = Settings.variable(SETTING);
+    String id = Boot.openMpi(path);
+    if (id == null) {
+      throw new MpiException(variable + " names no usable MPI library: " + Boot.openError());
+    }
+    Family family = Family.withId(id);
+    if (launcher.family().orElse(family) != family) {
+      throw new MpiException(
+          "The launcher is %s, but %s names %s's library. Unset it, or use %s's launcher."
+              .formatted(launcher.name(), variable, family, family));
+    }
+    return family;
+  }
+
+  private static Family search(Launcher launcher) {
+    List<String> sonames =
+        launcher
+            .family()
+            .map(Stream::of)
+            .orElseGet(() -> Arrays.stream(Family.values()))
+            .flatMap(family -> family.sonames().stream())
+            .toList();
+    Stream<String> installed =
+        Stream.concat(Launcher.program().stream(), compilerWrapper().stream())
+            .flatMap(program -> Stream.of("../lib", "../lib64").map(program::resolveSibling))
+            .flatMap(folder -> sonames.stream().map(folder::resolve))
+            .filter(library -> library.toFile().exists())
+            .map(Path::toString);
+    List<String> failures = new ArrayList<>();
+    for (String library : Stream.concat(installed, sonames.stream()).toList()) {
+      String id = Boot.openMpi(library);
+      if (id != null) {
+        return Family.withId(id);
+      }
+      failures.add(Boot.openError());
+    }
+    throw new MpiException(
+        "Found no MPI library. Install one (Debian: openmpi-bin), load its module, or set %s. Tried: %s"
+            .formatted(Settings.variable(SETTING), String.join("; ", failures)));
+  }
+
+  private static Optional<Path> compilerWrapper() {
+    for (String folder : System.getenv().getOrDefault("PATH", "").split(":", -1)) {
+      File mpicc = new File(folder, "mpicc");
+      try {
+        if (mpicc.canExecute()) {
+          return Optional.of(mpicc.toPath().toRealPath());
+        }
+      } catch (IOException unreadable) {
+        return Optional.empty();
+      }
+    }
+    return Optional.empty();
+  }
+}

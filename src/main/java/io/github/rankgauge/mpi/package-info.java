@@ -1,0 +1,2 @@
+/** MPI at the speed of C. */
+package io.github.rankgauge.mpi;

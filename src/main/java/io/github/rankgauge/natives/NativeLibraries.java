@@ -1,0 +1,132 @@
+package io.github.rankgauge.natives;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.bytedeco.javacpp.Loader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads the native libraries from the class path. Each process unpacks its own copy and deletes it
+ * once it is mapped, so ranks share no cache and no lock, and nothing is left behind.
+ */
+public final class NativeLibraries {
+  /** The file name of the library that is preloaded into a job. */
+  public static final String PROBE = System.mapLibraryName("rankgauge_probe");
+
+  private static final String RECORDER = System.mapLibraryName("rankgauge_recorder_1");
+  private static final List<String> FAMILIES = List.of("openmpi", "mpich");
+  private static final String PLATFORM = Loader.Detector.getPlatform();
+
+  private static boolean coreLoaded;
+
+  private NativeLibraries() {}
+
+  /** Makes {@code Boot} and {@code Recorder} usable. */
+  public static synchronized void loadCore() {
+    if (coreLoaded) {
+      return;
+    }
+    load(System.mapLibraryName("rankgauge_boot"), RECORDER);
+    coreLoaded = true;
+    // The recorder also serves programs with no Java, so it reads only the environment.
+    String clock = System.getProperty("rankgauge.clock");
+    if (clock != null) {
+      Boot.setEnvironment("RANKGAUGE_CLOCK", clock, true);
+    }
+  }
+
+  /** Whether this build has a binding for an MPI family. */
+  public static boolean hasBinding(String family) {
+    return resource(binding(family)) != null;
+  }
+
+  /** Makes {@code Binding} usable. The family's MPI library must be open. */
+  public static void loadBinding(String family) {
+    loadCore();
+    load(binding(family));
+  }
+
+  /** Writes the probe, and all that it loads, into a folder. */
+  public static void unpackProbe(Path folder) throws IOException {
+    unpack(PROBE, folder);
+    unpack(RECORDER, folder);
+    for (String family : FAMILIES) {
+      if (hasBinding(family)) {
+        unpack(System.mapLibraryName("rankgauge_hooks_" + family), folder);
+      }
+    }
+  }
+
+  /** Folders for short-lived libraries, best first. Any may be missing, read-only or noexec. */
+  public static List<String> scratchFolders() {
+    String temporary = System.getProperty("java.io.tmpdir");
+    return List.of(
+        temporary,
+        System.getenv().getOrDefault("TMPDIR", "/var/tmp"),
+        "/dev/shm",
+        System.getProperty("user.home"));
+  }
+
+  private static void load(String library, String... needed) {
+    List<String> failures = new ArrayList<>();
+    for (String parent : scratchFolders()) {
+      try {
+        loadBelow(Path.of(parent), library, needed);
+        return;
+      } catch (IOException | InvalidPathException | UnsatisfiedLinkError failure) {
+        failures.add(failure.toString());
+      }
+    }
+    throw new IllegalStateException(
+        "Cannot load %s. Set TMPDIR to a writable folder that allows programs. Tried: %s"
+            .formatted(library, String.join("; ", failures)));
+  }
+
+  @SuppressWarnings("restricted")
+  private static void loadBelow(Path parent, String library, String... needed) throws IOException {
+    Path folder = Files.createTempDirectory(parent, "rankgauge").toAbsolutePath();
+    try {
+      for (String name : needed) {
+        unpack(name, folder);
+      }
+      unpack(library, folder);
+      System.load(folder.resolve(library).toString());
+    } finally {
+      // On NFS a mapped file lingers, and its folder with it; that must not fail the loading.
+      for (String name : needed) {
+        folder.resolve(name).toFile().delete();
+      }
+      folder.resolve(library).toFile().delete();
+      folder.toFile().delete();
+    }
+  }
+
+  private static void unpack(String library, Path folder) throws IOException {
+    URL source = resource(library);
+    if (source == null) {
+      throw new IllegalStateException(
+          "The class path has no Rankgauge native library %s for %s. Depend on rankgauge-platform."
+              .formatted(library, PLATFORM));
+    }
+    try (InputStream bytes = source.openStream()) {
+      Files.copy(bytes, folder.resolve(library));
+    }
+  }
+
+  private static @Nullable URL resource(String library) {
+    String folder = NativeLibraries.class.getPackageName().replace('.', '/');
+    return NativeLibraries.class
+        .getClassLoader()
+        .getResource(folder + "/" + PLATFORM + "/" + library);
+  }
+
+  private static String binding(String family) {
+    return System.mapLibraryName("rankgauge_mpi_" + family);
+  }
+}

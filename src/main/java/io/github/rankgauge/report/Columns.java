@@ -1,0 +1,106 @@
+package io.github.rankgauge.report;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.rankgauge.memory.internal.Struct;
+import io.github.rankgauge.metrics.Factor;
+import io.github.rankgauge.metrics.Metrics;
+import io.github.rankgauge.metrics.NodeSummary;
+import io.github.rankgauge.metrics.Totals;
+import io.github.rankgauge.monitor.internal.CallGroup;
+import io.github.rankgauge.monitor.internal.RegionResult;
+import io.github.rankgauge.monitor.internal.Run;
+import io.github.rankgauge.monitor.internal.RunFile;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** Results as keys and values, which JSON and CSV share. A value that is unknown is null. */
+final class Columns {
+  private static final ObjectMapper RECORDS = new ObjectMapper();
+
+  private Columns() {}
+
+  static Map<String, @Nullable Object> of(Metrics metrics) {
+    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    for (Factor factor : Factor.values()) {
+      row.put(factor.key(), orNull(metrics.get(factor)));
+    }
+    Struct layout = Struct.of(Totals.class);
+    for (Struct.Field field : layout.fields()) {
+      Object value = layout.get(field, metrics.totals());
+      if (value instanceof Double sum && !field.name().equals("avgCpus")) {
+        row.put(
+            field.name(), sum == 0 && RunFile.COUNTERS.contains(field.name()) ? null : whole(sum));
+      } else {
+        row.put(field.name(), value);
+      }
+    }
+    return row;
+  }
+
+  /** A record of strings and numbers, under its components' names. */
+  static Map<String, @Nullable Object> ofRecord(Record record) {
+    return RECORDS.convertValue(
+        record, new TypeReference<LinkedHashMap<String, @Nullable Object>>() {});
+  }
+
+  static List<Map<String, @Nullable Object>> ofNodes(Run run, RegionResult region) {
+    return region.nodes(run).entrySet().stream()
+        .map(node -> ofNode(run.hosts().get(node.getKey()), node.getValue()))
+        .toList();
+  }
+
+  static Map<String, @Nullable Object> ofRank(Run run, RegionResult region, int index) {
+    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    row.put("rank", region.rankAt(index));
+    row.put("host", run.hostOf(region.rankAt(index)));
+    for (String key : RegionResult.RANK_KEYS) {
+      long value = region.valueAt(index, key);
+      row.put(key, value == 0 && RunFile.COUNTERS.contains(key) ? null : value);
+    }
+    return row;
+  }
+
+  private static Map<String, @Nullable Object> ofNode(String host, NodeSummary node) {
+    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    row.put("host", host);
+    row.put("parallelEfficiency", orNull(node.parallelEfficiency()));
+    row.put("communicationEfficiency", orNull(node.communicationEfficiency()));
+    row.put("loadBalance", orNull(node.loadBalance()));
+    row.put("numMpiRanks", node.numMpiRanks());
+    row.put("usefulTime", whole(node.usefulTime()));
+    row.put("waitingTime", whole(node.waitingTime()));
+    row.put("maxUsefulTime", whole(node.maxUsefulTime()));
+    return row;
+  }
+
+  static Map<String, @Nullable Object> of(CallGroup group) {
+    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    row.put("region", group.region());
+    row.put("maxBytes", group.maxBytes());
+    row.put("commSize", group.commSize());
+    row.putAll(of(group.sums()));
+    return row;
+  }
+
+  static Map<String, @Nullable Object> of(CallGroup.Sums sums) {
+    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    row.put("count", sums.count());
+    row.put("time", whole(sums.time()));
+    row.put("bytes", whole(sums.bytes()));
+    return row;
+  }
+
+  private static @Nullable Double orNull(OptionalDouble value) {
+    return value.isPresent() ? value.getAsDouble() : null;
+  }
+
+  private static Number whole(double sum) {
+    // Sums of damaged values can overflow even a double.
+    return new BigDecimal(Math.rint(Math.min(sum, Double.MAX_VALUE))).toBigInteger();
+  }
+}

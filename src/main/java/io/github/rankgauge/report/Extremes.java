@@ -1,0 +1,48 @@
+package io.github.rankgauge.report;
+
+import io.github.rankgauge.monitor.internal.CallGroup;
+import io.github.rankgauge.monitor.internal.RankRecord;
+import io.github.rankgauge.monitor.internal.RegionResult;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Puts a region's ranks and MPI functions in order. */
+final class Extremes {
+  private Extremes() {}
+
+  /** The rows of the ranks, from the one that waits least for MPI to the one that waits most. */
+  static List<Integer> rowsByWork(RegionResult region) {
+    long elapsed = region.totals().elapsedTime();
+    double[] waiting =
+        IntStream.range(0, region.rows())
+            .mapToDouble(row -> waitingPerCpu(region.recordAt(row), elapsed))
+            .toArray();
+    return IntStream.range(0, region.rows())
+        .boxed()
+        .sorted(Comparator.comparingDouble(row -> waiting[row]))
+        .toList();
+  }
+
+  /** By falling time. For one region, these are the calls that no inner region claims. */
+  static List<Map.Entry<String, CallGroup.Sums>> costliestFunctions(Report report) {
+    return report.run().calls().entrySet().stream()
+        .map(
+            calls -> Map.entry(calls.getKey(), CallGroup.Sums.of(within(report, calls.getValue()))))
+        .filter(function -> function.getValue().count() > 0)
+        .sorted(Comparator.comparingDouble(function -> -function.getValue().time()))
+        .toList();
+  }
+
+  static List<CallGroup> within(Report report, List<CallGroup> groups) {
+    return groups.stream()
+        .filter(group -> report.isWholeRun() || group.region().equals(report.region()))
+        .toList();
+  }
+
+  private static double waitingPerCpu(RankRecord rank, long longest) {
+    double inMpi = (double) rank.mpiTime() + (double) rank.mpiWorkerIdleTime();
+    return inMpi / (double) rank.numCpus() + (double) (longest - rank.elapsedTime());
+  }
+}

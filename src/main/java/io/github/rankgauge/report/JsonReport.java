@@ -1,0 +1,107 @@
+package io.github.rankgauge.report;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.github.rankgauge.monitor.internal.CallGroup;
+import io.github.rankgauge.monitor.internal.RegionResult;
+import io.github.rankgauge.monitor.internal.Run;
+import io.github.rankgauge.monitor.internal.RunFile;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The run file, with all that is computed from it. It reads back as a run file. */
+public final class JsonReport {
+  private final Report report;
+  private final Run run;
+  private final JsonGenerator json;
+
+  private JsonReport(Report report, JsonGenerator json) {
+    this.report = report;
+    this.run = report.run();
+    this.json = json;
+  }
+
+  /** Writes the whole document. */
+  public static void write(Report report, Writer out) throws IOException {
+    try (JsonGenerator json = RunFile.FORMAT.begin(out)) {
+      JsonReport document = new JsonReport(report, json);
+      document.identity();
+      document.diagnosis();
+      document.regions();
+      document.calls();
+    }
+    out.write('\n');
+  }
+
+  /** Writes an array of flat objects. */
+  static void writeRows(JsonGenerator json, String key, List<Map<String, @Nullable Object>> rows)
+      throws IOException {
+    json.writeArrayFieldStart(key);
+    for (Map<String, @Nullable Object> row : rows) {
+      json.writeStartObject();
+      writeMembers(json, row);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private static void writeMembers(JsonGenerator json, Map<String, @Nullable Object> members)
+      throws IOException {
+    for (Map.Entry<String, @Nullable Object> member : members.entrySet()) {
+      json.writeObjectField(member.getKey(), member.getValue());
+    }
+  }
+
+  private void identity() throws IOException {
+    json.writeStringField("rankgaugeVersion", run.rankgaugeVersion());
+    json.writeBooleanField("complete", run.complete());
+    json.writeStringField("program", run.program());
+    json.writeStringField("written", run.written());
+    json.writeStringField("model", report.model().toString());
+    json.writeFieldName("hosts");
+    json.writeArray(run.hosts().toArray(String[]::new), 0, run.hosts().size());
+    column("nodeOfRank", run.nodeOfRank().stream().mapToLong(node -> node).toArray());
+  }
+
+  private void diagnosis() throws IOException {
+    writeRows(json, "findings", Finding.in(report).stream().map(Columns::ofRecord).toList());
+    writeRows(json, "warnings", Warning.about(report).stream().map(Columns::ofRecord).toList());
+  }
+
+  private void regions() throws IOException {
+    json.writeObjectFieldStart("regions");
+    for (Map.Entry<String, RegionResult> entry : run.regions().entrySet()) {
+      RegionResult region = entry.getValue();
+      json.writeObjectFieldStart(entry.getKey());
+      writeMembers(json, Columns.of(report.metricsOf(entry.getKey())));
+      json.writeObjectFieldStart("ranks");
+      column("rank", IntStream.range(0, region.rows()).mapToLong(region::rankAt).toArray());
+      for (Map.Entry<String, long[]> column : region.columns().entrySet()) {
+        column(column.getKey(), column.getValue());
+      }
+      json.writeEndObject();
+      writeRows(json, "nodes", Columns.ofNodes(run, region));
+      json.writeEndObject();
+    }
+    json.writeEndObject();
+  }
+
+  private void calls() throws IOException {
+    json.writeObjectFieldStart("calls");
+    for (Map.Entry<String, List<CallGroup>> function : run.calls().entrySet()) {
+      json.writeObjectFieldStart(function.getKey());
+      writeMembers(json, Columns.of(CallGroup.Sums.of(function.getValue())));
+      writeRows(json, "groups", function.getValue().stream().map(Columns::of).toList());
+      json.writeEndObject();
+    }
+    json.writeEndObject();
+  }
+
+  private void column(String key, long[] values) throws IOException {
+    json.writeFieldName(key);
+    json.writeArray(values, 0, values.length);
+  }
+}

@@ -1,0 +1,48 @@
+package io.github.rankgauge.report;
+
+import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.metrics.Totals;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A reason to read the figures with care. */
+record Warning(String id, String message) {
+  static List<Warning> about(Report report) {
+    Totals totals = report.result().totals();
+    List<Warning> warnings = new ArrayList<>();
+    if (!report.run().complete()) {
+      warnings.add(
+          new Warning(
+              "incomplete", "The job did not end normally; this is what was measured until then."));
+    }
+    if (totals.numOversubscribedNodes() > 0) {
+      warnings.add(
+          new Warning(
+              "oversubscribed",
+              "There are more ranks or threads than cores on %s, so waiting for a core counts as work or as MPI."
+                  .formatted(Units.count(totals.numOversubscribedNodes(), "node"))));
+    }
+    if (totals.numSharedGpus() > 0) {
+      warnings.add(
+          new Warning(
+              "shared-gpu",
+              "Ranks share %s, so the GPU times are upper bounds."
+                  .formatted(Units.count(totals.numSharedGpus(), "GPU"))));
+    }
+    List<String> open =
+        report.run().regions().keySet().stream()
+            .filter(name -> report.isWholeRun() || name.equals(report.region()))
+            .filter(name -> report.resultOf(name).totals().numStillOpen() > 0)
+            .toList();
+    if (!open.isEmpty()) {
+      warnings.add(
+          new Warning(
+              "open-region",
+              "Still open at the end, and closed there: the region %s%s."
+                  .formatted(
+                      Texts.shortened(open.get(0), Texts.NAME_WIDTH),
+                      open.size() > 1 ? " and " + Units.count(open.size() - 1, "other") : "")));
+    }
+    return warnings;
+  }
+}

@@ -1,0 +1,140 @@
+package io.github.rankgauge.storage;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.rankgauge.internal.Causes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * A kind of versioned JSON file.
+ *
+ * @param name the value of the key {@code format}
+ * @param version the {@code formatVersion} that is written, and the newest that is read
+ */
+public record FileFormat(String name, int version) {
+  private static final long MAX_BYTES = 1L << 30;
+  private static final int MAX_NESTING = 100;
+  private static final int MAX_KEY_BYTES = 1 << 20;
+  private static final String PAST_LIMITS =
+      "is past the limits of 1 GiB, 100 levels of nesting and 1 MiB in a key";
+
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxDocumentLength(MAX_BYTES)
+                  .maxNestingDepth(MAX_NESTING)
+                  .maxNameLength(MAX_KEY_BYTES)
+                  .build())
+          .build();
+
+  /** Opens a file of this format, and returns its top object. */
+  public JsonValue read(Path file) throws UnreadableFileException {
+    JsonNode top = parse(file);
+    if (!name.equals(top.path("format").textValue())) {
+      throw foreign(file);
+    }
+    JsonValue document = new JsonValue(file, top);
+    long found = document.get("formatVersion").count();
+    if (found > version) {
+      throw new UnreadableFileException(
+          file,
+          "has formatVersion "
+              + found
+              + ", and this Rankgauge reads up to "
+              + version
+              + ": upgrade it");
+    }
+    return document;
+  }
+
+  /**
+   * Begins a document of this format. Closing the generator ends it, and leaves the writer open.
+   */
+  public JsonGenerator begin(Writer out) throws IOException {
+    JsonGenerator json = JSON.createGenerator(out);
+    json.setPrettyPrinter(
+        new DefaultPrettyPrinter(
+            Separators.createDefaultInstance()
+                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)));
+    json.writeStartObject();
+    json.writeStringField("format", name);
+    json.writeNumberField("formatVersion", version);
+    return json;
+  }
+
+  private JsonNode parse(Path file) throws UnreadableFileException {
+    if (file.toFile().length() > MAX_BYTES) {
+      throw new UnreadableFileException(file, PAST_LIMITS);
+    }
+    try (InputStream bytes = Files.newInputStream(file);
+        JsonParser parser = JSON.createParser(bytes)) {
+      expectObject(file, parser);
+      JsonNode top = new ObjectMapper().readTree(parser);
+      if (parser.nextToken() != null) {
+        throw new UnreadableFileException(
+            file, "goes on after its end" + place(parser.currentTokenLocation()));
+      }
+      return top;
+    } catch (UnreadableFileException explained) {
+      throw explained;
+    } catch (StreamConstraintsException tooLarge) {
+      throw new UnreadableFileException(file, PAST_LIMITS);
+    } catch (JsonProcessingException malformed) {
+      throw new UnreadableFileException(file, describe(malformed, file));
+    } catch (IOException failure) {
+      throw new UnreadableFileException(file, "cannot be read: " + Causes.of(failure));
+    }
+  }
+
+  private void expectObject(Path file, JsonParser parser) throws IOException {
+    JsonToken first;
+    try {
+      first = parser.nextToken();
+    } catch (JsonProcessingException notJson) {
+      throw foreign(file);
+    }
+    if (first == null) {
+      throw new UnreadableFileException(file, "is empty");
+    } else if (first != JsonToken.START_OBJECT) {
+      throw foreign(file);
+    }
+  }
+
+  private UnreadableFileException foreign(Path file) {
+    return new UnreadableFileException(file, "is not a " + name + " file");
+  }
+
+  private static String describe(JsonProcessingException malformed, Path file) {
+    JsonLocation at = malformed.getLocation();
+    // Jackson reports a cut within a word or a number as a bad token at the file's end.
+    boolean cut =
+        malformed.getOriginalMessage().startsWith("Unexpected end-of-input")
+            || at.getByteOffset() >= Math.max(1, file.toFile().length() - 1);
+    return cut
+        ? "is truncated" + place(at)
+        : "is not valid JSON" + place(at) + ": " + malformed.getOriginalMessage();
+  }
+
+  private static String place(JsonLocation location) {
+    return " at line " + location.getLineNr();
+  }
+}

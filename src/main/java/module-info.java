@@ -1,0 +1,16 @@
+/** MPI for Java, and where an MPI program's time goes. */
+module io.github.rankgauge {
+  requires com.fasterxml.jackson.databind;
+  requires org.bytedeco.javacpp;
+  requires static org.jspecify;
+
+  // Only the command needs these, and it runs on the class path.
+  requires static com.fasterxml.jackson.dataformat.csv;
+  requires static info.picocli;
+  requires static jdk.management;
+
+  exports io.github.rankgauge.memory;
+  exports io.github.rankgauge.metrics;
+  exports io.github.rankgauge.monitor;
+  exports io.github.rankgauge.mpi;
+}
