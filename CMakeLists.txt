@@ -38,6 +38,7 @@ javacpp_generate(mpi_jni HEADERS ${CPP}/mpi/binding.h CLASSES Binding)
 add_library(rankgauge_boot SHARED
   ${CPP}/boot/command.cpp ${CPP}/boot/loading.cpp ${CPP}/boot/memory.cpp ${CPP}/boot/recording.cpp)
 target_link_libraries(rankgauge_boot PRIVATE core_jni runfile ${CMAKE_DL_LIBS})
+target_link_options(rankgauge_boot PRIVATE LINKER:--no-undefined)
 
 find_mpi_families(FAMILIES)
 foreach(family IN LISTS FAMILIES)

@@ -14,9 +14,7 @@ bool overflowed() {
   return state->overflowed;
 }
 
-}  // namespace
-
-extern "C" const RecorderInterface rankgauge_recorder = {
+constexpr RecorderInterface kInterface = {
     .revision = 1,
     .switchOn = switchOn,
     .switchOff = switchOff,
@@ -36,4 +34,7 @@ extern "C" const RecorderInterface rankgauge_recorder = {
     .overflowed = overflowed,
 };
 
+}  // namespace
 }  // namespace rankgauge
+
+const rankgauge::RecorderInterface rankgauge_recorder = rankgauge::kInterface;
