@@ -21,7 +21,7 @@ include_directories("${CPP}")
 # Its soname is the version of its interface: see recorder/interface.h.
 add_library(rankgauge_recorder_1 SHARED
   ${CPP}/recorder/calls.cpp ${CPP}/recorder/clock.cpp ${CPP}/recorder/interface.cpp
-  ${CPP}/recorder/names.cpp ${CPP}/recorder/regions.cpp ${CPP}/recorder/state.cpp)
+  ${CPP}/recorder/lock.cpp ${CPP}/recorder/names.cpp ${CPP}/recorder/regions.cpp ${CPP}/recorder/state.cpp)
 target_compile_options(rankgauge_recorder_1 PRIVATE -fno-exceptions)
 # Threads that have recorded run its code when they exit.
 target_link_options(rankgauge_recorder_1 PRIVATE LINKER:-z,nodelete)

@@ -54,9 +54,10 @@ struct Exactly {
 
 // Not noexcept: a program's own error handler may throw through MPI.
 template <Function kFunction, class... Args>
-inline int counted(int (*call)(Args...), typename Exactly<Args>::Type... args) {
-  Thread* thread = rankgauge_recorder.enterCall(functionIds[indexOf(kFunction)]);
-  if (thread == nullptr) return call(args...);
+__attribute__((always_inline)) inline int counted(int (*call)(Args...),
+                                                  typename Exactly<Args>::Type... args) {
+  Lane* lane = enterCall(functionIds[indexOf(kFunction)]);
+  if (__builtin_expect(lane == nullptr, false)) return call(args...);
   std::tuple<Args...> all(args...);
   [[maybe_unused]] MPI_Status ownStatus;
   if constexpr (signatureOf(kFunctionNames[indexOf(kFunction)]).shape == Shape::kReceive) {
@@ -64,8 +65,9 @@ inline int counted(int (*call)(Args...), typename Exactly<Args>::Type... args) {
     if (status == MPI_STATUS_IGNORE) status = &ownStatus;
   }
   const int code = std::apply(call, all);
-  const Payload payload = code == MPI_SUCCESS ? payloadOf<kFunction>(all) : Payload{};
-  rankgauge_recorder.leaveCall(thread, payload.bytes, payload.commSize);
+  const Payload payload =
+      __builtin_expect(code == MPI_SUCCESS, true) ? payloadOf<kFunction>(all) : Payload{};
+  leaveCall(lane, payload.bytes, payload.commSize);
   return code;
 }
 

@@ -15,7 +15,8 @@ struct Hook;
 
 template <Function kFunction, class... Args>
 struct Hook<kFunction, int(Args...)> {
-  static int call(Args... args) {
+  // Flattened, so that the arguments stay in registers.
+  __attribute__((flatten)) static int call(Args... args) {
     auto* next = reinterpret_cast<int (*)(Args...)>(nextFunctions[indexOf(kFunction)]);
     if constexpr (kFunction == Function::Init || kFunction == Function::Init_thread) {
       const int code = next(args...);

@@ -16,14 +16,18 @@ struct Payload {
   uint32_t commSize = 0;
 };
 
-inline uint64_t bytesOf(int64_t count, MPI_Datatype type) {
-  if (count <= 0) return 0;
-  if (type == MPI_DOUBLE) return count * sizeof(double);
-  if (type == MPI_INT) return count * sizeof(int);
-  if (type == MPI_BYTE || type == MPI_CHAR) return count;
+__attribute__((noinline)) inline uint64_t sizeOf(MPI_Datatype type) {
   MPI_Count size = 0;
   PMPI_Type_size_x(type, &size);
-  return size > 0 ? count * size : 0;
+  return size > 0 ? size : 0;
+}
+
+inline uint64_t bytesOf(int64_t count, MPI_Datatype type) {
+  if (count <= 0) return 0;
+  if (__builtin_expect(type == MPI_DOUBLE, true)) return count * sizeof(double);
+  if (type == MPI_INT) return count * sizeof(int);
+  if (type == MPI_BYTE || type == MPI_CHAR) return count;
+  return count * sizeOf(type);
 }
 
 template <class Count>
@@ -176,7 +180,7 @@ template <Shape kShape, class Args>
 uint64_t pointBytes(const Args& args) {
   using std::get;
   if constexpr (kShape == Shape::kSend) {
-    return get<3>(args) == MPI_PROC_NULL ? 0 : bytesAt<1, 2>(args);
+    return __builtin_expect(get<3>(args) == MPI_PROC_NULL, false) ? 0 : bytesAt<1, 2>(args);
   } else if constexpr (kShape == Shape::kReceive) {
     return receivedBytes(*get<std::tuple_size_v<Args> - 1>(args));
   } else if constexpr (kShape >= Shape::kBuffer && kShape <= Shape::kBufferAt4) {

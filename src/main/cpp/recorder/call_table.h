@@ -5,7 +5,7 @@
 
 #include "recorder/arena.h"
 #include "recorder/clock.h"
-#include "recorder/counter.h"
+#include "recorder/lane.h"
 
 namespace rankgauge {
 
@@ -18,7 +18,7 @@ class CallKey {
   static constexpr unsigned kCommShift = kBucketShift + kBucketBits;
 
  public:
-  static constexpr int kMaxFunctions = 1U << kFunctionBits;
+  static_assert(Lane::kMaxFunctions == 1U << kFunctionBits);
   static constexpr int kMaxRegions = 1U << kRegionBits;
 
   // Bucket 1 is for no bytes, so that no key is 0; bucket n + 2 ends at 2^n bytes.
@@ -53,11 +53,8 @@ struct CallSums {
   int64_t bytes;
 };
 
-struct alignas(64) CallRow {
+struct alignas(64) CallRow : CallCounters {
   CallKey key;
-  Counter count;
-  Counter ticks;
-  Counter bytes;
   // What the row held when its region was last reset. Those calls now belong to Global.
   CallSums disowned;
 

@@ -1,61 +1,56 @@
 #include "recorder/calls.h"
 
-#include <mutex>
-
 namespace rankgauge {
 namespace {
 
-void add(CallRow& row, Ticks ticks, uint64_t bytes) {
-  row.count.add(1);
-  row.ticks.add(ticks);
-  row.bytes.add(static_cast<int64_t>(bytes));
-}
-
-__attribute__((noinline, cold)) void addFirst(Thread& thread, CallKey key, Ticks ticks,
-                                              uint64_t bytes) {
-  const std::lock_guard guard(state->lock);
-  if (CallRow* row = thread.calls.insert(state->arena, key)) {
-    add(*row, ticks, bytes);
-  } else {
-    state->overflowed = true;
-  }
+__attribute__((noinline, cold)) CallRow* addRow(Thread& thread, CallKey key) {
+  const Guard guard;
+  // The table may move.
+  std::fill_n(thread.recent, state->functionCount, RecentCall{});
+  CallRow* row = thread.calls.insert(state->arena, key);
+  if (row == nullptr) state->overflowed = true;
+  return row;
 }
 
 }  // namespace
 
-Thread* enterCall(int function) {
-  if (function < 0 || state->switches.get() == 0) return nullptr;
+Lane* enterAnyCall(int function) {
+  if (state == nullptr || state->switches.get() == 0) return nullptr;
   Thread* thread = currentThread();
-  if (thread == nullptr || thread->busy != 0) return nullptr;
-  thread->busy = 1;
-  thread->function = function;
-  thread->enteredAt.set(state->clock.now());
+  if (thread == nullptr || thread->pauses != 0 || thread->enteredAt.get() != 0) return nullptr;
+  thread->beginCall(function, state->clock.now());
   return thread;
 }
 
-void leaveCall(Thread* thread, uint64_t bytes, uint32_t commSize) {
-  const CallKey key(thread->function, thread->innermostRegion.get(), bytes, commSize);
-  CallRow& row = thread->calls.find(key);
-  const Ticks ticks = std::max<Ticks>(state->clock.now() - thread->enteredAt.get(), 0);
-  thread->enteredAt.set(0);
-  thread->mpiTicks.add(ticks);
-  thread->mpiCalls.add(1);
-  --thread->busy;
-  if (row.key.empty()) {
-    addFirst(*thread, key, ticks, bytes);
-  } else {
-    add(row, ticks, bytes);
+void leaveAnyCall(Lane* lane, uint64_t bytes, uint32_t commSize) {
+  auto& thread = static_cast<Thread&>(*lane);
+  const int64_t function = thread.function.get();
+  const uint64_t place = placeOf(thread, commSize);
+  const CallKey key(function, static_cast<uint32_t>(place), bytes, commSize);
+  CallRow* row = &thread.calls.find(key);
+  const Ticks ticks = thread.endCall(state->clock.now());
+  if (row->key.empty()) row = addRow(thread, key);
+  if (row == nullptr) return;
+  addCall(*row, ticks, bytes);
+  if (state->clock.usesCounter()) {
+    const uint64_t most = key.maxBytes();
+    const uint64_t least = most == 0 ? 0 : most / 2 + 1;
+    thread.recent[function] = {least, most + 1 - least, place, row};
   }
 }
 
 void readCalls(void (*visit)(void* context, const CallGroup* group), void* context) {
   if (!prepare()) return;
-  const std::lock_guard guard(state->lock);
+  const Guard guard;
   const auto report = [&](CallKey key, int64_t region, CallSums sums) {
     if (sums.count <= 0) return;
-    const CallGroup group{
-        state->functions[key.function()], region,    key.maxBytes(), key.commSize(), sums.count,
-        state->clock.nanos(sums.ticks),   sums.bytes};
+    const CallGroup group{state->functions[key.function()],
+                          region,
+                          key.maxBytes(),
+                          key.commSize(),
+                          sums.count,
+                          state->clock.nanos(std::max<Ticks>(sums.ticks, 0)),
+                          sums.bytes};
     visit(context, &group);
   };
   forEachCallRow([&](const CallRow& row) {

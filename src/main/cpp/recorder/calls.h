@@ -5,8 +5,8 @@
 
 namespace rankgauge {
 
-Thread* enterCall(int function);
-void leaveCall(Thread* thread, uint64_t bytes, uint32_t commSize);
+Lane* enterAnyCall(int function);
+void leaveAnyCall(Lane* lane, uint64_t bytes, uint32_t commSize);
 void readCalls(void (*visit)(void* context, const CallGroup* group), void* context);
 
 // Needs the lock.

@@ -14,15 +14,22 @@ inline int64_t monotonicNanos() {
   return time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
+// Only where a Clock says that it uses this.
+inline Ticks processorCounter() {
+#ifdef __x86_64__
+  return static_cast<Ticks>(__builtin_ia32_rdtsc());
+#else
+  return 0;
+#endif
+}
+
 class Clock {
  public:
   void start();
 
+  bool usesCounter() const { return usesCounter_; }
   Ticks now() const {
-#ifdef __x86_64__
-    if (__builtin_expect(usesCounter_, true)) return static_cast<Ticks>(__builtin_ia32_rdtsc());
-#endif
-    return monotonicNanos();
+    return __builtin_expect(usesCounter_, true) ? processorCounter() : monotonicNanos();
   }
 
   // The first call calibrates over all the time since start(), so starting costs no waiting.

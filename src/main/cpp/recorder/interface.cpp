@@ -1,7 +1,5 @@
 #include "recorder/interface.h"
 
-#include <mutex>
-
 #include "recorder/calls.h"
 #include "recorder/names.h"
 #include "recorder/regions.h"
@@ -10,7 +8,7 @@ namespace rankgauge {
 namespace {
 
 bool overflowed() {
-  const std::lock_guard guard(state->lock);
+  const Guard guard;
   return state->overflowed;
 }
 
@@ -19,8 +17,8 @@ constexpr RecorderInterface kInterface = {
     .switchOn = switchOn,
     .switchOff = switchOff,
     .functionId = functionId,
-    .enterCall = enterCall,
-    .leaveCall = leaveCall,
+    .enterCall = enterAnyCall,
+    .leaveCall = leaveAnyCall,
     .pause = pauseThread,
     .resume = resumeThread,
     .regionId = regionId,

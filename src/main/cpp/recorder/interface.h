@@ -6,11 +6,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "recorder/clock.h"
+#include "recorder/lane.h"
 #include "recorder/records.h"
 
 namespace rankgauge {
-
-struct Thread;
 
 // The region that covers the whole measurement, and cannot be started, stopped or reset.
 constexpr int kGlobalRegion = 0;
@@ -34,12 +34,11 @@ struct RecorderInterface {
   bool (*switchOn)();
   void (*switchOff)();
 
-  // Returns -1 when the table is full.
+  // Functions for which there is no room share the id 0.
   int (*functionId)(const char* name);
-  // Returns null for a call that does not count: measurement is off, the thread is paused, or it is
-  // in MPI already. Any other result must be passed to leaveCall.
-  Thread* (*enterCall)(int function);
-  void (*leaveCall)(Thread* thread, uint64_t bytes, uint32_t commSize);
+  // What the inline functions of these names fall back on.
+  Lane* (*enterCall)(int function);
+  void (*leaveCall)(Lane* lane, uint64_t bytes, uint32_t commSize);
 
   // Between these, which nest, the thread's time and calls belong to no region.
   void (*pause)();
@@ -68,6 +67,29 @@ extern "C" __attribute__((visibility("default")))
 const rankgauge::RecorderInterface rankgauge_recorder;
 
 namespace rankgauge {
+
+// Returns null for a call that does not count: measurement is off, the thread is paused, or it is
+// in MPI already. Any other result must be passed to leaveCall.
+__attribute__((always_inline)) inline Lane* enterCall(int function) {
+  Lane* lane = rankgauge_lane;
+  if (__builtin_expect(lane == nullptr || (lane->enteredAt.get() | lane->detour.get()) != 0,
+                       false)) {
+    return rankgauge_recorder.enterCall(function);
+  }
+  lane->beginCall(function, processorCounter());
+  return lane;
+}
+
+__attribute__((always_inline)) inline void leaveCall(Lane* lane, uint64_t bytes,
+                                                     uint32_t commSize) {
+  const RecentCall& recent = lane->recent[lane->function.get()];
+  if (__builtin_expect(bytes - recent.leastBytes < recent.bucketWidth, true) &&
+      __builtin_expect(recent.place == placeOf(*lane, commSize), true)) {
+    addCall(*recent.counters, lane->endCall(processorCounter()), bytes);
+  } else {
+    rankgauge_recorder.leaveCall(lane, bytes, commSize);
+  }
+}
 
 // Keeps Rankgauge's own work out of the measurement.
 class Paused {

@@ -1,7 +1,6 @@
 #include "recorder/names.h"
 
 #include <cstring>
-#include <mutex>
 
 namespace rankgauge {
 namespace {
@@ -39,27 +38,27 @@ int findOrAddRegion(State& target, std::string_view name) {
 }
 
 int functionId(const char* name) {
-  if (!prepare()) return -1;
-  const std::lock_guard guard(state->lock);
+  if (!prepare()) return 0;
+  const Guard guard;
   for (int id = 0; id < state->functionCount; ++id) {
     if (strcmp(state->functions[id], name) == 0) return id;
   }
-  if (state->functionCount == CallKey::kMaxFunctions) return -1;
+  if (state->functionCount == Lane::kMaxFunctions) return 0;
   const char* kept = keep(state->arena, name);
-  if (kept == nullptr) return -1;
+  if (kept == nullptr) return 0;
   state->functions[state->functionCount] = kept;
   return state->functionCount++;
 }
 
 int regionId(const char* name, size_t length) {
   if (!prepare()) return -1;
-  const std::lock_guard guard(state->lock);
+  const Guard guard;
   return findOrAddRegion(*state, {name, length});
 }
 
 int regionCount() {
   if (!prepare()) return 0;
-  const std::lock_guard guard(state->lock);
+  const Guard guard;
   return state->regionCount;
 }
 

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <cstring>
-#include <mutex>
 
 #include "recorder/calls.h"
 
@@ -83,6 +82,13 @@ void restart(Region& region, Ticks now) {
   });
 }
 
+void changeSwitches(int change) {
+  state->switches.add(change);
+  for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
+    updateDetour(*thread);
+  }
+}
+
 RankRecord toRecord(const RegionSums& sums) {
   Clock& clock = state->clock;
   RankRecord record{};
@@ -104,7 +110,7 @@ RankRecord toRecord(const RegionSums& sums) {
 bool switchOn() {
   Thread* thread = currentThread();
   if (thread == nullptr) return false;
-  const std::lock_guard guard(state->lock);
+  const Guard guard;
   if (state->switches.get() == 0) {
     forEachCallRow([](CallRow& row) {
       row.set({});
@@ -114,7 +120,7 @@ bool switchOn() {
     state->global.thread = thread;
     state->global.region->visits.first = &state->global;
   }
-  state->switches.add(1);
+  changeSwitches(1);
   if (state->switches.get() == 1) {
     const Ticks now = state->clock.now();
     for (int id = 0; id < state->regionCount; ++id) restart(*state->regions[id], now);
@@ -123,8 +129,8 @@ bool switchOn() {
 }
 
 void switchOff() {
-  const std::lock_guard guard(state->lock);
-  state->switches.add(-1);
+  const Guard guard;
+  changeSwitches(-1);
   if (state->switches.get() > 0) return;
   const Ticks now = state->clock.now();
   for (int id = 0; id < state->regionCount; ++id) {
@@ -135,19 +141,19 @@ void switchOff() {
 void pauseThread() {
   Thread* thread = currentThread();
   if (thread == nullptr) return;
-  const std::lock_guard guard(state->lock);
-  ++thread->busy;
+  const Guard guard;
   ++thread->pauses;
+  updateDetour(*thread);
   const Ticks now = state->clock.now();
   forEachVisit(*thread, [now](Visit& visit) { endTiming(visit, now); });
 }
 
 void resumeThread() {
-  Thread* thread = ownThread;
+  Thread* thread = ownThread();
   if (thread == nullptr) return;
-  const std::lock_guard guard(state->lock);
-  --thread->busy;
+  const Guard guard;
   --thread->pauses;
+  updateDetour(*thread);
   const Ticks now = state->clock.now();
   forEachVisit(*thread, [now](Visit& visit) {
     if (shouldTime(visit)) beginTiming(visit, now);
@@ -157,7 +163,7 @@ void resumeThread() {
 bool startRegion(int id) {
   Thread* thread = currentThread();
   if (thread == nullptr) return false;
-  const std::lock_guard guard(state->lock);
+  const Guard guard;
   Region& region = *state->regions[id];
   if (Visit* open = visitBy(region, thread)) {
     ++open->depth;
@@ -182,9 +188,9 @@ bool startRegion(int id) {
 }
 
 bool stopRegion(int id) {
-  const std::lock_guard guard(state->lock);
+  const Guard guard;
   Region& region = *state->regions[id];
-  Visit* visit = visitBy(region, ownThread);
+  Visit* visit = visitBy(region, ownThread());
   // Work that was handed to this thread, or a virtual thread that has changed its carrier.
   if (visit == nullptr) visit = region.visits.first;
   if (visit == nullptr) return false;
@@ -201,7 +207,7 @@ bool stopRegion(int id) {
 }
 
 void resetRegion(int id) {
-  const std::lock_guard guard(state->lock);
+  const Guard guard;
   forEachCallRow([id](CallRow& row) {
     if (row.key.region() == id) row.disowned = row.sums();
   });
@@ -210,7 +216,7 @@ void resetRegion(int id) {
 
 void readRegionInto(int id, RankRecord* record, size_t size) {
   static const int64_t cores = sysconf(_SC_NPROCESSORS_ONLN);
-  const std::lock_guard guard(state->lock);
+  const Guard guard;
   const Region& region = *state->regions[id];
   const Ticks now = state->clock.now();
   RegionSums sums = region.sums;

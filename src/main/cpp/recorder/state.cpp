@@ -2,23 +2,22 @@
 
 #include <pthread.h>
 
-#include <mutex>
-
 #include "recorder/names.h"
+
+__thread rankgauge::Lane* rankgauge_lane __attribute__((tls_model("initial-exec")));
 
 namespace rankgauge {
 
 State* state;
-__thread Thread* ownThread __attribute__((tls_model("initial-exec")));
 
 namespace {
 
 pthread_key_t exitKey;
 
 void retireThread(void* thread) {
-  const std::lock_guard guard(state->lock);
+  const Guard guard;
   static_cast<Thread*>(thread)->exited = true;
-  ownThread = nullptr;
+  rankgauge_lane = nullptr;
 }
 
 void createState() {
@@ -27,6 +26,7 @@ void createState() {
   auto* created = arena.allocate<State>();
   created->arena = arena;
   created->clock.start();
+  created->functions[created->functionCount++] = "MPI_other";
   findOrAddRegion(*created, "Global");
   state = created;
 }
@@ -36,7 +36,8 @@ void createState() {
 Thread* spareThread() {
   for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
     const bool ownsGlobal = state->global.thread == thread;
-    if (thread->exited && thread->visits.first == nullptr && thread->busy == 0 && !ownsGlobal) {
+    if (thread->exited && thread->visits.first == nullptr && thread->enteredAt.get() == 0 &&
+        !ownsGlobal) {
       thread->exited = false;
       return thread;
     }
@@ -54,7 +55,7 @@ bool prepare() {
 
 Thread* adoptThread() {
   if (!prepare()) return nullptr;
-  const std::lock_guard guard(state->lock);
+  const Guard guard;
   Thread* thread = spareThread();
   if (thread == nullptr) {
     thread = state->arena.allocate<Thread>();
@@ -66,7 +67,8 @@ Thread* adoptThread() {
     state->threads = thread;
   }
   pthread_setspecific(exitKey, thread);
-  ownThread = thread;
+  updateDetour(*thread);
+  rankgauge_lane = thread;
   return thread;
 }
 

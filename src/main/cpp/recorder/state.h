@@ -3,10 +3,9 @@
 // and stop cost the same at any depth.
 #pragma once
 
-#include <sched.h>
-
 #include "recorder/call_table.h"
 #include "recorder/interface.h"
+#include "recorder/lock.h"
 
 namespace rankgauge {
 
@@ -29,18 +28,8 @@ struct Progress {
   int64_t mpiCalls;
 };
 
-struct Thread {
-  // Above 0 while the thread is in MPI or paused: then it is in no call that counts.
-  int busy;
-  // The MPI function that the thread is in or was last in.
-  int function;
-  // When the current call began; 0 between calls.
-  Counter enteredAt;
-  Counter innermostRegion;
-  Counter mpiTicks;
-  Counter mpiCalls;
+struct Thread : Lane {
   CallTable calls;
-
   VisitList visits;
   int pauses;
   bool exited;
@@ -82,23 +71,6 @@ struct Visit {
   Links inThread;
 };
 
-// Guards everything but a thread's own counters. It is held for nanoseconds, and releasing it is a
-// plain store, which a mutex cannot offer.
-class SpinLock {
- public:
-  void lock() {
-    while (held_.exchange(true, std::memory_order_acquire)) {
-      for (int spins = 0; held_.load(std::memory_order_relaxed); ++spins) {
-        if (spins > 200) sched_yield();
-      }
-    }
-  }
-  void unlock() { held_.store(false, std::memory_order_release); }
-
- private:
-  std::atomic<bool> held_;
-};
-
 // The root of the arena.
 struct State {
   static constexpr size_t kNameBuckets = 8192;
@@ -107,7 +79,8 @@ struct State {
   Counter switches;
   Clock clock;
 
-  alignas(64) SpinLock lock;
+  // Guards everything but a thread's own counters.
+  alignas(64) Lock lock;
   Visit* spareVisits;
   Visit global;
   Arena arena;
@@ -115,21 +88,39 @@ struct State {
   bool overflowed;
   int functionCount;
   int regionCount;
-  const char* functions[CallKey::kMaxFunctions];
+  const char* functions[Lane::kMaxFunctions];
   Region* regions[CallKey::kMaxRegions];
   Region* regionsByName[kNameBuckets];
 };
 
 // Null until prepare() has succeeded.
-extern State* state;
+extern __attribute__((visibility("hidden"))) State* state;
 bool prepare();
 
-extern __thread Thread* ownThread __attribute__((tls_model("initial-exec")));
+// Holds the lock.
+class Guard {
+ public:
+  Guard() : asFavourite_(state->lock.acquire(rankgauge_lane)) {}
+  ~Guard() { state->lock.release(asFavourite_); }
+  Guard(const Guard&) = delete;
+  Guard& operator=(const Guard&) = delete;
+
+ private:
+  bool asFavourite_;
+};
+
+// Needs the lock. To be called whenever one of the reasons for a detour changes.
+inline void updateDetour(Thread& thread) {
+  const bool direct = state->switches.get() > 0 && thread.pauses == 0 && state->clock.usesCounter();
+  thread.detour.set(direct ? 0 : 1);
+}
+
+inline Thread* ownThread() { return static_cast<Thread*>(rankgauge_lane); }
 Thread* adoptThread();
 
 // Null when there is no room. Takes the lock on a thread's first call.
 inline Thread* currentThread() {
-  return __builtin_expect(ownThread != nullptr, true) ? ownThread : adoptThread();
+  return __builtin_expect(ownThread() != nullptr, true) ? ownThread() : adoptThread();
 }
 
 }  // namespace rankgauge
