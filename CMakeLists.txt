@@ -38,6 +38,7 @@ javacpp_generate(mpi_jni HEADERS ${CPP}/mpi/binding.h CLASSES Binding)
 add_library(rankgauge_boot SHARED
   ${CPP}/boot/command.cpp ${CPP}/boot/loading.cpp ${CPP}/boot/memory.cpp ${CPP}/boot/recording.cpp)
 target_link_libraries(rankgauge_boot PRIVATE core_jni runfile ${CMAKE_DL_LIBS})
+inline_into_jni(rankgauge_boot core_jni)
 target_link_options(rankgauge_boot PRIVATE LINKER:--no-undefined)
 
 find_mpi_families(FAMILIES)
@@ -60,6 +61,7 @@ foreach(family IN LISTS FAMILIES)
     ${CPP}/mpi/lifecycle.cpp ${CPP}/mpi/monitoring.cpp ${CPP}/mpi/point_to_point.cpp
     ${CPP}/mpi/yardsticks.cpp)
   target_link_libraries(rankgauge_mpi_${family} PRIVATE mpi_jni gather_${family})
+  inline_into_jni(rankgauge_mpi_${family} mpi_jni)
 endforeach()
 
 list(REMOVE_DUPLICATES all_functions)

@@ -34,3 +34,14 @@ function(javacpp_generate target)
   target_include_directories(${target} PRIVATE "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
   target_compile_options(${target} PRIVATE -w)
 endfunction()
+
+include(CheckIPOSupported)
+check_ipo_supported(RESULT CAN_OPTIMIZE_AT_LINKING)
+
+# Lets the functions of `library` become part of the JNI functions of `jni`, which saves each call a
+# frame and a shuffle of its arguments.
+function(inline_into_jni library jni)
+  set_target_properties(${library} ${jni} PROPERTIES
+    INTERPROCEDURAL_OPTIMIZATION ${CAN_OPTIMIZE_AT_LINKING})
+  target_compile_options(${library} PRIVATE -fno-plt)
+endfunction()

@@ -59,17 +59,17 @@ int commSize(int64_t comm) noexcept;
 int structType(int fields, const int* lengths, const int64_t* offsets, const int64_t* types,
                int64_t extent, int64_t out) noexcept;
 
-// A status is three words: source, tag, bytes.
 int send(int64_t data, int64_t count, int64_t type, int to, int tag, int64_t comm) noexcept;
-int receive(int64_t data, int64_t count, int64_t type, int from, int tag, int64_t comm,
+// Returns the message's bytes, or minus the error code. Out, unless 0: its source and its tag.
+int64_t receive(int64_t data, int64_t count, int64_t type, int from, int tag, int64_t comm,
             int64_t out) noexcept;
 // Out: the request.
 int startSend(int64_t data, int64_t count, int64_t type, int to, int tag, int64_t comm,
               int64_t out) noexcept;
 int startReceive(int64_t data, int64_t count, int64_t type, int from, int tag, int64_t comm,
                  int64_t out) noexcept;
-// Out: the status.
-int await(int64_t request, int64_t out) noexcept;
+// The results are as for receive.
+int64_t await(int64_t request, int64_t out) noexcept;
 
 int barrier(int64_t comm) noexcept;
 int broadcast(int64_t data, int64_t count, int64_t type, int root, int64_t comm) noexcept;

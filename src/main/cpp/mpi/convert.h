@@ -7,7 +7,8 @@
 #include "probe/counted.h"
 
 // Calls MPI_name so that the recorder, and any other profiler, sees it.
-#define RANKGAUGE_CALL(name, ...) counted<Function::name>(MPI_##name, __VA_ARGS__)
+#define RANKGAUGE_CALL(name, ...) \
+  (__builtin_expect(rankgauge_measuring.load(std::memory_order_relaxed), false) ? counted<Function::name>(MPI_##name, __VA_ARGS__) : MPI_##name(__VA_ARGS__))
 
 namespace rankgauge::binding {
 
@@ -25,10 +26,14 @@ inline int rankOf(int rank) {
   return rank == ANY ? MPI_ANY_SOURCE : MPI_PROC_NULL;
 }
 
-inline void putStatus(const MPI_Status& status, int64_t* out) {
-  out[0] = status.MPI_SOURCE < 0 ? NO_RANK : status.MPI_SOURCE;
-  out[1] = status.MPI_TAG < 0 ? ANY : status.MPI_TAG;
-  out[2] = receivedBytes(status);
+// Returns what binding.h promises of a receive.
+inline int64_t outcome(int code, const MPI_Status& status, int64_t out) {
+  if (__builtin_expect(code != MPI_SUCCESS, false)) return -code;
+  if (out != 0) {
+    words(out)[0] = status.MPI_SOURCE < 0 ? NO_RANK : status.MPI_SOURCE;
+    words(out)[1] = status.MPI_TAG < 0 ? ANY : status.MPI_TAG;
+  }
+  return receivedBytes(status);
 }
 
 inline int64_t extentOf(MPI_Datatype type) {

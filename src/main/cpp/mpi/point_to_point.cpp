@@ -8,14 +8,13 @@ int send(int64_t data, int64_t count, int64_t type, int to, int tag, int64_t com
                         commOf(comm));
 }
 
-int receive(int64_t data, int64_t count, int64_t type, int from, int tag, int64_t comm,
+int64_t receive(int64_t data, int64_t count, int64_t type, int from, int tag, int64_t comm,
             int64_t out) noexcept {
   const Elements all(count, type);
-  MPI_Status status{};
+  MPI_Status status;
   const int code = RANKGAUGE_CALL(Recv, pointer(data), all.count(), all.type(), rankOf(from),
                                   tagOf(tag), commOf(comm), &status);
-  putStatus(status, words(out));
-  return code;
+  return outcome(code, status, out);
 }
 
 int startSend(int64_t data, int64_t count, int64_t type, int to, int tag, int64_t comm,
@@ -38,12 +37,11 @@ int startReceive(int64_t data, int64_t count, int64_t type, int from, int tag, i
   return code;
 }
 
-int await(int64_t request, int64_t out) noexcept {
+int64_t await(int64_t request, int64_t out) noexcept {
   auto handle = fromLong<MPI_Request>(request);
   MPI_Status status{};
   const int code = RANKGAUGE_CALL(Wait, &handle, &status);
-  putStatus(status, words(out));
-  return code;
+  return outcome(code, status, out);
 }
 
 }  // namespace rankgauge::binding

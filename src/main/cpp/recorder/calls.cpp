@@ -15,7 +15,7 @@ __attribute__((noinline, cold)) CallRow* addRow(Thread& thread, CallKey key) {
 }  // namespace
 
 Lane* enterAnyCall(int function) {
-  if (state == nullptr || state->switches.get() == 0) return nullptr;
+  if (!rankgauge_measuring) return nullptr;
   Thread* thread = currentThread();
   if (thread == nullptr || thread->pauses != 0 || thread->enteredAt.get() != 0) return nullptr;
   thread->beginCall(function, state->clock.now());

@@ -65,6 +65,9 @@ inline void addCall(CallCounters& counters, int64_t ticks, uint64_t bytes) {
 
 }  // namespace rankgauge
 
+// Whether measurement is on, so that a call need not ask when it is off.
+extern "C" __attribute__((visibility("default"))) std::atomic<bool> rankgauge_measuring;
+
 // Null until the thread first meets the recorder.
 extern "C" __attribute__((visibility("default"),
                           tls_model("initial-exec"))) __thread rankgauge::Lane* rankgauge_lane;

@@ -84,6 +84,7 @@ void restart(Region& region, Ticks now) {
 
 void changeSwitches(int change) {
   state->switches.add(change);
+  rankgauge_measuring = state->switches.get() > 0;
   for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
     updateDetour(*thread);
   }

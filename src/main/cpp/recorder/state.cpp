@@ -4,6 +4,7 @@
 
 #include "recorder/names.h"
 
+std::atomic<bool> rankgauge_measuring;
 __thread rankgauge::Lane* rankgauge_lane __attribute__((tls_model("initial-exec")));
 
 namespace rankgauge {

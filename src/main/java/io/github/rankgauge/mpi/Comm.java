@@ -60,16 +60,12 @@ public final class Comm implements AutoCloseable {
       Span span = call.spanOf(data);
       Span room = call.writable(span);
       long type = call.typeOf(span);
-      call.check(
+      // The binding is asked for source and tag only when the arguments leave them open.
+      boolean named = Math.min(source(from), call.tagOrAny(tag)) >= 0;
+      long outcome =
           Binding.receive(
-              room.address(),
-              span.size(),
-              type,
-              source(from),
-              call.tagOrAny(tag),
-              core.handle(),
-              call.out()));
-      Status status = call.status(span);
+              room.address(), span.size(), type, from, tag, core.handle(), named ? 0 : call.out());
+      Status status = named ? call.status(outcome, span, from, tag) : call.status(outcome, span);
       Call.deliver(room, span, status.count());
       return status;
     }
@@ -183,9 +179,10 @@ public final class Comm implements AutoCloseable {
   }
 
   private void allReduce(Call call, long send, Span room, long count, Op op) {
-    long operator = op.handleFor(room.layout(), call);
+    long type = call.typeOf(room);
+    long operator = op.handleFor(room.layout(), type, call);
     call.check(
-        Binding.allReduce(send, room.address(), count, call.typeOf(room), operator, core.handle()));
+        Binding.allReduce(send, room.address(), count, type, operator, core.handle()));
   }
 
   /**
@@ -253,11 +250,12 @@ public final class Comm implements AutoCloseable {
   }
 
   /** Reduces the call's second word into its first. */
-  private void allReduceWord(Call call, Primitive type, Op op) {
-    long operator = op.handleFor(type, call);
+  private void allReduceWord(Call call, Primitive layout, Op op) {
+    long type = call.typeOf(layout);
+    long operator = op.handleFor(layout, type, call);
     call.check(
         Binding.allReduce(
-            call.out() + Long.BYTES, call.out(), 1, call.typeOf(type), operator, core.handle()));
+            call.out() + Long.BYTES, call.out(), 1, type, operator, core.handle()));
   }
 
   private static void checkFits(Call call, Span from, Span to, long needed) {

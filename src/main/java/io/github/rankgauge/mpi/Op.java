@@ -43,8 +43,9 @@ public final class Op {
   private final int id;
   private final Domain domain;
 
-  /** 0 until first used. Any thread that races here stores the same value. */
-  private volatile long handle;
+  // Both are 0 until first used, and threads that race here store values that are all right.
+  private long handle;
+  private long fittingDatatype;
 
   private enum Domain {
     NUMBERS,
@@ -65,14 +66,19 @@ public final class Op {
     this.domain = domain;
   }
 
-  long handleFor(Layout layout, Call call) {
+  /** MPI's handle, for elements of a layout and its datatype. */
+  long handleFor(Layout layout, long datatype, Call call) {
+    long known = handle;
+    if (datatype == fittingDatatype && known != 0) {
+      return known;
+    }
     if (!domain.contains(layout)) {
       throw call.refusal(this + " does not apply to " + layout + " values");
     }
-    if (handle == 0) {
-      handle = Binding.predefinedOp(id);
-    }
-    return handle;
+    known = Binding.predefinedOp(id);
+    handle = known;
+    fittingDatatype = datatype;
+    return known;
   }
 
   @Override

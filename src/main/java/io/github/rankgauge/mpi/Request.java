@@ -85,10 +85,13 @@ public final class Request {
     status = null;
     pending = false;
     try {
-      call.check(Binding.await(handle, call.out()));
-      status = ofSend != null ? ofSend : call.status(buffer);
+      long outcome = Binding.await(handle, call.out());
       if (ofSend == null) {
+        status = call.status(outcome, buffer);
         Call.deliver(used, buffer, status.count());
+      } else {
+        call.checkOutcome(outcome);
+        status = ofSend;
       }
     } finally {
       release();

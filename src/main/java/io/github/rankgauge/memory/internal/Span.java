@@ -16,6 +16,7 @@ public final class Span {
   private final Storage storage;
   private final long offset;
   private final long size;
+  private final long dataBytes;
   private final long address;
   private final boolean owner;
 
@@ -25,12 +26,14 @@ public final class Span {
   private final int firstLength;
 
   private boolean closed;
+  private long datatype;
 
   private Span(Storage storage, long offset, long size, boolean owner) {
     this.storage = storage;
     this.offset = offset;
     this.size = size;
     this.owner = owner;
+    dataBytes = size * storage.layout.dataBytes();
     address = storage.addressOf(offset);
     firstChunk = storage.chunks[(int) (offset >> storage.shift)];
     firstPosition = positionInChunk(0);
@@ -61,6 +64,21 @@ public final class Span {
   /** The number of elements. */
   public long size() {
     return size;
+  }
+
+  /** The size of a message with all elements. */
+  public long dataBytes() {
+    return dataBytes;
+  }
+
+  /** MPI's handle for the layout, or 0. It is kept here to spare each call the look-up. */
+  public long datatype() {
+    return datatype;
+  }
+
+  /** Sets {@link #datatype}. */
+  public void rememberDatatype(long handle) {
+    datatype = handle;
   }
 
   /** The first element's address, valid while this is reachable; 0 on the heap. */
@@ -116,7 +134,7 @@ public final class Span {
 
   /** Whether the two have an element in common. */
   public boolean overlaps(Span other) {
-    boolean shared = storage == other.storage || (array() != null && array() == other.array());
+    boolean shared = storage == other.storage || (isOnHeap() && array() == other.array());
     return shared && offset < other.offset + other.size && other.offset < offset + size;
   }
 

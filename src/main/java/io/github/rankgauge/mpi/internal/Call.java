@@ -56,7 +56,10 @@ public final class Call implements AutoCloseable {
 
   /** The datatype of a span's elements. */
   public long typeOf(Span span) {
-    return typeOf(span.layout());
+    if (span.datatype() == 0) {
+      span.rememberDatatype(typeOf(span.layout()));
+    }
+    return span.datatype();
   }
 
   /** The datatype of a layout. */
@@ -97,18 +100,14 @@ public final class Call implements AutoCloseable {
     Reference.reachabilityFence(written);
   }
 
-  /** The status that the binding has left at {@link #out}, for a message received into a span. */
-  public Status status(Span span) {
-    int source = (int) word(0);
-    int tag = (int) word(1);
-    long bytes = word(2);
-    int size = span.layout().dataBytes();
-    long count = size == 1 ? bytes : bytes / size;
-    if (count * size != bytes) {
-      throw refusal(
-          "the message of %d bytes from rank %d is not made of %s values"
-              .formatted(bytes, source, span.layout()));
-    }
+  /** The status of a message whose source and tag the binding has left at {@link #out}. */
+  public Status status(long outcome, Span span) {
+    return status(outcome, span, (int) word(0), (int) word(1));
+  }
+
+  /** The status of a message for a span, from the binding's outcome: bytes, or minus an error. */
+  public Status status(long outcome, Span span, int source, int tag) {
+    long count = outcome == span.dataBytes() ? span.size() : partialCount(outcome, span, source);
     int slot = (source * 7 + tag * 13 + (int) count) & (STATUSES - 1);
     Status recent = recentStatuses[slot];
     if (recent == null
@@ -147,6 +146,11 @@ public final class Call implements AutoCloseable {
     session.check(code);
   }
 
+  /** Throws if a receive or a wait has returned minus an error. */
+  public void checkOutcome(long outcome) {
+    session.check((int) Math.max(-outcome, 0));
+  }
+
   /** The exception for a wrong argument. */
   public IllegalArgumentException refusal(String reason) {
     return new IllegalArgumentException(session.explain(reason));
@@ -161,6 +165,16 @@ public final class Call implements AutoCloseable {
       table.release();
     }
     session.leave();
+  }
+
+  private long partialCount(long outcome, Span span, int source) {
+    checkOutcome(outcome);
+    if (outcome % span.layout().dataBytes() != 0) {
+      throw refusal(
+          "the message of %d bytes from rank %d is not made of %s values"
+              .formatted(outcome, source, span.layout()));
+    }
+    return outcome / span.layout().dataBytes();
   }
 
   private Staging stagedIn(Staging staging) {

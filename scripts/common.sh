@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# What the other scripts share. Sourcing it enters the project's folder.
+set -euo pipefail
+cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.."
+
+# Each is a program or a file, and the Debian package that has it.
+BUILD_NEEDS=(
+  javac:default-jdk-headless mvn:maven cmake:cmake make:make g++:g++
+  mpicc:libopenmpi-dev mpirun:openmpi-bin
+)
+
+is_present() {
+  if [[ $1 == /* ]]; then [[ -e $1 ]]; else command -v "$1" > /dev/null; fi
+}
+
+# Installs what is missing of the needs that are given, or lists it where there is no apt.
+install_missing() {
+  local need missing=() packages=() as_root=()
+  for need in "$@"; do
+    if ! is_present "${need%:*}"; then
+      missing+=("${need%:*}")
+      packages+=("${need#*:}")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  if ! is_present apt-get || ! is_present "${as_root[0]:-env}"; then
+    echo "Please install: ${missing[*]} (on Debian: ${packages[*]})" >&2
+    return 1
+  fi
+  echo "Installing ${packages[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the package lists as they are" >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${packages[@]}" > /dev/null
+}
+
+# Keeps Open MPI on this machine, whatever its cores and its user.
+keep_mpi_local() {
+  export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_osc=sm,pt2pt
+  export OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1
+  if ((EUID == 0)); then
+    export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  fi
+}
+
+maven() {
+  mvn --batch-mode --no-transfer-progress "$@"
+}
