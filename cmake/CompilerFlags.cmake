@@ -12,7 +12,7 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN")
 find_package(Threads REQUIRED)
 link_libraries(Threads::Threads)
 
-add_compile_options(-O2 -Wall -Wextra -ffunction-sections -fdata-sections)
+add_compile_options(-O2 -fopenmp-simd -Wall -Wextra -ffunction-sections -fdata-sections)
 if(RANKGAUGE_STRICT)
   add_compile_options(-Werror)
 endif()

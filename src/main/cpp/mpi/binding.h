@@ -45,7 +45,8 @@ const char* errorText(int code) noexcept;
 
 int64_t world() noexcept;
 int64_t predefinedType(int type) noexcept;
-int64_t predefinedOp(int op) noexcept;
+// `type` matters only when it is an integer of 8 or 16 bits.
+int64_t predefinedOp(int op, int64_t type) noexcept;
 
 // These three give the new communicator. `own` keeps the call from every profiler.
 int commSplit(int64_t comm, int color, int key, bool own, int64_t out) noexcept;

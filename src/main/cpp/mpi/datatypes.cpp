@@ -3,6 +3,28 @@
 #include "mpi/convert.h"
 
 namespace rankgauge::binding {
+namespace {
+
+template <class Unsigned>
+void addWrapping(void* earlier, void* later, int* count, MPI_Datatype* /*type*/) {
+  const auto* from = static_cast<const Unsigned*>(earlier);
+  auto* to = static_cast<Unsigned*>(later);
+  const int length = *count;
+#pragma omp simd
+  for (int i = 0; i < length; ++i) to[i] += from[i];
+}
+
+template <class Unsigned>
+int64_t wrappingSum() {
+  static const int64_t handle = [] {
+    MPI_Op op = MPI_OP_NULL;
+    PMPI_Op_create(addWrapping<Unsigned>, 1, &op);
+    return toLong(op);
+  }();
+  return handle;
+}
+
+}  // namespace
 
 int64_t predefinedType(int type) noexcept {
   const MPI_Datatype types[] = {MPI_INT8_T,  MPI_INT16_T, MPI_UINT16_T, MPI_INT,
@@ -10,7 +32,11 @@ int64_t predefinedType(int type) noexcept {
   return toLong(types[type]);
 }
 
-int64_t predefinedOp(int op) noexcept {
+int64_t predefinedOp(int op, int64_t type) noexcept {
+  if (kSaturatesShortSums && op == OP_SUM) {
+    if (typeOf(type) == MPI_INT8_T) return wrappingSum<uint8_t>();
+    if (typeOf(type) == MPI_INT16_T || typeOf(type) == MPI_UINT16_T) return wrappingSum<uint16_t>();
+  }
   const MPI_Op ops[] = {MPI_SUM, MPI_PROD, MPI_MIN,  MPI_MAX, MPI_LAND,
                         MPI_LOR, MPI_LXOR, MPI_BAND, MPI_BOR, MPI_BXOR};
   return toLong(ops[op]);

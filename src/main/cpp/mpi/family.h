@@ -32,6 +32,14 @@ inline int64_t toLong(Handle handle) {
   }
 }
 
+// Open MPI 4.1's vector code adds 8-bit and 16-bit integers with saturation, and the rest of a buffer
+// with wrapping, so that an element's sum would depend on its place.
+#ifdef OPEN_MPI
+constexpr bool kSaturatesShortSums = true;
+#else
+constexpr bool kSaturatesShortSums = false;
+#endif
+
 // MPI_Get_elements_x would add a tenth to a small message's latency. Both families' status structs
 // are part of their binary interfaces.
 inline int64_t receivedBytes(const MPI_Status& status) {

@@ -1,5 +1,6 @@
 #include "runfile/json_writer.h"
 
+#include <algorithm>
 #include <cinttypes>
 #include <cmath>
 
@@ -44,9 +45,10 @@ void JsonWriter::value(double number) {
 // printf would write the decimal mark of the program's locale.
 void JsonWriter::fraction(double number) {
   constexpr int64_t kScale = 1000000;
-  const int64_t scaled = llround(number * kScale);
+  const double whole = floor(number);
+  const int64_t part = std::min<int64_t>(llround((number - whole) * kScale), kScale - 1);
   separate();
-  fprintf(file_, "%" PRId64 ".%06" PRId64, scaled / kScale, scaled % kScale);
+  fprintf(file_, "%.0f.%06" PRId64, whole, part);
 }
 
 void JsonWriter::boolean(bool truth) {

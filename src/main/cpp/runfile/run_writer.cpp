@@ -31,7 +31,8 @@ std::string currentTime() {
 
 template <class T>
 void member(JsonWriter& json, std::string_view key, T value) {
-  if (key == "avgCpus") {
+  // Rounding a quotient would make a perfect balance differ from 1.
+  if (key == "avgCpus" || key.find("Normd") != std::string_view::npos) {
     json.key(key).fraction(static_cast<double>(value));
   } else {
     json.key(key).value(value);

@@ -3,14 +3,13 @@ package io.github.rankgauge.monitor;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.NodeSummary;
 import io.github.rankgauge.metrics.Totals;
-import io.github.rankgauge.monitor.internal.RankRecord;
 import io.github.rankgauge.monitor.internal.Reduction;
 import io.github.rankgauge.monitor.internal.RunFile;
 import io.github.rankgauge.monitor.internal.Sample;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.natives.Boot;
-import io.github.rankgauge.natives.NativeLibraries;
+import io.github.rankgauge.natives.Pause;
 import io.github.rankgauge.natives.Recorder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,7 +18,6 @@ import java.util.HashSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,45 +41,51 @@ public final class Monitor implements AutoCloseable {
 
   /** Starts measuring the ranks of a communicator. Collective. */
   public static Monitor start(Comm comm) {
-    Communicator communicator = Communicator.of(comm);
-    return unmeasured(() -> new Monitor(Reduction.over(communicator)));
+    try (Pause pause = new Pause()) {
+      return new Monitor(Reduction.over(Communicator.of(comm)));
+    }
   }
 
   /** Starts measuring this process alone. It needs no MPI. */
   public static Monitor start() {
-    NativeLibraries.loadCore();
-    return new Monitor(null);
+    try (Pause pause = new Pause()) {
+      return new Monitor(null);
+    }
   }
 
   /** A region's metrics over all ranks, for every rank. Collective. */
   public synchronized Metrics collect(Region region) {
-    return unmeasured(
-        () -> metrics(region, ranks == null ? read(region).totals() : ranks.toAll(read(region))));
+    try (Pause pause = new Pause()) {
+      return metrics(region, ranks == null ? read(region).totals() : ranks.toAll(read(region)));
+    }
   }
 
   /** A region's metrics over all ranks, for the root alone. Collective. */
   public synchronized Optional<Metrics> collect(Region region, int root) {
-    if (ranks == null && root != 0) {
-      throw new IllegalArgumentException("Without MPI the root is 0, not " + root);
+    try (Pause pause = new Pause()) {
+      if (ranks != null) {
+        return ranks.toRoot(read(region), root).map(totals -> metrics(region, totals));
+      }
+      if (root != 0) {
+        throw new IllegalArgumentException("Without MPI the root is 0, not " + root);
+      }
+      return Optional.of(collect(region));
     }
-    return ranks == null
-        ? Optional.of(collect(region))
-        : unmeasured(() -> ranks.toRoot(read(region), root).map(totals -> metrics(region, totals)));
   }
 
   /** A region's summary over the ranks on this rank's node. Collective over all ranks. */
   public synchronized NodeSummary collectNode(Region region) {
-    return unmeasured(
-        () -> {
-          Sample own = read(region);
-          RankRecord rank = own.rank();
-          return ranks == null ? rank.asNode(rank.elapsedTime()) : ranks.onNode(own);
-        });
+    try (Pause pause = new Pause()) {
+      Sample own = read(region);
+      return ranks == null ? own.rank().asNode(own.rank().elapsedTime()) : ranks.onNode(own);
+    }
   }
 
   /** A region's metrics in this process alone, with no communication. */
   public synchronized Metrics local(Region region) {
-    return unmeasured(() -> metrics(region, read(region).totals()));
+    try (Pause pause = new Pause()) {
+      return metrics(region, read(region).totals());
+    }
   }
 
   /**
@@ -92,20 +96,20 @@ public final class Monitor implements AutoCloseable {
    * @throws UncheckedIOException on every rank, if the file cannot be written
    */
   public synchronized void write(Path path) {
-    checkOpen();
-    Path file = RunFile.locate(path).toAbsolutePath().normalize();
-    boolean again = written.contains(file);
-    int error =
-        unmeasured(
-            () ->
-                ranks == null
-                    ? Recorder.writeRunAlone(file.toString(), again)
-                    : ranks.writeRun(file, again));
-    if (error != 0) {
-      String message = "Cannot write " + file + ": " + Boot.errorText(error);
-      throw new UncheckedIOException(message, new IOException(message));
+    try (Pause pause = new Pause()) {
+      checkOpen();
+      Path file = RunFile.locate(path).toAbsolutePath();
+      boolean again = written.contains(file);
+      int error =
+          ranks == null
+              ? Recorder.writeRunAlone(file.toString(), again)
+              : ranks.writeRun(file, again);
+      if (error != 0) {
+        String message = "Cannot write " + file + ": " + Boot.errorText(error);
+        throw new UncheckedIOException(message, new IOException(message));
+      }
+      written.add(file);
     }
-    written.add(file);
   }
 
   /** Stops measuring, unless another monitor is open. Collective; closing twice does nothing. */
@@ -134,14 +138,5 @@ public final class Monitor implements AutoCloseable {
 
   private static Metrics metrics(Region region, Totals totals) {
     return new Metrics(region.name(), totals);
-  }
-
-  private static <T> T unmeasured(Supplier<T> work) {
-    Recorder.pauseThread();
-    try {
-      return work.get();
-    } finally {
-      Recorder.resumeThread();
-    }
   }
 }

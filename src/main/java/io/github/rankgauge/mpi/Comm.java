@@ -181,8 +181,7 @@ public final class Comm implements AutoCloseable {
   private void allReduce(Call call, long send, Span room, long count, Op op) {
     long type = call.typeOf(room);
     long operator = op.handleFor(room.layout(), type, call);
-    call.check(
-        Binding.allReduce(send, room.address(), count, type, operator, core.handle()));
+    call.check(Binding.allReduce(send, room.address(), count, type, operator, core.handle()));
   }
 
   /**
@@ -254,8 +253,7 @@ public final class Comm implements AutoCloseable {
     long type = call.typeOf(layout);
     long operator = op.handleFor(layout, type, call);
     call.check(
-        Binding.allReduce(
-            call.out() + Long.BYTES, call.out(), 1, type, operator, core.handle()));
+        Binding.allReduce(call.out() + Long.BYTES, call.out(), 1, type, operator, core.handle()));
   }
 
   private static void checkFits(Call call, Span from, Span to, long needed) {

@@ -4,6 +4,7 @@ import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.Failures;
 import io.github.rankgauge.mpi.internal.Session;
 import io.github.rankgauge.natives.Binding;
+import io.github.rankgauge.natives.Pause;
 import java.util.Objects;
 
 /**
@@ -25,9 +26,12 @@ public final class Mpi implements AutoCloseable {
   }
 
   private Mpi(ThreadLevel level) {
-    session = Session.start(Objects.requireNonNull(level, "The thread level is null"));
-    world = new Comm(Communicator.world(session));
-    Failures.endJobWhenUncaught(session);
+    // Under the probe, Global opens within this.
+    try (Pause pause = new Pause()) {
+      session = Session.start(Objects.requireNonNull(level, "The thread level is null"));
+      world = new Comm(Communicator.world(session));
+      Failures.endJobWhenUncaught(session);
+    }
   }
 
   /** Starts MPI for this thread alone, runs the body, and finalizes MPI. */

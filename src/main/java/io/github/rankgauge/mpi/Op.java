@@ -43,20 +43,20 @@ public final class Op {
   private final int id;
   private final Domain domain;
 
-  // Both are 0 until first used, and threads that race here store values that are all right.
-  private long handle;
-  private long fittingDatatype;
+  /** MPI's handle for each primitive type; 0 until first used. Threads that race store the same. */
+  private final long[] handles = new long[Primitive.values().length];
 
   private enum Domain {
     NUMBERS,
     TRUTHS,
     INTEGERS;
 
-    boolean contains(Layout layout) {
-      if (layout == Primitive.DOUBLE || layout == Primitive.FLOAT) {
-        return this == NUMBERS;
-      }
-      return layout == Primitive.BOOLEAN ? this == TRUTHS : layout instanceof Primitive;
+    boolean contains(Primitive type) {
+      return switch (type) {
+        case FLOAT, DOUBLE -> this == NUMBERS;
+        case BOOLEAN -> this == TRUTHS;
+        default -> true;
+      };
     }
   }
 
@@ -68,17 +68,14 @@ public final class Op {
 
   /** MPI's handle, for elements of a layout and its datatype. */
   long handleFor(Layout layout, long datatype, Call call) {
-    long known = handle;
-    if (datatype == fittingDatatype && known != 0) {
-      return known;
+    if (layout instanceof Primitive primitive && handles[primitive.ordinal()] != 0) {
+      return handles[primitive.ordinal()];
     }
-    if (!domain.contains(layout)) {
+    if (!(layout instanceof Primitive primitive && domain.contains(primitive))) {
       throw call.refusal(this + " does not apply to " + layout + " values");
     }
-    known = Binding.predefinedOp(id);
-    handle = known;
-    fittingDatatype = datatype;
-    return known;
+    handles[primitive.ordinal()] = Binding.predefinedOp(id, datatype);
+    return handles[primitive.ordinal()];
   }
 
   @Override

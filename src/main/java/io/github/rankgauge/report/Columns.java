@@ -16,10 +16,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Results as keys and values, which JSON and CSV share. A value that is unknown is null. */
 final class Columns {
+  private static final Pattern QUOTIENT = Pattern.compile("avgCpus|Normd");
   private static final ObjectMapper RECORDS = new ObjectMapper();
 
   private Columns() {}
@@ -32,7 +34,7 @@ final class Columns {
     Struct layout = Struct.of(Totals.class);
     for (Struct.Field field : layout.fields()) {
       Object value = layout.get(field, metrics.totals());
-      if (value instanceof Double sum && !field.name().equals("avgCpus")) {
+      if (value instanceof Double sum && !QUOTIENT.matcher(field.name()).find()) {
         row.put(
             field.name(), sum == 0 && RunFile.COUNTERS.contains(field.name()) ? null : whole(sum));
       } else {

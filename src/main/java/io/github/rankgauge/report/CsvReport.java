@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class CsvReport {
   private static final Pattern FORMULA = Pattern.compile("^(?=\\s*[-=+@]|[\t\r'])");
   private static final CsvFactory CSV =
-      CsvFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
+      CsvFactory.builder()
+          .enable(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .build();
 
   /** What a row stands for. */
   public enum Table {

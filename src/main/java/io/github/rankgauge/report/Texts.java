@@ -10,7 +10,8 @@ public final class Texts {
   // Control characters would act on the terminal, and these format characters reorder the line.
   private static final Pattern UNPRINTABLE =
       Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
-  private static final Pattern FULL_LINE = Pattern.compile("(.{1," + WIDTH + "})(?: |$)");
+  private static final Pattern FULL_LINE =
+      Pattern.compile("(.{1," + WIDTH + "})(?: (?![0-9]+\\.$)|$)");
 
   private Texts() {}
 

@@ -3,6 +3,7 @@ package io.github.rankgauge.storage;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -88,7 +89,7 @@ public record FileFormat(String name, int version) {
     try (InputStream bytes = Files.newInputStream(file);
         JsonParser parser = JSON.createParser(bytes)) {
       expectObject(file, parser);
-      JsonNode top = new ObjectMapper().readTree(parser);
+      JsonNode top = readTree(file, parser);
       if (parser.nextToken() != null) {
         throw new UnreadableFileException(
             file, "goes on after its end" + place(parser.currentTokenLocation()));
@@ -99,7 +100,12 @@ public record FileFormat(String name, int version) {
     } catch (StreamConstraintsException tooLarge) {
       throw new UnreadableFileException(file, PAST_LIMITS);
     } catch (JsonProcessingException malformed) {
-      throw new UnreadableFileException(file, describe(malformed, file));
+      throw new UnreadableFileException(
+          file,
+          "is not valid JSON"
+              + place(malformed.getLocation())
+              + ": "
+              + malformed.getOriginalMessage());
     } catch (IOException failure) {
       throw new UnreadableFileException(file, "cannot be read: " + Causes.of(failure));
     }
@@ -123,15 +129,18 @@ public record FileFormat(String name, int version) {
     return new UnreadableFileException(file, "is not a " + name + " file");
   }
 
-  private static String describe(JsonProcessingException malformed, Path file) {
-    JsonLocation at = malformed.getLocation();
-    // Jackson reports a cut within a word or a number as a bad token at the file's end.
-    boolean cut =
-        malformed.getOriginalMessage().startsWith("Unexpected end-of-input")
-            || at.getByteOffset() >= Math.max(1, file.toFile().length() - 1);
-    return cut
-        ? "is truncated" + place(at)
-        : "is not valid JSON" + place(at) + ": " + malformed.getOriginalMessage();
+  private static JsonNode readTree(Path file, JsonParser parser) throws IOException {
+    try {
+      return new ObjectMapper().readTree(parser);
+    } catch (JsonParseException malformed) {
+      // Jackson reports a cut within a word or a number as a bad token, having read to the end.
+      long length = file.toFile().length();
+      if (malformed.getOriginalMessage().startsWith("Unexpected end-of-input")
+          || (length > 0 && parser.currentLocation().getByteOffset() >= length)) {
+        throw new UnreadableFileException(file, "is truncated" + place(malformed.getLocation()));
+      }
+      throw malformed;
+    }
   }
 
   private static String place(JsonLocation location) {

@@ -13,9 +13,10 @@ import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Recorder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.zip.CRC32;
 
 /**
  * Folds a region over ranks in two stages: within each node, then over the nodes' leaders. The
@@ -68,8 +69,8 @@ public final class Reduction implements AutoCloseable {
                 rank.maxUsefulTime()
               })
           .copyTo(values);
-      allReduce(node, values.slice(0, 3), Binding.predefinedOp(Binding.OP_SUM));
-      allReduce(node, values.slice(3, 1), Binding.predefinedOp(Binding.OP_MAX));
+      allReduceBy(Binding.OP_SUM, node, values.slice(0, 3));
+      allReduceBy(Binding.OP_MAX, node, values.slice(3, 1));
       return new NodeSummary((long) values.get(0), values.get(1), values.get(2), values.get(3));
     }
   }
@@ -106,10 +107,12 @@ public final class Reduction implements AutoCloseable {
 
   /** This exchange also finds ranks that ask for different things, which would otherwise hang. */
   private long longestElapsed(Sample own, int root) {
-    long question = Objects.hash(own.region(), root);
+    CRC32 checksum = new CRC32();
+    checksum.update((root + " " + own.region()).getBytes(StandardCharsets.UTF_8));
+    long question = checksum.getValue();
     try (Longs largest = Memory.host().longs(3)) {
       Buffer.of(new long[] {own.rank().elapsedTime(), question, -question}).copyTo(largest);
-      allReduce(all, largest, Binding.predefinedOp(Binding.OP_MAX));
+      allReduceBy(Binding.OP_MAX, all, largest);
       if (largest.get(1) != -largest.get(2)) {
         throw new IllegalArgumentException(
             all.session()
@@ -117,6 +120,10 @@ public final class Reduction implements AutoCloseable {
       }
       return largest.get(0);
     }
+  }
+
+  private static void allReduceBy(int predefined, Communicator comm, Buffer numbers) {
+    allReduce(comm, numbers, Binding.predefinedOp(predefined, 0));
   }
 
   private static void allReduce(Communicator comm, Buffer data, long op) {

@@ -60,13 +60,17 @@ public final class Failures {
 
   /** The method that the program called. Reading it off the stack spares the calls that succeed. */
   static String publicCall() {
-    return StackWalker.getInstance()
+    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
         .walk(frames -> frames.takeWhile(Failures::isOurs).reduce((inner, outer) -> outer))
         .map(frame -> frame.getClassName().replaceAll(".*\\.", "") + "." + frame.getMethodName())
         .orElse("MPI");
   }
 
   private static boolean isOurs(StackWalker.StackFrame frame) {
-    return PACKAGES.stream().anyMatch(frame.getClassName()::startsWith);
+    return PACKAGES.stream().anyMatch(frame.getClassName()::startsWith)
+        && frame
+            .getDeclaringClass()
+            .getProtectionDomain()
+            .equals(Failures.class.getProtectionDomain());
   }
 }

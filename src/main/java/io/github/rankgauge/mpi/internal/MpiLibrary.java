@@ -18,14 +18,21 @@ import java.util.stream.Stream;
 final class MpiLibrary {
   private static final String SETTING = "mpi.library";
 
-  // UCX and PSM would take over SIGSEGV, which the JVM uses for null checks and safepoints.
-  private static final Map<String, String> NO_SIGNAL_HANDLERS =
-      Map.of("UCX_ERROR_SIGNALS", "", "UCX_DEBUG_SIGNO", "0", "IPATH_NO_BACKTRACE", "1");
+  /** What keeps MPI from crashing the JVM. A value that the user has set stays. */
+  private static final Map<String, String> SAFE_DEFAULTS =
+      Map.of(
+          // UCX and PSM would take over SIGSEGV, which the JVM uses for null checks and safepoints.
+          "UCX_ERROR_SIGNALS", "",
+          "UCX_DEBUG_SIGNO", "0",
+          "IPATH_NO_BACKTRACE", "1",
+          // Where Open MPI 4.1's ob1 writes a large message straight into a buffer, it writes all
+          // of it, past the end of a buffer that is too small. This makes it copy in and out.
+          "OMPI_MCA_pml_ob1_max_rdma_per_request", "0");
 
   private MpiLibrary() {}
 
   static Family load(Launcher launcher) {
-    NO_SIGNAL_HANDLERS.forEach((name, value) -> Boot.setEnvironment(name, value, false));
+    SAFE_DEFAULTS.forEach((name, value) -> Boot.setEnvironment(name, value, false));
     Family family =
         Settings.get(SETTING).map(path -> open(path, launcher)).orElseGet(() -> search(launcher));
     if (!NativeLibraries.hasBinding(family.id)) {

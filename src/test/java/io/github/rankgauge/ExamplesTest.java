@@ -1,0 +1,53 @@
+package io.github.rankgauge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.rankgauge.testing.Job;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the examples and the README's program from source, with nothing but the command's jar. */
+class ExamplesTest {
+  @TempDir Path folder;
+
+  @Test
+  void theHeatSolverIsRightAndItsRegionsAreMeasured() throws Exception {
+    Job.Result result =
+        Job.in(folder, Job.measured("out"), onTwoRanks(example("HeatSolver"))).run();
+    assertThat(result.succeeded().out()).contains("largest error");
+    assertThat(result.err()).contains("stencil", "halo exchange");
+  }
+
+  @Test
+  void helloPrintsItsRegionOnce() throws Exception {
+    assertThat(Job.in(folder, onTwoRanks(example("Hello"))).run().succeeded().out())
+        .containsOnlyOnce("solve: ")
+        .contains("Load balance");
+  }
+
+  @Test
+  void theReadmesCodeIsHellos() throws Exception {
+    List<String> snippets =
+        Pattern.compile("(?s)```java\n(.*?)```")
+            .matcher(Files.readString(Path.of("README.md")))
+            .results()
+            .map(block -> block.group(1))
+            .toList();
+    String hello = Files.readString(example("Hello"));
+    assertThat(snippets)
+        .isNotEmpty()
+        .allSatisfy(code -> assertThat(hello).containsIgnoringWhitespaces(code));
+  }
+
+  private static List<String> onTwoRanks(Path source) {
+    return Job.words(Job.mpirun(2), Job.jvm("-cp", Job.CLI_JAR, source));
+  }
+
+  private static Path example(String name) {
+    return Job.PROJECT.resolve("examples/" + name + ".java");
+  }
+}

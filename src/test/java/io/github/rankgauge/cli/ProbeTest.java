@@ -1,0 +1,137 @@
+package io.github.rankgauge.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.monitor.Monitor;
+import io.github.rankgauge.monitor.Region;
+import io.github.rankgauge.mpi.Mpi;
+import io.github.rankgauge.testing.Job;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProbeTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({"meet, counter", "leave, counter", "meet, monotonic"})
+  void aKnownImbalanceInC(String ending, String clock) throws Exception {
+    Job.Result result =
+        measure(Job.compile(folder, "imbalance"), ending)
+            .with("RANKGAUGE_CLOCK", clock)
+            .run()
+            .succeeded();
+    JsonNode run = Job.report(folder.resolve("out"));
+    assertThat(run.at("/regions/Global/mpiLoadBalance").asDouble()).isCloseTo(0.75, within(0.03));
+    assertThat(run.at("/regions/Global/mpiCommunicationEfficiency").asDouble()).isGreaterThan(0.97);
+    assertThat(run.at("/findings/0/id").asText()).isEqualTo("uneven-work");
+    assertThat(run.at("/findings/0/seconds").asDouble()).isCloseTo(0.2, within(0.03));
+    assertThat(result.err().replace('\n', ' '))
+        .contains("Uneven work costs most", "wait for rank 1.");
+    assertThat(folder.resolve("out").toFile().list()).containsExactly("run.json");
+  }
+
+  @Test
+  void everyShapeOfCallHasItsCountAndBytes() throws Exception {
+    measure(Job.compile(folder, "calls", "-pthread")).run().succeeded();
+    JsonNode calls = Job.report(folder.resolve("out")).get("calls");
+    assertThat(
+            calls
+                .propertyStream()
+                .map(
+                    call ->
+                        call.getKey().substring(4)
+                            + " "
+                            + call.getValue().get("count")
+                            + " "
+                            + call.getValue().get("bytes")))
+        .contains(
+            "Send 7 152",
+            "Recv 7 152",
+            "Ssend 2 0",
+            "Sendrecv 2 24",
+            "Send_init 2 0",
+            "Startall 6 240",
+            "Waitall 6 0",
+            "Allreduce 4 64",
+            "Bcast 2 24",
+            "Alltoall 2 32",
+            "Allgatherv 2 16",
+            "Gatherv 2 16",
+            "Ireduce 2 64",
+            "Put 2 96",
+            "Win_fence 4 0",
+            "File_write_at_all 2 160",
+            "Comm_free 2 0",
+            "Iprobe 6000 0");
+    assertThat(calls.has("MPI_Barrier")).as("a call within a call is counted").isFalse();
+    assertThat(groups(calls, "MPI_Send", "maxBytes"))
+        .containsExactly("0:1", "8:1", "16:1", "32:3", "64:1");
+    assertThat(groups(calls, "MPI_Allreduce", "commSize")).containsExactly("1:2", "2:2");
+  }
+
+  @Test
+  void aJavaCallIsCountedOnceAndItsRegionsAppear() throws Exception {
+    measure(Job.java(getClass())).run().succeeded();
+    JsonNode run = Job.report(folder.resolve("out"));
+    assertThat(run.at("/regions/Global/numMpiCalls").asInt()).isEqualTo(2 * 11);
+    assertThat(run.at("/regions/spread/numMpiCalls").asInt()).isEqualTo(2 * 10);
+    assertThat(groups(run.get("calls"), "MPI_Bcast", "region")).containsExactly("spread:20");
+  }
+
+  public static void main(String[] arguments) {
+    Region spread = Region.named("spread");
+    Mpi.run(
+        mpi -> {
+          try (Monitor monitor = Monitor.start(mpi.world());
+              var scope = spread.enter()) {
+            for (int i = 0; i < 10; i++) {
+              mpi.world().broadcast(Buffer.of(new int[1]), 0);
+            }
+            assertThat(monitor.collect(spread).totals().numMpiCalls()).isEqualTo(20);
+          }
+          mpi.world().barrier();
+        });
+  }
+
+  @Test
+  void aRankWithoutTheProbeHangsNothing() throws Exception {
+    Path program = Job.compile(folder, "imbalance");
+    Job.Result result =
+        Job.in(
+                folder,
+                Job.measured("out"),
+                Job.mpirun(1),
+                program,
+                ":",
+                "-np",
+                1,
+                "env",
+                "-u",
+                "LD_PRELOAD",
+                program)
+            .with("RANKGAUGE_PROBE_TIMEOUT", 1)
+            .run()
+            .succeeded();
+    assertThat(result.err()).contains("some ranks run without the probe");
+  }
+
+  private Job measure(Object... command) throws Exception {
+    return Job.in(folder, Job.measured("out"), Job.mpirun(2), List.of(command));
+  }
+
+  private static List<String> groups(JsonNode calls, String function, String key) {
+    return calls
+        .get(function)
+        .get("groups")
+        .valueStream()
+        .map(group -> group.get(key).asText() + ":" + group.get("count"))
+        .toList();
+  }
+}

@@ -1,0 +1,110 @@
+package io.github.rankgauge.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.rankgauge.testing.Job;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RunCommandTest {
+  @TempDir Path folder;
+
+  @Test
+  void aMissingCommandIsOneLineAndLeavesNothing() throws Exception {
+    Job.Result result = Job.in(folder, Job.RANKGAUGE, "run", "no-such-program", "-o", "x").run();
+    assertThat(result)
+        .isEqualTo(
+            new Job.Result(
+                2, "", "rankgauge: cannot run no-such-program: No such file or directory\n"));
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void theJobKeepsItsInputOutputAndExitCode() throws Exception {
+    Job.Result result = shell("cat; echo wrong >&2; exit 42").input("text\n").run();
+    assertThat(result.exitCode()).isEqualTo(42);
+    assertThat(result.out()).isEqualTo("text\n");
+    assertThat(result.err().lines())
+        .hasSize(2)
+        .startsWith("wrong")
+        .last()
+        .asString()
+        .contains("never started MPI");
+  }
+
+  @Test
+  void theJobGetsItsArgumentsAsTheyWereInAnyLocale() throws Exception {
+    String script =
+        "exec \"$0\" run -- printf '[%s]' '' '@file' '--help' -- 'a  b' \"$(printf '\\303\\251')\" ''";
+    Job.Result result = Job.in(folder, "sh", "-c", script, Job.RANKGAUGE).with("LC_ALL", "C").run();
+    assertThat(result.succeeded().out()).isEqualTo("[][@file][--help][--][a  b][é][]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"TERM", "HUP", "USR1", "USR2"})
+  void aSignalReachesTheJob(String signal) throws Exception {
+    Job job = shell("trap 'exit 9' " + signal + "; touch ready; while :; do sleep 0.05; done");
+    long process = job.start();
+    while (!Files.exists(folder.resolve("ready"))) {
+      Thread.sleep(20);
+    }
+    Job.in(folder, "sh", "-c", "kill -" + signal + " " + process).run().succeeded();
+    assertThat(job.await().exitCode()).isEqualTo(9);
+  }
+
+  @Test
+  void aJobThatIsKilledGivesTheShellsCode() throws Exception {
+    assertThat(shell("kill -KILL $$").run().exitCode()).isEqualTo(137);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"file", "file/below", "/proc/rankgauge", "/proc"})
+  void anUnwritableFolderStopsTheJobFromStarting(String output) throws Exception {
+    Files.createFile(folder.resolve("file"));
+    Job.Result result = Job.in(folder, Job.measured(output), "touch", "ran").run();
+    assertThat(result.exitCode()).isEqualTo(2);
+    assertThat(result.err().lines())
+        .singleElement()
+        .asString()
+        .contains("cannot write to " + output);
+    assertThat(folder.resolve("ran")).doesNotExist();
+  }
+
+  @Test
+  void anEarlierRunIsKeptAndNeverShownAsNew() throws Exception {
+    Path earlier = Files.createDirectory(folder.resolve("out")).resolve("run.json");
+    Files.writeString(earlier, "earlier");
+    assertThat(shell("true").run().succeeded().err()).contains("never started MPI").hasLineCount(1);
+    assertThat(imbalance("out", "meet").succeeded().err())
+        .contains("run.json is now", "Load balance");
+    assertThat(earlier.resolveSibling("run.1.json")).hasContent("earlier");
+  }
+
+  @Test
+  void aJobThatDiesKeepsItsCodeAndIsNamedAsSuch() throws Exception {
+    Job.Result result = imbalance("out", "die");
+    assertThat(result.exitCode()).isEqualTo(7);
+    assertThat(result.err()).contains("the job ended with code 7 before");
+  }
+
+  @Test
+  void aFolderThatNoPreloadPathCanNameStillGetsItsRun() throws Exception {
+    assertThat(imbalance("my runs: $1", "meet").succeeded().err())
+        .contains("only ranks on this node");
+    assertThat(folder.resolve("my runs: $1").toFile().list()).containsExactly("run.json");
+  }
+
+  private Job.Result imbalance(String output, String ending) throws Exception {
+    List<String> job = Job.words(Job.mpirun(2), Job.compile(folder, "imbalance"), ending);
+    return Job.in(folder, Job.measured(output), job).run();
+  }
+
+  private Job shell(String script) throws Exception {
+    return Job.in(folder, Job.measured("out"), "sh", "-c", script);
+  }
+}

@@ -1,0 +1,170 @@
+package io.github.rankgauge.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.monitor.Monitor;
+import io.github.rankgauge.testing.Job;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LifecycleTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"throwInRun", "throwInTry", "throwInThread"})
+  void aThrowOnOneRankEndsTheJob(String program) throws Exception {
+    Job.Result result = onTwoRanks(program).run();
+    assertThat(result.exitCode()).isEqualTo(1);
+    assertThat(result.err())
+        .contains("Rank 1 failed", "ArithmeticException: on purpose", "at " + getClass().getName());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"lateRank", "serialized", "multiple"})
+  void aJobEndsWell(String program) throws Exception {
+    assertThat(onTwoRanks(program).run().succeeded().out().lines()).containsExactly("done", "done");
+  }
+
+  @Test
+  void noLauncherMakesOneRankAndLeavesNoFiles() throws Exception {
+    Path temporary = Files.createDirectory(folder.resolve("temporary"));
+    Job.in(folder, Job.java(getClass(), "alone"))
+        .with("JAVA_TOOL_OPTIONS", "-Xcheck:jni -Djava.io.tmpdir=" + temporary)
+        .run()
+        .succeeded();
+    try (Stream<Path> left = Files.list(temporary)) {
+      assertThat(left).isEmpty();
+    }
+  }
+
+  @Test
+  void nativesLoadWithNoHomeAndNoTemporaryFolder() throws Exception {
+    Job.in(folder, Job.java(getClass(), "alone"))
+        .with("JAVA_TOOL_OPTIONS", "-Duser.home=/missing -Djava.io.tmpdir=/missing")
+        .run()
+        .succeeded();
+  }
+
+  @Test
+  void aWrongLibraryIsNamed() throws Exception {
+    Job.Result result =
+        Job.in(folder, Job.java(getClass(), "alone"))
+            .with("RANKGAUGE_MPI_LIBRARY", "libm.so.6")
+            .run();
+    assertThat(result.exitCode()).isEqualTo(1);
+    assertThat(result.err()).contains("RANKGAUGE_MPI_LIBRARY", "neither Open MPI nor MPICH");
+  }
+
+  @Test
+  void aLauncherWhoseRanksStayAloneIsNamed() throws Exception {
+    Job.Result result =
+        Job.in(folder, Job.java(getClass(), "alone")).with("SLURM_STEP_NUM_TASKS", 4).run();
+    assertThat(result.exitCode()).isEqualTo(1);
+    assertThat(result.err()).contains("srun started 4 ranks, but Open MPI sees each alone");
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    LifecycleTest.class.getDeclaredMethod(arguments[0]).invoke(null);
+    System.out.println("done");
+  }
+
+  static void throwInRun() {
+    Mpi.run(mpi -> failOnRankOne(mpi.world()));
+  }
+
+  static void throwInTry() {
+    try (Mpi mpi = Mpi.init();
+        Monitor monitor = Monitor.start(mpi.world())) {
+      failOnRankOne(mpi.world());
+    }
+  }
+
+  static void throwInThread() {
+    Mpi.run(
+        ThreadLevel.SERIALIZED,
+        mpi -> {
+          new Thread(() -> failOnRankOne(mpi.world())).start();
+          Thread.currentThread().join();
+        });
+  }
+
+  static void lateRank() throws InterruptedException {
+    try (Mpi mpi = Mpi.init()) {
+      Thread.sleep(4500L * mpi.world().rank());
+    }
+  }
+
+  static void alone() {
+    Mpi mpi = Mpi.init();
+    assertThat(mpi.world().allReduce(5, Op.SUM)).isEqualTo(5);
+    mpi.close();
+    mpi.close();
+    assertThatIllegalStateException()
+        .isThrownBy(mpi.world()::barrier)
+        .withMessageContaining("finalized");
+  }
+
+  static void serialized() {
+    Mpi.run(
+        ThreadLevel.SERIALIZED,
+        mpi -> {
+          Comm world = mpi.world();
+          if (world.rank() == 1) {
+            while (!Files.exists(Path.of("refused"))) {
+              Thread.sleep(10);
+            }
+            world.barrier();
+            return;
+          }
+          CompletableFuture<Void> waiting = inThread(world::barrier);
+          Thread.sleep(1000);
+          assertThatIllegalStateException()
+              .isThrownBy(world::barrier)
+              .withMessageContaining("MULTIPLE");
+          assertThatIllegalStateException()
+              .isThrownBy(mpi::close)
+              .withMessageContaining("still in");
+          Files.createFile(Path.of("refused"));
+          waiting.join();
+        });
+  }
+
+  static void multiple() {
+    Mpi.run(
+        ThreadLevel.MULTIPLE,
+        mpi -> {
+          Comm world = mpi.world();
+          int other = 1 - world.rank();
+          int[] received = new int[1];
+          CompletableFuture<Void> receiving =
+              inThread(() -> world.receive(Buffer.of(received), other, 0));
+          Thread.sleep(100);
+          world.send(Buffer.of(new int[] {7}), other, 0);
+          receiving.join();
+          assertThat(received).containsExactly(7);
+        });
+  }
+
+  private static CompletableFuture<Void> inThread(Runnable work) {
+    return CompletableFuture.runAsync(work, task -> new Thread(task).start());
+  }
+
+  private static void failOnRankOne(Comm world) {
+    if (world.rank() == 1) {
+      throw new ArithmeticException("on purpose");
+    }
+    world.receive(Buffer.of(new int[1]), 1, 0);
+  }
+
+  private Job onTwoRanks(String program) throws Exception {
+    return Job.in(folder, Job.mpirun(2), Job.java(getClass(), program));
+  }
+}

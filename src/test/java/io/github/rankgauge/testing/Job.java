@@ -1,0 +1,144 @@
+package io.github.rankgauge.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** A real process with a time limit, whose MPI talks over shared memory and loopback alone. */
+public final class Job {
+  public static final Path PROJECT = Path.of("").toAbsolutePath();
+  public static final String RANKGAUGE = PROJECT.resolve("target/bin/rankgauge").toString();
+  public static final String CLI_JAR = PROJECT.resolve("target/rankgauge-cli.jar").toString();
+
+  private static final int LIMIT_SECONDS = 180;
+  private static final Map<String, String> LOCAL_MPI =
+      Map.of(
+          "OMPI_ALLOW_RUN_AS_ROOT", "1",
+          "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1",
+          "OMPI_MCA_pml", "ob1",
+          "OMPI_MCA_btl", "self,vader",
+          "OMPI_MCA_osc", "sm,pt2pt",
+          "OMPI_MCA_oob_tcp_if_include", "lo",
+          "OMPI_MCA_rmaps_base_oversubscribe", "1");
+
+  private final ProcessBuilder builder;
+  private final Path streams;
+  private Process process;
+
+  public record Result(int exitCode, String out, String err) {
+    public Result succeeded() {
+      assertThat(exitCode).as("exit code of a job that printed:%n%s%n%s", out, err).isZero();
+      return this;
+    }
+
+    public JsonNode json() throws IOException {
+      return new ObjectMapper().readTree(succeeded().out);
+    }
+  }
+
+  private Job(Path folder, List<String> command) throws IOException {
+    streams = Files.createTempDirectory(PROJECT.resolve("target"), "job");
+    builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder.environment().keySet().removeIf(name -> name.startsWith("RANKGAUGE_"));
+    builder.environment().putAll(LOCAL_MPI);
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder.redirectOutput(streams.resolve("out").toFile());
+    builder.redirectError(streams.resolve("err").toFile());
+    input("");
+  }
+
+  /** Each part is a word, or a list of words. */
+  public static Job in(Path folder, Object... parts) throws IOException {
+    return new Job(folder, words(parts));
+  }
+
+  public static List<String> words(Object... parts) {
+    List<String> words = new ArrayList<>();
+    for (Object part : parts) {
+      if (part instanceof List<?> list) {
+        words.addAll(words(list.toArray()));
+      } else {
+        words.add(part.toString());
+      }
+    }
+    return words;
+  }
+
+  // Through env, because Open MPI 4 rewrites the arguments of a program that is called java.
+  public static List<String> mpirun(int ranks) {
+    return words("mpirun", "-np", ranks, "env");
+  }
+
+  public static List<String> measured(String folder) {
+    return words(RANKGAUGE, "run", "-o", folder, "--");
+  }
+
+  public static List<String> jvm(Object... arguments) {
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    return words(
+        java, "--enable-native-access=ALL-UNNAMED", "-XX:-UsePerfData", List.of(arguments));
+  }
+
+  public static List<String> java(Class<?> main, Object... arguments) {
+    return jvm("-cp", System.getProperty("java.class.path"), main.getName(), List.of(arguments));
+  }
+
+  /** Compiles a program of src/test/c into the folder. */
+  public static Path compile(Path folder, String name, String... options) throws Exception {
+    Path source = PROJECT.resolve("src/test/c/" + name + ".c");
+    in(folder, "mpicc", "-O1", List.of(options), source, "-o", name).run().succeeded();
+    return folder.resolve(name);
+  }
+
+  public static JsonNode report(Path run) throws Exception {
+    return in(PROJECT, RANKGAUGE, "report", run, "--format", "json").run().json();
+  }
+
+  public Job with(String variable, Object value) {
+    builder.environment().put(variable, value.toString());
+    return this;
+  }
+
+  public Job input(String text) throws IOException {
+    builder.redirectInput(Files.writeString(streams.resolve("in"), text).toFile());
+    return this;
+  }
+
+  public Result run() throws Exception {
+    start();
+    return await();
+  }
+
+  public long start() throws IOException {
+    process = builder.start();
+    return process.pid();
+  }
+
+  public Result await() throws Exception {
+    boolean ended = process.waitFor(LIMIT_SECONDS, TimeUnit.SECONDS);
+    if (!ended) {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      process.destroyForcibly();
+    }
+    Result result = new Result(process.waitFor(), take("out"), take("err"));
+    take("in");
+    Files.delete(streams);
+    assertThat(ended).as("%s ended in time; %s", builder.command(), result).isTrue();
+    return result;
+  }
+
+  private String take(String stream) throws IOException {
+    String text = new String(Files.readAllBytes(streams.resolve(stream)), StandardCharsets.UTF_8);
+    Files.delete(streams.resolve(stream));
+    return text;
+  }
+}
