@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.."
 
 # Each is a program or a file, and the Debian package that has it.
+# shellcheck disable=SC2034
 BUILD_NEEDS=(
   javac:default-jdk-headless mvn:maven cmake:cmake make:make g++:g++
   mpicc:libopenmpi-dev mpirun:openmpi-bin

@@ -28,7 +28,7 @@ static void pointToPoint(void) {
   MPI_Recv_init(received, 5, MPI_INT, other, 0, MPI_COMM_WORLD, &requests[1]);
   for (int i = 0; i < 3; ++i) {
     MPI_Startall(2, requests);
-    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);  // NOLINT: the analyzer knows no MPI_Startall.
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
   }
   MPI_Request_free(&requests[0]);
   MPI_Request_free(&requests[1]);
@@ -58,7 +58,8 @@ static void collectives(void) {
 static void windowsAndFiles(void) {
   MPI_Win window = MPI_WIN_NULL;
   double* memory = NULL;
-  MPI_Win_allocate_shared(sizeof sent, sizeof(double), MPI_INFO_NULL, MPI_COMM_WORLD, &memory, &window);
+  MPI_Win_allocate_shared(sizeof sent, sizeof(double), MPI_INFO_NULL, MPI_COMM_WORLD, &memory,
+                          &window);
   MPI_Win_fence(0, window);
   MPI_Put(sent, 6, MPI_DOUBLE, 1 - rank, 0, 6, MPI_DOUBLE, window);
   MPI_Win_fence(0, window);

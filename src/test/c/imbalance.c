@@ -1,5 +1,5 @@
-// Rank r works for (r + 1) * 400 ms. With "leave" it then finalizes with no barrier, with "die" rank 1
-// exits without finalizing, and otherwise all meet in a barrier.
+// Rank r works for (r + 1) * 400 ms. With "leave" it then finalizes with no barrier, with "die"
+// rank 1 exits without finalizing, and otherwise all meet in a barrier.
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>

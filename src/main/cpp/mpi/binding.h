@@ -63,7 +63,7 @@ int structType(int fields, const int* lengths, const int64_t* offsets, const int
 int send(int64_t data, int64_t count, int64_t type, int to, int tag, int64_t comm) noexcept;
 // Returns the message's bytes, or minus the error code. Out, unless 0: its source and its tag.
 int64_t receive(int64_t data, int64_t count, int64_t type, int from, int tag, int64_t comm,
-            int64_t out) noexcept;
+                int64_t out) noexcept;
 // Out: the request.
 int startSend(int64_t data, int64_t count, int64_t type, int to, int tag, int64_t comm,
               int64_t out) noexcept;

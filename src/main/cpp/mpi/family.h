@@ -32,8 +32,8 @@ inline int64_t toLong(Handle handle) {
   }
 }
 
-// Open MPI 4.1's vector code adds 8-bit and 16-bit integers with saturation, and the rest of a buffer
-// with wrapping, so that an element's sum would depend on its place.
+// Open MPI 4.1's vector code adds 8-bit and 16-bit integers with saturation, and the rest of a
+// buffer with wrapping, so that an element's sum would depend on its place.
 #ifdef OPEN_MPI
 constexpr bool kSaturatesShortSums = true;
 #else

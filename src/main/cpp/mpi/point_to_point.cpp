@@ -9,7 +9,7 @@ int send(int64_t data, int64_t count, int64_t type, int to, int tag, int64_t com
 }
 
 int64_t receive(int64_t data, int64_t count, int64_t type, int from, int tag, int64_t comm,
-            int64_t out) noexcept {
+                int64_t out) noexcept {
   const Elements all(count, type);
   MPI_Status status;
   const int code = RANKGAUGE_CALL(Recv, pointer(data), all.count(), all.type(), rankOf(from),

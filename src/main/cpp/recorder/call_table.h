@@ -36,7 +36,7 @@ class CallKey {
   int64_t commSize() const { return field(kCommShift, 64 - kCommShift); }
   int64_t maxBytes() const {
     const int64_t bucket = std::min<int64_t>(field(kBucketShift, kBucketBits), 64);
-    return bucket == 1 ? 0 : int64_t{1} << (bucket - 2);
+    return bucket < 2 ? 0 : int64_t{1} << (bucket - 2);
   }
 
  private:

@@ -74,6 +74,15 @@ public abstract sealed class Buffer implements AutoCloseable
     return span.size();
   }
 
+  /**
+   * The size as an int. The JIT makes a loop up to this faster than one up to a long.
+   *
+   * @throws ArithmeticException if there are more elements than an int can count
+   */
+  public final int length() {
+    return Math.toIntExact(size());
+  }
+
   /** A view of {@code count} elements from an index on. It shares this buffer's memory. */
   public abstract Buffer slice(long from, long count);
 

@@ -28,6 +28,13 @@ final class Chunks {
     };
   }
 
+  static Buffer slice(Buffer chunk, int position, int length) {
+    // A byte buffer's slice forgets its order.
+    return chunk instanceof ByteBuffer bytes
+        ? bytes.slice(position, length).order(bytes.order())
+        : chunk.slice(position, length);
+  }
+
   /** Positions and the count are in elements. */
   static void copy(Layout layout, Buffer source, int from, Buffer target, int to, int count) {
     if (target instanceof DoubleBuffer doubles) {

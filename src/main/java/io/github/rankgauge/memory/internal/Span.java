@@ -20,10 +20,11 @@ public final class Span {
   private final long address;
   private final boolean owner;
 
-  // Most buffers lie in one chunk. With these, the JIT lifts every check out of a loop over them.
-  private final Buffer firstChunk;
-  private final int firstPosition;
-  private final int firstLength;
+  // Most spans lie in one chunk, and have a view of exactly their part. Only with no offset to add
+  // does the JIT lift every check out of a loop.
+  private final boolean inOneChunk;
+  private final Buffer view;
+  private final int viewLength;
 
   private boolean closed;
   private long datatype;
@@ -35,9 +36,12 @@ public final class Span {
     this.owner = owner;
     dataBytes = size * storage.layout.dataBytes();
     address = storage.addressOf(offset);
-    firstChunk = storage.chunks[(int) (offset >> storage.shift)];
-    firstPosition = positionInChunk(0);
-    firstLength = (int) Math.min(size, leftInChunk(0));
+    Buffer chunk = storage.chunks[(int) (offset >> storage.shift)];
+    // Booleans on the heap have no NIO buffer to cut.
+    inOneChunk = size <= leftInChunk(0) && !(storage.array instanceof boolean[]);
+    viewLength = inOneChunk ? (int) size : 0;
+    int scale = chunk instanceof ByteBuffer ? storage.layout.bytes() : 1;
+    view = inOneChunk ? Chunks.slice(chunk, positionInChunk(0) * scale, viewLength * scale) : chunk;
   }
 
   /** New zeroed memory off the heap. */
@@ -99,14 +103,14 @@ public final class Span {
   /** The NIO buffer that holds an element. Throws if this is closed. */
   public Buffer chunkAt(long index) {
     checkOpen();
-    return inFirstChunk(index)
-        ? firstChunk
+    return inView(index)
+        ? view
         : storage.chunks[(int) ((offset + Objects.checkIndex(index, size)) >> storage.shift)];
   }
 
   /** The position in {@link #chunkAt} of an element, counted in elements. */
   public int positionOf(long index) {
-    return inFirstChunk(index) ? firstPosition + (int) index : positionInChunk(index);
+    return inView(index) ? Objects.checkIndex((int) index, viewLength) : positionInChunk(index);
   }
 
   /** An element of a span of booleans. */
@@ -194,9 +198,8 @@ public final class Span {
     return storage.array;
   }
 
-  private boolean inFirstChunk(long index) {
-    int narrow = (int) index;
-    return narrow == index && narrow >= 0 && narrow < firstLength;
+  private boolean inView(long index) {
+    return (int) index == index && inOneChunk;
   }
 
   private int positionInChunk(long index) {
