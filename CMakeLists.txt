@@ -42,6 +42,14 @@ inline_into_jni(rankgauge_boot core_jni)
 target_link_options(rankgauge_boot PRIVATE LINKER:--no-undefined)
 
 find_mpi_families(FAMILIES)
+# An earlier build may have had another family.
+file(GLOB stale "${LIBRARY_OUTPUT}/librankgauge_mpi_*" "${LIBRARY_OUTPUT}/librankgauge_hooks_*")
+list(JOIN FAMILIES "|" current)
+list(FILTER stale EXCLUDE REGEX "_(${current})[.]so$")
+if(stale)
+  file(REMOVE ${stale})
+endif()
+
 foreach(family IN LISTS FAMILIES)
   list_mpi_functions(functions ${MPI_${family}_COMPILER})
   write_mpi_functions("${PROJECT_BINARY_DIR}/${family}" ${functions})
@@ -53,13 +61,15 @@ foreach(family IN LISTS FAMILIES)
     ${MPI_${family}_INCLUDES} "${PROJECT_BINARY_DIR}/${family}")
   target_link_libraries(gather_${family} PUBLIC runfile)
 
-  add_library(rankgauge_hooks_${family} SHARED ${CPP}/probe/hooks.cpp ${CPP}/probe/job.cpp)
+  add_library(rankgauge_hooks_${family} SHARED
+    ${CPP}/probe/hooks.cpp ${CPP}/probe/job.cpp ${CPP}/probe/roll_call.cpp)
   target_link_libraries(rankgauge_hooks_${family} PRIVATE gather_${family})
 
   add_library(rankgauge_mpi_${family} SHARED
-    ${CPP}/mpi/collectives.cpp ${CPP}/mpi/communicators.cpp ${CPP}/mpi/datatypes.cpp
-    ${CPP}/mpi/lifecycle.cpp ${CPP}/mpi/monitoring.cpp ${CPP}/mpi/point_to_point.cpp
-    ${CPP}/mpi/yardsticks.cpp)
+    ${CPP}/mpi/communicators.cpp ${CPP}/mpi/datatypes.cpp ${CPP}/mpi/exchanges.cpp
+    ${CPP}/mpi/lifecycle.cpp ${CPP}/mpi/monitoring.cpp ${CPP}/mpi/operators.cpp
+    ${CPP}/mpi/point_to_point.cpp ${CPP}/mpi/reductions.cpp ${CPP}/mpi/requests.cpp
+    ${CPP}/mpi/windows.cpp ${CPP}/mpi/yardsticks.cpp)
   target_link_libraries(rankgauge_mpi_${family} PRIVATE mpi_jni gather_${family})
   inline_into_jni(rankgauge_mpi_${family} mpi_jni)
 endforeach()

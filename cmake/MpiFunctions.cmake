@@ -10,8 +10,8 @@ function(list_mpi_functions result wrapper)
   execute_process(COMMAND ${wrapper} -E -P "${PROJECT_BINARY_DIR}/mpi_header.c"
     OUTPUT_VARIABLE header COMMAND_ERROR_IS_FATAL ANY)
   # Brackets would confuse CMake's lists.
-  string(REGEX REPLACE "[][\t\n]" " " header "${header}")
-  string(REGEX MATCHALL "int +PMPI_[A-Za-z0-9_]+ *\\([^)]*\\)" prototypes "${header}")
+  string(REGEX REPLACE "[][\t\n;]" " " header "${header}")
+  string(REGEX MATCHALL " int +PMPI_[A-Za-z0-9_]+ *\\([^)]*\\)" prototypes "${header}")
   foreach(prototype IN LISTS prototypes)
     string(REGEX MATCH "PMPI_([A-Za-z0-9_]+) *\\((.*)\\)" unused "${prototype}")
     set(name ${CMAKE_MATCH_1})

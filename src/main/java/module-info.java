@@ -7,6 +7,7 @@ module io.github.rankgauge {
   // Only the command needs these, and it runs on the class path.
   requires static com.fasterxml.jackson.dataformat.csv;
   requires static info.picocli;
+  requires static jdk.jshell;
   requires static jdk.management;
 
   exports io.github.rankgauge.memory;

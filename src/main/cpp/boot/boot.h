@@ -7,6 +7,8 @@ namespace rankgauge::boot {
 
 // Opens an MPI library for the whole process. Returns its family, or null; then see openError.
 const char* openMpi(const char* library) noexcept;
+// The family of a library that other code has opened already, or null.
+const char* adoptMpi(const char* soname) noexcept;
 const char* openError() noexcept;
 
 // MPI's transports install handlers for signals that the JVM lives on. These put the JVM's back.
@@ -21,6 +23,12 @@ int64_t allocateZeroed(int64_t bytes) noexcept;
 // Gives the pages back to the system, and leaves the addresses valid.
 void releasePages(int64_t address, int64_t bytes) noexcept;
 void freeMemory(int64_t address) noexcept;
+// A second mapping of shared memory, which outlives the first. Returns 0 for memory that is not
+// shared.
+int64_t mapAgain(int64_t address, int64_t bytes) noexcept;
+// Puts zeroed private pages in the place of such a mapping.
+void detach(int64_t address, int64_t bytes) noexcept;
+void unmap(int64_t address, int64_t bytes) noexcept;
 int64_t physicalMemory() noexcept;
 
 // Whether programs can be mapped from the folder, which a noexec mount forbids.

@@ -38,6 +38,10 @@ const char* openMpi(const char* library) noexcept {
   return family;
 }
 
+const char* adoptMpi(const char* soname) noexcept {
+  return dlopen(soname, RTLD_LAZY | RTLD_NOLOAD) == nullptr ? nullptr : openMpi(soname);
+}
+
 const char* openError() noexcept { return lastOpenError; }
 
 void saveSignalHandlers() noexcept {

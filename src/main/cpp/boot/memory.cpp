@@ -6,6 +6,21 @@
 #include "boot/boot.h"
 
 namespace rankgauge::boot {
+namespace {
+
+// The pages that a range touches.
+struct Pages {
+  Pages(int64_t address, int64_t bytes)
+      : lead(address % sysconf(_SC_PAGESIZE)),
+        start(reinterpret_cast<void*>(address - lead)),
+        length(lead + bytes) {}
+
+  int64_t lead;
+  void* start;
+  size_t length;
+};
+
+}  // namespace
 
 // calloc leaves the pages of a large block untouched, so the thread that first writes one places
 // it.
@@ -21,6 +36,23 @@ void releasePages(int64_t address, int64_t bytes) noexcept {
 }
 
 void freeMemory(int64_t address) noexcept { free(reinterpret_cast<void*>(address)); }
+
+int64_t mapAgain(int64_t address, int64_t bytes) noexcept {
+  const Pages pages(address, bytes);
+  void* second = mremap(pages.start, 0, pages.length, MREMAP_MAYMOVE);
+  return second == MAP_FAILED ? 0 : reinterpret_cast<int64_t>(second) + pages.lead;
+}
+
+void detach(int64_t address, int64_t bytes) noexcept {
+  const Pages pages(address, bytes);
+  static_cast<void>(mmap(pages.start, pages.length, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0));
+}
+
+void unmap(int64_t address, int64_t bytes) noexcept {
+  const Pages pages(address, bytes);
+  munmap(pages.start, pages.length);
+}
 
 int64_t physicalMemory() noexcept { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
 

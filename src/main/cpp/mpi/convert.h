@@ -12,6 +12,12 @@
        ? counted<Function::name>(MPI_##name, __VA_ARGS__)                       \
        : MPI_##name(__VA_ARGS__))
 
+// Makes a collective call, or with a `request` address its non-blocking form.
+#define RANKGAUGE_CALL_OR_START(request, name, startName, ...) \
+  (__builtin_expect((request) == 0, true)                      \
+       ? RANKGAUGE_CALL(name, __VA_ARGS__)                     \
+       : RANKGAUGE_CALL(startName, __VA_ARGS__, HandleOut<MPI_Request>(request)))
+
 namespace rankgauge::binding {
 
 inline void* pointer(int64_t address) {
@@ -21,6 +27,7 @@ inline int64_t* words(int64_t address) { return reinterpret_cast<int64_t*>(addre
 inline MPI_Comm commOf(int64_t handle) { return fromLong<MPI_Comm>(handle); }
 inline MPI_Datatype typeOf(int64_t handle) { return fromLong<MPI_Datatype>(handle); }
 inline MPI_Op opOf(int64_t handle) { return fromLong<MPI_Op>(handle); }
+inline MPI_Win windowOf(int64_t handle) { return fromLong<MPI_Win>(handle); }
 inline int tagOf(int tag) { return tag == ANY ? MPI_ANY_TAG : tag; }
 
 inline int rankOf(int rank) {
@@ -28,12 +35,30 @@ inline int rankOf(int rank) {
   return rank == ANY ? MPI_ANY_SOURCE : MPI_PROC_NULL;
 }
 
-// Returns what binding.h promises of a receive.
+// An argument through which MPI gives a handle. The handle reaches `out` at the end of the
+// statement.
+template <class Handle>
+class HandleOut {
+ public:
+  explicit HandleOut(int64_t out) : out_(out) {}
+  ~HandleOut() { words(out_)[0] = toLong(handle_); }
+  HandleOut(const HandleOut&) = delete;
+  HandleOut& operator=(const HandleOut&) = delete;
+
+  operator Handle*() { return &handle_; }
+
+ private:
+  int64_t out_;
+  Handle handle_{};
+};
+
+// What binding.h calls an outcome.
 inline int64_t outcome(int code, const MPI_Status& status, int64_t out) {
   if (__builtin_expect(code != MPI_SUCCESS, false)) return -code;
   if (out != 0) {
     words(out)[0] = status.MPI_SOURCE < 0 ? NO_RANK : status.MPI_SOURCE;
     words(out)[1] = status.MPI_TAG < 0 ? ANY : status.MPI_TAG;
+    words(out)[2] = wasCancelled(status) ? 1 : 0;
   }
   return receivedBytes(status);
 }

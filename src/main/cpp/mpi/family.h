@@ -51,4 +51,12 @@ inline int64_t receivedBytes(const MPI_Status& status) {
 #endif
 }
 
+inline bool wasCancelled(const MPI_Status& status) {
+#ifdef OPEN_MPI
+  return status._cancelled != 0;
+#else
+  return (static_cast<unsigned>(status.count_hi_and_cancelled) & 1U) != 0;
+#endif
+}
+
 }  // namespace rankgauge

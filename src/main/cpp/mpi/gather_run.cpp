@@ -5,7 +5,7 @@
 #include <optional>
 #include <system_error>
 
-#include "mpi/operators.h"
+#include "mpi/folds.h"
 #include "runfile/output_file.h"
 #include "runfile/run_writer.h"
 

@@ -1,6 +1,6 @@
 #include "mpi/convert.h"
+#include "mpi/folds.h"
 #include "mpi/gather_run.h"
-#include "mpi/operators.h"
 
 namespace rankgauge::binding {
 

@@ -1,3 +1,5 @@
+#include <vector>
+
 #include "mpi/convert.h"
 
 namespace rankgauge::binding {
@@ -9,6 +11,21 @@ void pingPongInC(int64_t data, int bytes, int64_t comm, int64_t repetitions) noe
     if (rank == 0) MPI_Send(message, bytes, MPI_BYTE, 1, 0, commOf(comm));
     MPI_Recv(message, bytes, MPI_BYTE, 1 - rank, 0, commOf(comm), MPI_STATUS_IGNORE);
     if (rank == 1) MPI_Send(message, bytes, MPI_BYTE, 0, 0, commOf(comm));
+  }
+}
+
+void streamInC(int64_t data, int bytes, int window, int64_t comm, int64_t repetitions) noexcept {
+  const int rank = commRank(comm);
+  std::vector<MPI_Request> requests(window);
+  for (int64_t i = 0; i < repetitions; ++i) {
+    for (int slot = 0; slot < window; ++slot) {
+      void* message = pointer(data + int64_t{slot} * bytes);
+      if (rank == 0) MPI_Isend(message, bytes, MPI_BYTE, 1, 0, commOf(comm), &requests[slot]);
+      if (rank == 1) MPI_Irecv(message, bytes, MPI_BYTE, 0, 0, commOf(comm), &requests[slot]);
+    }
+    MPI_Waitall(window, requests.data(), MPI_STATUSES_IGNORE);
+    if (rank == 0) MPI_Recv(nullptr, 0, MPI_BYTE, 1, 0, commOf(comm), MPI_STATUS_IGNORE);
+    if (rank == 1) MPI_Send(nullptr, 0, MPI_BYTE, 0, 0, commOf(comm));
   }
 }
 

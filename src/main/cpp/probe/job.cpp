@@ -1,7 +1,6 @@
 #include "probe/job.h"
 
 #include <fcntl.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -9,7 +8,7 @@
 #include <cstring>
 
 #include "mpi/gather_run.h"
-#include "recorder/clock.h"
+#include "probe/roll_call.h"
 #include "recorder/interface.h"
 
 namespace rankgauge {
@@ -19,23 +18,6 @@ namespace {
 const char* folder;
 int rank;
 bool measuring;
-
-// The final gather would hang if some rank lacked the probe, as when a node cannot see its folder.
-// So every rank that has it joins a barrier at the start, a non-blocking one, which can be given up
-// on and cannot match the program's blocking calls.
-MPI_Request rollCall = MPI_REQUEST_NULL;
-
-bool allRanksAnswer() {
-  const char* setting = getenv("RANKGAUGE_PROBE_TIMEOUT");
-  const int64_t seconds = setting == nullptr ? 0 : strtol(setting, nullptr, 10);
-  const int64_t start = monotonicNanos();
-  int done = 0;
-  while (PMPI_Test(&rollCall, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0 &&
-         (monotonicNanos() - start) / 1000000000 < (seconds > 0 ? seconds : 30)) {
-    sched_yield();
-  }
-  return done != 0;
-}
 
 // While this file exists, a job has started MPI and has not yet written its run.
 std::string startMarker() { return std::string(folder) + "/started"; }
@@ -58,8 +40,14 @@ void beginJob() {
   folder = strdup(output);
   PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
   if (rank == 0) close(open(startMarker().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
-  PMPI_Ibarrier(MPI_COMM_WORLD, &rollCall);
-  allRanksAnswer();
+  if (!allRanksAnswer()) {
+    fprintf(stderr,
+            "rankgauge: rank %d: some ranks run without the probe, so nothing is recorded. Every "
+            "node must see %s, and every program must link MPI dynamically.\n",
+            rank, folder);
+    folder = nullptr;
+    return;
+  }
   measuring = rankgauge_recorder.switchOn();
   if (!measuring) fprintf(stderr, "rankgauge: rank %d has no memory to record in\n", rank);
 }
@@ -69,12 +57,7 @@ void endJob() {
   const Paused paused;
   // Before any waiting: the thread that finalizes need not be the one that Global follows.
   OwnRecording recording = OwnRecording::read();
-  if (!allRanksAnswer()) {
-    fprintf(stderr,
-            "rankgauge: rank %d: some ranks run without the probe, so nothing is recorded. Every "
-            "node must see %s, and every program must link MPI dynamically.\n",
-            rank, folder);
-  } else if (const int error = writeRunFile(recording, std::string(folder) + "/run.json")) {
+  if (const int error = writeRunFile(recording, std::string(folder) + "/run.json")) {
     if (rank == 0)
       fprintf(stderr, "rankgauge: cannot write %s/run.json: %s\n", folder, strerror(error));
   } else if (rank == 0) {

@@ -1,12 +1,13 @@
 package io.github.rankgauge.cli;
 
 import io.github.rankgauge.cli.bench.BindingBenchmark;
+import io.github.rankgauge.cli.bench.BufferBenchmark;
+import io.github.rankgauge.cli.bench.OpenMpiJava;
 import io.github.rankgauge.cli.bench.OverheadBenchmark;
 import io.github.rankgauge.measure.ByteSize;
 import io.github.rankgauge.measure.Comparison;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.Mpi;
-import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.mpi.ThreadLevel;
 import io.github.rankgauge.report.BenchmarkReport;
@@ -39,6 +40,7 @@ import picocli.CommandLine.TypeConversionException;
 final class BenchCommand implements Callable<Integer> {
   enum Benchmark {
     BINDING,
+    BUFFERS,
     OVERHEAD
   }
 
@@ -64,7 +66,8 @@ final class BenchCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "BENCHMARK",
-      description = "binding: ping-pong and allreduce. overhead: regions and the probe.")
+      description =
+          "binding: latency, bandwidth and allreduce. buffers: get and set. overhead: regions and the probe.")
   private Benchmark benchmark = Benchmark.BINDING;
 
   @Option(
@@ -81,11 +84,18 @@ final class BenchCommand implements Callable<Integer> {
   private int exitCode = ExitCode.OK;
 
   @Override
-  public Integer call() {
-    try {
-      Mpi.run(ThreadLevel.FUNNELED, mpi -> exitCode = measure(mpi.world()));
-    } catch (MpiException notStarted) {
-      throw CommandException.failed(String.valueOf(notStarted.getMessage()));
+  public Integer call() throws ReflectiveOperationException {
+    if (benchmark == Benchmark.BUFFERS) {
+      output.write(spec.commandLine(), out -> write(BufferBenchmark.run(), out));
+      return ExitCode.OK;
+    }
+    boolean withTheirs = benchmark == Benchmark.BINDING && OpenMpiJava.isPresent();
+    if (withTheirs) {
+      OpenMpiJava.init();
+    }
+    Mpi.run(ThreadLevel.FUNNELED, mpi -> exitCode = measure(mpi.world()));
+    if (withTheirs) {
+      OpenMpiJava.finish();
     }
     return exitCode;
   }
@@ -106,10 +116,9 @@ final class BenchCommand implements Callable<Integer> {
       return ExitCode.USAGE;
     }
     List<Comparison> results =
-        switch (benchmark) {
-          case BINDING -> new BindingBenchmark(world, progress).run(sizes);
-          case OVERHEAD -> new OverheadBenchmark(world, progress).run();
-        };
+        benchmark == Benchmark.BINDING
+            ? new BindingBenchmark(world, progress).run(sizes)
+            : new OverheadBenchmark(world, progress).run();
     if (world.rank() == 0) {
       output.write(spec.commandLine(), out -> write(results, out));
     }

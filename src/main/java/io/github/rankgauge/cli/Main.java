@@ -1,23 +1,33 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.metrics.Model;
+import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.report.Texts;
 import io.github.rankgauge.storage.UnreadableFileException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 
 /** The {@code rankgauge} command. */
 @Command(
     name = "rankgauge",
     description = "Tells where an MPI program's time goes.",
-    subcommands = {RunCommand.class, ReportCommand.class, BenchCommand.class},
+    subcommands = {
+      RunCommand.class,
+      ProbeCommand.class,
+      ReportCommand.class,
+      BenchCommand.class,
+      ShellCommand.class
+    },
     mixinStandardHelpOptions = true,
     versionProvider = Main.class,
     scope = ScopeType.INHERIT)
@@ -38,6 +48,7 @@ public final class Main implements IVersionProvider {
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
+            .registerConverter(Model.class, Main::model)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler((wrong, all) -> explainUsage(wrong))
             .setExecutionExceptionHandler((failure, where, parsed) -> explain(failure, err));
@@ -61,6 +72,16 @@ public final class Main implements IVersionProvider {
     err.flush();
   }
 
+  private static Model model(String name) {
+    return Arrays.stream(Model.values())
+        .filter(model -> model.toString().equalsIgnoreCase(name))
+        .findAny()
+        .orElseThrow(
+            () ->
+                new TypeConversionException(
+                    "'" + name + "' is not one of " + Arrays.toString(Model.values())));
+  }
+
   private static int explainUsage(ParameterException wrong) {
     CommandLine command = wrong.getCommandLine();
     if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
@@ -77,6 +98,9 @@ public final class Main implements IVersionProvider {
     if (failure instanceof CommandException known) {
       tell(err, String.valueOf(known.getMessage()));
       return known.exitCode();
+    } else if (failure instanceof MpiException) {
+      tell(err, String.valueOf(failure.getMessage()));
+      return ExitCode.SOFTWARE;
     } else if (failure instanceof UnreadableFileException) {
       tell(err, String.valueOf(failure.getMessage()));
       return ExitCode.USAGE;

@@ -7,12 +7,15 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** The options that say in which form a result goes where. */
 final class Output {
+  private static final Pattern RUN_FILE = Pattern.compile("run(\\.[0-9]+)?\\.json");
+
   enum Format {
     TEXT,
     JSON,
@@ -36,7 +39,7 @@ final class Output {
   }
 
   Optional<Path> file() {
-    return Optional.ofNullable(file);
+    return Optional.ofNullable(file).filter(path -> !path.toString().equals("-"));
   }
 
   /** Why the file will not be writable, for a command that would find out only after long work. */
@@ -52,7 +55,7 @@ final class Output {
 
   void write(CommandLine command, WholeFile.Contents contents) {
     try {
-      if (file == null) {
+      if (file == null || file().isEmpty()) {
         PrintWriter out = command.getOut();
         contents.writeTo(out);
         if (out.checkError()) {
@@ -61,6 +64,10 @@ final class Output {
         return;
       }
       boolean replaces = Files.isRegularFile(file) && Files.size(file) > 0;
+      if (replaces && RUN_FILE.matcher(String.valueOf(file.getFileName())).matches()) {
+        throw CommandException.wrongUsage(
+            "the output " + file + " would replace the results of a run");
+      }
       WholeFile.write(file, contents);
       if (replaces) {
         Main.tell(command.getErr(), "replaced " + file);

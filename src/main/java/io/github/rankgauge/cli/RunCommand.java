@@ -49,11 +49,11 @@ final class RunCommand implements Callable<Integer> {
       int exitCode = runMeasured(folder.path(), err);
       if (folder.hasUnfinishedJob()) {
         Main.tell(
-            err,
-            "the job ended with code " + exitCode + " before its MPI_Finalize had written a run");
+            err, "the job started MPI, but ended with code " + exitCode + " and wrote no run");
       } else if (!folder.hasNewRun()) {
         Main.tell(
-            err, "nothing was measured: the command never started MPI (or links it statically)");
+            err,
+            "nothing was measured: the command never started MPI, or out of the probe's sight (Fortran, static linking, its own LD_PRELOAD)");
       }
       if (folder.hasNewRun()) {
         printReport(folder.path(), err);
@@ -63,15 +63,11 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private int runMeasured(Path folder, PrintWriter err) {
-    try (StagedProbe probe = StagedProbe.forRunIn(folder)) {
-      if (!probe.isBelow(folder)) {
-        Main.tell(
-            err,
-            "only ranks on this node can be measured: the path of "
-                + folder
-                + " has a space, colon, comma, semicolon or dollar, or allows no programs");
-      }
-      probe.environment().forEach((name, value) -> Boot.setEnvironment(name, value, true));
+    try (StagedProbe probe = StagedProbe.forRunIn(folder, err)) {
+      boolean hasOwnList = command.stream().anyMatch(word -> word.contains("mca_base_env_list"));
+      probe
+          .environment(!hasOwnList)
+          .forEach((name, value) -> Boot.setEnvironment(name, value, true));
       byte[] arguments = RawArguments.of(command);
       int result = Boot.runCommand(arguments, arguments.length);
       if (result < 0) {
@@ -80,8 +76,7 @@ final class RunCommand implements Callable<Integer> {
       }
       return result;
     } catch (IOException failure) {
-      throw CommandException.wrongUsage(
-          "cannot put the probe into " + folder + ": " + Causes.of(failure));
+      throw CommandException.wrongUsage("cannot read the command line: " + Causes.of(failure));
     }
   }
 

@@ -1,18 +1,20 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.internal.Causes;
 import io.github.rankgauge.internal.Settings;
 import io.github.rankgauge.natives.Boot;
 import io.github.rankgauge.natives.NativeLibraries;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The probe's libraries on disk, and the environment that makes a job load them. */
@@ -20,6 +22,7 @@ final class StagedProbe implements AutoCloseable {
   /** The dynamic loader splits or expands a path at these, or Open MPI a setting. */
   private static final Pattern SPECIAL = Pattern.compile("[\\s:;,$]");
 
+  private static final String TUNE_FILE = "rankgauge-forward.conf";
   private static final String FORWARDED_LIST = "OMPI_MCA_mca_base_env_list";
   private static final String TUNE_FILES = "OMPI_MCA_mca_base_envar_file_prefix";
 
@@ -32,41 +35,54 @@ final class StagedProbe implements AutoCloseable {
   }
 
   /** Stages it in the run's folder, which the other nodes see; failing that, on this node alone. */
-  static StagedProbe forRunIn(Path folder) throws IOException {
-    Path parent =
-        Stream.concat(Stream.of(folder), NativeLibraries.scratchFolders().stream().map(Path::of))
-            .map(Path::toAbsolutePath)
-            .filter(path -> !SPECIAL.matcher(path.toString()).find())
-            .filter(path -> Files.isWritable(path) && Boot.allowsPrograms(path.toString()))
-            .findFirst()
-            .orElseThrow(() -> new IOException("neither it nor TMPDIR allows programs"));
-    StagedProbe probe =
-        new StagedProbe(folder.toAbsolutePath(), Files.createTempDirectory(parent, ".probe"));
+  static StagedProbe forRunIn(Path folder, PrintWriter err) {
+    Path runFolder = folder.toAbsolutePath();
+    StagedProbe probe = null;
     try {
+      Path parent =
+          Stream.concat(Stream.of(folder), NativeLibraries.scratchFolders().stream().map(Path::of))
+              .map(Path::toAbsolutePath)
+              .filter(path -> !SPECIAL.matcher(path.toString()).find())
+              .filter(path -> Files.isWritable(path) && Boot.allowsPrograms(path.toString()))
+              .findFirst()
+              .orElseThrow(() -> new IOException("neither it nor TMPDIR allows programs"));
+      if (!parent.equals(runFolder)) {
+        Main.tell(
+            err,
+            "only ranks on this node can be measured: the path of "
+                + folder
+                + " has a space or one of :;,$ or allows no programs");
+      }
+      probe = new StagedProbe(runFolder, Files.createTempDirectory(parent, ".probe"));
       NativeLibraries.unpackProbe(probe.libraries);
+      Files.write(
+          probe.tuneFile(),
+          probe.ownVariables().keySet().stream().map(name -> "-x " + name).toList());
+      return probe;
     } catch (IOException failure) {
-      probe.close();
-      throw failure;
+      if (probe != null) {
+        probe.close();
+      }
+      throw CommandException.wrongUsage(
+          "cannot put the probe into " + folder + ": " + Causes.of(failure));
     }
-    return probe;
   }
 
-  boolean isBelow(Path folder) {
-    return folder.toAbsolutePath().equals(libraries.getParent());
-  }
-
-  /** The variables to set for the launcher. */
-  Map<String, String> environment() throws IOException {
-    Map<String, String> variables = new LinkedHashMap<>();
-    // Last, because a sanitizer's runtime must come first.
-    variables.put(
-        "LD_PRELOAD",
-        appended("LD_PRELOAD", ":", libraries.resolve(NativeLibraries.PROBE).toString()));
-    variables.put(Settings.variable("output"), runFolder.toString());
-    for (String setting : List.of("clock", "probe.timeout")) {
-      Settings.get(setting).ifPresent(value -> variables.put(Settings.variable(setting), value));
+  /**
+   * The variables to set for the launcher. Hydra and srun pass them all to other nodes, but Open
+   * MPI only what it is told to. It refuses its list of variables beside an -x option, and a tune
+   * file is made of those, so that is used only where the user has no such list.
+   */
+  Map<String, String> environment(boolean mayUseTuneFile) {
+    Map<String, String> variables = ownVariables();
+    if (System.getenv(FORWARDED_LIST) != null) {
+      String delimiter = System.getenv().getOrDefault(FORWARDED_LIST + "_delimiter", ";");
+      variables.put(
+          FORWARDED_LIST,
+          appended(FORWARDED_LIST, delimiter, String.join(delimiter, variables.keySet())));
+    } else if (mayUseTuneFile) {
+      variables.put(TUNE_FILES, appended(TUNE_FILES, ",", tuneFile().toString()));
     }
-    variables.putAll(forwardingByOpenMpi(variables.keySet()));
     return variables;
   }
 
@@ -78,25 +94,33 @@ final class StagedProbe implements AutoCloseable {
     libraries.toFile().delete();
   }
 
-  /**
-   * Hydra and srun pass the whole environment to other nodes, but Open MPI only what it is told to.
-   * It refuses its list of variables beside an -x option, so a tune file is used unless the user
-   * has such a list already.
-   */
-  private Map<String, String> forwardingByOpenMpi(Collection<String> names) throws IOException {
-    if (System.getenv(FORWARDED_LIST) != null) {
-      String delimiter = System.getenv().getOrDefault(FORWARDED_LIST + "_delimiter", ";");
-      return Map.of(
-          FORWARDED_LIST, appended(FORWARDED_LIST, delimiter, String.join(delimiter, names)));
+  private Map<String, String> ownVariables() {
+    Map<String, String> variables = new LinkedHashMap<>();
+    // Last, because a sanitizer's runtime must come first.
+    variables.put(
+        "LD_PRELOAD",
+        appended("LD_PRELOAD", ":", libraries.resolve(NativeLibraries.PROBE).toString()));
+    variables.put(Settings.variable("output"), runFolder.toString());
+    for (String setting : List.of("clock", "probe.timeout")) {
+      Settings.get(setting).ifPresent(value -> variables.put(Settings.variable(setting), value));
     }
-    Path file =
-        Files.write(
-            libraries.resolve("forward.conf"), names.stream().map(name -> "-x " + name).toList());
-    return Map.of(TUNE_FILES, appended(TUNE_FILES, ",", file.toString()));
+    return variables;
   }
 
+  private Path tuneFile() {
+    return libraries.resolve(TUNE_FILE);
+  }
+
+  /** An earlier probe's entries go, since two probes in one process would both write a run. */
   private static String appended(String variable, String separator, String value) {
-    String earlier = System.getenv(variable);
-    return earlier == null || earlier.isBlank() ? value : earlier + separator + value;
+    Stream<String> earlier =
+        Pattern.compile(separator, Pattern.LITERAL)
+            .splitAsStream(System.getenv().getOrDefault(variable, ""))
+            .filter(
+                entry ->
+                    !entry.isBlank()
+                        && !entry.endsWith(NativeLibraries.PROBE)
+                        && !entry.endsWith(TUNE_FILE));
+    return Stream.concat(earlier, Stream.of(value)).collect(Collectors.joining(separator));
   }
 }

@@ -31,7 +31,10 @@ record Threshold(Factor factor, double least) {
       String known =
           Arrays.stream(Factor.values()).map(Factor::key).collect(Collectors.joining(", "));
       return Arrays.stream(Factor.values())
-          .filter(factor -> factor.key().equalsIgnoreCase(name))
+          .filter(
+              factor ->
+                  factor.key().equalsIgnoreCase(name)
+                      || factor.key().equalsIgnoreCase("mpi" + name))
           .findAny()
           .orElseThrow(() -> new TypeConversionException("'" + name + "' is not one of " + known));
     }

@@ -16,4 +16,15 @@ public final class Internals {
       throw new LinkageError(owner.getName() + " has no field " + name, missing);
     }
   }
+
+  /** The value of a static field of a class in this module. */
+  public static Object constant(Class<?> owner, String name, Class<?> type) {
+    try {
+      return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
+          .findStaticVarHandle(owner, name, type)
+          .get();
+    } catch (ReflectiveOperationException missing) {
+      throw new LinkageError(owner.getName() + " has no constant " + name, missing);
+    }
+  }
 }

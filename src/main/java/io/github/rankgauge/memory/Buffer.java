@@ -2,7 +2,9 @@ package io.github.rankgauge.memory;
 
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.Struct;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -10,6 +12,7 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.StringJoiner;
+import java.util.function.Function;
 
 /**
  * Elements of one type that MPI can send and receive. A buffer from {@link Memory} lies off the
@@ -19,8 +22,11 @@ import java.util.StringJoiner;
  * {@link IllegalStateException}.
  */
 public abstract sealed class Buffer implements AutoCloseable
-    permits Bytes, Shorts, Chars, Ints, Longs, Floats, Doubles, Booleans, Records {
+    permits Bytes, Shorts, Chars, Ints, Longs, Floats, Doubles, Booleans, Records, Selection {
   private static final int SHOWN = 8;
+
+  /** For {@code Buffers}. */
+  static final Function<Span, Buffer> OVER = Buffer::over;
 
   final Span span;
 
@@ -68,6 +74,41 @@ public abstract sealed class Buffer implements AutoCloseable
     return new Booleans(Span.ofArray(Primitive.BOOLEAN, array, ByteBuffer.allocate(0)));
   }
 
+  /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
+  public static Bytes of(ByteBuffer nio) {
+    return new Bytes(Span.ofNio(Primitive.BYTE, nio, ByteOrder.nativeOrder()));
+  }
+
+  /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
+  public static Shorts of(ShortBuffer nio) {
+    return new Shorts(Span.ofNio(Primitive.SHORT, nio, nio.order()));
+  }
+
+  /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
+  public static Chars of(CharBuffer nio) {
+    return new Chars(Span.ofNio(Primitive.CHAR, nio, nio.order()));
+  }
+
+  /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
+  public static Ints of(IntBuffer nio) {
+    return new Ints(Span.ofNio(Primitive.INT, nio, nio.order()));
+  }
+
+  /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
+  public static Longs of(LongBuffer nio) {
+    return new Longs(Span.ofNio(Primitive.LONG, nio, nio.order()));
+  }
+
+  /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
+  public static Floats of(FloatBuffer nio) {
+    return new Floats(Span.ofNio(Primitive.FLOAT, nio, nio.order()));
+  }
+
+  /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
+  public static Doubles of(DoubleBuffer nio) {
+    return new Doubles(Span.ofNio(Primitive.DOUBLE, nio, nio.order()));
+  }
+
   /** The number of elements. */
   public final long size() {
     span.checkOpen();
@@ -86,9 +127,19 @@ public abstract sealed class Buffer implements AutoCloseable
   /** A view of {@code count} elements from an index on. It shares this buffer's memory. */
   public abstract Buffer slice(long from, long count);
 
+  /** The elements that a datatype picks, laid over this buffer once from its start. */
+  public final Selection as(Datatype type) {
+    return as(type, 1);
+  }
+
+  /** The elements that a datatype picks, laid over this buffer {@code count} times in a row. */
+  public final Selection as(Datatype type, long count) {
+    return new Selection(span.as(type.type, count));
+  }
+
   /** Copies all elements to the start of a buffer of the same type, which may overlap this one. */
   public final void copyTo(Buffer target) {
-    if (target.span.layout() != span.layout() || target.size() < size()) {
+    if (span.isSelection() || target.span.type() != span.type() || target.size() < size()) {
       throw new IllegalArgumentException("Cannot copy " + span + " to " + target.span);
     }
     if (span.overlaps(target.span)) {
@@ -115,8 +166,8 @@ public abstract sealed class Buffer implements AutoCloseable
   /** The type, the size and the first few elements. */
   @Override
   public final String toString() {
-    if (span.isClosed()) {
-      return span + " (closed)";
+    if (span.isClosed() || span.isSelection()) {
+      return span + (span.isClosed() ? " (closed)" : "");
     }
     StringJoiner text = new StringJoiner(", ", span + " {", size() > SHOWN ? ", ...}" : "}");
     for (int i = 0; i < Math.min(size(), SHOWN); i++) {
@@ -126,4 +177,20 @@ public abstract sealed class Buffer implements AutoCloseable
   }
 
   abstract Object element(long index);
+
+  private static Buffer over(Span span) {
+    if (span.layout() instanceof Struct struct) {
+      return new Records<>(struct.type(), span);
+    }
+    return switch ((Primitive) span.layout()) {
+      case BYTE -> new Bytes(span);
+      case SHORT -> new Shorts(span);
+      case CHAR -> new Chars(span);
+      case INT -> new Ints(span);
+      case LONG -> new Longs(span);
+      case FLOAT -> new Floats(span);
+      case DOUBLE -> new Doubles(span);
+      case BOOLEAN -> new Booleans(span);
+    };
+  }
 }

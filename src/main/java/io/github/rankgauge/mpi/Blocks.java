@@ -1,23 +1,27 @@
 package io.github.rankgauge.mpi;
 
-import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.memory.Ints;
+import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.mpi.internal.Call;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where each rank's block lies in a buffer: a count and an offset per rank, in elements. Blocks may
  * be empty, have gaps between them and come in any order, but may not overlap.
  */
 public final class Blocks {
+  final long[] countsThenOffsets;
+
   private final int size;
-  private final long[] countsThenOffsets;
   private final long extent;
 
-  /** The same table, for the binding. */
-  final Span table;
+  /** The same as ints, where MPI can read them; made on first use. */
+  private volatile @Nullable Ints narrow;
 
   private Blocks(long[] counts, long[] offsets) {
     size = counts.length;
@@ -27,7 +31,6 @@ public final class Blocks {
     }
     countsThenOffsets = Arrays.copyOf(counts, 2 * size);
     System.arraycopy(offsets, 0, countsThenOffsets, size, size);
-    table = Span.of(Buffer.of(countsThenOffsets));
     extent = checkedExtent();
   }
 
@@ -81,6 +84,56 @@ public final class Blocks {
         .formatted(
             Arrays.toString(Arrays.copyOf(countsThenOffsets, size)),
             Arrays.toString(Arrays.copyOfRange(countsThenOffsets, size, 2 * size)));
+  }
+
+  Blocks checkedFor(Call call, Span span, int blocks) {
+    if (size != blocks) {
+      throw call.refusal(blocks + " ranks need as many blocks, not " + size);
+    }
+    if (extent > span.size()) {
+      throw call.refusal("the buffer " + span + " is too small for blocks up to " + extent);
+    }
+    return this;
+  }
+
+  boolean isPacked() {
+    long end = 0;
+    for (int rank = 0; rank < size && (count(rank) == 0 || offset(rank) == end); rank++) {
+      end += count(rank);
+    }
+    return end == extent;
+  }
+
+  /** Whether MPI's ints cannot describe these blocks. */
+  boolean isLarge() {
+    return extent > Integer.MAX_VALUE;
+  }
+
+  /**
+   * The address of the table that the binding takes, valid until the call's operation has ended.
+   */
+  long table(Call call) {
+    if (isLarge()) {
+      throw tooLarge(call);
+    }
+    Ints table = narrow;
+    if (table == null) {
+      table = Memory.host().ints(2L * size);
+      for (int rank = 0; rank < size; rank++) {
+        table.set(rank, (int) count(rank));
+        table.set(size + rank, count(rank) == 0 ? 0 : (int) offset(rank));
+      }
+      narrow = table;
+    }
+    call.keep(table);
+    return Span.of(table).address();
+  }
+
+  static IllegalArgumentException tooLarge(Call call) {
+    return call.refusal(
+        "this call's blocks must end within "
+            + Integer.MAX_VALUE
+            + " elements. Count in larger ones, through Datatype.contiguous.");
   }
 
   private long checkedExtent() {

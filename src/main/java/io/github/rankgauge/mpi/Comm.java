@@ -1,22 +1,26 @@
 package io.github.rankgauge.mpi;
 
 import io.github.rankgauge.memory.Buffer;
-import io.github.rankgauge.memory.internal.Primitive;
-import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.mpi.internal.ForeignComm;
+import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.natives.Binding;
-import java.lang.ref.Reference;
+import io.github.rankgauge.natives.Pause;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * A group of ranks that exchange messages. A call takes its count and datatype from its buffer; to
- * send a part of a buffer, send a slice.
+ * send a part of a buffer, send a slice. A method whose name begins with {@code start} returns at
+ * once, with a {@link Request}.
  *
  * <p>A wrong argument throws {@link IllegalArgumentException}; a closed buffer or communicator, or
  * a thread that may not call MPI, {@link IllegalStateException}; an error of MPI's own, {@link
  * MpiException}. Every rank must make a collective call, in the same order.
  */
-public final class Comm implements AutoCloseable {
+public sealed class Comm extends ExchangeCalls implements AutoCloseable permits GraphComm {
   /** Receives from whichever rank sends. */
   public static final int ANY_SOURCE = Binding.ANY;
 
@@ -26,10 +30,19 @@ public final class Comm implements AutoCloseable {
   /** A peer with whom every transfer succeeds at once and moves nothing, as beyond a boundary. */
   public static final int NO_RANK = Binding.NO_RANK;
 
-  private final Communicator core;
-
   Comm(Communicator core) {
-    this.core = core;
+    super(core);
+  }
+
+  /**
+   * The same communicator as an {@code mpi.Comm} of Open MPI's Java bindings, which have started
+   * MPI. Messages pass between the two. Freeing it and finalizing stay with those bindings.
+   */
+  public static Comm from(Object theirs) {
+    try (Pause pause = new Pause()) {
+      ForeignComm foreign = new ForeignComm(theirs);
+      return new Comm(Communicator.sharing(Startup.start(ThreadLevel.FUNNELED).session(), foreign));
+    }
   }
 
   /** This process's rank, from 0. */
@@ -42,176 +55,28 @@ public final class Comm implements AutoCloseable {
     return core.size();
   }
 
-  /** Sends a buffer, and returns when it may be changed again. */
-  public void send(Buffer data, int to, int tag) {
+  /** Its processes. */
+  public Group group() {
     try (Call call = core.call()) {
-      Span span = call.spanOf(data);
-      Span sent = call.readable(span);
-      long type = call.typeOf(span);
-      call.check(
-          Binding.send(sent.address(), span.size(), type, peer(to), call.tag(tag), core.handle()),
-          sent);
+      int[] ranks = IntStream.range(0, size()).toArray();
+      call.check(Binding.toWorldRanks(core.handle(), ranks.length, ranks));
+      return new Group(core.session().worldRank(), Arrays.stream(ranks));
     }
   }
 
-  /** Receives a message into a buffer, which may be longer than the message. */
-  public Status receive(Buffer data, int from, int tag) {
-    try (Call call = core.call()) {
-      Span span = call.spanOf(data);
-      Span room = call.writable(span);
-      long type = call.typeOf(span);
-      // The binding is asked for source and tag only when the arguments leave them open.
-      boolean named = Math.min(source(from), call.tagOrAny(tag)) >= 0;
-      long outcome =
-          Binding.receive(
-              room.address(), span.size(), type, from, tag, core.handle(), named ? 0 : call.out());
-      Status status = named ? call.status(outcome, span, from, tag) : call.status(outcome, span);
-      Call.deliver(room, span, status.count());
-      return status;
+  /** A new communicator of a group of these ranks, for its members. Collective over all. */
+  public Optional<Comm> create(Group members) {
+    if (members.difference(group()).size() > 0) {
+      throw new IllegalArgumentException(
+          core.session().explain(members + " has processes from outside"));
     }
-  }
-
-  /** Begins a {@link #send}. The buffer must not change until the request has been awaited. */
-  public Request startSend(Buffer data, int to, int tag) {
-    try (Call call = core.call()) {
-      Span span = call.spanOf(data);
-      long type = call.typeOf(span);
-      return Request.ofSend(
-          core.session(),
-          call,
-          span,
-          new Status(rank(), call.tag(tag), span.size()),
-          sent ->
-              Binding.startSend(
-                  sent.address(), sent.size(), type, peer(to), tag, core.handle(), call.out()));
+    // Ranks may name different groups that do not overlap, so the first member tells them apart.
+    int color = members.isMember() ? members.translate(0, group()).orElseThrow() : size();
+    Comm made = split(color, members.rank().orElse(0));
+    if (!members.isMember()) {
+      made.close();
     }
-  }
-
-  /** Begins a {@link #receive}. The buffer holds the message once the request has been awaited. */
-  public Request startReceive(Buffer data, int from, int tag) {
-    try (Call call = core.call()) {
-      Span span = call.spanOf(data);
-      long type = call.typeOf(span);
-      return Request.ofReceive(
-          core.session(),
-          call,
-          span,
-          room ->
-              Binding.startReceive(
-                  room.address(),
-                  room.size(),
-                  type,
-                  source(from),
-                  call.tagOrAny(tag),
-                  core.handle(),
-                  call.out()));
-    }
-  }
-
-  /** Returns when every rank has called it. */
-  public void barrier() {
-    try (Call call = core.call()) {
-      call.check(Binding.barrier(core.handle()));
-    }
-  }
-
-  /** Copies the root's buffer to every rank's, which must have the same size. Collective. */
-  public void broadcast(Buffer data, int root) {
-    try (Call call = core.call()) {
-      Span span = call.spanOf(data);
-      boolean sends = core.member(root) == rank();
-      Span used = sends ? call.readable(span) : call.writable(span);
-      call.check(
-          Binding.broadcast(used.address(), span.size(), call.typeOf(span), root, core.handle()));
-      Call.deliver(used, span, sends ? 0 : span.size());
-    }
-  }
-
-  /** Replaces each element with its reduction over all ranks. Collective. */
-  public void allReduce(Buffer data, Op op) {
-    try (Call call = core.call()) {
-      Span span = call.spanOf(data);
-      Span room = call.updatable(span);
-      allReduce(call, Binding.IN_PLACE, room, span.size(), op);
-      Call.deliver(room, span, span.size());
-    }
-  }
-
-  /** Reduces each element of {@code send} over all ranks into {@code receive}. Collective. */
-  public void allReduce(Buffer send, Buffer receive, Op op) {
-    try (Call call = core.call()) {
-      Span from = call.spanOf(send);
-      Span to = call.spanOf(receive);
-      checkFits(call, from, to, from.size());
-      Span sent = call.readableBeside(from, to);
-      Span room = call.writable(to);
-      allReduce(call, sent.address(), room, from.size(), op);
-      Reference.reachabilityFence(sent);
-      Call.deliver(room, to, from.size());
-    }
-  }
-
-  /** The reduction of one value from each rank. Collective. */
-  public int allReduce(int value, Op op) {
-    try (Call call = core.call()) {
-      call.words().putInt(Long.BYTES, value);
-      allReduceWord(call, Primitive.INT, op);
-      return call.words().getInt(0);
-    }
-  }
-
-  /** The reduction of one value from each rank. Collective. */
-  public long allReduce(long value, Op op) {
-    try (Call call = core.call()) {
-      call.words().putLong(Long.BYTES, value);
-      allReduceWord(call, Primitive.LONG, op);
-      return call.words().getLong(0);
-    }
-  }
-
-  /** The reduction of one value from each rank. Collective. */
-  public double allReduce(double value, Op op) {
-    try (Call call = core.call()) {
-      call.words().putDouble(Long.BYTES, value);
-      allReduceWord(call, Primitive.DOUBLE, op);
-      return call.words().getDouble(0);
-    }
-  }
-
-  private void allReduce(Call call, long send, Span room, long count, Op op) {
-    long type = call.typeOf(room);
-    long operator = op.handleFor(room.layout(), type, call);
-    call.check(Binding.allReduce(send, room.address(), count, type, operator, core.handle()));
-  }
-
-  /**
-   * Gives every rank each rank's {@code send}, in that rank's block of {@code receive}. What lies
-   * between the blocks stays as it is. Collective.
-   */
-  public void allGatherV(Buffer send, Buffer receive, Blocks blocks) {
-    try (Call call = core.call()) {
-      Span from = call.spanOf(send);
-      Span to = call.spanOf(receive);
-      if (blocks.size() != size()) {
-        throw call.refusal(size() + " ranks need as many blocks, not " + blocks.size());
-      }
-      if (blocks.count(rank()) != from.size()) {
-        throw call.refusal(
-            "this rank sends "
-                + from
-                + ", but its block has "
-                + blocks.count(rank())
-                + " elements");
-      }
-      checkFits(call, from, to, blocks.extent());
-      Span sent = call.readableBeside(from, to);
-      Span room = call.updatable(to);
-      long table = call.readableTable(blocks.table).address();
-      call.check(
-          Binding.allGatherV(sent.address(), room.address(), table, call.typeOf(to), core.handle()),
-          sent);
-      Call.deliver(room, to, blocks.extent());
-    }
+    return members.isMember() ? Optional.of(made) : Optional.empty();
   }
 
   /** A new communicator of the ranks that give the same color, ordered by key. Collective. */
@@ -224,12 +89,64 @@ public final class Comm implements AutoCloseable {
     return new Comm(core.splitByNode());
   }
 
-  /** A new communicator of the same ranks, whose messages never match this one's. Collective. */
-  public Comm duplicate() {
-    return new Comm(core.duplicate());
+  /** Which ranks share a node. Collective. */
+  public Nodes nodes() {
+    return Nodes.of(core);
   }
 
-  /** Frees the communicator. Collective. Closing the world, or closing twice, does nothing. */
+  /** A new communicator of the same ranks, whose messages never match this one's. Collective. */
+  public Comm duplicate() {
+    return new Comm(core.derive(out -> Binding.commDuplicate(core.handle(), out)));
+  }
+
+  /** These ranks as a grid with edges. MPI chooses the sizes that are 0. Collective. */
+  public CartesianComm cartesian(int... dimensions) {
+    return cartesian(dimensions, new boolean[dimensions.length]);
+  }
+
+  /** These ranks as a grid, whose periodic axes wrap around. Collective. */
+  public CartesianComm cartesian(int[] dimensions, boolean[] periodic) {
+    return CartesianComm.over(core, dimensions, periodic);
+  }
+
+  /** These ranks as a graph. Each lists its neighbours, which must list it too. Collective. */
+  public GraphComm graph(int... neighbors) {
+    return graph(neighbors, neighbors);
+  }
+
+  /** These ranks as a directed graph. Both ends must list each edge. Collective. */
+  public GraphComm graph(int[] sources, int[] destinations) {
+    int[] from = Arrays.stream(sources).map(core::member).toArray();
+    int[] to = Arrays.stream(destinations).map(core::member).toArray();
+    // MPI refuses the null that an empty array may become.
+    int[] fromPadded = Arrays.copyOf(from, from.length + 1);
+    int[] toPadded = Arrays.copyOf(to, to.length + 1);
+    return new GraphComm(
+        core.derive(
+            out ->
+                Binding.createGraph(
+                    core.handle(), from.length, fromPadded, to.length, toPadded, out)),
+        from,
+        to);
+  }
+
+  /** Opens each rank's off-heap buffer to the others' puts and gets. Collective. */
+  public Window window(Buffer memory) {
+    return new Window(core, memory);
+  }
+
+  /**
+   * Allocates zeroed memory that all these ranks, which must be on one node, read and write
+   * directly. Collective.
+   *
+   * @param type such as {@code Doubles.class}
+   * @param size the elements in this rank's part
+   */
+  public <B extends Buffer> SharedWindow<B> sharedWindow(Class<B> type, long size) {
+    return new SharedWindow<>(core, type, size);
+  }
+
+  /** Frees the communicator. Collective. Closing a predefined one, or twice, does nothing. */
   @Override
   public void close() {
     core.close();
@@ -237,32 +154,6 @@ public final class Comm implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "Comm[rank " + rank() + " of " + size() + "]";
-  }
-
-  private int peer(int other) {
-    return other == NO_RANK ? other : core.member(other);
-  }
-
-  private int source(int other) {
-    return other == ANY_SOURCE ? other : peer(other);
-  }
-
-  /** Reduces the call's second word into its first. */
-  private void allReduceWord(Call call, Primitive layout, Op op) {
-    long type = call.typeOf(layout);
-    long operator = op.handleFor(layout, type, call);
-    call.check(
-        Binding.allReduce(call.out() + Long.BYTES, call.out(), 1, type, operator, core.handle()));
-  }
-
-  private static void checkFits(Call call, Span from, Span to, long needed) {
-    if (from.layout() != to.layout()) {
-      throw call.refusal(
-          "the send buffer " + from + " and the receive buffer " + to + " differ in type");
-    }
-    if (to.size() < needed) {
-      throw call.refusal("the receive buffer " + to + " is too small for " + needed + " elements");
-    }
+    return getClass().getSimpleName() + "[rank " + rank() + " of " + size() + "]";
   }
 }

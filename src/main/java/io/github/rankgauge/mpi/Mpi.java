@@ -1,22 +1,30 @@
 package io.github.rankgauge.mpi;
 
+import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.Failures;
 import io.github.rankgauge.mpi.internal.Session;
+import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Pause;
 import java.util.Objects;
 
 /**
- * MPI, from its start to its end. A process can start it once; with no launcher it is a job of one
- * rank. An exception that nothing catches prints its stack trace and ends every rank, with exit
- * code 1.
+ * MPI, from its start to its end. With no launcher, a process is a job of one rank. An exception
+ * that nothing catches prints its stack trace and ends every rank, with exit code 1.
+ *
+ * <p>If MPI is running already, because other code or an earlier call has started it, {@link #run}
+ * and {@link #init} join it and leave finalizing to its starter. Once finalized it cannot start
+ * again.
  */
 public final class Mpi implements AutoCloseable {
   private static final int CLOSE_PATIENCE_MILLIS = 3000;
 
   private final Session session;
+  private final boolean owned;
+  private final boolean inShell;
   private final Comm world;
+  private final Comm self;
 
   /** The part of a program that uses MPI. */
   @FunctionalInterface
@@ -28,9 +36,18 @@ public final class Mpi implements AutoCloseable {
   private Mpi(ThreadLevel level) {
     // Under the probe, Global opens within this.
     try (Pause pause = new Pause()) {
-      session = Session.start(Objects.requireNonNull(level, "The thread level is null"));
-      world = new Comm(Communicator.world(session));
-      Failures.endJobWhenUncaught(session);
+      Startup.Started started =
+          Startup.start(Objects.requireNonNull(level, "The thread level is null"));
+      session = started.session();
+      owned = started.owned();
+      inShell = Failures.isInJShell();
+      try (Call call = session.enter()) {
+        world = new Comm(Communicator.world(session));
+        self = new Comm(Communicator.self(session));
+      }
+      if (owned && !inShell) {
+        Failures.endJobWhenUncaught(session);
+      }
     }
   }
 
@@ -44,10 +61,15 @@ public final class Mpi implements AutoCloseable {
     Mpi mpi = new Mpi(level);
     try {
       body.run(mpi);
-      if (mpi.session.end()) {
+      if (mpi.owned && mpi.session.end()) {
         mpi.checkFinished(Binding.finish());
       }
     } catch (Throwable failure) {
+      if (mpi.inShell && mpi.world.size() == 1) {
+        throw failure instanceof RuntimeException unchecked
+            ? unchecked
+            : new IllegalStateException(failure);
+      }
       Failures.endJob(mpi.session, failure);
     }
   }
@@ -67,21 +89,61 @@ public final class Mpi implements AutoCloseable {
     return world;
   }
 
-  /** The level that was asked for, or a lower one if the MPI library offers no more. */
+  /** This rank alone. */
+  public Comm self() {
+    return self;
+  }
+
+  /** The level that MPI was started with, or a lower one if the library offers no more. */
   public ThreadLevel threadLevel() {
     return session.level();
   }
 
+  /** MPI's clock: seconds since some fixed time. Any thread may read it. */
+  public double time() {
+    checkRunning();
+    return Binding.wallTime();
+  }
+
+  /** The resolution of {@link #time}, in seconds. */
+  public double tick() {
+    checkRunning();
+    return Binding.wallTick();
+  }
+
+  /** The MPI library's name and version, in its own words. */
+  public String libraryVersion() {
+    return Binding.libraryVersion().lines().findFirst().orElse("").replaceAll("\\s+", " ").strip();
+  }
+
+  /** The version of the MPI standard that the library implements, such as {@code 3.1}. */
+  public String standardVersion() {
+    return Binding.standardVersion();
+  }
+
+  /** The name of this rank's machine. */
+  public String processorName() {
+    try (Call call = session.enter()) {
+      return Binding.processorName();
+    }
+  }
+
+  /** Ends every rank at once, with an exit code. */
+  public void abort(int exitCode) {
+    Failures.abort(session, exitCode);
+  }
+
   /**
-   * Finalizes MPI. Collective; closing twice does nothing.
+   * Finalizes MPI, if this object has started it. Collective; closing twice does nothing.
    *
    * <p>A try-with-resources calls this even while an exception is on its way out, when the other
    * ranks may never arrive. So after three seconds it returns, and leaves the rest of the wait to
-   * the end of the process.
+   * the end of the process. A program that catches such an exception must exit with a code other
+   * than 0.
    */
   @Override
   public void close() {
-    if (session.end()) {
+    if (owned && session.end()) {
       checkFinished(Binding.finishWithin(CLOSE_PATIENCE_MILLIS));
     }
   }
@@ -93,6 +155,12 @@ public final class Mpi implements AutoCloseable {
         + " of "
         + world.size()
         + (session.hasEnded() ? ", finalized]" : "]");
+  }
+
+  private void checkRunning() {
+    if (session.hasEnded()) {
+      throw new IllegalStateException(session.explain("MPI has been finalized"));
+    }
   }
 
   // Not Session.check: MPI may not be asked for an error's text after it has ended.

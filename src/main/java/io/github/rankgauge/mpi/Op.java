@@ -1,9 +1,25 @@
 package io.github.rankgauge.mpi;
 
-import io.github.rankgauge.memory.internal.Layout;
+import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.memory.Doubles;
+import io.github.rankgauge.memory.Ints;
+import io.github.rankgauge.memory.Longs;
+import io.github.rankgauge.memory.Records;
+import io.github.rankgauge.memory.internal.Buffers;
 import io.github.rankgauge.memory.internal.Primitive;
+import io.github.rankgauge.memory.internal.Struct;
+import io.github.rankgauge.memory.internal.Type;
 import io.github.rankgauge.mpi.internal.Call;
+import io.github.rankgauge.mpi.internal.Datatypes;
+import io.github.rankgauge.mpi.internal.UserOperator;
 import io.github.rankgauge.natives.Binding;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** How a reduction combines two elements. */
 public final class Op {
@@ -39,6 +55,20 @@ public final class Op {
   public static final Op BITWISE_XOR =
       new Op("BITWISE_XOR", Binding.OP_BITWISE_XOR, Domain.INTEGERS);
 
+  /** The least value and its index, in a {@link ValueAt} or any record of a number and an int. */
+  public static final Op MIN_LOCATION =
+      new Op("MIN_LOCATION", Binding.OP_MIN_LOCATION, Domain.PAIRS);
+
+  /** The greatest value and its index. */
+  public static final Op MAX_LOCATION =
+      new Op("MAX_LOCATION", Binding.OP_MAX_LOCATION, Domain.PAIRS);
+
+  /** The new value. It is for a {@link Window} alone. */
+  public static final Op REPLACE = new Op("REPLACE", Binding.OP_REPLACE, Domain.NOTHING);
+
+  /** Null for a predefined operator. */
+  final @Nullable UserOperator user;
+
   private final String name;
   private final int id;
   private final Domain domain;
@@ -49,13 +79,18 @@ public final class Op {
   private enum Domain {
     NUMBERS,
     TRUTHS,
-    INTEGERS;
+    INTEGERS,
+    PAIRS,
+    NOTHING;
 
-    boolean contains(Primitive type) {
-      return switch (type) {
+    boolean contains(Type type) {
+      if (this == PAIRS || !(type instanceof Primitive primitive)) {
+        return this == PAIRS && Datatypes.isPair(type);
+      }
+      return switch (primitive) {
         case FLOAT, DOUBLE -> this == NUMBERS;
         case BOOLEAN -> this == TRUTHS;
-        default -> true;
+        default -> this != NOTHING;
       };
     }
   }
@@ -64,22 +99,115 @@ public final class Op {
     this.name = name;
     this.id = id;
     this.domain = domain;
+    user = null;
   }
 
-  /** MPI's handle, for elements of a layout and its datatype. */
-  long handleFor(Layout layout, long datatype, Call call) {
-    if (layout instanceof Primitive primitive && handles[primitive.ordinal()] != 0) {
-      return handles[primitive.ordinal()];
-    }
-    if (!(layout instanceof Primitive primitive && domain.contains(primitive))) {
-      throw call.refusal(this + " does not apply to " + layout + " values");
-    }
-    handles[primitive.ordinal()] = Binding.predefinedOp(id, datatype);
-    return handles[primitive.ordinal()];
+  private Op(UserOperator user) {
+    this.user = user;
+    name = "of(" + user.layout() + ")";
+    id = -1;
+    domain = Domain.NOTHING;
+  }
+
+  /**
+   * An operator on whole buffers, such as {@code Floats.class}. It must be associative, and is
+   * applied in the order of the ranks unless it is marked {@link #commutative}. It may not call
+   * MPI.
+   *
+   * @param combine replaces each element of the second buffer with the first's combined with it;
+   *     the buffers close when it returns
+   */
+  public static <B extends Buffer> Op of(Class<B> type, BiConsumer<B, B> combine) {
+    Objects.requireNonNull(combine);
+    return new Op(
+        new UserOperator(
+            Buffers.elementOf(type),
+            (left, right) -> combine.accept(type.cast(left), type.cast(right)),
+            false));
+  }
+
+  /** An operator on ints; see {@link #of}. */
+  public static Op ofInts(IntBinaryOperator combine) {
+    return of(
+        Ints.class,
+        (left, right) -> {
+          for (int i = 0; i < right.length(); i++) {
+            right.set(i, combine.applyAsInt(left.get(i), right.get(i)));
+          }
+        });
+  }
+
+  /** An operator on longs; see {@link #of}. */
+  public static Op ofLongs(LongBinaryOperator combine) {
+    return of(
+        Longs.class,
+        (left, right) -> {
+          for (int i = 0; i < right.length(); i++) {
+            right.set(i, combine.applyAsLong(left.get(i), right.get(i)));
+          }
+        });
+  }
+
+  /** An operator on doubles; see {@link #of}. */
+  public static Op ofDoubles(DoubleBinaryOperator combine) {
+    return of(
+        Doubles.class,
+        (left, right) -> {
+          for (int i = 0; i < right.length(); i++) {
+            right.set(i, combine.applyAsDouble(left.get(i), right.get(i)));
+          }
+        });
+  }
+
+  /** An operator on records; see {@link #of}. */
+  @SuppressWarnings("unchecked")
+  public static <T extends Record> Op ofRecords(Class<T> type, BinaryOperator<T> combine) {
+    BiConsumer<Buffer, Buffer> each =
+        (left, right) -> {
+          Records<T> results = (Records<T>) right;
+          for (int i = 0; i < results.length(); i++) {
+            results.set(i, combine.apply(((Records<T>) left).get(i), results.get(i)));
+          }
+        };
+    return new Op(new UserOperator(Struct.of(type), each, false));
+  }
+
+  /** The same operator, which MPI may apply in any order, and so faster. */
+  public Op commutative() {
+    return user == null ? this : new Op(user.commutative());
   }
 
   @Override
   public String toString() {
     return "Op." + name;
+  }
+
+  /** A predefined operator's handle, for a type and its datatype. */
+  long handleFor(Type type, long datatype, Call call) {
+    if (type instanceof Primitive primitive && handles[primitive.ordinal()] != 0) {
+      return handles[primitive.ordinal()];
+    }
+    checkApplies(type, call);
+    long handle = Binding.predefinedOp(id, datatype);
+    if (type instanceof Primitive primitive) {
+      handles[primitive.ordinal()] = handle;
+    }
+    return handle;
+  }
+
+  /** A window takes MPI's own operators only, never a stand-in. */
+  long handleForWindow(Type type, Call call) {
+    if (user != null) {
+      throw call.refusal("a window takes only predefined operators");
+    } else if (this != REPLACE) {
+      checkApplies(type, call);
+    }
+    return Binding.predefinedOp(id, 0);
+  }
+
+  private void checkApplies(Type type, Call call) {
+    if (!domain.contains(type)) {
+      throw call.refusal(this + " does not apply to " + type + " values");
+    }
   }
 }

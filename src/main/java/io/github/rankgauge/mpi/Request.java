@@ -1,108 +1,144 @@
 package io.github.rankgauge.mpi;
 
-import io.github.rankgauge.memory.internal.Span;
-import io.github.rankgauge.mpi.internal.Call;
-import io.github.rankgauge.mpi.internal.Session;
+import io.github.rankgauge.mpi.internal.Pending;
+import io.github.rankgauge.mpi.internal.Requests;
 import io.github.rankgauge.natives.Binding;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.ToIntFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /**
- * A transfer that has begun. Until it has been awaited its buffer cannot be closed, and stays
- * allocated even if the program drops both.
+ * An operation that has begun. While MPI works on it its buffers cannot be closed, and stay
+ * allocated even if the program drops them and the request.
+ *
+ * <p>The methods for several requests pass over those whose end has been reported already. If a
+ * request has failed, the call that would report its end throws.
  */
-public final class Request {
-  private static final Set<Request> PENDING = ConcurrentHashMap.newKeySet();
+public sealed class Request permits PersistentRequest {
+  final Pending pending;
 
-  private final Session session;
-  private final Span buffer;
-
-  /** What MPI reads or writes: the buffer, or an off-heap stand-in for an array. */
-  private final Span used;
-
-  /** Known from the start for a send. */
-  private @Nullable Status status;
-
-  private long handle;
-  private boolean pending;
-
-  private Request(Session session, Span buffer, @Nullable Status status) {
-    this.session = session;
-    this.buffer = buffer;
-    this.status = status;
-    used = buffer.isOnHeap() ? Span.allocate(buffer.layout(), buffer.size()) : buffer;
+  Request(Pending pending) {
+    this.pending = pending;
   }
 
-  /** {@code begin} makes the MPI call on the memory that it is given. */
-  static Request ofSend(
-      Session session, Call call, Span buffer, Status status, ToIntFunction<Span> begin) {
-    Request request = new Request(session, buffer, status);
-    Call.deliver(buffer, request.used, buffer.size());
-    return request.start(call, begin);
+  /** Waits until the operation is complete. Awaiting it again returns the same status. */
+  public Status await() {
+    return pending.await();
   }
 
-  static Request ofReceive(Session session, Call call, Span buffer, ToIntFunction<Span> begin) {
-    return new Request(session, buffer, null).start(call, begin);
+  /** The status, if the operation is complete. */
+  public Optional<Status> test() {
+    Requests.advance(Binding.TEST_ONE, new Pending[] {pending});
+    return pending.isActive() ? Optional.empty() : Optional.of(pending.report());
   }
 
-  /** Waits until the transfer is complete. Awaiting it again returns the same status. */
-  public synchronized Status await() {
-    if (pending) {
-      try (Call call = session.enter()) {
-        complete(call);
-      }
+  /** Asks to give up a receive. It must still be awaited, and may get its message all the same. */
+  public void cancel() {
+    pending.cancel();
+  }
+
+  /** Whether the receive has ended by being cancelled. */
+  public boolean wasCancelled() {
+    return pending.wasCancelled();
+  }
+
+  /** Waits for all. {@link #await} then gives each one's status. */
+  public static void awaitAll(Request... requests) {
+    Pending[] all = advance(Binding.AWAIT_ALL, requests);
+    // MPI may return at the first failure, and the other buffers must be free when this throws.
+    while (anyActive(all)) {
+      Requests.advance(Binding.AWAIT_ALL, all);
     }
-    if (status == null) {
-      throw new IllegalStateException(session.explain("this request has already failed"));
+    reportAll(all);
+  }
+
+  /** Waits for all. */
+  public static void awaitAll(List<? extends Request> requests) {
+    awaitAll(requests.toArray(Request[]::new));
+  }
+
+  /** Waits for one, and returns its index; empty if there is none left to wait for. */
+  public static OptionalInt awaitAny(Request... requests) {
+    return reportFirst(advance(Binding.AWAIT_ANY, requests));
+  }
+
+  /** Waits for at least one, and returns the indices of all that are complete. */
+  public static int[] awaitSome(Request... requests) {
+    return reportEnded(advance(Binding.AWAIT_SOME, requests));
+  }
+
+  /** Whether all are complete. */
+  public static boolean testAll(Request... requests) {
+    Pending[] all = advance(Binding.TEST_ALL, requests);
+    if (anyActive(all)) {
+      return false;
     }
-    return status;
+    reportAll(all);
+    return true;
+  }
+
+  /** The index of one that is complete, if there is one. */
+  public static OptionalInt testAny(Request... requests) {
+    return reportFirst(advance(Binding.TEST_ANY, requests));
+  }
+
+  /** The indices of all that are complete. */
+  public static int[] testSome(Request... requests) {
+    return reportEnded(advance(Binding.TEST_SOME, requests));
   }
 
   @Override
   public String toString() {
-    return "Request[" + buffer + (PENDING.contains(this) ? ", pending]" : ", awaited]");
+    return getClass().getSimpleName() + (pending.isUnreported() ? "[pending]" : "[not pending]");
   }
 
-  private synchronized Request start(Call call, ToIntFunction<Span> begin) {
-    buffer.pin();
-    PENDING.add(this);
-    try {
-      call.check(begin.applyAsInt(used));
-      handle = call.word(0);
-      pending = true;
-      return this;
-    } finally {
-      if (!pending) {
-        release();
+  private static Pending[] advance(int how, Request... requests) {
+    Pending[] all = new Pending[requests.length];
+    for (int i = 0; i < all.length; i++) {
+      all[i] = requests[i].pending;
+    }
+    Requests.advance(how, all);
+    return all;
+  }
+
+  private static boolean anyActive(Pending[] all) {
+    for (Pending request : all) {
+      if (request.isActive()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static void reportAll(Pending[] all) {
+    for (Pending request : all) {
+      if (request.isUnreported()) {
+        request.report();
       }
     }
   }
 
-  private void complete(Call call) {
-    Status ofSend = status;
-    status = null;
-    pending = false;
-    try {
-      long outcome = Binding.await(handle, call.out());
-      if (ofSend == null) {
-        status = call.status(outcome, buffer);
-        Call.deliver(used, buffer, status.count());
-      } else {
-        call.checkOutcome(outcome);
-        status = ofSend;
+  private static OptionalInt reportFirst(Pending[] all) {
+    for (int i = 0; i < all.length; i++) {
+      if (hasNews(all[i])) {
+        all[i].report();
+        return OptionalInt.of(i);
       }
-    } finally {
-      release();
     }
+    return OptionalInt.empty();
   }
 
-  private void release() {
-    PENDING.remove(this);
-    buffer.unpin();
-    if (used != buffer) {
-      used.close();
-    }
+  private static int[] reportEnded(Pending[] all) {
+    int[] ended = IntStream.range(0, all.length).filter(i -> hasNews(all[i])).toArray();
+    // A failure first, so that no success is marked as reported by a call that throws.
+    Arrays.stream(ended).filter(i -> all[i].hasFailed()).forEach(i -> all[i].report());
+    Arrays.stream(ended).forEach(i -> all[i].report());
+    return ended;
+  }
+
+  private static boolean hasNews(Pending request) {
+    return request.isUnreported() && !request.isActive();
   }
 }

@@ -1,15 +1,24 @@
 package io.github.rankgauge.natives;
 
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import org.bytedeco.javacpp.Pointer;
 
-/** Views native memory through NIO. */
+/** Between addresses and NIO. */
 public final class DirectBuffers {
   private DirectBuffers() {}
 
-  /** A buffer in native byte order over memory that the caller keeps alive. */
+  /**
+   * A buffer in native byte order over memory that the caller keeps alive. It has at least a byte.
+   */
   public static ByteBuffer at(long address, int bytes) {
-    return new Pointer(new Address(address)).capacity(bytes).asByteBuffer();
+    return new Pointer(new Address(address)).capacity(Math.max(bytes, 1)).asByteBuffer();
+  }
+
+  /** The address of a direct buffer whose position is 0. */
+  public static long addressOf(Buffer direct) {
+    NativeLibraries.loadCore();
+    return new Pointer(direct).address();
   }
 
   private static final class Address extends Pointer {

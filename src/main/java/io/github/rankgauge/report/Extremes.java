@@ -35,6 +35,10 @@ final class Extremes {
         .toList();
   }
 
+  static double timeOf(List<Map.Entry<String, CallGroup.Sums>> functions) {
+    return functions.stream().mapToDouble(function -> function.getValue().time()).sum();
+  }
+
   static List<CallGroup> within(Report report, List<CallGroup> groups) {
     return groups.stream()
         .filter(group -> report.isWholeRun() || group.region().equals(report.region()))

@@ -2,9 +2,11 @@ package io.github.rankgauge.report;
 
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Loss;
+import io.github.rankgauge.monitor.internal.CallGroup;
 import io.github.rankgauge.monitor.internal.Run;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * A loss, told in one sentence.
@@ -13,7 +15,7 @@ import java.util.Locale;
  */
 record Finding(String id, double seconds, String message) {
   private static final double NANOS_PER_SECOND = 1e9;
-  private static final double NEGLIGIBLE_SHARE = 0.02;
+  static final double NEGLIGIBLE_SHARE = 0.02;
 
   /** The losses that matter, the largest first. */
   static List<Finding> in(Report report) {
@@ -60,9 +62,13 @@ record Finding(String id, double seconds, String message) {
             Units.time(loss.seconds() * NANOS_PER_SECOND),
             100 * shareOf(loss, report),
             report.region().equals(Run.GLOBAL) ? "run" : "region");
+    List<Map.Entry<String, CallGroup.Sums>> functions = Extremes.costliestFunctions(report);
+    // The list lacks the calls of inner regions, and one of those may have taken longer.
+    double unlisted = report.result().totals().mpiTime() - Extremes.timeOf(functions);
     String function =
-        Extremes.costliestFunctions(report).stream()
+        functions.stream()
             .findFirst()
+            .filter(costliest -> costliest.getValue().time() >= unlisted)
             .map(costliest -> ", and " + Texts.printable(costliest.getKey()) + " takes longest")
             .orElse("");
     String rank =

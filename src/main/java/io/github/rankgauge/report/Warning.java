@@ -29,6 +29,15 @@ record Warning(String id, String message) {
               "Ranks share %s, so the GPU times are upper bounds."
                   .formatted(Units.count(totals.numSharedGpus(), "GPU"))));
     }
+    double elsewhere = Extremes.timeOf(Extremes.costliestFunctions(report)) - totals.mpiTime();
+    if (report.isWholeRun()
+        && elsewhere > Finding.NEGLIGIBLE_SHARE * (totals.usefulTime() + totals.mpiTime())) {
+      warnings.add(
+          new Warning(
+              "other-threads",
+              "Other threads spent %s in MPI. The factors follow only the thread that started it."
+                  .formatted(Units.time(elsewhere))));
+    }
     List<String> open =
         report.run().regions().keySet().stream()
             .filter(name -> report.isWholeRun() || name.equals(report.region()))

@@ -89,7 +89,7 @@ class RunCommandTest {
   void aJobThatDiesKeepsItsCodeAndIsNamedAsSuch() throws Exception {
     Job.Result result = imbalance("out", "die");
     assertThat(result.exitCode()).isEqualTo(7);
-    assertThat(result.err()).contains("the job ended with code 7 before");
+    assertThat(result.err()).contains("ended with code 7 and wrote no run");
   }
 
   @Test

@@ -11,32 +11,40 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Zeroed native memory. It is freed when the last NIO buffer over it is unreachable, never earlier,
- * so no race can make the JVM touch unmapped memory.
+ * Native memory. It is freed when the last NIO buffer over it is unreachable, never earlier, so no
+ * race can make the JVM touch unmapped memory.
  */
 final class Allocation {
   private static final int CACHE_LINE = 64;
+  private static final int TWO_PAGES = 8192;
+  private static final int BYTES_PER_WEIGHT_WHEN_CLOSED = 64;
   private static final long FIRST_COLLECTION = 256L << 20;
   private static final Cleaner CLEANER = Cleaner.create();
-  private static final AtomicLong HELD = new AtomicLong();
+
+  /** The collector does not feel native memory, so it is called whenever this has doubled. */
+  private static final AtomicLong ALL_WEIGHT = new AtomicLong();
 
   private static volatile long nextCollection = FIRST_COLLECTION;
 
   private final long base;
   private final long bytes;
-  private final AtomicLong held;
+  private final boolean shared;
+  private final AtomicLong weight = new AtomicLong();
   private final AtomicInteger windows = new AtomicInteger();
 
-  Allocation(long bytes) {
+  private Allocation(long base, long bytes, boolean shared) {
+    this.base = base;
+    this.bytes = bytes;
+    this.shared = shared;
+    weigh(bytes);
+  }
+
+  static Allocation zeroed(long bytes) {
     NativeLibraries.loadCore();
     if (bytes > Boot.physicalMemory()) {
       throw tooLarge(bytes);
     }
-    // The collector does not feel native memory, so buffers that were dropped unclosed would pile
-    // up.
-    if (HELD.get() > nextCollection) {
-      collect();
-    }
+    collectIfDue();
     long address = Boot.allocateZeroed(bytes + CACHE_LINE);
     if (address == 0) {
       collect();
@@ -45,19 +53,22 @@ final class Allocation {
     if (address == 0) {
       throw tooLarge(bytes);
     }
-    this.base = address;
-    this.bytes = bytes;
-    this.held = new AtomicLong(bytes);
-    HELD.addAndGet(bytes);
+    return new Allocation(address, bytes, false);
+  }
+
+  /** Takes over a mapping that {@code Boot.mapAgain} has made. */
+  static Allocation ofMapping(long address, long bytes) {
+    collectIfDue();
+    return new Allocation(address, bytes, true);
   }
 
   long address() {
-    return (base + CACHE_LINE - 1) & -CACHE_LINE;
+    return shared ? base : (base + CACHE_LINE - 1) & -CACHE_LINE;
   }
 
   /** The caller must keep every window until it has made the last. */
   ByteBuffer window(long offset, int length) {
-    ByteBuffer window = DirectBuffers.at(address() + offset, Math.max(length, 1));
+    ByteBuffer window = DirectBuffers.at(address() + offset, length);
     windows.incrementAndGet();
     CLEANER.register(window, this::dropWindow);
     return window;
@@ -65,14 +76,34 @@ final class Allocation {
 
   /** The caller must keep a window until this returns. */
   void releasePages() {
-    Boot.releasePages(address(), bytes);
-    HELD.addAndGet(-held.getAndSet(0));
+    if (shared) {
+      Boot.detach(base, bytes);
+    } else {
+      Boot.releasePages(address(), bytes);
+    }
+    // The pages at its ends remain, and so do its addresses and their page tables.
+    weigh(Math.min(bytes, TWO_PAGES + bytes / BYTES_PER_WEIGHT_WHEN_CLOSED));
   }
 
   private void dropWindow() {
-    if (windows.decrementAndGet() == 0) {
+    if (windows.decrementAndGet() > 0) {
+      return;
+    }
+    if (shared) {
+      Boot.unmap(base, bytes);
+    } else {
       Boot.freeMemory(base);
-      HELD.addAndGet(-held.getAndSet(0));
+    }
+    weigh(0);
+  }
+
+  private void weigh(long now) {
+    ALL_WEIGHT.addAndGet(now - weight.getAndSet(now));
+  }
+
+  private static void collectIfDue() {
+    if (ALL_WEIGHT.get() > nextCollection) {
+      collect();
     }
   }
 
@@ -81,10 +112,10 @@ final class Allocation {
     // The cleaner's thread gets a moment, and more while it is making progress.
     long before;
     do {
-      before = HELD.get();
+      before = ALL_WEIGHT.get();
       LockSupport.parkNanos(5_000_000);
-    } while (HELD.get() < before);
-    nextCollection = Math.max(FIRST_COLLECTION, 2 * HELD.get());
+    } while (ALL_WEIGHT.get() < before);
+    nextCollection = Math.max(FIRST_COLLECTION, 2 * ALL_WEIGHT.get());
   }
 
   private static OutOfMemoryError tooLarge(long bytes) {

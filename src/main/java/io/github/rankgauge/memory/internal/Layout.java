@@ -3,12 +3,9 @@ package io.github.rankgauge.memory.internal;
 import java.nio.ByteBuffer;
 
 /** How one element lies in memory. Equal layouts are the same object. */
-public sealed interface Layout permits Primitive, Struct {
+public sealed interface Layout extends Type permits Primitive, Struct {
   /** The distance between two elements. */
   int bytes();
-
-  /** The bytes of an element that are not padding, which are what a message carries. */
-  int dataBytes();
 
   /** What an element's address is a multiple of. */
   int alignment();
@@ -18,4 +15,24 @@ public sealed interface Layout permits Primitive, Struct {
 
   /** Stores a boxed element at a byte position. */
   void write(ByteBuffer memory, int position, Object value);
+
+  @Override
+  default long extent() {
+    return bytes();
+  }
+
+  @Override
+  default long reach() {
+    return bytes();
+  }
+
+  @Override
+  default Layout element() {
+    return this;
+  }
+
+  @Override
+  default void forEachRun(long offset, long count, RunVisitor visitor) {
+    visitor.visit(offset, count * bytes());
+  }
 }

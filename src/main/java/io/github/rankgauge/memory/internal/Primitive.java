@@ -33,7 +33,7 @@ public enum Primitive implements Layout {
   }
 
   @Override
-  public int dataBytes() {
+  public long dataBytes() {
     return bytes;
   }
 

@@ -1,12 +1,13 @@
 package io.github.rankgauge.memory.internal;
 
 import io.github.rankgauge.internal.Internals;
+import io.github.rankgauge.natives.DirectBuffers;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** A buffer as the rest of Rankgauge sees it: a range of some storage, with its address. */
 public final class Span {
@@ -14,11 +15,16 @@ public final class Span {
       Internals.field(io.github.rankgauge.memory.Buffer.class, "span", Span.class);
 
   private final Storage storage;
-  private final long offset;
+  private final Type type;
   private final long size;
   private final long dataBytes;
   private final long address;
   private final boolean owner;
+  private final boolean readOnly;
+
+  // The storage's elements that this covers. With a derived type it picks only some of them.
+  private final long offset;
+  private final long covered;
 
   // Most spans lie in one chunk, and have a view of exactly their part. Only with no offset to add
   // does the JIT lift every check out of a loop.
@@ -29,30 +35,67 @@ public final class Span {
   private boolean closed;
   private long datatype;
 
-  private Span(Storage storage, long offset, long size, boolean owner) {
+  private Span(Storage storage, Type type, long offset, long size, boolean owner) {
     this.storage = storage;
+    this.type = type;
     this.offset = offset;
     this.size = size;
     this.owner = owner;
-    dataBytes = size * storage.layout.dataBytes();
-    address = storage.addressOf(offset);
+    int unit = storage.layout.bytes();
+    covered = type == storage.layout ? size : Derived.reachOf(type, size) / unit;
+    dataBytes = Math.multiplyExact(size, type.dataBytes());
+    address = storage.address == 0 ? 0 : storage.address + offset * unit;
     Buffer chunk = storage.chunks[(int) (offset >> storage.shift)];
+    readOnly = chunk.isReadOnly();
     // Booleans on the heap have no NIO buffer to cut.
-    inOneChunk = size <= leftInChunk(0) && !(storage.array instanceof boolean[]);
-    viewLength = inOneChunk ? (int) size : 0;
-    int scale = chunk instanceof ByteBuffer ? storage.layout.bytes() : 1;
+    inOneChunk = covered <= leftInChunk(0) && !(storage.array instanceof boolean[]);
+    viewLength = inOneChunk ? (int) covered : 0;
+    int scale = chunk instanceof ByteBuffer ? unit : 1;
     view = inOneChunk ? Chunks.slice(chunk, positionInChunk(0) * scale, viewLength * scale) : chunk;
+  }
+
+  private Span(Storage storage, long size) {
+    this(storage, storage.layout, 0, size, true);
   }
 
   /** New zeroed memory off the heap. */
   public static Span allocate(Layout layout, long size) {
-    return new Span(new Storage(layout, size), 0, size, true);
+    return new Span(new Storage(layout, size, Allocation.zeroed(bytesOf(layout, size))), size);
+  }
+
+  /** Takes over a mapping that {@code Boot.mapAgain} has made. */
+  public static Span ofMapping(Layout layout, long address, long size) {
+    return new Span(
+        new Storage(layout, size, Allocation.ofMapping(address, bytesOf(layout, size))), size);
+  }
+
+  /** Memory of less than 2 GiB that is someone else's. It must be closed before that is freed. */
+  public static Span borrow(Layout layout, long address, int size) {
+    Buffer view = Chunks.view(layout, DirectBuffers.at(address, size * layout.bytes()));
+    return new Span(new Storage(layout, null, view, address), size);
   }
 
   /** A heap array, which {@code view} wraps. NIO cannot wrap booleans: any view does for them. */
   public static Span ofArray(Primitive layout, Object array, Buffer view) {
-    int length = Array.getLength(array);
-    return new Span(new Storage(layout, array, view), 0, length, true);
+    return new Span(new Storage(layout, array, view, 0), Array.getLength(array));
+  }
+
+  /** What remains of an NIO buffer. MPI can use it as it lies only if it is direct and in order. */
+  public static Span ofNio(Primitive layout, Buffer nio, ByteOrder order) {
+    Buffer rest = nio.slice();
+    long address =
+        rest.isDirect() && order.equals(ByteOrder.nativeOrder())
+            ? DirectBuffers.addressOf(rest)
+            : 0;
+    return new Span(new Storage(layout, null, rest, address), rest.remaining());
+  }
+
+  /** The bytes of so many elements; throws if no buffer can have that many. */
+  public static long bytesOf(Layout layout, long size) {
+    if (size < 0 || size > Long.MAX_VALUE / 2 / layout.bytes()) {
+      throw new IllegalArgumentException("A buffer cannot have " + size + " elements");
+    }
+    return size * layout.bytes();
   }
 
   /** The span behind a buffer. */
@@ -65,7 +108,27 @@ public final class Span {
     return storage.layout;
   }
 
-  /** The number of elements. */
+  /** What {@link #size} counts: the layout, or a pattern over it. */
+  public Type type() {
+    return type;
+  }
+
+  /** Whether this picks only some of the elements that it covers. */
+  public boolean isSelection() {
+    return type != storage.layout;
+  }
+
+  /** The number of elements from the first that this has to the last. */
+  public long covered() {
+    return covered;
+  }
+
+  /** Whether this is a read-only NIO buffer. */
+  public boolean isReadOnly() {
+    return readOnly;
+  }
+
+  /** The number of elements, or of patterns. */
   public long size() {
     return size;
   }
@@ -90,7 +153,7 @@ public final class Span {
     return address;
   }
 
-  /** Whether this views an array, which has no fixed address. */
+  /** Whether MPI needs a copy: this is on the heap, or in another byte order. */
   public boolean isOnHeap() {
     return address == 0;
   }
@@ -105,7 +168,7 @@ public final class Span {
     checkOpen();
     return inView(index)
         ? view
-        : storage.chunks[(int) ((offset + Objects.checkIndex(index, size)) >> storage.shift)];
+        : storage.chunks[(int) ((offset + Objects.checkIndex(index, covered)) >> storage.shift)];
   }
 
   /** The position in {@link #chunkAt} of an element, counted in elements. */
@@ -133,41 +196,54 @@ public final class Span {
   /** A part of this. */
   public Span slice(long from, long count) {
     checkOpen();
-    return new Span(storage, offset + Objects.checkFromIndexSize(from, count, size), count, false);
+    Objects.checkFromIndexSize(from, count, size);
+    long skipped = isSelection() ? from * type.extent() / layout().bytes() : from;
+    // A pattern's extent may exceed its reach, so an empty slice could begin beyond the storage.
+    return new Span(storage, type, offset + Math.min(skipped, covered), count, false);
   }
 
-  /** Whether the two have an element in common. */
+  /** A pattern, {@code count} times, over these elements. */
+  public Span as(Type pattern, long count) {
+    checkOpen();
+    if (isSelection() || (pattern.element() != layout() && layout() != Primitive.BYTE)) {
+      throw new IllegalArgumentException(
+          "The datatype " + pattern + " does not fit the buffer " + this);
+    }
+    long room = size * layout().bytes() - pattern.reach();
+    if (count < 0
+        || (count > 0
+            && (room < 0 || (pattern.extent() > 0 && count - 1 > room / pattern.extent())))) {
+      throw new IllegalArgumentException(
+          count + " of " + pattern + " do not fit into the buffer " + this);
+    }
+    return new Span(storage, pattern, offset, count, false);
+  }
+
+  /** Whether the two may have an element in common. */
   public boolean overlaps(Span other) {
-    boolean shared = storage == other.storage || (isOnHeap() && array() == other.array());
-    return shared && offset < other.offset + other.size && other.offset < offset + size;
+    if (isOnHeap() || other.isOnHeap()) {
+      return storage.array == other.storage.array && isOnHeap() && other.isOnHeap();
+    }
+    return address < other.address + other.covered * other.storage.layout.bytes()
+        && other.address < address + covered * storage.layout.bytes();
   }
 
-  /** Copies elements to the same indices of a span of the same layout that does not overlap. */
+  /** Copies to the same places in a span of the same type that does not overlap. Gaps stay. */
   public void copyTo(Span target, long from, long count) {
-    if (array() instanceof boolean[] || target.array() instanceof boolean[]) {
-      for (long i = from; i < from + count; i++) {
-        target.setBoolean(i, getBoolean(i));
-      }
-      return;
-    }
-    for (long i = from, end = from + count; i < end; ) {
-      int length = (int) Math.min(end - i, Math.min(leftInChunk(i), target.leftInChunk(i)));
-      Chunks.copy(
-          layout(), chunkAt(i), positionOf(i), target.chunkAt(i), target.positionOf(i), length);
-      i += length;
+    if (isSelection()) {
+      int unit = layout().bytes();
+      type.forEachRun(
+          from * type.extent(),
+          count,
+          (start, bytes) -> copyElements(target, start / unit, bytes / unit));
+    } else {
+      copyElements(target, from, count);
     }
   }
 
-  /** Forbids closing the storage until {@link #unpin}. */
-  public void pin() {
-    if (!storage.pin()) {
-      throw closedFailure();
-    }
-  }
-
-  /** Undoes one {@link #pin}. */
-  public void unpin() {
-    storage.unpin();
+  /** Forbids closing the storage while the changes do not add up to 0. */
+  public void pin(int change, boolean contended) {
+    storage.pin(change, contended);
   }
 
   /** Closes this, and the storage unless this is a slice. */
@@ -187,15 +263,26 @@ public final class Span {
 
   @Override
   public String toString() {
-    return layout() + "[" + size + "]";
+    return type + "[" + size + "]";
   }
 
   private IllegalStateException closedFailure() {
     return new IllegalStateException("The buffer " + this + " is closed");
   }
 
-  private @Nullable Object array() {
-    return storage.array;
+  private void copyElements(Span target, long from, long count) {
+    if (storage.array instanceof boolean[] || target.storage.array instanceof boolean[]) {
+      for (long i = from; i < from + count; i++) {
+        target.setBoolean(i, getBoolean(i));
+      }
+      return;
+    }
+    for (long i = from, end = from + count; i < end; ) {
+      int length = (int) Math.min(end - i, Math.min(leftInChunk(i), target.leftInChunk(i)));
+      Chunks.copy(
+          layout(), chunkAt(i), positionOf(i), target.chunkAt(i), target.positionOf(i), length);
+      i += length;
+    }
   }
 
   private boolean inView(long index) {

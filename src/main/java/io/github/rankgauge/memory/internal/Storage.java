@@ -1,14 +1,15 @@
 package io.github.rankgauge.memory.internal;
 
+import io.github.rankgauge.internal.Internals;
+import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The elements that a buffer and its slices share, in chunks that NIO can index. */
 final class Storage {
   private static final int CHUNK_BYTES = 1 << 30;
-  private static final int CLOSED = -1;
+  private static final VarHandle PINS = Internals.field(Storage.class, "pins", int.class);
 
   final Layout layout;
   final Buffer[] chunks;
@@ -16,8 +17,11 @@ final class Storage {
   /** A full chunk has two to the power of this many elements. */
   final int shift;
 
-  /** The viewed array, or null off the heap. */
+  /** The viewed array, if it is known. */
   final @Nullable Object array;
+
+  /** 0 where MPI cannot use the elements as they lie. */
+  final long address;
 
   /**
    * Not volatile, so that loops stay fast. A thread that sees it late reads zeros, and no worse.
@@ -25,16 +29,16 @@ final class Storage {
   boolean closed;
 
   private final @Nullable Allocation allocation;
-  private final AtomicInteger requests = new AtomicInteger();
 
-  Storage(Layout layout, long size) {
-    if (size < 0 || size > Long.MAX_VALUE / 2 / layout.bytes()) {
-      throw new IllegalArgumentException("A buffer cannot have " + size + " elements");
-    }
+  @SuppressWarnings("UnusedVariable")
+  private int pins;
+
+  Storage(Layout layout, long size, Allocation allocation) {
     this.layout = layout;
+    this.allocation = allocation;
     array = null;
+    address = allocation.address();
     shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(CHUNK_BYTES / layout.bytes()));
-    allocation = new Allocation(size * layout.bytes());
     // One more than the full chunks, so that an empty slice at the end has a chunk too.
     chunks = new Buffer[(int) (size >> shift) + 1];
     for (int i = 0; i < chunks.length; i++) {
@@ -44,37 +48,36 @@ final class Storage {
     }
   }
 
-  Storage(Primitive layout, Object array, Buffer view) {
+  /** Memory that is someone else's. */
+  Storage(Layout layout, @Nullable Object array, Buffer view, long address) {
     this.layout = layout;
     this.array = array;
+    this.address = address;
     shift = Integer.SIZE - 1;
     allocation = null;
     chunks = new Buffer[] {view};
   }
 
-  long addressOf(long element) {
-    return allocation == null ? 0 : allocation.address() + element * layout.bytes();
-  }
-
-  /** Returns false when it is closed. */
-  boolean pin() {
-    return requests.getAndUpdate(count -> count == CLOSED ? CLOSED : count + 1) != CLOSED;
-  }
-
-  void unpin() {
-    requests.decrementAndGet();
-  }
-
-  void close() {
-    int pending = requests.compareAndExchange(0, CLOSED);
-    if (pending > 0) {
-      throw new IllegalStateException(
-          "Cannot close a buffer that a pending request uses. Await the request first.");
+  /** Unless {@code contended}, the caller's lock or thread level keeps other pinners away. */
+  void pin(int change, boolean contended) {
+    if (contended) {
+      PINS.getAndAdd(this, change);
+    } else {
+      pins += change;
     }
-    closed = true;
-    if (pending == 0 && allocation != null) {
-      allocation.releasePages();
-      Reference.reachabilityFence(this);
+  }
+
+  synchronized void close() {
+    if ((int) PINS.getVolatile(this) > 0) {
+      throw new IllegalStateException(
+          "Cannot close a buffer that a pending request or a window uses. Await or free that first.");
+    }
+    if (!closed) {
+      closed = true;
+      if (allocation != null) {
+        allocation.releasePages();
+        Reference.reachabilityFence(this);
+      }
     }
   }
 }

@@ -30,7 +30,7 @@ public final class Struct implements Layout {
   private final List<Field> fields = new ArrayList<>();
   private final Constructor<?> constructor;
   private final int bytes;
-  private final int dataBytes;
+  private final long dataBytes;
   private final int alignment;
 
   /** A component of the record: {@code length} elements from the byte {@code offset} on. */
@@ -62,7 +62,7 @@ public final class Struct implements Layout {
       fields.add(new Field(opened(component.getAccessor()), layout, length, (int) offset));
     }
     alignment = fields.stream().mapToInt(field -> field.layout.alignment()).max().orElseThrow();
-    dataBytes = fields.stream().mapToInt(field -> field.length * field.layout.dataBytes()).sum();
+    dataBytes = fields.stream().mapToLong(field -> field.length * field.layout.dataBytes()).sum();
     bytes = (int) roundUp(end, alignment);
     try {
       Class<?>[] types =
@@ -78,6 +78,11 @@ public final class Struct implements Layout {
     return KNOWN.get(type);
   }
 
+  /** The record's class. */
+  public Class<? extends Record> type() {
+    return type.asSubclass(Record.class);
+  }
+
   /** The fields, in the record's order. */
   public List<Field> fields() {
     return List.copyOf(fields);
@@ -89,7 +94,7 @@ public final class Struct implements Layout {
   }
 
   @Override
-  public int dataBytes() {
+  public long dataBytes() {
     return dataBytes;
   }
 

@@ -131,7 +131,7 @@ public final class Reduction implements AutoCloseable {
       long type = call.typeOf(call.spanOf(data));
       call.check(
           Binding.allReduce(
-              Binding.IN_PLACE, addressOf(data), data.size(), type, op, comm.handle()));
+              Binding.IN_PLACE, addressOf(data), data.size(), type, op, comm.handle(), 0));
     }
   }
 
@@ -140,7 +140,15 @@ public final class Reduction implements AutoCloseable {
       long type = call.typeOf(call.spanOf(send));
       call.check(
           Binding.reduce(
-              addressOf(send), addressOf(receive), send.size(), type, op, root, comm.handle()));
+              Binding.REDUCE,
+              addressOf(send),
+              addressOf(receive),
+              send.size(),
+              type,
+              op,
+              root,
+              comm.handle(),
+              0));
     }
   }
 

@@ -1,30 +1,36 @@
 package io.github.rankgauge.mpi.internal;
 
 import io.github.rankgauge.memory.Buffer;
-import io.github.rankgauge.memory.internal.Layout;
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.Type;
 import io.github.rankgauge.mpi.Status;
 import io.github.rankgauge.natives.Binding;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's call into MPI, from the gate until it is closed. A thread uses the same object for
- * all its calls, so that they allocate nothing.
+ * all its calls, so that blocking calls on off-heap buffers allocate nothing. An operation is
+ * written once: after {@link #beginRequest} the same steps start its non-blocking form.
  */
 public final class Call implements AutoCloseable {
-  private static final int WORDS = 4;
   private static final int STATUSES = 64;
 
-  private final Session session;
-  private final Span scratch = Span.allocate(Primitive.BYTE, WORDS * Long.BYTES);
-  private final ByteBuffer words = (ByteBuffer) scratch.chunkAt(0);
-  private final Staging input = new Staging();
-  private final Staging output = new Staging();
-  private final Staging table = new Staging();
+  final Session session;
+  final Rooms rooms = new Rooms();
+
+  /** Set while MPI runs a Java operator on this thread. */
+  boolean inOperator;
+
+  private final Custody own = new Custody();
   private final Status[] recentStatuses = new Status[STATUSES];
-  private boolean staged;
+  private Span scratch = Span.allocate(Primitive.BYTE, Binding.ROW * Long.BYTES);
+  private ByteBuffer words = (ByteBuffer) scratch.chunkAt(0);
+  private long out = scratch.address();
+  private @Nullable Pending pending;
 
   Call(Session session) {
     this.session = session;
@@ -32,7 +38,7 @@ public final class Call implements AutoCloseable {
 
   /** The address of a few words for the binding's results, or for a scalar and its reduction. */
   public long out() {
-    return scratch.address();
+    return out;
   }
 
   /** The memory at {@link #out}. */
@@ -45,11 +51,36 @@ public final class Call implements AutoCloseable {
     return words.getLong(index * Long.BYTES);
   }
 
+  /** Makes this call the start of an operation that outlasts it. */
+  public void beginRequest(Pending.Kind kind) {
+    session.requests().reapIfMany(this);
+    pending = new Pending(session, kind);
+  }
+
+  /** Where the binding leaves the request, or 0 for a blocking call. */
+  public long request() {
+    return pending == null ? 0 : out;
+  }
+
+  /** The operation that has started, which from now on answers for what it uses. */
+  public Pending endRequest() {
+    Pending started = Objects.requireNonNull(pending);
+    pending = null;
+    started.begin(word(0));
+    return started;
+  }
+
   /** The span of a buffer that must be open. */
-  public Span spanOf(Buffer buffer) {
+  public Span spanOf(@Nullable Buffer buffer) {
+    if (buffer == null) {
+      throw new NullPointerException(session.explain("the buffer is null"));
+    }
     Span span = Span.of(buffer);
     if (span.isClosed()) {
       throw new IllegalStateException(session.explain("the buffer " + span + " is closed"));
+    }
+    if (pending != null) {
+      pending.pin(span, session);
     }
     return span;
   }
@@ -57,57 +88,81 @@ public final class Call implements AutoCloseable {
   /** The datatype of a span's elements. */
   public long typeOf(Span span) {
     if (span.datatype() == 0) {
-      span.rememberDatatype(typeOf(span.layout()));
+      span.rememberDatatype(typeOf(span.type()));
     }
     return span.datatype();
   }
 
-  /** The datatype of a layout. */
-  public long typeOf(Layout layout) {
-    return session.datatypes().of(layout, this);
+  /** MPI's handle for a type, valid while the type is reachable. */
+  public long typeOf(Type type) {
+    return session.datatypes().of(type, this);
   }
 
   /** The span, or a copy where MPI can read it. */
   public Span readable(Span span) {
-    return span.isOnHeap() ? stagedIn(input).copyOf(span) : span;
+    return span.isOnHeap() ? copyOf(span) : span;
   }
 
   /** As {@link #readable}, and also clear of the span that MPI writes, as MPI demands. */
   public Span readableBeside(Span span, Span written) {
-    return span.isOnHeap() || span.overlaps(written) ? stagedIn(input).copyOf(span) : span;
-  }
-
-  /** A copy of a heap table of counts or offsets. */
-  public Span readableTable(Span span) {
-    return stagedIn(table).copyOf(span);
+    return span.isOnHeap() || span.overlaps(written) ? copyOf(span) : span;
   }
 
   /** The span, or room where MPI can write in its stead; see {@link #deliver}. */
   public Span writable(Span span) {
-    return span.isOnHeap() ? stagedIn(output).roomFor(span) : span;
+    checkWritable(span);
+    return span.isOnHeap() ? custody().roomFor(span, rooms) : span;
   }
 
   /** As {@link #writable}, with the span's contents. */
   public Span updatable(Span span) {
-    return span.isOnHeap() ? stagedIn(output).copyOf(span) : span;
+    checkWritable(span);
+    return readable(span);
   }
 
-  /** Brings the first elements that MPI has written to the span that they were meant for. */
-  public static void deliver(Span written, Span span, long count) {
+  /** When the operation has ended, brings a part of what MPI has written to where it belongs. */
+  public void deliver(Span written, Span span, long from, long count) {
     if (written != span) {
-      written.copyTo(span, 0, count);
+      afterwards(() -> written.copyTo(span, from, count));
     }
-    Reference.reachabilityFence(written);
+    Reference.reachabilityFence(span);
   }
 
-  /** The status of a message whose source and tag the binding has left at {@link #out}. */
-  public Status status(long outcome, Span span) {
-    return status(outcome, span, (int) word(0), (int) word(1));
+  /** Runs a step now, or when the request has completed. */
+  public void afterwards(Runnable step) {
+    if (pending == null) {
+      step.run();
+    } else {
+      pending.afterwards(step);
+    }
   }
 
-  /** The status of a message for a span, from the binding's outcome: bytes, or minus an error. */
-  public Status status(long outcome, Span span, int source, int tag) {
+  /** Keeps something that MPI uses reachable until the operation has ended. */
+  public void keep(Object used) {
+    custody().keep(used);
+  }
+
+  /** Tells a request that it receives a message of unknown length into a span, through a room. */
+  public void expectMessage(Span room, Span span, int from) {
+    Objects.requireNonNull(pending).expect(room, span, from == Binding.NO_RANK);
+  }
+
+  /** Ends a receive whose source and tag the binding has left at {@link #out}. */
+  public Status received(long outcome, Span room, Span span) {
+    return received(outcome, room, span, (int) word(0), (int) word(1));
+  }
+
+  /** Ends a receive into a span, through a room. The outcome is bytes, or minus an error. */
+  public Status received(long outcome, Span room, Span span, int source, int tag) {
     long count = outcome == span.dataBytes() ? span.size() : partialCount(outcome, span, source);
+    if (room != span) {
+      room.copyTo(span, 0, count);
+    }
+    return status(source, tag, count);
+  }
+
+  /** A status; one that this thread has had lately is not made again. */
+  public Status status(int source, int tag, long count) {
     int slot = (source * 7 + tag * 13 + (int) count) & (STATUSES - 1);
     Status recent = recentStatuses[slot];
     if (recent == null
@@ -146,7 +201,7 @@ public final class Call implements AutoCloseable {
     session.check(code);
   }
 
-  /** Throws if a receive or a wait has returned minus an error. */
+  /** Throws if an outcome is minus an error. */
   public void checkOutcome(long outcome) {
     session.check((int) Math.max(-outcome, 0));
   }
@@ -158,27 +213,49 @@ public final class Call implements AutoCloseable {
 
   @Override
   public void close() {
-    if (staged) {
-      staged = false;
-      input.release();
-      output.release();
-      table.release();
+    if (pending != null) {
+      pending.changePins(-1, session);
+      pending.release(rooms);
+      pending = null;
+    }
+    if (own.hasExtras()) {
+      own.release(rooms);
     }
     session.leave();
   }
 
-  private long partialCount(long outcome, Span span, int source) {
-    checkOutcome(outcome);
-    if (outcome % span.layout().dataBytes() != 0) {
-      throw refusal(
-          "the message of %d bytes from rank %d is not made of %s values"
-              .formatted(outcome, source, span.layout()));
+  /** Makes room for so many words at {@link #out}, which may move. */
+  void reserveWords(int count) {
+    if ((long) count * Long.BYTES > scratch.size()) {
+      scratch = Span.allocate(Primitive.BYTE, 2L * count * Long.BYTES);
+      words = (ByteBuffer) scratch.chunkAt(0);
+      out = scratch.address();
     }
-    return outcome / span.layout().dataBytes();
   }
 
-  private Staging stagedIn(Staging staging) {
-    staged = true;
-    return staging;
+  private Custody custody() {
+    return pending == null ? own : pending;
+  }
+
+  private Span copyOf(Span span) {
+    Span room = custody().roomFor(span, rooms);
+    custody().beforehand(() -> span.copyTo(room, 0, span.size()));
+    return room;
+  }
+
+  private void checkWritable(Span span) {
+    if (span.isReadOnly()) {
+      throw refusal("the buffer " + span + " is read-only");
+    }
+  }
+
+  private long partialCount(long outcome, Span span, int source) {
+    checkOutcome(outcome);
+    if (outcome % span.type().dataBytes() != 0) {
+      throw refusal(
+          "the message of %d bytes from rank %d is not made of %s values"
+              .formatted(outcome, source, span.type()));
+    }
+    return outcome / span.type().dataBytes();
   }
 }

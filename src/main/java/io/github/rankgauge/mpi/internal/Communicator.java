@@ -5,6 +5,8 @@ import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.natives.Binding;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
+import java.util.function.LongToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An MPI communicator's handle and lifetime: the half of {@link Comm} that Rankgauge itself uses.
@@ -17,9 +19,18 @@ public final class Communicator implements AutoCloseable {
   private final int rank;
   private final int size;
   private final boolean own;
+  private final boolean freeable;
+  private final @Nullable ForeignComm foreign;
   private boolean closed;
 
   private Communicator(Session session, long handle, boolean own) {
+    this(session, handle, own, true, null);
+  }
+
+  private Communicator(
+      Session session, long handle, boolean own, boolean freeable, @Nullable ForeignComm foreign) {
+    this.freeable = freeable;
+    this.foreign = foreign;
     this.session = session;
     this.handle = handle;
     this.own = own;
@@ -29,7 +40,22 @@ public final class Communicator implements AutoCloseable {
 
   /** All ranks of the job. */
   public static Communicator world(Session session) {
-    return new Communicator(session, Binding.world(), false);
+    return new Communicator(session, Binding.world(), false, false, null);
+  }
+
+  /** This rank alone. */
+  public static Communicator self(Session session) {
+    return new Communicator(session, Binding.self(), false, false, null);
+  }
+
+  /** The very communicator that other code has, and will free. */
+  public static Communicator sharing(Session session, ForeignComm foreign) {
+    try (Call call = session.enter()) {
+      if (!Binding.isIntraComm(foreign.handle())) {
+        throw call.refusal("the communicator is null, has been freed, or is an intercommunicator");
+      }
+      return new Communicator(session, foreign.handle(), false, false, foreign);
+    }
   }
 
   /** The communicator behind a {@code Comm}. */
@@ -44,7 +70,7 @@ public final class Communicator implements AutoCloseable {
 
   /** MPI's handle; throws if this is closed. Valid within a {@link #call}. */
   public long handle() {
-    if (closed) {
+    if (closed || (foreign != null && foreign.handle() != handle)) {
       throw new IllegalStateException(session.explain("the communicator is closed"));
     }
     return handle;
@@ -74,51 +100,68 @@ public final class Communicator implements AutoCloseable {
     return other;
   }
 
+  /** Returns a rank of this communicator or the absent peer, or throws. */
+  public int peer(int other) {
+    return other == Binding.NO_RANK ? other : member(other);
+  }
+
+  /** As {@link #peer}, and lets the wildcard pass. */
+  public int source(int other) {
+    return other == Binding.ANY ? other : peer(other);
+  }
+
   /** A copy whose making and freeing no profiler sees, for Rankgauge's own messages. */
   public Communicator privateCopy() {
-    return split(0, rank, true);
+    return derive(true, out -> Binding.commSplit(handle(), 0, rank, true, out));
   }
 
   /** The ranks that gave the same color, ordered by key. */
   public Communicator split(int color, int key) {
-    return split(color, key, own);
-  }
-
-  private Communicator split(int color, int key, boolean hidden) {
-    try (Call call = call()) {
-      if (color < 0) {
-        throw call.refusal("the color " + color + " is negative");
-      }
-      call.check(Binding.commSplit(handle(), color, key, hidden, call.out()));
-      return new Communicator(session, call.word(0), hidden);
+    if (color < 0) {
+      throw new IllegalArgumentException(session.explain("the color " + color + " is negative"));
     }
+    return derive(own, out -> Binding.commSplit(handle(), color, key, own, out));
   }
 
   /** The ranks that share memory with this one. */
   public Communicator splitByNode() {
+    return derive(own, out -> Binding.commSplitByNode(handle(), own, out));
+  }
+
+  /** The communicator that a call of the binding leaves at the address that it is given. */
+  public Communicator derive(LongToIntFunction make) {
+    return derive(false, make);
+  }
+
+  private Communicator derive(boolean hidden, LongToIntFunction make) {
     try (Call call = call()) {
-      call.check(Binding.commSplitByNode(handle(), own, call.out()));
-      return new Communicator(session, call.word(0), own);
+      call.check(make.applyAsInt(call.out()));
+      return new Communicator(session, call.word(0), hidden);
     }
   }
 
-  /** The same ranks, with messages of their own. */
-  public Communicator duplicate() {
-    try (Call call = call()) {
-      call.check(Binding.commDuplicate(handle(), call.out()));
-      return new Communicator(session, call.word(0), false);
-    }
+  /** Every rank's value, within a call. No profiler sees it. */
+  public long[] share(long value) {
+    long[] all = new long[size];
+    session.check(Binding.shareValue(handle(), value, all));
+    return all;
   }
 
-  /** Frees the communicator, unless it is the world or MPI has ended. */
+  /** Whether something holds on any rank, within a call. No profiler sees it. */
+  public boolean onAnyRank(Call call, boolean holds) {
+    call.check(Binding.largestValue(handle(), holds ? 1 : 0, call.out()));
+    return call.word(0) != 0;
+  }
+
+  /** Frees the communicator, unless it is predefined or another's, or MPI has ended. */
   @Override
   public synchronized void close() {
-    if (closed || session.hasEnded() || handle == Binding.world()) {
+    if (closed || !freeable || session.hasEnded()) {
       return;
     }
     try (Call call = call()) {
       closed = true;
-      call.check(Binding.commFree(handle, own));
+      session.freeWhenAlone(() -> session.check(Binding.commFree(handle, own)));
     }
   }
 }

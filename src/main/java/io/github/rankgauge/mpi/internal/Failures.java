@@ -16,6 +16,12 @@ public final class Failures {
 
   private Failures() {}
 
+  /** Whether this runs at JShell's prompt, where a mistake must not end the process. */
+  public static boolean isInJShell() {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.anyMatch(frame -> frame.getClassName().startsWith("REPL.$JShell$")));
+  }
+
   /** Prints the failure and ends every rank. */
   public static void endJob(Session session, Throwable failure) {
     try {
@@ -26,12 +32,18 @@ public final class Failures {
       System.err.print("Rank " + session.worldRank() + " failed, which ends the job: " + trace);
       System.err.flush();
     } finally {
-      if (!session.hasEnded()) {
-        Binding.abortJob(EXIT_CODE);
-      }
-      // A launcher ends the job when a rank exits with an error.
-      Runtime.getRuntime().halt(EXIT_CODE);
+      abort(session, EXIT_CODE);
     }
+  }
+
+  /** Ends every rank. */
+  public static void abort(Session session, int exitCode) {
+    System.out.flush();
+    if (!session.hasEnded()) {
+      Binding.abortJob(exitCode);
+    }
+    // A launcher ends the job when a rank exits with an error.
+    Runtime.getRuntime().halt(exitCode);
   }
 
   /**
@@ -54,8 +66,21 @@ public final class Failures {
           }
         });
     if (programs == null) {
-      Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> endJob(session, failure));
+      Thread.setDefaultUncaughtExceptionHandler(
+          (thread, failure) -> {
+            if (!session.hasEnded()) {
+              endJob(session, failure);
+            }
+            System.err.print("Exception in thread \"" + thread.getName() + "\" ");
+            failure.printStackTrace(System.err);
+          });
     }
+  }
+
+  /** Ends every rank, from within an MPI call that can neither throw nor go on. */
+  static void abortWithin(String reason) {
+    System.err.println("rankgauge: " + reason);
+    Binding.abortJob(EXIT_CODE);
   }
 
   /** The method that the program called. Reading it off the stack spares the calls that succeed. */

@@ -31,10 +31,16 @@ final class MpiLibrary {
 
   private MpiLibrary() {}
 
-  static Family load(Launcher launcher) {
+  static void setSafeDefaults() {
     SAFE_DEFAULTS.forEach((name, value) -> Boot.setEnvironment(name, value, false));
+  }
+
+  static Family load(Launcher launcher) {
+    setSafeDefaults();
     Family family =
-        Settings.get(SETTING).map(path -> open(path, launcher)).orElseGet(() -> search(launcher));
+        openAlready()
+            .or(() -> Settings.get(SETTING).map(path -> open(path, launcher)))
+            .orElseGet(() -> search(launcher));
     if (!NativeLibraries.hasBinding(family.id)) {
       throw new MpiException(
           "This build of Rankgauge has no binding for %s. Build it with that MPI's mpicc on the path."
@@ -42,6 +48,15 @@ final class MpiLibrary {
     }
     NativeLibraries.loadBinding(family.id);
     return family;
+  }
+
+  /** A process must not have two MPI libraries. */
+  private static Optional<Family> openAlready() {
+    return Arrays.stream(Family.values())
+        .flatMap(family -> family.sonames().stream())
+        .flatMap(soname -> Stream.ofNullable(Boot.adoptMpi(soname)))
+        .findFirst()
+        .map(Family::withId);
   }
 
   private static Family open(String path, Launcher launcher) {

@@ -3,63 +3,53 @@ package io.github.rankgauge.mpi.internal;
 import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.mpi.ThreadLevel;
 import io.github.rankgauge.natives.Binding;
-import io.github.rankgauge.natives.Boot;
-import io.github.rankgauge.natives.NativeLibraries;
+import io.github.rankgauge.natives.DirectBuffers;
+import java.nio.ByteBuffer;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** MPI between its start and its end, and the gate that every call passes. */
 public final class Session {
   private static final int ENDED = -1;
 
-  private static boolean started;
-
   private final ThreadLevel level;
   private final boolean funneled;
+  private final boolean concurrent;
+  private final boolean foreign;
   private final int largestTag;
+  private final int worldRank;
   private final Thread mainThread = Thread.currentThread();
   private final Call mainCall = new Call(this);
   private final ThreadLocal<Call> otherCalls = ThreadLocal.withInitial(() -> new Call(this));
   private final Datatypes datatypes;
-  private final int worldRank;
+  private final Requests requests;
+  private final Queue<Runnable> whenAlone = new ConcurrentLinkedQueue<>();
+
+  /** Its int stops being 0 when anyone finalizes MPI. */
+  private final ByteBuffer finalizing;
 
   /** How many threads are in MPI. When only the main thread may be, it does not count itself. */
   private final AtomicInteger inside = new AtomicInteger();
 
-  private Session(ThreadLevel wanted) {
-    int code = Binding.init(wanted.ordinal(), mainCall.out());
-    if (code != 0) {
-      throw new MpiException("MPI did not start: error " + code);
-    }
+  /**
+   * Joins the MPI that is running, at no more than a level. Other code has started a foreign one.
+   */
+  Session(ThreadLevel wanted, boolean foreign) {
+    this.foreign = foreign;
+    int code = Binding.join(mainCall.out());
     level = ThreadLevel.values()[(int) Math.min(mainCall.word(0), wanted.ordinal())];
     funneled = level.compareTo(ThreadLevel.FUNNELED) <= 0;
+    concurrent = level == ThreadLevel.MULTIPLE;
+    if (code != 0 || (funneled && mainCall.word(2) == 0)) {
+      throw new IllegalStateException(
+          "At thread level " + level + ", only the thread that started MPI can join it");
+    }
     largestTag = (int) mainCall.word(1);
+    finalizing = DirectBuffers.at(mainCall.word(3), Integer.BYTES);
     worldRank = Binding.commRank(Binding.world());
     datatypes = new Datatypes();
-  }
-
-  /** Loads and starts MPI. */
-  public static synchronized Session start(ThreadLevel level) {
-    if (started) {
-      throw new IllegalStateException("MPI can start only once in a process, and has done so");
-    }
-    NativeLibraries.loadCore();
-    Launcher launcher = Launcher.detect();
-    Boot.saveSignalHandlers();
-    try {
-      Family family = MpiLibrary.load(launcher);
-      Boot.restoreSignalHandlers();
-      started = true;
-      Session session = new Session(level);
-      if (launcher.size() > 1 && Binding.commSize(Binding.world()) == 1) {
-        throw new MpiException(
-            ("%s started %d ranks, but %s sees each alone. Use that MPI's own launcher, or with"
-                    + " srun the --mpi option that it supports.")
-                .formatted(launcher.name(), launcher.size(), family));
-      }
-      return session;
-    } finally {
-      Boot.restoreSignalHandlers();
-    }
+    requests = new Requests(concurrent);
   }
 
   /** The thread level in force. */
@@ -74,16 +64,18 @@ public final class Session {
 
   /** Whether MPI has been finalized, or is being. */
   public boolean hasEnded() {
-    return inside.get() == ENDED;
+    return inside.get() == ENDED || finalizing.getInt(0) != 0;
   }
 
   /** Admits this thread to MPI until the call is closed, or throws. */
   public Call enter() {
-    boolean onMainThread = Thread.currentThread() == mainThread;
-    if (!(funneled && onMainThread && inside.getPlain() == 0)) {
-      admit();
+    if (funneled
+        && Thread.currentThread() == mainThread
+        && inside.getPlain() == 0
+        && !(foreign && finalizing.getInt(0) != 0)) {
+      return mainCall;
     }
-    return onMainThread ? mainCall : otherCalls.get();
+    return admit();
   }
 
   /** Shuts the gate for good. Returns false if it was shut already. */
@@ -96,7 +88,7 @@ public final class Session {
     }
     int threads = inside.compareAndExchange(0, ENDED);
     if (threads > 0) {
-      throw new IllegalStateException(explain("another thread is still in an MPI call"));
+      throw new IllegalStateException(explain("a thread is still in an MPI call"));
     }
     return threads == 0;
   }
@@ -113,6 +105,10 @@ public final class Session {
     }
   }
 
+  boolean isConcurrent() {
+    return concurrent;
+  }
+
   int largestTag() {
     return largestTag;
   }
@@ -121,25 +117,67 @@ public final class Session {
     return datatypes;
   }
 
+  Requests requests() {
+    return requests;
+  }
+
+  /**
+   * Within a call, frees a handle that is marked closed. Another thread that is in MPI may have
+   * read it just before; then this waits for a later occasion.
+   */
+  void freeWhenAlone(Runnable free) {
+    whenAlone.add(free);
+    // Counted first: what is added later may be in use by a thread that enters later.
+    int due = whenAlone.size();
+    for (boolean alone = inside.get() <= 1; alone && due > 0; due--) {
+      Runnable next = whenAlone.poll();
+      if (next != null) {
+        next.run();
+      }
+    }
+  }
+
+  /** Runs the program's code within an MPI call, and refuses any MPI call that it makes. */
+  void runOperator(Runnable operator) {
+    Call call = callOfThisThread();
+    call.inOperator = true;
+    boolean counted =
+        inside.getAndUpdate(threads -> threads == ENDED ? ENDED : threads + 1) != ENDED;
+    try {
+      operator.run();
+    } finally {
+      inside.addAndGet(counted ? -1 : 0);
+      call.inOperator = false;
+    }
+  }
+
   void leave() {
     if (!funneled) {
       inside.decrementAndGet();
     }
   }
 
-  private void admit() {
+  private Call callOfThisThread() {
+    return Thread.currentThread() == mainThread ? mainCall : otherCalls.get();
+  }
+
+  private Call admit() {
+    Call call = callOfThisThread();
     int threads;
     do {
       threads = inside.get();
-      if (threads == ENDED) {
+      if (threads == ENDED || finalizing.getInt(0) != 0) {
         throw new IllegalStateException(explain("MPI has been finalized"));
+      } else if (call.inOperator) {
+        throw new IllegalStateException(explain("an operator may not call MPI"));
       } else if (funneled) {
         throw wrongThread();
-      } else if (threads > 0 && level == ThreadLevel.SERIALIZED) {
+      } else if (threads > 0 && !concurrent) {
         throw new IllegalStateException(
             explain("another thread is in an MPI call, which needs ThreadLevel.MULTIPLE"));
       }
     } while (!inside.compareAndSet(threads, threads + 1));
+    return call;
   }
 
   private IllegalStateException wrongThread() {

@@ -1,0 +1,59 @@
+#include "mpi/convert.h"
+
+namespace rankgauge::binding {
+namespace {
+
+// Predefined operators refuse derived types, so a long blocking reduction goes in pieces.
+template <class Reduce>
+inline int inPieces(int64_t send, int64_t receive, int64_t count, int64_t type, int64_t request,
+                    Reduce reduce) {
+  constexpr int kPiece = 1 << 28;
+  while (__builtin_expect(count > kPiece, false) && request == 0) {
+    const int code = reduce(pointer(send), pointer(receive), kPiece);
+    if (code != MPI_SUCCESS) return code;
+    const int64_t bytes = kPiece * extentOf(typeOf(type));
+    send += send == IN_PLACE ? 0 : bytes;
+    receive += receive == 0 ? 0 : bytes;
+    count -= kPiece;
+  }
+  if (count > INT_MAX) return MPI_ERR_COUNT;
+  return reduce(pointer(send), pointer(receive), static_cast<int>(count));
+}
+
+}  // namespace
+
+int allReduce(int64_t send, int64_t receive, int64_t count, int64_t type, int64_t op, int64_t comm,
+              int64_t request) noexcept {
+  return inPieces(send, receive, count, type, request, [=](const void* from, void* to, int length) {
+    return RANKGAUGE_CALL_OR_START(request, Allreduce, Iallreduce, from, to, length, typeOf(type),
+                                   opOf(op), commOf(comm));
+  });
+}
+
+int reduce(int how, int64_t send, int64_t receive, int64_t count, int64_t type, int64_t op,
+           int root, int64_t comm, int64_t request) noexcept {
+  if (how == REDUCE_SCATTER_V) {
+    return RANKGAUGE_CALL_OR_START(request, Reduce_scatter, Ireduce_scatter, pointer(send),
+                                   pointer(receive), static_cast<const int*>(pointer(count)),
+                                   typeOf(type), opOf(op), commOf(comm));
+  }
+  if (how == REDUCE_SCATTER) {
+    return RANKGAUGE_CALL_OR_START(request, Reduce_scatter_block, Ireduce_scatter_block,
+                                   pointer(send), pointer(receive), static_cast<int>(count),
+                                   typeOf(type), opOf(op), commOf(comm));
+  }
+  return inPieces(send, receive, count, type, request, [=](const void* from, void* to, int length) {
+    if (how == REDUCE) {
+      return RANKGAUGE_CALL_OR_START(request, Reduce, Ireduce, from, to, length, typeOf(type),
+                                     opOf(op), root, commOf(comm));
+    }
+    if (how == SCAN) {
+      return RANKGAUGE_CALL_OR_START(request, Scan, Iscan, from, to, length, typeOf(type), opOf(op),
+                                     commOf(comm));
+    }
+    return RANKGAUGE_CALL_OR_START(request, Exscan, Iexscan, from, to, length, typeOf(type),
+                                   opOf(op), commOf(comm));
+  });
+}
+
+}  // namespace rankgauge::binding

@@ -1,0 +1,253 @@
+package io.github.rankgauge.mpi;
+
+import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.mpi.internal.Call;
+import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.natives.Binding;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out the collectives that move data and combine none. A null {@code send} means in place.
+ */
+final class Exchange {
+  /**
+   * One side of an exchange on this rank.
+   *
+   * @param count each block's size, unless there is a table
+   * @param blocks how many blocks it has
+   */
+  private record Side(Span span, long count, int blocks, @Nullable Blocks table) {
+    static Side whole(Span span) {
+      return new Side(span, span.size(), 1, null);
+    }
+  }
+
+  private final Communicator comm;
+  private final Call call;
+  private final int how;
+  private final boolean varying;
+  private final int root;
+
+  /** {@code how} is one of the binding's kinds, and {@code varying} picks its v-form. */
+  Exchange(Communicator comm, Call call, int how, boolean varying, int root) {
+    this.comm = comm;
+    this.call = call;
+    this.how = how;
+    this.varying = varying;
+    this.root = comm.member(root);
+  }
+
+  static void broadcast(Communicator comm, Call call, Buffer data, int root) {
+    Span span = call.spanOf(data);
+    boolean sends = comm.member(root) == comm.rank();
+    Span used = sends ? call.readable(span) : call.writable(span);
+    call.check(
+        Binding.broadcast(
+            used.address(), span.size(), call.typeOf(span), root, comm.handle(), call.request()));
+    call.deliver(sends ? span : used, span, 0, span.size());
+  }
+
+  /** Gather and all-gather. In place, {@code receive} is what a rank that gathers nothing sends. */
+  void gather(@Nullable Buffer send, @Nullable Buffer receive, @Nullable Blocks blocks) {
+    if (how == Binding.GATHER && root != comm.rank()) {
+      run(Side.whole(call.spanOf(send == null ? receive : send)), null, false);
+      return;
+    }
+    Span to = call.spanOf(receive);
+    Span from = send == null ? null : call.spanOf(send);
+    Side all = divided(to, comm.size(), blocks, from);
+    if (from != null) {
+      checkOwnBlock(from, all);
+    }
+    if (how == Binding.ALL_GATHER
+        && blocks != null
+        && blocks.isLarge()
+        && call.request() == 0
+        && !to.isSelection()) {
+      gatherLarge(from, all, blocks);
+    } else {
+      run(from == null ? null : Side.whole(from), all, from == null);
+    }
+  }
+
+  /** In place, {@code receive} is null, and {@code send} is where the other ranks receive. */
+  void scatter(@Nullable Buffer send, @Nullable Blocks blocks, @Nullable Buffer receive) {
+    if (root != comm.rank()) {
+      run(null, Side.whole(call.spanOf(receive == null ? send : receive)), false);
+      return;
+    }
+    Span from = call.spanOf(send);
+    Span to = receive == null ? null : call.spanOf(receive);
+    Side all = divided(from, comm.size(), blocks, to);
+    if (to != null) {
+      checkOwnBlock(to, all);
+    }
+    run(all, to == null ? null : Side.whole(to), to == null);
+  }
+
+  /** All-to-all, among so many destinations and sources. */
+  void allToAll(
+      @Nullable Buffer send,
+      @Nullable Blocks sendBlocks,
+      int destinations,
+      Buffer receive,
+      @Nullable Blocks receiveBlocks,
+      int sources) {
+    Span to = call.spanOf(receive);
+    Side going = send == null ? null : divided(call.spanOf(send), destinations, sendBlocks, null);
+    Span oneBlock =
+        going == null || varying || destinations == 0 ? null : going.span.slice(0, going.count);
+    run(going, divided(to, sources, receiveBlocks, oneBlock), going == null);
+  }
+
+  void gatherFromNeighbors(Buffer send, Buffer receive, @Nullable Blocks blocks, int sources) {
+    Span from = call.spanOf(send);
+    run(Side.whole(from), divided(call.spanOf(receive), sources, blocks, from), false);
+  }
+
+  static long equalBlock(Call call, Span span, int blocks) {
+    if (blocks > 0 && span.size() % blocks != 0) {
+      throw call.refusal(
+          "the buffer " + span + " does not divide into " + blocks + " equal blocks");
+    }
+    return blocks == 0 ? 0 : span.size() / blocks;
+  }
+
+  static void checkSameElements(Call call, Span from, Span to) {
+    if (from.type().element() != to.type().element()) {
+      throw differentTypes(call, from, to);
+    }
+  }
+
+  static IllegalArgumentException differentTypes(Call call, Span from, Span to) {
+    return call.refusal("the buffers " + from + " and " + to + " differ in type");
+  }
+
+  /**
+   * By a table in a v-form; otherwise into blocks like {@code model}, or with none into equal ones.
+   */
+  private Side divided(Span span, int blocks, @Nullable Blocks table, @Nullable Span model) {
+    if (model != null) {
+      checkSameElements(call, model, span);
+    }
+    if (varying) {
+      if (table == null) {
+        throw new NullPointerException(comm.session().explain("the blocks are null"));
+      }
+      return new Side(span, 0, blocks, table.checkedFor(call, span, blocks));
+    }
+    if (model == null) {
+      return new Side(span, equalBlock(call, span, blocks), blocks, null);
+    }
+    long each = Math.max(1, span.type().dataBytes());
+    long count = model.dataBytes() / each;
+    if (model.dataBytes() % each != 0 || (blocks > 0 && count > span.size() / blocks)) {
+      throw call.refusal(
+          "the buffer "
+              + span
+              + " is too small for, or not made of, "
+              + blocks
+              + " blocks like "
+              + model);
+    }
+    return new Side(span, count, blocks, null);
+  }
+
+  private void checkOwnBlock(Span own, Side all) {
+    long count = all.table == null ? all.count : all.table.count(comm.rank());
+    if (count * all.span.type().dataBytes() != own.dataBytes()) {
+      throw call.refusal("this rank has " + own + ", but its block has " + count + " elements");
+    }
+  }
+
+  /** A side that is null is in place, or else has no part on this rank. */
+  private void run(@Nullable Side going, @Nullable Side coming, boolean inPlace) {
+    Side any = Objects.requireNonNullElse(going, coming);
+    if (going != null && coming != null) {
+      checkSameElements(call, going.span, coming.span);
+    }
+    long absent = inPlace ? Binding.IN_PLACE : 0;
+    long send =
+        going == null
+            ? absent
+            : (coming == null
+                    ? call.readable(going.span)
+                    : call.readableBeside(going.span, coming.span))
+                .address();
+    // A neighbour may be absent and leave its block as it was, so the room begins as a copy.
+    Span room = coming == null ? null : call.updatable(coming.span);
+    long receive = room == null ? absent : room.address();
+    long sendType = call.typeOf(any.span);
+    long receiveType = coming == null ? sendType : call.typeOf(coming.span);
+    int code =
+        varying
+            ? Binding.exchangeBlocks(
+                how,
+                send,
+                narrowCount(going),
+                tableOf(going),
+                sendType,
+                receive,
+                narrowCount(coming),
+                tableOf(coming),
+                receiveType,
+                root,
+                comm.handle(),
+                call.request())
+            : Binding.exchange(
+                how,
+                send,
+                going == null ? 0 : going.count,
+                sendType,
+                receive,
+                coming == null ? 0 : coming.count,
+                receiveType,
+                root,
+                comm.handle(),
+                call.request());
+    call.check(code, any.span);
+    if (coming != null && room != null) {
+      deliver(room, coming);
+    }
+  }
+
+  private void gatherLarge(@Nullable Span from, Side all, Blocks blocks) {
+    Span room = call.updatable(all.span);
+    if (from != null && from.size() > 0) {
+      if (from.isSelection()) {
+        throw differentTypes(call, from, all.span);
+      }
+      call.readableBeside(from, all.span)
+          .copyTo(room.slice(blocks.offset(comm.rank()), from.size()), 0, from.size());
+    }
+    call.check(
+        Binding.allGatherLarge(
+            room.address(), blocks.countsThenOffsets, call.typeOf(all.span), comm.handle()));
+    deliver(room, all);
+  }
+
+  private void deliver(Span room, Side coming) {
+    Blocks table = coming.table;
+    if (table == null || room == coming.span) {
+      call.deliver(room, coming.span, 0, coming.count * coming.blocks);
+      return;
+    }
+    for (int block = 0; block < coming.blocks; block++) {
+      call.deliver(room, coming.span, table.offset(block), table.count(block));
+    }
+  }
+
+  private long tableOf(@Nullable Side side) {
+    return side == null || side.table == null ? 0 : side.table.table(call);
+  }
+
+  private int narrowCount(@Nullable Side side) {
+    long count = side == null ? 0 : side.table == null ? side.count : side.blocks;
+    if (count > Integer.MAX_VALUE) {
+      throw Blocks.tooLarge(call);
+    }
+    return (int) count;
+  }
+}

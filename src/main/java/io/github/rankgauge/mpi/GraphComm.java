@@ -1,0 +1,104 @@
+package io.github.rankgauge.mpi;
+
+import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.mpi.internal.Call;
+import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.natives.Binding;
+
+/**
+ * A communicator whose ranks have neighbours. In its collectives, block i is that of source or
+ * destination i; the block of {@link Comm#NO_RANK} is left alone.
+ */
+public sealed class GraphComm extends Comm permits CartesianComm {
+  private final int[] sources;
+  private final int[] destinations;
+
+  GraphComm(Communicator core, int[] sources, int[] destinations) {
+    super(core);
+    this.sources = sources;
+    this.destinations = destinations;
+  }
+
+  /** The ranks that this one receives from. */
+  public int[] sources() {
+    return sources.clone();
+  }
+
+  /** The ranks that this one sends to. */
+  public int[] destinations() {
+    return destinations.clone();
+  }
+
+  /** Sends the buffer to every destination, and receives a block from each source. */
+  public void neighborAllGather(Buffer send, Buffer receive) {
+    try (Call call = core.call()) {
+      new Exchange(core, call, Binding.NEIGHBOR_ALL_GATHER, false, 0)
+          .gatherFromNeighbors(send, receive, null, sources.length);
+    }
+  }
+
+  /** Sends the buffer to every destination, and receives into each source's block. */
+  public void neighborAllGatherV(Buffer send, Buffer receive, Blocks blocks) {
+    try (Call call = core.call()) {
+      new Exchange(core, call, Binding.NEIGHBOR_ALL_GATHER, true, 0)
+          .gatherFromNeighbors(send, receive, blocks, sources.length);
+    }
+  }
+
+  /** Sends an equal block to each destination, and receives one from each source. */
+  public void neighborAllToAll(Buffer send, Buffer receive) {
+    try (Call call = core.call()) {
+      new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, false, 0)
+          .allToAll(given(send), null, destinations.length, receive, null, sources.length);
+    }
+  }
+
+  /** Sends each destination its block, and receives into each source's. */
+  public void neighborAllToAllV(
+      Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
+    try (Call call = core.call()) {
+      new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, true, 0)
+          .allToAll(
+              given(send), sendBlocks, destinations.length, receive, receiveBlocks, sources.length);
+    }
+  }
+
+  /** Begins {@link #neighborAllGather(Buffer, Buffer)}. */
+  public Request startNeighborAllGather(Buffer send, Buffer receive) {
+    return start(
+        call ->
+            new Exchange(core, call, Binding.NEIGHBOR_ALL_GATHER, false, 0)
+                .gatherFromNeighbors(send, receive, null, sources.length));
+  }
+
+  /** Begins {@link #neighborAllGatherV(Buffer, Buffer, Blocks)}. */
+  public Request startNeighborAllGatherV(Buffer send, Buffer receive, Blocks blocks) {
+    return start(
+        call ->
+            new Exchange(core, call, Binding.NEIGHBOR_ALL_GATHER, true, 0)
+                .gatherFromNeighbors(send, receive, blocks, sources.length));
+  }
+
+  /** Begins {@link #neighborAllToAll(Buffer, Buffer)}. */
+  public Request startNeighborAllToAll(Buffer send, Buffer receive) {
+    return start(
+        call ->
+            new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, false, 0)
+                .allToAll(given(send), null, destinations.length, receive, null, sources.length));
+  }
+
+  /** Begins {@link #neighborAllToAllV(Buffer, Blocks, Buffer, Blocks)}. */
+  public Request startNeighborAllToAllV(
+      Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
+    return start(
+        call ->
+            new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, true, 0)
+                .allToAll(
+                    given(send),
+                    sendBlocks,
+                    destinations.length,
+                    receive,
+                    receiveBlocks,
+                    sources.length));
+  }
+}

@@ -1,0 +1,210 @@
+package io.github.rankgauge.mpi;
+
+import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.mpi.internal.Call;
+import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.mpi.internal.Pending;
+import io.github.rankgauge.natives.Binding;
+import java.lang.ref.Reference;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The part of {@link Comm} that passes messages between two ranks. */
+abstract sealed class PointToPointCalls permits ReductionCalls {
+  final Communicator core;
+
+  PointToPointCalls(Communicator core) {
+    this.core = core;
+  }
+
+  /** Sends a buffer, and returns when it may be changed again. */
+  public void send(Buffer data, int to, int tag) {
+    try (Call call = core.call()) {
+      Span span = call.spanOf(data);
+      Span sent = call.readable(span);
+      long type = call.typeOf(span);
+      call.check(
+          Binding.send(
+              sent.address(), span.size(), type, core.peer(to), call.tag(tag), core.handle()),
+          span);
+    }
+  }
+
+  /** Sends a buffer, and returns only when the peer has begun to receive it. */
+  public void sendSynchronous(Buffer data, int to, int tag) {
+    try (Call call = core.call()) {
+      Span span = call.spanOf(data);
+      long sent = call.readable(span).address();
+      long type = call.typeOf(span);
+      call.check(
+          Binding.sendSynchronous(
+              sent, span.size(), type, core.peer(to), call.tag(tag), core.handle()),
+          span);
+    }
+  }
+
+  /** Receives a message into a buffer, which may be longer than the message. */
+  public Status receive(Buffer data, int from, int tag) {
+    try (Call call = core.call()) {
+      Span span = call.spanOf(data);
+      Span room = call.writable(span);
+      long type = call.typeOf(span);
+      // The binding is asked for source and tag only when the arguments leave them open.
+      boolean named = Math.min(core.source(from), call.tagOrAny(tag)) >= 0;
+      long outcome =
+          Binding.receive(
+              room.address(), span.size(), type, from, tag, core.handle(), named ? 0 : call.out());
+      Reference.reachabilityFence(span);
+      return named
+          ? call.received(outcome, room, span, from, tag)
+          : call.received(outcome, room, span);
+    }
+  }
+
+  /**
+   * Sends and receives at once, so that a ring of ranks cannot block. Both messages have the tag.
+   */
+  public Status sendReceive(Buffer send, int to, Buffer receive, int from, int tag) {
+    return sendReceive(send, to, tag, receive, from, tag);
+  }
+
+  /** Sends and receives at once. The two buffers may be the same. */
+  public Status sendReceive(
+      Buffer send, int to, int sendTag, Buffer receive, int from, int receiveTag) {
+    try (Call call = core.call()) {
+      Span going = call.spanOf(send);
+      Span coming = call.spanOf(receive);
+      Exchange.checkSameElements(call, going, coming);
+      Span sent = call.readableBeside(going, coming);
+      Span room = call.writable(coming);
+      long outcome =
+          Binding.sendReceive(
+              sent.address(),
+              going.size(),
+              call.typeOf(going),
+              core.peer(to),
+              call.tag(sendTag),
+              room.address(),
+              coming.size(),
+              call.typeOf(coming),
+              core.source(from),
+              call.tagOrAny(receiveTag),
+              core.handle(),
+              call.out());
+      Reference.reachabilityFence(going);
+      Reference.reachabilityFence(coming);
+      return call.received(outcome, room, coming);
+    }
+  }
+
+  /** Begins a {@link #send}. The buffer must not change until the request has been awaited. */
+  public Request startSend(Buffer data, int to, int tag) {
+    return new Request(sending(Binding.START_SEND, Pending.Kind.ONCE, data, to, tag));
+  }
+
+  /** Begins a {@link #sendSynchronous}. */
+  public Request startSendSynchronous(Buffer data, int to, int tag) {
+    return new Request(sending(Binding.START_SYNCHRONOUS_SEND, Pending.Kind.ONCE, data, to, tag));
+  }
+
+  /** Begins a {@link #receive}. The buffer holds the message once the request has been awaited. */
+  public Request startReceive(Buffer data, int from, int tag) {
+    return new Request(receiving(Binding.START_RECEIVE, Pending.Kind.ONCE, data, from, tag));
+  }
+
+  /** A send that can be started again and again, each time with the buffer as it is then. */
+  public PersistentRequest prepareSend(Buffer data, int to, int tag) {
+    return new PersistentRequest(
+        sending(Binding.PREPARE_SEND, Pending.Kind.PERSISTENT, data, to, tag));
+  }
+
+  /** A receive that can be started again and again. */
+  public PersistentRequest prepareReceive(Buffer data, int from, int tag) {
+    return new PersistentRequest(
+        receiving(Binding.PREPARE_RECEIVE, Pending.Kind.PERSISTENT, data, from, tag));
+  }
+
+  /** Waits for a message, and tells of it without receiving it. */
+  public Envelope probe(int from, int tag) {
+    return look(true, false, from, tag).orElseThrow().envelope();
+  }
+
+  /** Tells of a message if one has arrived. */
+  public Optional<Envelope> tryProbe(int from, int tag) {
+    return look(false, false, from, tag).map(Message::envelope);
+  }
+
+  /** Waits for a message, and sets it aside, so that no other thread's receive can take it. */
+  public Message matchedProbe(int from, int tag) {
+    return look(true, true, from, tag).orElseThrow();
+  }
+
+  /** Sets a message aside if one has arrived. */
+  public Optional<Message> tryMatchedProbe(int from, int tag) {
+    return look(false, true, from, tag);
+  }
+
+  /** Starts the non-blocking form of a collective operation. */
+  final Request start(Consumer<Call> operation) {
+    try (Call call = core.call()) {
+      call.beginRequest(Pending.Kind.ONCE);
+      operation.accept(call);
+      return new Request(call.endRequest());
+    }
+  }
+
+  private Pending sending(int how, Pending.Kind kind, Buffer data, int to, int tag) {
+    try (Call call = core.call()) {
+      call.beginRequest(kind);
+      Span span = call.spanOf(data);
+      long sent = call.readable(span).address();
+      long type = call.typeOf(span);
+      call.check(
+          Binding.makeRequest(
+              how,
+              sent,
+              span.size(),
+              type,
+              core.peer(to),
+              call.tag(tag),
+              core.handle(),
+              call.out()));
+      return call.endRequest().reporting(call.status(core.rank(), tag, span.size()));
+    }
+  }
+
+  private Pending receiving(int how, Pending.Kind kind, Buffer data, int from, int tag) {
+    try (Call call = core.call()) {
+      call.beginRequest(kind);
+      Span span = call.spanOf(data);
+      Span room = call.writable(span);
+      long type = call.typeOf(span);
+      call.expectMessage(room, span, from);
+      call.check(
+          Binding.makeRequest(
+              how,
+              room.address(),
+              span.size(),
+              type,
+              core.source(from),
+              call.tagOrAny(tag),
+              core.handle(),
+              call.out()));
+      return call.endRequest();
+    }
+  }
+
+  private Optional<Message> look(boolean wait, boolean match, int from, int tag) {
+    try (Call call = core.call()) {
+      long outcome =
+          Binding.probe(
+              wait, match, core.source(from), call.tagOrAny(tag), core.handle(), call.out());
+      call.checkOutcome(outcome);
+      Envelope envelope = new Envelope((int) call.word(0), (int) call.word(1), outcome);
+      return call.word(3) == 0
+          ? Optional.empty()
+          : Optional.of(new Message(core.session(), envelope, call.word(4)));
+    }
+  }
+}

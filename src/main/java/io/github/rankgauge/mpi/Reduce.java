@@ -1,0 +1,191 @@
+package io.github.rankgauge.mpi;
+
+import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.memory.internal.Buffers;
+import io.github.rankgauge.memory.internal.Primitive;
+import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.mpi.internal.Call;
+import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.mpi.internal.UserOperator;
+import io.github.rankgauge.natives.Binding;
+import java.nio.LongBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out the reductions. A null {@code send} means in place. */
+final class Reduce {
+  /** Beside the binding's own kinds. */
+  static final int ALL = -1;
+
+  private Reduce() {}
+
+  static void toAll(Communicator comm, Call call, @Nullable Buffer send, Buffer receive, Op op) {
+    elementwise(comm, call, ALL, send, receive, op);
+  }
+
+  /** The kinds in which every rank gives and gets as many elements. */
+  static void elementwise(
+      Communicator comm, Call call, int how, @Nullable Buffer send, Buffer receive, Op op) {
+    Span to = call.spanOf(receive);
+    Span from = send == null ? to : call.spanOf(send);
+    checkFits(call, from, to, from.size());
+    long sent = send == null ? Binding.IN_PLACE : call.readableBeside(from, to).address();
+    Span room = send == null ? call.updatable(to) : call.writable(to);
+    run(comm, call, how, sent, room.address(), from.size(), from, op, 0);
+    boolean getsNothing = how == Binding.EXCLUSIVE_SCAN && comm.rank() == 0;
+    call.deliver(room, to, 0, getsNothing ? 0 : from.size());
+  }
+
+  /** In place, {@code receive} is what the other ranks send. */
+  static void toRoot(
+      Communicator comm,
+      Call call,
+      @Nullable Buffer send,
+      @Nullable Buffer receive,
+      Op op,
+      int root) {
+    if (comm.member(root) != comm.rank()) {
+      Span from = call.spanOf(send == null ? receive : send);
+      run(
+          comm,
+          call,
+          Binding.REDUCE,
+          call.readable(from).address(),
+          0,
+          from.size(),
+          from,
+          op,
+          root);
+      return;
+    }
+    Span to = call.spanOf(receive);
+    Span from = send == null ? to : call.spanOf(send);
+    checkFits(call, from, to, from.size());
+    // In place, this copies: MPI would need a scratch buffer for the root's own part anyway.
+    long sent = call.readableBeside(from, to).address();
+    Span room = call.writable(to);
+    run(comm, call, Binding.REDUCE, sent, room.address(), from.size(), from, op, root);
+    call.deliver(room, to, 0, from.size());
+  }
+
+  /** With no blocks, they are equal. */
+  static void scattering(
+      Communicator comm,
+      Call call,
+      @Nullable Buffer send,
+      Buffer receive,
+      @Nullable Blocks blocks,
+      Op op) {
+    Span to = call.spanOf(receive);
+    Span from = send == null ? to : call.spanOf(send);
+    long own =
+        blocks == null
+            ? Exchange.equalBlock(call, from, comm.size())
+            : blocks.checkedFor(call, from, comm.size()).count(comm.rank());
+    if (blocks != null && !blocks.isPacked()) {
+      throw call.refusal("the blocks must follow each other, with no gaps");
+    }
+    if (own > Integer.MAX_VALUE) {
+      throw call.refusal("a block may have " + Integer.MAX_VALUE + " elements");
+    }
+    checkFits(call, from, to, own);
+    long table = blocks == null ? 0 : blocks.table(call);
+    long sent = call.readableBeside(from, to).address();
+    Span room = call.writable(to);
+    int how = blocks == null ? Binding.REDUCE_SCATTER : Binding.REDUCE_SCATTER_V;
+    run(comm, call, how, sent, room.address(), blocks == null ? own : table, from, op, 0);
+    call.deliver(room, to, 0, own);
+  }
+
+  /** Reduces the call's second word into its first. */
+  static void word(Communicator comm, Call call, Primitive layout, Op op) {
+    if (op.user != null) {
+      // Finding out whether an operator has failed would overwrite the call's words.
+      Span value = Span.allocate(Primitive.LONG, 1);
+      ((LongBuffer) value.chunkAt(0)).put(0, call.word(1));
+      toAll(comm, call, null, Buffers.over(Span.borrow(layout, value.address(), 1)), op);
+      call.words().putLong(0, ((LongBuffer) value.chunkAt(0)).get(0));
+      value.close();
+      return;
+    }
+    long type = call.typeOf(layout);
+    call.check(
+        Binding.allReduce(
+            call.out() + Long.BYTES,
+            call.out(),
+            1,
+            type,
+            op.handleFor(layout, type, call),
+            comm.handle(),
+            0));
+  }
+
+  private static void run(
+      Communicator comm,
+      Call call,
+      int how,
+      long send,
+      long receive,
+      long count,
+      Span from,
+      Op op,
+      int root) {
+    if (op.user == null) {
+      long type = call.typeOf(from);
+      call.check(
+          callMpi(
+              comm,
+              call,
+              how,
+              send,
+              receive,
+              count,
+              type,
+              op.handleFor(from.type(), type, call),
+              root),
+          from);
+      return;
+    }
+    if (op.user.layout() != from.type()) {
+      throw call.refusal(op + " does not apply to " + from.type() + " values");
+    }
+    UserOperator.Use use = op.user.use(call);
+    int code = callMpi(comm, call, how, send, receive, count, use.datatype(), use.op(), root);
+    if (code != 0) {
+      use.close();
+    }
+    call.check(code, from);
+    boolean blocking = call.request() == 0;
+    call.afterwards(
+        () -> {
+          use.close();
+          // The others' results are wrong too, and they could not know.
+          if (blocking ? comm.onAnyRank(call, use.hasFailed()) : use.hasFailed()) {
+            throw use.failure();
+          }
+        });
+  }
+
+  private static int callMpi(
+      Communicator comm,
+      Call call,
+      int how,
+      long send,
+      long receive,
+      long count,
+      long type,
+      long op,
+      int root) {
+    return how == ALL
+        ? Binding.allReduce(send, receive, count, type, op, comm.handle(), call.request())
+        : Binding.reduce(how, send, receive, count, type, op, root, comm.handle(), call.request());
+  }
+
+  private static void checkFits(Call call, Span from, Span to, long needed) {
+    if (from.type() != to.type()) {
+      throw Exchange.differentTypes(call, from, to);
+    }
+    if (to.size() < needed) {
+      throw call.refusal("the receive buffer " + to + " is too small for " + needed + " elements");
+    }
+  }
+}

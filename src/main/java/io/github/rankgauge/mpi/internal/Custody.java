@@ -1,0 +1,98 @@
+package io.github.rankgauge.mpi.internal;
+
+import io.github.rankgauge.memory.internal.Span;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What MPI uses until an operation ends, and what must happen then. */
+public class Custody {
+  // An operation has at most two buffers, and mostly needs nothing else: the rest is made on
+  // demand.
+  private @Nullable Span first;
+  private @Nullable Span second;
+  private @Nullable Extras extras;
+
+  private static final class Extras {
+    final List<Span> rooms = new ArrayList<>();
+    final List<Object> kept = new ArrayList<>();
+    final List<Runnable> before = new ArrayList<>();
+    final List<Runnable> after = new ArrayList<>();
+  }
+
+  /** Whether {@link #finish} or {@link #release} has anything to do but unpin. */
+  final boolean hasExtras() {
+    return extras != null;
+  }
+
+  final void pin(Span span, Session session) {
+    span.pin(1, session.isConcurrent());
+    if (first == null) {
+      first = span;
+    } else {
+      second = span;
+    }
+  }
+
+  /** An off-heap span of the same type as the given one, and at least as large. */
+  final Span roomFor(Span span, Rooms rooms) {
+    Span room = rooms.take(span);
+    extras().rooms.add(room);
+    return span.isSelection() ? room.as(span.type(), span.size()) : room;
+  }
+
+  final void keep(Object used) {
+    extras().kept.add(used);
+  }
+
+  /** Runs now, and again whenever a persistent request starts. */
+  final void beforehand(Runnable step) {
+    step.run();
+    extras().before.add(step);
+  }
+
+  final void afterwards(Runnable step) {
+    extras().after.add(step);
+  }
+
+  /** Takes up the buffers again, for a persistent request's next start. */
+  final void renew(Session session) {
+    if (first != null && first.isClosed()) {
+      throw new IllegalStateException(session.explain("the buffer " + first + " is closed"));
+    }
+    if (extras != null) {
+      extras.before.forEach(Runnable::run);
+    }
+    changePins(1, session);
+  }
+
+  /** The operation has succeeded. */
+  final void finish() {
+    if (extras != null) {
+      extras.after.forEach(Runnable::run);
+    }
+  }
+
+  final void changePins(int change, Session session) {
+    if (first != null) {
+      first.pin(change, session.isConcurrent());
+    }
+    if (second != null) {
+      second.pin(change, session.isConcurrent());
+    }
+  }
+
+  final void release(Rooms rooms) {
+    if (extras != null) {
+      extras.rooms.forEach(rooms::giveBack);
+      extras = null;
+    }
+  }
+
+  private Extras extras() {
+    if (extras == null) {
+      extras = new Extras();
+    }
+    return extras;
+  }
+}

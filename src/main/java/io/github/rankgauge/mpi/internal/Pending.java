@@ -1,0 +1,265 @@
+package io.github.rankgauge.mpi.internal;
+
+import io.github.rankgauge.internal.Internals;
+import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.mpi.Status;
+import io.github.rankgauge.natives.Binding;
+import java.lang.invoke.VarHandle;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** An operation that outlasts its call: MPI's request, its state, and its result. */
+public final class Pending extends Custody {
+  private static final VarHandle CLAIMED = Internals.field(Pending.class, "claimed", boolean.class);
+  private static final Status EMPTY = new Status(Binding.NO_RANK, Binding.ANY, 0);
+
+  /** What kind of operation it is. */
+  public enum Kind {
+    /** It begins at once, and ends once. */
+    ONCE,
+    /** It waits to be started, any number of times. */
+    PERSISTENT,
+    /** A window's access, which has no request and ends with its epoch. */
+    ACCESS
+  }
+
+  final Session session;
+
+  // The links of the session's list of active requests.
+  @Nullable Pending previous;
+  @Nullable Pending next;
+
+  /** 0 once MPI has freed the request. */
+  long handle;
+
+  /** Whether MPI is working on it. */
+  boolean active;
+
+  /** Whether the program has yet to learn that it has ended. */
+  boolean unreported;
+
+  private final Kind kind;
+  private boolean claimed;
+  private boolean cancelling;
+  private boolean cancelled;
+
+  /** MPICH leaves the status of such a receive unset. */
+  private boolean empty;
+
+  private Status status = EMPTY;
+  private @Nullable RuntimeException failure;
+  private @Nullable Span room;
+  private @Nullable Span destination;
+
+  Pending(Session session, Kind kind) {
+    this.session = session;
+    this.kind = kind;
+  }
+
+  /** The MPI that this belongs to. */
+  public Session session() {
+    return session;
+  }
+
+  /** Sets the status that a send will report. */
+  public Pending reporting(Status ofSend) {
+    status = ofSend;
+    return this;
+  }
+
+  /** Whether the program has started it, and has not yet learned that it has ended. */
+  public boolean isUnreported() {
+    return unreported;
+  }
+
+  /** Whether MPI is working on it. */
+  public boolean isActive() {
+    return active;
+  }
+
+  /** Whether it has ended with an error. */
+  public boolean hasFailed() {
+    return failure != null;
+  }
+
+  /** Whether its latest receive was cancelled. */
+  public boolean wasCancelled() {
+    return cancelled;
+  }
+
+  /** The result of an operation that has ended; throws if it has failed. */
+  public Status report() {
+    unreported = false;
+    if (failure != null) {
+      throw failure;
+    }
+    return status;
+  }
+
+  /** Waits until it has ended. */
+  public Status await() {
+    if (!unreported) {
+      return report();
+    }
+    try (Call call = session.enter()) {
+      claim();
+      try {
+        if (active) {
+          end(call, Binding.await(handle, call.out()), 0);
+        }
+        return report();
+      } finally {
+        unclaim();
+      }
+    }
+  }
+
+  /** Starts a persistent request. */
+  public void start() {
+    withClaim(
+        call -> {
+          if (unreported || handle == 0) {
+            throw misuse(
+                unreported
+                    ? "the request has not been awaited since its last start"
+                    : "the request is closed, or has failed");
+          }
+          renew(session);
+          int code = Binding.startRequest(handle, call.out());
+          handle = call.word(0);
+          if (code != 0) {
+            changePins(-1, session);
+            call.check(code);
+          }
+          activate();
+        });
+  }
+
+  /** Asks MPI to give up a receive. */
+  public void cancel() {
+    withClaim(
+        call -> {
+          if (destination == null) {
+            throw misuse("only a receive can be cancelled");
+          }
+          if (active && !cancelling && !empty) {
+            cancelling = true;
+            call.check(Binding.cancelRequest(handle));
+          }
+        });
+  }
+
+  /** Frees a persistent request. */
+  public void free() {
+    if (handle == 0 || session.hasEnded()) {
+      return;
+    }
+    withClaim(
+        call -> {
+          if (active) {
+            throw misuse("the request is pending. Await it first.");
+          }
+          if (handle != 0) {
+            call.check(Binding.freeRequest(handle));
+            handle = 0;
+            release(call.rooms);
+          }
+        });
+  }
+
+  /** Ends a window's access. */
+  public void endAccess(Call call) {
+    try {
+      finish();
+    } finally {
+      changePins(-1, session);
+      release(call.rooms);
+    }
+  }
+
+  void expect(Span through, Span into, boolean fromNobody) {
+    empty = fromNobody;
+    room = through;
+    destination = into;
+  }
+
+  void begin(long request) {
+    handle = request;
+    if (kind == Kind.ONCE) {
+      activate();
+    } else if (kind == Kind.PERSISTENT) {
+      changePins(-1, session);
+    }
+  }
+
+  /** Takes the result from the row of words that begins at {@code row}. It never throws. */
+  void end(Call call, long outcome, int row) {
+    active = false;
+    handle = call.word(row + Binding.ROW_HANDLE);
+    cancelled = cancelling && call.word(row + Binding.ROW_CANCELLED) != 0;
+    try {
+      if (cancelled || empty) {
+        status = EMPTY;
+      } else if (destination != null) {
+        int source = (int) call.word(row + Binding.ROW_SOURCE);
+        int tag = (int) call.word(row + Binding.ROW_TAG);
+        status = call.received(outcome, Objects.requireNonNull(room), destination, source, tag);
+      } else {
+        // Only the error means anything in the outcome of a send or a collective.
+        call.checkOutcome(outcome);
+        finish();
+      }
+    } catch (RuntimeException thrown) {
+      failure = thrown;
+    }
+    session.requests().remove(this);
+    changePins(-1, session);
+    if (kind == Kind.ONCE) {
+      release(call.rooms);
+    }
+  }
+
+  /** MPI frees a request when it ends, so only one call at a time may hold its handle. */
+  void claim() {
+    if (!tryClaim()) {
+      throw misuse("the request is given twice, or another thread is waiting for it");
+    }
+  }
+
+  boolean tryClaim() {
+    if (session.isConcurrent()) {
+      return CLAIMED.compareAndSet(this, false, true);
+    }
+    boolean free = !claimed;
+    claimed = true;
+    return free;
+  }
+
+  void unclaim() {
+    CLAIMED.setRelease(this, false);
+  }
+
+  private void activate() {
+    active = true;
+    unreported = true;
+    cancelling = false;
+    failure = null;
+    session.requests().add(this);
+  }
+
+  private void withClaim(Consumer<Call> action) {
+    try (Call call = session.enter()) {
+      claim();
+      try {
+        action.accept(call);
+      } finally {
+        unclaim();
+      }
+    }
+  }
+
+  private IllegalStateException misuse(String reason) {
+    return new IllegalStateException(session.explain(reason));
+  }
+}

@@ -1,0 +1,146 @@
+package io.github.rankgauge.mpi.internal;
+
+import io.github.rankgauge.natives.Binding;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The requests that MPI is working on. Being listed here keeps their buffers allocated, even if the
+ * program has dropped both.
+ */
+public final class Requests {
+  private static final int FIRST_REAPING = 1024;
+  private static final int MOST_AT_ONCE = 1 << 23;
+
+  private final boolean concurrent;
+  private @Nullable Pending newest;
+  private int count;
+  private int nextReaping = FIRST_REAPING;
+
+  Requests(boolean concurrent) {
+    this.concurrent = concurrent;
+  }
+
+  /**
+   * Waits for or tests some requests, in one of the binding's ways. Unless that way wants all, it
+   * does nothing while one has ended already that the program has not heard of.
+   */
+  public static void advance(int how, Pending[] requests) {
+    int first = 0;
+    while (first < requests.length && !requests[first].unreported) {
+      first++;
+    }
+    if (first == requests.length) {
+      return;
+    }
+    int claimed = 0;
+    try (Call call = requests[first].session.enter()) {
+      if (requests.length > MOST_AT_ONCE) {
+        throw call.refusal("one call may have " + MOST_AT_ONCE + " requests");
+      }
+      boolean ended = false;
+      for (; claimed < requests.length; claimed++) {
+        requests[claimed].claim();
+        ended |= requests[claimed].unreported && !requests[claimed].active;
+      }
+      if (!ended || how == Binding.AWAIT_ALL || how == Binding.TEST_ALL) {
+        complete(call, how, requests);
+      }
+    } finally {
+      for (int i = 0; i < claimed; i++) {
+        requests[i].unclaim();
+      }
+    }
+  }
+
+  void add(Pending request) {
+    if (concurrent) {
+      synchronized (this) {
+        link(request);
+      }
+    } else {
+      link(request);
+    }
+  }
+
+  void remove(Pending request) {
+    if (concurrent) {
+      synchronized (this) {
+        unlink(request);
+      }
+    } else {
+      unlink(request);
+    }
+  }
+
+  /** Ends the requests that are done, so that those which nobody awaits do not pile up. */
+  void reapIfMany(Call call) {
+    if (count < nextReaping) {
+      return;
+    }
+    List<Pending> claimed = new ArrayList<>();
+    synchronized (this) {
+      for (Pending request = newest;
+          request != null && claimed.size() < MOST_AT_ONCE;
+          request = request.next) {
+        if (request.tryClaim()) {
+          claimed.add(request);
+        }
+      }
+    }
+    try {
+      complete(call, Binding.TEST_UNSEEN, claimed.toArray(Pending[]::new));
+    } finally {
+      claimed.forEach(Pending::unclaim);
+      nextReaping = Math.max(FIRST_REAPING, 2 * count);
+    }
+  }
+
+  private static void complete(Call call, int how, Pending[] requests) {
+    call.reserveWords(requests.length * Binding.ROW);
+    int rows = 0;
+    for (Pending request : requests) {
+      if (request.active) {
+        call.words()
+            .putLong((rows++ * Binding.ROW + Binding.ROW_HANDLE) * Long.BYTES, request.handle);
+      }
+    }
+    if (rows == 0) {
+      return;
+    }
+    call.check(Binding.complete(how, rows, call.out()));
+    int row = 0;
+    for (Pending request : requests) {
+      if (request.active) {
+        if (call.word(row + Binding.ROW_DONE) != 0) {
+          request.end(call, call.word(row + Binding.ROW_OUTCOME), row);
+        }
+        row += Binding.ROW;
+      }
+    }
+  }
+
+  private void link(Pending request) {
+    request.next = newest;
+    if (newest != null) {
+      newest.previous = request;
+    }
+    newest = request;
+    count++;
+  }
+
+  private void unlink(Pending request) {
+    if (request.previous == null) {
+      newest = request.next;
+    } else {
+      request.previous.next = request.next;
+    }
+    if (request.next != null) {
+      request.next.previous = request.previous;
+    }
+    request.previous = null;
+    request.next = null;
+    count--;
+  }
+}

@@ -1,0 +1,74 @@
+package io.github.rankgauge.mpi.internal;
+
+import io.github.rankgauge.mpi.MpiException;
+import io.github.rankgauge.mpi.ThreadLevel;
+import io.github.rankgauge.natives.Binding;
+import io.github.rankgauge.natives.Boot;
+import io.github.rankgauge.natives.NativeLibraries;
+import org.jspecify.annotations.Nullable;
+
+/** Starts MPI, or joins the one that is running. A process has one, once. */
+public final class Startup {
+  private static @Nullable Family family;
+  private static @Nullable Session session;
+  private static @Nullable String failure;
+
+  /**
+   * The process's MPI.
+   *
+   * @param owned whether this very call has started it, and so must finalize it
+   */
+  public record Started(Session session, boolean owned) {}
+
+  private Startup() {}
+
+  /** Starts MPI at a level, unless it is running. */
+  public static synchronized Started start(ThreadLevel level) {
+    if (failure != null) {
+      throw new MpiException(failure);
+    }
+    NativeLibraries.loadCore();
+    Boot.saveSignalHandlers();
+    try {
+      Launcher launcher = Launcher.detect();
+      if (family == null) {
+        family = MpiLibrary.load(launcher);
+        Boot.restoreSignalHandlers();
+      }
+      if (Binding.hasFinished() || (session != null && session.hasEnded())) {
+        throw new IllegalStateException(
+            "MPI has been finalized, and can start only once in a process");
+      }
+      boolean starts = !Binding.hasStarted();
+      if (starts) {
+        init(level, launcher, family);
+      }
+      if (session == null) {
+        session = new Session(starts ? level : ThreadLevel.MULTIPLE, !starts);
+      }
+      return new Started(session, starts);
+    } finally {
+      Boot.restoreSignalHandlers();
+    }
+  }
+
+  /** Sets the environment that MPI needs in a JVM, for code that will start MPI by other means. */
+  public static void prepareEnvironment() {
+    NativeLibraries.loadCore();
+    MpiLibrary.setSafeDefaults();
+  }
+
+  private static void init(ThreadLevel level, Launcher launcher, Family loaded) {
+    int code = Binding.init(level.ordinal());
+    if (code != 0) {
+      failure = "MPI did not start: error " + code;
+      throw new MpiException(failure);
+    }
+    if (launcher.size() > 1 && Binding.commSize(Binding.world()) == 1) {
+      failure =
+          "%s started %d ranks, but %s sees each alone. Use that MPI's own launcher, or with srun the --mpi option that it supports."
+              .formatted(launcher.name(), launcher.size(), loaded);
+      throw new MpiException(failure);
+    }
+  }
+}
