@@ -257,6 +257,35 @@
         </configuration>
       </plugin>
 
+      <!-- These two come late, so that a plain build does not wait for them. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals><goal>jar-no-fork</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.3</version>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
         <version>3.1.4</version>
@@ -292,6 +321,7 @@
           <sourceDirectories>
             <directory>src/main/java</directory>
             <directory>src/test/java</directory>
+            <directory>src/test/programs</directory>
             <directory>examples</directory>
           </sourceDirectories>
           <excludes>module-info.java</excludes>

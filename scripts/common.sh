@@ -10,6 +10,9 @@ BUILD_NEEDS=(
   mpicc:libopenmpi-dev mpirun:openmpi-bin
 )
 
+# shellcheck disable=SC2034
+MPICH_NEEDS=(mpiexec.mpich:mpich "/usr/include/$(uname -m)-linux-gnu/mpich/mpi.h:libmpich-dev")
+
 is_present() {
   if [[ $1 == /* ]]; then [[ -e $1 ]]; else command -v "$1" > /dev/null; fi
 }
@@ -33,6 +36,21 @@ install_missing() {
   "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the package lists as they are" >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${packages[@]}" > /dev/null
+}
+
+# Installs packages of conda-forge into target/tools/$1, unless they are there.
+install_from_conda() {
+  local prefix=$PWD/target/tools/$1 installer
+  shift
+  [[ ! -e $prefix/.complete ]] || return 0
+  if ! installer=$(command -v micromamba || command -v mamba || command -v conda); then
+    echo "Please install micromamba, mamba or conda: this needs $* from conda-forge" >&2
+    return 1
+  fi
+  echo "Installing $* into $prefix" >&2
+  rm -rf "$prefix"
+  "$installer" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" > /dev/null
+  touch "$prefix/.complete"
 }
 
 # Keeps Open MPI on this machine, whatever its cores and its user.

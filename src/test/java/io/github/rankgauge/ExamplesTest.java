@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the examples and the README's program from source, with nothing but the command's jar. */
@@ -20,6 +22,13 @@ class ExamplesTest {
         Job.in(folder, Job.measured("out"), onTwoRanks(example("HeatSolver"))).run();
     assertThat(result.succeeded().out()).contains("largest error");
     assertThat(result.err()).contains("stencil", "halo exchange");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HaloStencil, 1", "HaloStencil, 4", "ConjugateGradient, 1", "ConjugateGradient, 3"})
+  void aSolverPassesItsOwnCheck(String name, int ranks) throws Exception {
+    Job job = Job.in(folder, Job.mpirun(ranks), Job.jvm("-cp", Job.CLI_JAR, example(name)));
+    assertThat(job.run().succeeded().out()).contains(" error ");
   }
 
   @Test

@@ -96,6 +96,10 @@ public final class Blocks {
     return this;
   }
 
+  Blocks inOrder(int[] order) {
+    return of(Arrays.stream(order).mapToLong(this::count).toArray(), Arrays.stream(order).mapToLong(this::offset).toArray());
+  }
+
   boolean isPacked() {
     long end = 0;
     for (int rank = 0; rank < size && (count(rank) == 0 || offset(rank) == end); rank++) {

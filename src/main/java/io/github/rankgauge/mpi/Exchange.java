@@ -99,7 +99,12 @@ final class Exchange {
     Side going = send == null ? null : divided(call.spanOf(send), destinations, sendBlocks, null);
     Span oneBlock =
         going == null || varying || destinations == 0 ? null : going.span.slice(0, going.count);
-    run(going, divided(to, sources, receiveBlocks, oneBlock), going == null);
+    Side coming = divided(to, sources, receiveBlocks, oneBlock);
+    if (going != null && !varying && destinations == 0) {
+      // Open MPI wants blocks of one size on both sides, even on a side that has none.
+      going = new Side(to.slice(0, 0), coming.count, 0, null);
+    }
+    run(going, coming, going == null);
   }
 
   void gatherFromNeighbors(Buffer send, Buffer receive, @Nullable Blocks blocks, int sources) {

@@ -48,8 +48,7 @@ public sealed class GraphComm extends Comm permits CartesianComm {
   /** Sends an equal block to each destination, and receives one from each source. */
   public void neighborAllToAll(Buffer send, Buffer receive) {
     try (Call call = core.call()) {
-      new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, false, 0)
-          .allToAll(given(send), null, destinations.length, receive, null, sources.length);
+      exchangeEqual(call, given(send), receive);
     }
   }
 
@@ -57,9 +56,7 @@ public sealed class GraphComm extends Comm permits CartesianComm {
   public void neighborAllToAllV(
       Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
     try (Call call = core.call()) {
-      new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, true, 0)
-          .allToAll(
-              given(send), sendBlocks, destinations.length, receive, receiveBlocks, sources.length);
+      exchangeBlocks(call, given(send), sendBlocks, receive, given(receiveBlocks));
     }
   }
 
@@ -83,8 +80,7 @@ public sealed class GraphComm extends Comm permits CartesianComm {
   public Request startNeighborAllToAll(Buffer send, Buffer receive) {
     return start(
         call ->
-            new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, false, 0)
-                .allToAll(given(send), null, destinations.length, receive, null, sources.length));
+            exchangeEqual(call, given(send), receive));
   }
 
   /** Begins {@link #neighborAllToAllV(Buffer, Blocks, Buffer, Blocks)}. */
@@ -92,13 +88,14 @@ public sealed class GraphComm extends Comm permits CartesianComm {
       Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
     return start(
         call ->
-            new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, true, 0)
-                .allToAll(
-                    given(send),
-                    sendBlocks,
-                    destinations.length,
-                    receive,
-                    receiveBlocks,
-                    sources.length));
+            exchangeBlocks(call, given(send), sendBlocks, receive, given(receiveBlocks)));
+  }
+
+  void exchangeEqual(Call call, Buffer send, Buffer receive) {
+    new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, false, 0).allToAll(send, null, destinations.length, receive, null, sources.length);
+  }
+
+  void exchangeBlocks(Call call, Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
+    new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, true, 0).allToAll(send, sendBlocks, destinations.length, receive, receiveBlocks, sources.length);
   }
 }

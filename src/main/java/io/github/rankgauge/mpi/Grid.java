@@ -48,6 +48,10 @@ final class Grid {
         .toArray();
   }
 
+  boolean hasTwinNeighbors() {
+    return IntStream.range(0, dimensions.length).anyMatch(axis -> periodic[axis] && dimensions[axis] <= 2);
+  }
+
   Grid part(int[] axes) {
     boolean[] wraps = new boolean[axes.length];
     for (int i = 0; i < axes.length; i++) {

@@ -28,8 +28,8 @@ class BenchCommandTest {
             .run()
             .json()
             .get("results");
-    assertThat(results.findValuesAsText("bytes")).containsExactly("12", "16");
-    assertThat(results.findValues("ratio")).hasSize(2).allMatch(ratio -> ratio.asDouble() > 0);
+    assertThat(results.findValuesAsText("bytes")).containsExactly("12", "12", "16");
+    assertThat(results.findValues("ratio")).hasSize(3).allMatch(ratio -> ratio.asDouble() > 0);
   }
 
   @Test

@@ -9,12 +9,14 @@ import io.github.rankgauge.monitor.Monitor;
 import io.github.rankgauge.monitor.Region;
 import io.github.rankgauge.mpi.Mpi;
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.Site;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ProbeTest {
   @TempDir Path folder;
@@ -23,7 +25,7 @@ class ProbeTest {
   @CsvSource({"meet, counter", "leave, counter", "meet, monotonic"})
   void aKnownImbalanceInC(String ending, String clock) throws Exception {
     Job.Result result =
-        measure(Job.compile(folder, "imbalance"), ending)
+        measure(Site.OPEN_MPI_4, Job.compile(folder, "imbalance"), ending)
             .with("RANKGAUGE_CLOCK", clock)
             .run()
             .succeeded();
@@ -37,9 +39,10 @@ class ProbeTest {
     assertThat(folder.resolve("out").toFile().list()).containsExactly("run.json");
   }
 
-  @Test
-  void everyShapeOfCallHasItsCountAndBytes() throws Exception {
-    measure(Job.compile(folder, "calls", "-pthread")).run().succeeded();
+  @ParameterizedTest
+  @MethodSource("io.github.rankgauge.testing.Site#all")
+  void everyShapeOfCallHasItsCountAndBytes(Site site) throws Exception {
+    measure(site, site.compile(folder, "calls", "-pthread")).run().succeeded();
     JsonNode calls = Job.report(folder.resolve("out")).get("calls");
     assertThat(
             calls
@@ -76,9 +79,10 @@ class ProbeTest {
     assertThat(groups(calls, "MPI_Allreduce", "commSize")).containsExactly("1:2", "2:2");
   }
 
-  @Test
-  void aJavaCallIsCountedOnceAndItsRegionsAppear() throws Exception {
-    measure(Job.java(getClass())).run().succeeded();
+  @ParameterizedTest
+  @MethodSource("io.github.rankgauge.testing.Site#all")
+  void aJavaCallIsCountedOnceAndItsRegionsAppear(Site site) throws Exception {
+    measure(site, Job.java(getClass())).run().succeeded();
     JsonNode run = Job.report(folder.resolve("out"));
     assertThat(run.at("/regions/Global/numMpiCalls").asInt()).isEqualTo(2 * 11);
     assertThat(run.at("/regions/spread/numMpiCalls").asInt()).isEqualTo(2 * 10);
@@ -100,30 +104,61 @@ class ProbeTest {
         });
   }
 
-  @Test
-  void aRankWithoutTheProbeHangsNothing() throws Exception {
-    Path program = Job.compile(folder, "imbalance");
+  @ParameterizedTest
+  @CsvSource({"UNUSED, LD_PRELOAD", "LD_PRELOAD, UNUSED"})
+  void aRankWithoutTheProbeDisturbsNoCall(String unsetOnFirst, String unsetOnSecond)
+      throws Exception {
+    Path program = Job.compile(folder, "calls", "-pthread");
+    List<String> job =
+        Job.words(
+            Job.mpirun(1),
+            "-u",
+            unsetOnFirst,
+            program,
+            ":",
+            "-np",
+            1,
+            "env",
+            "-u",
+            unsetOnSecond,
+            program);
     Job.Result result =
-        Job.in(
-                folder,
-                Job.measured("out"),
-                Job.mpirun(1),
-                program,
-                ":",
-                "-np",
-                1,
-                "env",
-                "-u",
-                "LD_PRELOAD",
-                program)
-            .with("RANKGAUGE_PROBE_TIMEOUT", 1)
-            .run()
-            .succeeded();
-    assertThat(result.err()).contains("some ranks run without the probe");
+        Job.in(folder, Job.measured("out"), job).with("RANKGAUGE_PROBE_TIMEOUT", 1).run();
+    assertThat(result.succeeded().err()).contains("some ranks run without the probe");
   }
 
-  private Job measure(Object... command) throws Exception {
-    return Job.in(folder, Job.measured("out"), Job.mpirun(2), List.of(command));
+  @Test
+  void openMpisOwnWaysToPassVariablesStillWork() throws Exception {
+    Path program = Job.compile(folder, "imbalance");
+    for (List<String> options :
+        List.of(List.of("--mca", "mca_base_env_list", "A=1"), List.of("-x", "A=1"))) {
+      Job.Result result =
+          Job.in(folder, Job.measured("out"), Site.OPEN_MPI_4.launch(1, options), program).run();
+      assertThat(result.succeeded().err()).contains("Parallel efficiency");
+    }
+  }
+
+  @Test
+  void shellLinesMakeALaterLaunchRecord() throws Exception {
+    String script =
+        "eval \"$(\"$0\" probe early)\"; eval \"$(\"$0\" probe \"it's\")\"; exec \"$@\"";
+    Job.in(
+            folder,
+            "sh",
+            "-c",
+            script,
+            Job.RANKGAUGE,
+            Job.mpirun(2),
+            Job.compile(folder, "imbalance"))
+        .run()
+        .succeeded();
+    assertThat(Job.report(folder.resolve("it's")).at("/calls/MPI_Barrier/count").asInt())
+        .isEqualTo(2);
+    assertThat(folder.resolve("early/run.json")).doesNotExist();
+  }
+
+  private Job measure(Site site, Object... command) throws Exception {
+    return Job.in(folder, Job.measured("out"), site.launch(2), List.of(command));
   }
 
   private static List<String> groups(JsonNode calls, String function, String key) {

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The distribution's own programs, unmodified. */
@@ -19,6 +20,10 @@ class RealProgramsTest {
   @TempDir Path folder;
 
   @Test
+  @EnabledIfSystemProperty(
+      named = "sites",
+      matches = ".+",
+      disabledReason = "scripts/test installs LAMMPS")
   void lammpsKeepsItsResultsAndIsCountedExactly() throws Exception {
     List<String> job =
         Job.words(

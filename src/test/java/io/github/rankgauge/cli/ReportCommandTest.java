@@ -138,10 +138,24 @@ class ReportCommandTest {
     Path run = Files.copy(RUN, folder.resolve("run.json"));
     assertRefused(report(folder, "-o", run), "is the run file itself");
     assertRefused(report(folder, "-o", folder.resolve("missing/x")), "No such file");
+    assertRefused(report(RUN, "-o", run), "would replace the results of a run");
     assertRefused(report(folder, "--region", "Solve"), "it has Global, solve");
     assertRefused(report(folder, "--model", "v3"), "hybrid-v2");
     assertRefused(report(folder, "--table", "calls"), "needs --format csv");
     assertThat(run).hasSameBinaryContentAs(RUN);
+  }
+
+  @Test
+  void callsThatTheFactorsDoNotExplainAreNotBlamed() throws Exception {
+    ObjectNode run = (ObjectNode) JSON.readTree(RUN.toFile());
+    run.withObject("/regions/solve").put("minMpiNormdProc", 1e8);
+    ((ObjectNode) run.at("/calls/MPI_Allreduce/groups/0")).put("time", 1000);
+    ((ObjectNode) run.at("/calls/MPI_Barrier/groups/0")).put("time", 1e9);
+    JSON.writeValue(folder.resolve("run.json").toFile(), run);
+    assertThat(report(folder, "--region", "solve").out())
+        .contains("Communication costs most")
+        .doesNotContain("longest");
+    assertThat(report(folder).out()).contains("Warning: Other threads spent");
   }
 
   @Test

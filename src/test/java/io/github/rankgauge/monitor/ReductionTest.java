@@ -21,6 +21,7 @@ import io.github.rankgauge.monitor.internal.Sample;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.testing.Scenarios;
+import io.github.rankgauge.testing.Site;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +39,8 @@ class ReductionTest {
 
   @TestFactory
   Stream<DynamicTest> onFourRanks(@TempDir Path folder) throws Exception {
-    return Scenarios.run(getClass(), 4, folder);
+    // MPICH does not yield its core, so that so many collectives on too few cores take minutes.
+    return Scenarios.run(List.of(Site.OPEN_MPI_4), getClass(), 4, folder);
   }
 
   public static void noMpiTimeIsARealMinimum(Comm world) {

@@ -2,10 +2,12 @@ package io.github.rankgauge.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.monitor.Monitor;
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -13,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest {
@@ -21,16 +24,38 @@ class LifecycleTest {
   @ParameterizedTest
   @ValueSource(strings = {"throwInRun", "throwInTry", "throwInThread"})
   void aThrowOnOneRankEndsTheJob(String program) throws Exception {
-    Job.Result result = onTwoRanks(program).run();
-    assertThat(result.exitCode()).isEqualTo(1);
-    assertThat(result.err())
-        .contains("Rank 1 failed", "ArithmeticException: on purpose", "at " + getClass().getName());
+    for (Site site : Site.all()) {
+      Job.Result result = onTwoRanks(site, program).run();
+      assertThat(result.exitCode()).as("%s: %s", site, result).isNotZero();
+      assertThat(result.err())
+          .contains(
+              "Rank 1 failed", "ArithmeticException: on purpose", "at " + getClass().getName());
+    }
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"lateRank", "serialized", "multiple"})
   void aJobEndsWell(String program) throws Exception {
-    assertThat(onTwoRanks(program).run().succeeded().out().lines()).containsExactly("done", "done");
+    for (Site site : Site.all()) {
+      assertThat(onTwoRanks(site, program).run().succeeded().out())
+          .containsIgnoringWhitespaces("done done");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.github.rankgauge.testing.Site#all")
+  void theLaunchersOwnLibraryIsLoaded(Site site) throws Exception {
+    assertThat(onTwoRanks(site, "describe").run().succeeded().out()).contains(site.version());
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.github.rankgauge.testing.Site#all")
+  void anotherFamilysLibraryIsNamedWithTheRemedy(Site site) throws Exception {
+    assumeThat(Site.all()).contains(Site.MPICH_4);
+    String other = site.name().startsWith("MPICH") ? "libmpi.so.40" : "libmpich.so.12";
+    Job.Result result = onTwoRanks(site, "describe").with("RANKGAUGE_MPI_LIBRARY", other).run();
+    assertThat(result.exitCode()).isNotZero();
+    assertThat(result.err()).contains("The launcher is", "Unset it");
   }
 
   @Test
@@ -76,6 +101,19 @@ class LifecycleTest {
     System.out.println("done");
   }
 
+  static void describe() {
+    Mpi.run(
+        mpi -> {
+          double start = mpi.time();
+          Thread.sleep(20);
+          assertThat(mpi.time() - start).isGreaterThan(0.019).isGreaterThan(mpi.tick());
+          assertThat(mpi.standardVersion()).matches("[3-9][.][0-9]");
+          assertThat(mpi.processorName()).isNotEmpty();
+          assertThat(mpi.threadLevel()).isEqualTo(ThreadLevel.FUNNELED);
+          System.out.println(mpi.libraryVersion());
+        });
+  }
+
   static void throwInRun() {
     Mpi.run(mpi -> failOnRankOne(mpi.world()));
   }
@@ -110,6 +148,7 @@ class LifecycleTest {
     assertThatIllegalStateException()
         .isThrownBy(mpi.world()::barrier)
         .withMessageContaining("finalized");
+    assertThatIllegalStateException().isThrownBy(Mpi::init).withMessageContaining("only once");
   }
 
   static void serialized() {
@@ -164,7 +203,7 @@ class LifecycleTest {
     world.receive(Buffer.of(new int[1]), 1, 0);
   }
 
-  private Job onTwoRanks(String program) throws Exception {
-    return Job.in(folder, Job.mpirun(2), Job.java(getClass(), program));
+  private Job onTwoRanks(Site site, String program) throws Exception {
+    return Job.in(folder, site.launch(2), Job.java(getClass(), program));
   }
 }

@@ -102,8 +102,10 @@ class MisuseTest {
         .hasMessageContaining("FUNNELED");
   }
 
-  public static void mpiStartsOnce(Comm world) {
-    assertThatIllegalStateException().isThrownBy(Mpi::init).withMessageContaining("only once");
+  public static void aSecondInitJoinsAndLeavesMpiRunning(Comm world) {
+    Mpi.init().close();
+    Mpi.run(again -> assertThat(again.self().allReduce(again.world().size(), Op.SUM)).isEqualTo(2));
+    world.barrier();
   }
 
   private static void receiveTooMuch(Comm world, int size, int room, boolean blocking) {

@@ -19,7 +19,7 @@ public final class Job {
   public static final String RANKGAUGE = PROJECT.resolve("target/bin/rankgauge").toString();
   public static final String CLI_JAR = PROJECT.resolve("target/rankgauge-cli.jar").toString();
 
-  private static final int LIMIT_SECONDS = 180;
+  private static final int LIMIT_SECONDS = Integer.getInteger("limit", 180);
   private static final Map<String, String> LOCAL_MPI =
       Map.of(
           "OMPI_ALLOW_RUN_AS_ROOT", "1",
@@ -48,7 +48,10 @@ public final class Job {
   private Job(Path folder, List<String> command) throws IOException {
     streams = Files.createTempDirectory(PROJECT.resolve("target"), "job");
     builder = new ProcessBuilder(command).directory(folder.toFile());
-    builder.environment().keySet().removeIf(name -> name.startsWith("RANKGAUGE_"));
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> name.matches("RANKGAUGE_.*|SLURM_.*|CLASSPATH"));
     builder.environment().putAll(LOCAL_MPI);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.redirectOutput(streams.resolve("out").toFile());
@@ -73,9 +76,8 @@ public final class Job {
     return words;
   }
 
-  // Through env, because Open MPI 4 rewrites the arguments of a program that is called java.
   public static List<String> mpirun(int ranks) {
-    return words("mpirun", "-np", ranks, "env");
+    return Site.OPEN_MPI_4.launch(ranks);
   }
 
   public static List<String> measured(String folder) {
@@ -92,11 +94,8 @@ public final class Job {
     return jvm("-cp", System.getProperty("java.class.path"), main.getName(), List.of(arguments));
   }
 
-  /** Compiles a program of src/test/c into the folder. */
   public static Path compile(Path folder, String name, String... options) throws Exception {
-    Path source = PROJECT.resolve("src/test/c/" + name + ".c");
-    in(folder, "mpicc", "-O1", List.of(options), source, "-o", name).run().succeeded();
-    return folder.resolve(name);
+    return Site.OPEN_MPI_4.compile(folder, name, options);
   }
 
   public static JsonNode report(Path run) throws Exception {

@@ -211,6 +211,7 @@ public final class Span {
     }
     long room = size * layout().bytes() - pattern.reach();
     if (count < 0
+        || count > Long.MAX_VALUE / Math.max(1, pattern.dataBytes())
         || (count > 0
             && (room < 0 || (pattern.extent() > 0 && count - 1 > room / pattern.extent())))) {
       throw new IllegalArgumentException(

@@ -1,0 +1,207 @@
+package io.github.rankgauge.mpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.memory.Ints;
+import io.github.rankgauge.memory.Memory;
+import io.github.rankgauge.testing.Scenarios;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+class EveryCollectiveTest {
+  @TestFactory
+  Stream<DynamicTest> onThreeRanks(@TempDir Path folder) {
+    return Scenarios.run(getClass(), 3, folder);
+  }
+
+  public static void reductions(Comm world) {
+    int rank = world.rank();
+    int[] own = {rank + 1, 10 * (rank + 1), 100 * (rank + 1)};
+    int[] sums = {6, 60, 600};
+    int[] scanned =
+        Arrays.stream(new int[] {1, 10, 100})
+            .map(unit -> unit * (rank + 1) * (rank + 2) / 2)
+            .toArray();
+    int[] below = IntStream.range(0, 3).map(i -> scanned[i] - own[i]).toArray();
+    Blocks blocks = Blocks.of(2, 0, 1);
+    int[] block = new int[][] {{6, 60}, {}, {600}}[rank];
+
+    check(
+        own,
+        sums,
+        (in, out) -> world.allReduce(in, out, Op.SUM),
+        (in, out) -> world.startAllReduce(in, out, Op.SUM));
+    check(
+        own,
+        rank == 1 ? sums : none(3),
+        (in, out) -> world.reduce(in, rank == 1 ? out : null, Op.SUM, 1),
+        (in, out) -> world.startReduce(in, out, Op.SUM, 1));
+    check(
+        own,
+        scanned,
+        (in, out) -> world.scan(in, out, Op.SUM),
+        (in, out) -> world.startScan(in, out, Op.SUM));
+    check(
+        own,
+        rank == 0 ? none(3) : below,
+        (in, out) -> world.exclusiveScan(in, out, Op.SUM),
+        (in, out) -> world.startExclusiveScan(in, out, Op.SUM));
+    check(
+        own,
+        new int[] {sums[rank]},
+        (in, out) -> world.reduceScatter(in, out, Op.SUM),
+        (in, out) -> world.startReduceScatter(in, out, Op.SUM));
+    check(
+        own,
+        block,
+        (in, out) -> world.reduceScatterV(in, out, blocks, Op.SUM),
+        (in, out) -> world.startReduceScatterV(in, out, blocks, Op.SUM));
+
+    inPlace(own, sums, data -> world.startAllReduce(data, Op.SUM).await());
+    inPlace(own, rank == 2 ? sums : own, data -> world.reduce(data, Op.SUM, 2));
+    inPlace(own, scanned, data -> world.scan(data, Op.SUM));
+    inPlace(own, rank == 0 ? own : below, data -> world.exclusiveScan(data, Op.SUM));
+    inPlace(own, new int[] {sums[rank]}, data -> world.reduceScatter(data, Op.SUM));
+    inPlace(own, block, data -> world.reduceScatterV(data, blocks, Op.SUM));
+  }
+
+  public static void gathersAndScatters(Comm world) {
+    int rank = world.rank();
+    boolean root = rank == 1;
+    int[] own = {rank, 10 + rank};
+    int[] all = {0, 10, 1, 11, 2, 12};
+    Blocks blocks = Blocks.of(new int[] {2, 1, 0}, new int[] {2, 0, 9});
+    int[] part = new int[][] {{5, 6}, {7}, {}}[rank];
+    int[] spread = {7, -1, 5, 6};
+
+    check(
+        own,
+        root ? all : none(0),
+        (in, out) -> world.gather(in, root ? out : null, 1),
+        (in, out) -> world.startGather(in, out, 1));
+    check(own, all, world::allGather, world::startAllGather);
+    check(
+        all,
+        own,
+        (in, out) -> world.scatter(root ? in : null, out, 1),
+        (in, out) -> world.startScatter(in, out, 1));
+    check(
+        part,
+        root ? spread : none(1),
+        (in, out) -> world.gatherV(in, out, root ? blocks : null, 1),
+        (in, out) -> world.startGatherV(in, out, blocks, 1));
+    check(
+        part,
+        spread,
+        (in, out) -> world.allGatherV(in, out, blocks),
+        (in, out) -> world.startAllGatherV(in, out, blocks));
+    check(
+        spread,
+        part,
+        (in, out) -> world.scatterV(in, out, root ? blocks : null, 1),
+        (in, out) -> world.startScatterV(in, out, blocks, 1));
+
+    int[] withOwn = IntStream.range(0, 6).map(i -> i / 2 == rank ? all[i] : -1).toArray();
+    int[] withPart = new int[][] {{-1, -1, 5, 6}, {7, -1, -1, -1}, none(4)}[rank];
+    inPlace(root ? withOwn : own, root ? all : own, data -> world.gather(data, 1));
+    inPlace(withOwn, all, world::allGather);
+    inPlace(root ? all : none(2), root ? all : own, data -> world.scatter(data, 1));
+    inPlace(root ? withPart : part, root ? spread : part, data -> world.gatherV(data, blocks, 1));
+    inPlace(withPart, spread, data -> world.allGatherV(data, blocks));
+    inPlace(
+        root ? spread : none(part.length),
+        root ? spread : part,
+        data -> world.scatterV(data, blocks, 1));
+    inPlace(own, new int[] {2, 12}, data -> world.startBroadcast(data, 2).await());
+    world.startBarrier().await();
+  }
+
+  public static void allToAlls(Comm world) {
+    int rank = world.rank();
+    int[] going = IntStream.range(0, 3).map(to -> 10 * rank + to).toArray();
+    int[] coming = IntStream.range(0, 3).map(from -> 10 * from + rank).toArray();
+    Blocks straight = Blocks.of(1, 1, 1);
+    Blocks backwards = Blocks.of(new int[] {1, 1, 1}, new int[] {3, 2, 0});
+    int[] reversed = {coming[2], -1, coming[1], coming[0]};
+    check(going, coming, world::allToAll, world::startAllToAll);
+    check(
+        going,
+        reversed,
+        (in, out) -> world.allToAllV(in, straight, out, backwards),
+        (in, out) -> world.startAllToAllV(in, straight, out, backwards));
+    inPlace(going, coming, world::allToAll);
+    inPlace(going, coming, data -> world.allToAllV(data, straight));
+  }
+
+  public static void blocksThatDoNotFitAreRefusedOnEveryRank(Comm world) {
+    Ints four = Memory.host().ints(4);
+    Ints two = Memory.host().ints(2);
+    refused(() -> world.allToAll(four), "3 equal blocks");
+    refused(() -> world.allGather(two, four), "too small");
+    refused(() -> world.allGather(two, Memory.host().floats(6)), "differ in type");
+    refused(
+        () -> world.startAllToAllV(four, Blocks.of(2, 2, 2), four, Blocks.of(1, 1, 1)),
+        "too small");
+    refused(
+        () ->
+            world.reduceScatterV(four, Blocks.of(new int[] {1, 1, 1}, new int[] {0, 1, 3}), Op.SUM),
+        "no gaps");
+    refused(() -> world.gather(two, four, 3), "no rank 3");
+    four.close();
+  }
+
+  private static void check(
+      int[] input,
+      int[] expected,
+      BiConsumer<Ints, Ints> blocking,
+      BiFunction<Ints, Ints, Request> starting) {
+    for (BiConsumer<Ints, Ints> form :
+        List.of(blocking, (in, out) -> starting.apply(in, out).await())) {
+      for (boolean onHeap : new boolean[] {true, false}) {
+        try (Ints in = buffer(input, onHeap);
+            Ints out = buffer(none(expected.length), onHeap)) {
+          form.accept(in, out);
+          assertThat(valuesOf(out)).isEqualTo(expected);
+          assertThat(valuesOf(in)).isEqualTo(input);
+        }
+      }
+    }
+  }
+
+  private static void inPlace(int[] before, int[] startAfter, Consumer<Ints> call) {
+    for (boolean onHeap : new boolean[] {true, false}) {
+      Ints data = buffer(before, onHeap);
+      call.accept(data);
+      assertThat(valuesOf(data.slice(0, startAfter.length))).isEqualTo(startAfter);
+    }
+  }
+
+  static int[] valuesOf(Ints buffer) {
+    return IntStream.range(0, buffer.length()).map(buffer::get).toArray();
+  }
+
+  static Ints buffer(int[] values, boolean onHeap) {
+    Ints buffer = onHeap ? Buffer.of(new int[values.length]) : Memory.host().ints(values.length);
+    Buffer.of(values).copyTo(buffer);
+    return buffer;
+  }
+
+  static int[] none(int length) {
+    return IntStream.range(0, length).map(i -> -1).toArray();
+  }
+
+  static void refused(Runnable call, String message) {
+    assertThatIllegalArgumentException().isThrownBy(call::run).withMessageContaining(message);
+  }
+}

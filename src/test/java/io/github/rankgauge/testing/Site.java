@@ -1,0 +1,101 @@
+package io.github.rankgauge.testing;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+
+/** An installed MPI. The property {@code sites} names those to test; scripts/test installs them. */
+public enum Site {
+  OPEN_MPI_4("mpirun", "mpicc", "Open MPI v"),
+  MPICH_4("mpiexec.mpich", "mpicc.mpich", "MPICH Version: 4", "UCX_TLS=self,sm"),
+  OPEN_MPI_5(
+      conda("openmpi", "mpirun"),
+      conda("openmpi", "mpicc"),
+      "Open MPI v5",
+      "OMPI_CC=gcc",
+      
+      "OMPI_MCA_osc=sm,rdma",
+      "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe"),
+  MPICH_5(
+      conda("mpich", "mpiexec"),
+      conda("mpich", "mpicc"),
+      "MPICH Version: 5",
+      "MPICH_CC=gcc",
+      "UCX_TLS=self,sm",
+      "FI_PROVIDER=tcp",
+      "FI_TCP_IFACE=lo");
+
+  /** Runs what follows in a network namespace that has only loopback. */
+  public static final List<String> ISOLATED =
+      List.of(
+          "unshare",
+          "--map-root-user",
+          "--net",
+          "sh",
+          "-c",
+          "PATH=$PATH:/usr/sbin:/sbin; ip link set lo up && exec \"$@\"",
+          "sh");
+
+  private static final boolean CAN_ISOLATE = canIsolate();
+
+  private final String launcher;
+  private final String compiler;
+  private final String version;
+  private final String settings;
+
+  Site(String launcher, String compiler, String version, String... settings) {
+    this.launcher = launcher;
+    this.compiler = compiler;
+    this.version = version;
+    this.settings = String.join(" ", settings);
+  }
+
+  public static List<Site> all() {
+    return Arrays.stream(System.getProperty("sites", "OPEN_MPI_4").split(","))
+        .map(Site::valueOf)
+        .toList();
+  }
+
+  /** How the library's version begins. */
+  public String version() {
+    return version;
+  }
+
+  // Through env, because Open MPI 4 rewrites the arguments of a program that is called java.
+  public List<String> launch(int ranks, Object... options) {
+    List<String> namespace = this != OPEN_MPI_4 && CAN_ISOLATE ? ISOLATED : List.of();
+    return Job.words(namespace, environment(), launcher, List.of(options), "-np", ranks, "env");
+  }
+
+  /** Within src/test/sh/two-nodes, whose namespaces have the only network that there is. */
+  public List<String> launchAcrossNodes(int ranks) {
+    List<String> anyTransport = environment().stream().filter(word -> !word.matches("UCX_TLS.*|FI_TCP.*")).toList();
+    return Job.words(anyTransport, launcher, "-np", ranks, "env");
+  }
+
+  /** Compiles a program of src/test/c into the folder. */
+  public Path compile(Path folder, String name, String... options) throws Exception {
+    Path source = Job.PROJECT.resolve("src/test/c/" + name + ".c");
+    Job.in(folder, environment(), compiler, "-O1", List.of(options), source, "-o", name)
+        .run()
+        .succeeded();
+    return folder.resolve(name);
+  }
+
+  private List<String> environment() {
+    return settings.isEmpty() ? List.of() : Job.words("env", List.of(settings.split(" ")));
+  }
+
+  private static String conda(String site, String program) {
+    return Path.of("target/tools", site, "bin", program).toAbsolutePath().toString();
+  }
+
+  // Where namespaces are forbidden, the settings alone keep MPI on this machine.
+  private static boolean canIsolate() {
+    try {
+      return Job.in(Job.PROJECT, ISOLATED, "true").run().exitCode() == 0;
+    } catch (Exception missing) {
+      return false;
+    }
+  }
+}
