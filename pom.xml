@@ -271,7 +271,7 @@
 
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.3</version>
+        <version>3.12.0</version>
         <executions>
           <execution>
             <phase>pre-integration-test</phase>

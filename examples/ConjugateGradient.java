@@ -6,8 +6,9 @@ import io.github.rankgauge.mpi.Op;
 import java.util.Locale;
 
 /**
- * Solves A x = b by conjugate gradients, where A is the five-point Laplacian on a square. Each rank has
- * a strip of rows. The right-hand side is made from a known solution, against which x is checked.
+ * Solves A x = b by conjugate gradients, where A is the five-point Laplacian on a square. Each rank
+ * has a strip of rows. The right-hand side is made from a known solution, against which x is
+ * checked.
  */
 public final class ConjugateGradient {
   private static final int SIZE = 200;

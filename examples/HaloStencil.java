@@ -9,8 +9,8 @@ import java.util.Arrays;
 import java.util.Locale;
 
 /**
- * Diffusion on a torus. The ranks form a grid, and each has a square tile with a halo of one cell. A
- * cosine wave only shrinks under diffusion, so the result is checked against the exact one.
+ * Diffusion on a torus. The ranks form a grid, and each has a square tile with a halo of one cell.
+ * A cosine wave only shrinks under diffusion, so the result is checked against the exact one.
  */
 public final class HaloStencil {
   private static final int TILE = 64;
@@ -51,7 +51,8 @@ public final class HaloStencil {
       throw new IllegalStateException("The solution is off by " + error);
     }
     if (grid.rank() == 0) {
-      System.out.printf(Locale.ROOT, "grid %s, largest error %.1e%n", Arrays.toString(grid.dimensions()), error);
+      System.out.printf(
+          Locale.ROOT, "grid %s, largest error %.1e%n", Arrays.toString(grid.dimensions()), error);
     }
   }
 

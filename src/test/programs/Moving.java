@@ -22,7 +22,8 @@ public final class Moving {
           world.receive(Buffer.of(value), 0, 3);
         }
       }
-      System.out.println("value " + value[0] + ", calls " + monitor.collect(mixed).totals().numMpiCalls());
+      System.out.println(
+          "value " + value[0] + ", calls " + monitor.collect(mixed).totals().numMpiCalls());
     }
 
     Intracomm theirs = MPI.COMM_WORLD.dup();

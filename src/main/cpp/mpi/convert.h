@@ -60,7 +60,8 @@ inline int64_t outcome(int code, const MPI_Status& status, int64_t out) {
     words(out)[1] = status.MPI_TAG < 0 ? ANY : status.MPI_TAG;
     words(out)[2] = wasCancelled(status) ? 1 : 0;
   }
-  return receivedBytes(status);
+  // The status of a send or a collective may hold anything, which must not look like an error.
+  return receivedBytes(status) & INT64_MAX;
 }
 
 inline int64_t extentOf(MPI_Datatype type) {

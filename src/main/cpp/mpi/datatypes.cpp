@@ -1,9 +1,17 @@
+#include "mpi/datatypes.h"
+
+#include <mutex>
+#include <unordered_set>
 #include <vector>
 
 #include "mpi/convert.h"
 
 namespace rankgauge::binding {
 namespace {
+
+// Never destroyed: MPI may be finalized while the process exits.
+auto& liveTypes = *new std::unordered_set<int64_t>();
+std::mutex liveTypesLock;
 
 int createRepeated(int fields, const int* lengths, const int64_t* offsets, const int64_t* types,
                    int repeats, int64_t stride, MPI_Datatype* made) {
@@ -56,12 +64,19 @@ int createType(int fields, const int* lengths, const int64_t* offsets, const int
   PMPI_Type_free(&unpadded);
   if (code == MPI_SUCCESS) code = PMPI_Type_commit(&type);
   words(out)[0] = toLong(type);
+  const std::lock_guard guard(liveTypesLock);
+  if (code == MPI_SUCCESS) liveTypes.insert(toLong(type));
   return code;
 }
 
 void freeType(int64_t type) noexcept {
   MPI_Datatype handle = typeOf(type);
-  PMPI_Type_free(&handle);
+  const std::lock_guard guard(liveTypesLock);
+  if (liveTypes.erase(type) > 0) PMPI_Type_free(&handle);
+}
+
+void freeAllTypes() {
+  while (!liveTypes.empty()) freeType(*liveTypes.begin());
 }
 
 }  // namespace rankgauge::binding

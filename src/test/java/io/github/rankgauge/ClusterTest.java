@@ -1,28 +1,17 @@
 package io.github.rankgauge;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.rankgauge.memory.Buffer;
-import io.github.rankgauge.memory.Datatype;
-import io.github.rankgauge.memory.Doubles;
-import io.github.rankgauge.memory.Memory;
-import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.Mpi;
-import io.github.rankgauge.mpi.Nodes;
 import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.testing.Job;
 import io.github.rankgauge.testing.Site;
-import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -35,8 +24,11 @@ class ClusterTest {
   @ParameterizedTest
   @MethodSource("io.github.rankgauge.testing.Site#all")
   void aJavaJobIsMeasuredOnTwoNodes(Site site) throws Exception {
-    Job.Result result = within("two-nodes", Job.measured("out"), site.launchAcrossNodes(4), Job.java(getClass())).run();
-    assertThat(result.succeeded().out()).contains("Nodes[id=1, count=2, idOfRank=[0, 0, 1, 1]] sum 6");
+    Job.Result result =
+        within("two-nodes", Job.measured("out"), site.launchAcrossNodes(4), Job.java(getClass()))
+            .run();
+    assertThat(result.succeeded().out())
+        .contains("Nodes[id=1, count=2, idOfRank=[0, 0, 1, 1]] sum 6");
     assertThat(result.err()).contains("4 ranks, 2 nodes", "between nodes");
     assertThat(Job.report(folder.resolve("out")).at("/hosts/1").asText()).isEqualTo("second");
   }
@@ -44,7 +36,9 @@ class ClusterTest {
   @ParameterizedTest
   @MethodSource("io.github.rankgauge.testing.Site#all")
   void shellLinesReachTheOtherNode(Site site) throws Exception {
-    within("two-nodes", probed(), site.launchAcrossNodes(3), site.compile(folder, "imbalance")).run().succeeded();
+    within("two-nodes", probed(), site.launchAcrossNodes(3), site.compile(folder, "imbalance"))
+        .run()
+        .succeeded();
     JsonNode run = Job.report(folder.resolve("out"));
     assertThat(run.get("nodeOfRank")).hasToString("[0,0,1]");
     assertThat(run.at("/calls/MPI_Barrier/count").asInt()).isEqualTo(3);
@@ -52,7 +46,8 @@ class ClusterTest {
 
   @Test
   void srunStartsJavaUnderRun() throws Exception {
-    Job.Result result = underSlurm(Job.measured("out"), "srun", "-n", 2, Job.java(getClass())).run();
+    Job.Result result =
+        underSlurm(Job.measured("out"), "srun", "-n", 2, Job.java(getClass())).run();
     assertThat(result.succeeded().out()).contains("idOfRank=[0, 0]] sum 1");
     assertThat(result.err()).contains("2 ranks, 1 node");
   }
@@ -60,19 +55,25 @@ class ClusterTest {
   @Test
   void aPlainSrunRecordsAfterTheShellLines() throws Exception {
     underSlurm(probed(), "srun", "-n", 2, Job.compile(folder, "imbalance")).run().succeeded();
-    assertThat(Job.report(folder.resolve("out")).at("/findings/0/id").asText()).isEqualTo("uneven-work");
+    assertThat(Job.report(folder.resolve("out")).at("/findings/0/id").asText())
+        .isEqualTo("uneven-work");
   }
 
   @Test
   void srunWithTheWrongPluginIsNamed() throws Exception {
     Job right = underSlurm("srun", "--mpi=pmi2", "-n", 2, Job.java(getClass()));
-    assertThat(right.with("RANKGAUGE_MPI_LIBRARY", "libmpich.so.12").run().succeeded().out()).contains("sum 1");
+    assertThat(right.with("RANKGAUGE_MPI_LIBRARY", "libmpich.so.12").run().succeeded().out())
+        .contains("sum 1");
     Job wrong = underSlurm("srun", "--mpi=none", "-n", 2, Job.java(getClass()));
-    assertThat(wrong.with("RANKGAUGE_MPI_LIBRARY", "libmpich.so.12").run().err()).contains("srun started 2 ranks, but MPICH sees each alone");
+    assertThat(wrong.with("RANKGAUGE_MPI_LIBRARY", "libmpich.so.12").run().err())
+        .contains("srun started 2 ranks, but MPICH sees each alone");
   }
 
   public static void main(String[] arguments) {
-    Mpi.run(mpi -> System.out.println(mpi.world().nodes() + " sum " + mpi.world().allReduce(mpi.world().rank(), Op.SUM)));
+    Mpi.run(
+        mpi ->
+            System.out.println(
+                mpi.world().nodes() + " sum " + mpi.world().allReduce(mpi.world().rank(), Op.SUM)));
   }
 
   private static List<String> probed() {
@@ -81,7 +82,8 @@ class ClusterTest {
 
   private Job underSlurm(Object... command) throws Exception {
     assumeThat(System.getProperty("user.name")).as("Slurm needs root").isEqualTo("root");
-    List<String> asRealRoot = Site.ISOLATED.stream().filter(word -> !word.equals("--map-root-user")).toList();
+    List<String> asRealRoot =
+        Site.ISOLATED.stream().filter(word -> !word.equals("--map-root-user")).toList();
     return Job.in(folder, asRealRoot, script("slurm"), List.of(command));
   }
 

@@ -1,31 +1,16 @@
 package io.github.rankgauge;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assumptions.assumeThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.github.rankgauge.memory.Buffer;
-import io.github.rankgauge.memory.Datatype;
-import io.github.rankgauge.memory.Doubles;
-import io.github.rankgauge.memory.Memory;
-import io.github.rankgauge.mpi.Comm;
-import io.github.rankgauge.mpi.Mpi;
-import io.github.rankgauge.mpi.Nodes;
-import io.github.rankgauge.mpi.Op;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.rankgauge.testing.Job;
-import io.github.rankgauge.testing.Site;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 class PackagingTest {
   private static final String CONSUMER =
@@ -52,7 +37,14 @@ class PackagingTest {
   @Test
   void theCommandsJarWorksAloneOnManyRanksWithNoHome() throws Exception {
     Path jar = Files.copy(Path.of(Job.CLI_JAR), folder.resolve("alone.jar"));
-    List<String> job = Job.words(Job.mpirun(8), Job.jvm("-Duser.home=/missing", "-cp", jar + ":" + Job.PROJECT.resolve("target/test-classes"), ClusterTest.class.getName()));
+    List<String> job =
+        Job.words(
+            Job.mpirun(8),
+            Job.jvm(
+                "-Duser.home=/missing",
+                "-cp",
+                jar + ":" + Job.PROJECT.resolve("target/test-classes"),
+                ClusterTest.class.getName()));
     Job.Result result = Job.in(folder, Job.jvm("-jar", jar, "run", "--"), job).run();
     assertThat(result.succeeded().err()).contains("8 ranks");
   }
@@ -63,14 +55,24 @@ class PackagingTest {
     List<Path> jdks = new ArrayList<>();
     for (File jdk : new File("/usr/lib/jvm").listFiles()) {
       Path release = jdk.toPath().resolve("release");
-      if (!Files.isSymbolicLink(jdk.toPath()) && Files.exists(release) && Files.readString(release).matches("(?s).*JAVA_VERSION=\"(1[7-9]|[2-9]\\d).*")) {
+      if (!Files.isSymbolicLink(jdk.toPath())
+          && Files.exists(release)
+          && Files.readString(release).matches("(?s).*JAVA_VERSION=\"(1[7-9]|[2-9]\\d).*")) {
         jdks.add(jdk.toPath());
       }
     }
     assertThat(jdks).isNotEmpty();
     for (Path jdk : jdks) {
-      List<String> job = Job.words(Job.mpirun(2), jdk.resolve("bin/java"), "--enable-native-access=ALL-UNNAMED", "-cp", Job.CLI_JAR, HELLO);
-      Job.Result result = Job.in(folder, jdk.resolve("bin/java"), "-jar", Job.CLI_JAR, "run", "--", job).run();
+      List<String> job =
+          Job.words(
+              Job.mpirun(2),
+              jdk.resolve("bin/java"),
+              "--enable-native-access=ALL-UNNAMED",
+              "-cp",
+              Job.CLI_JAR,
+              HELLO);
+      Job.Result result =
+          Job.in(folder, jdk.resolve("bin/java"), "-jar", Job.CLI_JAR, "run", "--", job).run();
       assertThat(result.succeeded().err()).contains("solve").doesNotContain("WARNING");
     }
   }
@@ -83,19 +85,32 @@ class PackagingTest {
     Job.in(folder, "git", "clone", "--quiet", Job.PROJECT, "clone").run().succeeded();
     Path clone = folder.resolve("clone");
     for (Path pom : List.of(clone.resolve("pom.xml"), clone.resolve("platform/pom.xml"))) {
-      Files.writeString(pom, Files.readString(pom).replaceFirst("<version>[^<]*", "<version>" + version));
+      Files.writeString(
+          pom, Files.readString(pom).replaceFirst("<version>[^<]*", "<version>" + version));
       Job.in(pom.getParent(), "mvn", "-B", "-q", "install", "-Dmaven.test.skip").run().succeeded();
     }
-    assertThat(clone.resolve("target").toFile().list()).contains("rankgauge-" + version + "-sources.jar", "rankgauge-" + version + "-javadoc.jar");
+    assertThat(clone.resolve("target").toFile().list())
+        .contains("rankgauge-" + version + "-sources.jar", "rankgauge-" + version + "-javadoc.jar");
 
     Files.writeString(folder.resolve("pom.xml"), CONSUMER.formatted(version));
     String plugin = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
     Job.in(folder, "mvn", "-B", "-q", plugin, "-DoutputDirectory=lib").run().succeeded();
-    assertThat(folder.resolve("lib").toFile().list()).allMatch(jar -> jar.matches("(rankgauge|javacpp|jackson-(core|databind|annotations)).*"));
-    for (List<String> path : List.of(List.of("-cp", "lib/*"), List.of("-p", "lib", "--add-modules", "ALL-MODULE-PATH"))) {
-      Job.in(folder, Path.of(System.getProperty("java.home"), "bin/javac"), path, "-d", ".", HELLO).run().succeeded();
-      List<String> java = Job.jvm("-cp", path.size() == 2 ? "lib/*:." : ".", path.size() == 2 ? List.of() : path, "Hello");
-      assertThat(Job.in(folder, Job.mpirun(2), java).run().succeeded().out()).contains("Load balance");
+    assertThat(folder.resolve("lib").toFile().list())
+        .allMatch(jar -> jar.matches("(rankgauge|javacpp|jackson-(core|databind|annotations)).*"));
+    for (List<String> path :
+        List.of(
+            List.of("-cp", "lib/*"), List.of("-p", "lib", "--add-modules", "ALL-MODULE-PATH"))) {
+      Job.in(folder, Path.of(System.getProperty("java.home"), "bin/javac"), path, "-d", ".", HELLO)
+          .run()
+          .succeeded();
+      List<String> java =
+          Job.jvm(
+              "-cp",
+              path.size() == 2 ? "lib/*:." : ".",
+              path.size() == 2 ? List.of() : path,
+              "Hello");
+      assertThat(Job.in(folder, Job.mpirun(2), java).run().succeeded().out())
+          .contains("Load balance");
     }
   }
 }

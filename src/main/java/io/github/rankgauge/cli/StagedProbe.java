@@ -23,6 +23,7 @@ final class StagedProbe implements AutoCloseable {
   private static final Pattern SPECIAL = Pattern.compile("[\\s:;,$]");
 
   private static final String TUNE_FILE = "rankgauge-forward.conf";
+  private static final String PATTERNS = "PMIX_MCA_pmdl_ompi_include_envars";
   private static final String FORWARDED_LIST = "OMPI_MCA_mca_base_env_list";
   private static final String TUNE_FILES = "OMPI_MCA_mca_base_envar_file_prefix";
 
@@ -75,6 +76,7 @@ final class StagedProbe implements AutoCloseable {
    */
   Map<String, String> environment(boolean mayUseTuneFile) {
     Map<String, String> variables = ownVariables();
+    String names = String.join(",", variables.keySet());
     if (System.getenv(FORWARDED_LIST) != null) {
       String delimiter = System.getenv().getOrDefault(FORWARDED_LIST + "_delimiter", ";");
       variables.put(
@@ -83,6 +85,8 @@ final class StagedProbe implements AutoCloseable {
     } else if (mayUseTuneFile) {
       variables.put(TUNE_FILES, appended(TUNE_FILES, ",", tuneFile().toString()));
     }
+    // Open MPI 5 reads no tune file from the environment, but has patterns of what to pass on.
+    variables.put(PATTERNS, System.getenv().getOrDefault(PATTERNS, "OMPI_*") + "," + names);
     return variables;
   }
 

@@ -97,7 +97,9 @@ public final class Blocks {
   }
 
   Blocks inOrder(int[] order) {
-    return of(Arrays.stream(order).mapToLong(this::count).toArray(), Arrays.stream(order).mapToLong(this::offset).toArray());
+    return of(
+        Arrays.stream(order).mapToLong(this::count).toArray(),
+        Arrays.stream(order).mapToLong(this::offset).toArray());
   }
 
   boolean isPacked() {

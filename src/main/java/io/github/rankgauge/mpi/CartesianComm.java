@@ -1,14 +1,14 @@
 package io.github.rankgauge.mpi;
 
-import io.github.rankgauge.mpi.internal.Communicator;
-import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.Ints;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
+import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Pause;
-import java.util.function.Consumer;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
 public final class CartesianComm extends GraphComm {
   private final Grid grid;
 
-  // On a periodic axis of one or two ranks, both neighbours are the same rank. Libraries from before
+  // On a periodic axis of one or two ranks, both neighbours are the same rank. Libraries from
+  // before
   // MPI 4.1 swap their two blocks, some only in the non-blocking call, so each form is tried once.
   // These say into which block each one of MPI's belongs, and are empty on all other grids.
   private final int[] blockingOrder;
@@ -124,14 +125,21 @@ public final class CartesianComm extends GraphComm {
     Span from = Span.of(send);
     long bytes = Exchange.equalBlock(call, from, blockingOrder.length) * from.type().dataBytes();
     long received = bytes / Math.max(1, Span.of(given(receive)).type().dataBytes());
-    exchangeBlocks(call, send, equalBlocks(from.size() / blockingOrder.length), receive, equalBlocks(received));
+    exchangeBlocks(
+        call,
+        send,
+        equalBlocks(from.size() / blockingOrder.length),
+        receive,
+        equalBlocks(received));
   }
 
   @Override
-  void exchangeBlocks(Call call, Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
+  void exchangeBlocks(
+      Call call, Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
     int[] order = call.request() == 0 ? blockingOrder : startingOrder;
     boolean reorder = order.length == receiveBlocks.size();
-    super.exchangeBlocks(call, send, sendBlocks, receive, reorder ? receiveBlocks.inOrder(order) : receiveBlocks);
+    super.exchangeBlocks(
+        call, send, sendBlocks, receive, reorder ? receiveBlocks.inOrder(order) : receiveBlocks);
   }
 
   /** Each block says which side it is meant for. */
@@ -139,7 +147,8 @@ public final class CartesianComm extends GraphComm {
     int sides = 2 * grid.dimensions.length;
     Ints meant = Buffer.of(IntStream.range(0, sides).map(side -> side ^ 1).toArray());
     int[] order = IntStream.range(0, sides).toArray();
-    Consumer<Call> exchange = call -> super.exchangeBlocks(call, meant, equalBlocks(1), Buffer.of(order), equalBlocks(1));
+    Consumer<Call> exchange =
+        call -> super.exchangeBlocks(call, meant, equalBlocks(1), Buffer.of(order), equalBlocks(1));
     if (starting) {
       start(exchange).await();
     } else {
@@ -151,7 +160,8 @@ public final class CartesianComm extends GraphComm {
   }
 
   private Blocks equalBlocks(long count) {
-    return Blocks.of(IntStream.range(0, 2 * grid.dimensions.length).mapToLong(side -> count).toArray());
+    return Blocks.of(
+        IntStream.range(0, 2 * grid.dimensions.length).mapToLong(side -> count).toArray());
   }
 
   private int checked(int axis) {

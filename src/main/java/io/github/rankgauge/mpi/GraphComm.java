@@ -78,24 +78,24 @@ public sealed class GraphComm extends Comm permits CartesianComm {
 
   /** Begins {@link #neighborAllToAll(Buffer, Buffer)}. */
   public Request startNeighborAllToAll(Buffer send, Buffer receive) {
-    return start(
-        call ->
-            exchangeEqual(call, given(send), receive));
+    return start(call -> exchangeEqual(call, given(send), receive));
   }
 
   /** Begins {@link #neighborAllToAllV(Buffer, Blocks, Buffer, Blocks)}. */
   public Request startNeighborAllToAllV(
       Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
     return start(
-        call ->
-            exchangeBlocks(call, given(send), sendBlocks, receive, given(receiveBlocks)));
+        call -> exchangeBlocks(call, given(send), sendBlocks, receive, given(receiveBlocks)));
   }
 
   void exchangeEqual(Call call, Buffer send, Buffer receive) {
-    new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, false, 0).allToAll(send, null, destinations.length, receive, null, sources.length);
+    new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, false, 0)
+        .allToAll(send, null, destinations.length, receive, null, sources.length);
   }
 
-  void exchangeBlocks(Call call, Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
-    new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, true, 0).allToAll(send, sendBlocks, destinations.length, receive, receiveBlocks, sources.length);
+  void exchangeBlocks(
+      Call call, Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
+    new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, true, 0)
+        .allToAll(send, sendBlocks, destinations.length, receive, receiveBlocks, sources.length);
   }
 }

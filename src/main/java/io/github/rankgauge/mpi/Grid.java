@@ -49,7 +49,8 @@ final class Grid {
   }
 
   boolean hasTwinNeighbors() {
-    return IntStream.range(0, dimensions.length).anyMatch(axis -> periodic[axis] && dimensions[axis] <= 2);
+    return IntStream.range(0, dimensions.length)
+        .anyMatch(axis -> periodic[axis] && dimensions[axis] <= 2);
   }
 
   Grid part(int[] axes) {

@@ -47,6 +47,8 @@ public final class Mpi implements AutoCloseable {
       }
       if (owned && !inShell) {
         Failures.endJobWhenUncaught(session);
+      } else if (owned && level.compareTo(ThreadLevel.SERIALIZED) >= 0) {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::finishAsShellExits));
       }
     }
   }
@@ -144,7 +146,8 @@ public final class Mpi implements AutoCloseable {
   @Override
   public void close() {
     if (owned && session.end()) {
-      checkFinished(Binding.finishWithin(CLOSE_PATIENCE_MILLIS));
+      // JShell ends its second JVM with a signal, which would cut the rest of the wait short.
+      checkFinished(inShell ? Binding.finish() : Binding.finishWithin(CLOSE_PATIENCE_MILLIS));
     }
   }
 
@@ -155,6 +158,14 @@ public final class Mpi implements AutoCloseable {
         + " of "
         + world.size()
         + (session.hasEnded() ? ", finalized]" : "]");
+  }
+
+  // Finalizing is collective, so a hook may try it only with a limit: the other ranks may not be
+  // exiting.
+  private void finishAsShellExits() {
+    if (session.end()) {
+      Binding.finishWithin(CLOSE_PATIENCE_MILLIS);
+    }
   }
 
   private void checkRunning() {

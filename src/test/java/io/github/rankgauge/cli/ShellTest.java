@@ -1,28 +1,13 @@
 package io.github.rankgauge.cli;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assumptions.assumeThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.github.rankgauge.memory.Buffer;
-import io.github.rankgauge.memory.Datatype;
-import io.github.rankgauge.memory.Doubles;
-import io.github.rankgauge.memory.Memory;
-import io.github.rankgauge.mpi.Comm;
-import io.github.rankgauge.mpi.Mpi;
-import io.github.rankgauge.mpi.Nodes;
-import io.github.rankgauge.mpi.Op;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.rankgauge.testing.Job;
 import io.github.rankgauge.testing.Site;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -40,7 +25,8 @@ class ShellTest {
 
   @Test
   void thePromptOutlivesMistakes() throws Exception {
-    String typed = "Mpi.run(m -> { throw new Exception(\"typo\"); });\n" + Files.readString(MISTAKES);
+    String typed =
+        "Mpi.run(m -> { throw new Exception(\"typo\"); });\n" + Files.readString(MISTAKES);
     assertSurvived(Job.in(folder, Job.RANKGAUGE, "shell").input(typed).run(), 1);
   }
 
@@ -59,17 +45,29 @@ class ShellTest {
   @MethodSource("io.github.rankgauge.testing.Site#all")
   void plainJShellRunsUnderALauncher(Site site) throws Exception {
     // Hydra hands a rank a descriptor, which JShell's second JVM would not inherit.
-    List<String> options = site.name().startsWith("MPICH") ? List.of("--execution", "local") : List.of();
+    List<String> options =
+        site.name().startsWith("MPICH")
+            ? List.of("--execution", "local", "-J-Djava.class.path=" + Job.CLI_JAR)
+            : List.of();
     assertSurvived(Job.in(folder, site.launch(2), jshell(options)).run(), 2);
   }
 
   private List<String> jshell(Object... options) throws Exception {
-    Path script = Files.writeString(folder.resolve("script.jsh"), PRELUDE + Files.readString(MISTAKES) + "/exit\n");
+    Path script =
+        Files.writeString(
+            folder.resolve("script.jsh"), PRELUDE + Files.readString(MISTAKES) + "/exit\n");
     Path jshell = Path.of(System.getProperty("java.home"), "bin", "jshell");
-    return Job.words(jshell, "-J-Djava.util.prefs.userRoot=" + folder, "--class-path", Job.CLI_JAR, List.of(options), script);
+    return Job.words(
+        jshell,
+        "-J-Djava.util.prefs.userRoot=" + folder,
+        "--class-path",
+        Job.CLI_JAR,
+        List.of(options),
+        script);
   }
 
   private static void assertSurvived(Job.Result result, int ranks) {
-    assertThat(result.succeeded().out() + result.err()).contains("there is no rank 7", "is closed", "differ in type", "alive with " + ranks);
+    assertThat(result.succeeded().out() + result.err())
+        .contains("there is no rank 7", "is closed", "differ in type", "alive with " + ranks);
   }
 }

@@ -1,24 +1,18 @@
 package io.github.rankgauge.mpi;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assumptions.assumeThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.Datatype;
 import io.github.rankgauge.memory.Doubles;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.testing.Job;
 import io.github.rankgauge.testing.Site;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -36,11 +30,13 @@ class SoakTest {
   void tenMillionOperationsLeakNothingAndMisuseNoJni(Site site) throws Exception {
     // The heap is all resident from the start, so that any growth is native.
     List<String> options = List.of("-Xcheck:jni", "-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch");
-    List<String> java = Job.jvm(options, "-cp", System.getProperty("java.class.path"), getClass().getName());
+    List<String> java =
+        Job.jvm(options, "-cp", System.getProperty("java.class.path"), getClass().getName());
     Job.Result result = Job.in(folder, site.launch(2), java).run().succeeded();
     assertThat(result.out() + result.err()).doesNotContainIgnoringCase("warning");
     List<Long> resident = result.out().lines().map(Long::valueOf).toList();
-    System.out.println(site + ", resident MiB: " + resident.stream().map(bytes -> bytes / MIB).toList());
+    System.out.println(
+        site + ", resident MiB: " + resident.stream().map(bytes -> bytes / MIB).toList());
     assertThat(resident).hasSize(STAGES);
     assertThat(resident.get(STAGES - 1) - resident.get(STAGES / 4)).isLessThan(16 * MIB);
   }
@@ -59,7 +55,10 @@ class SoakTest {
               }
             }
             if (mpi.world().rank() == 0) {
-              System.out.println(4096 * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ", 3)[1]));
+              System.out.println(
+                  4096
+                      * Long.parseLong(
+                          Files.readString(Path.of("/proc/self/statm")).split(" ", 3)[1]));
             }
           }
         });
@@ -75,7 +74,8 @@ class SoakTest {
     switch (random.nextInt(100) == 0 ? 6 + random.nextInt(6) : random.nextInt(6)) {
       case 0 -> world.sendReceive(sent, peer, received, peer, 0);
       case 1 -> world.allReduce(sent, received, Op.MAX);
-      case 2 -> Request.awaitAll(world.startReceive(received, peer, 0), world.startSend(sent, peer, 0));
+      case 2 ->
+          Request.awaitAll(world.startReceive(received, peer, 0), world.startSend(sent, peer, 0));
       case 3 -> world.startAllReduce(Buffer.of(new double[] {value}), received, Op.MIN).await();
       case 4 -> world.allGather(sent.slice(0, 1), received);
       case 5 -> {
@@ -83,7 +83,8 @@ class SoakTest {
         world.matchedProbe(peer, 0).receive(received);
       }
       case 6 -> world.allReduce(sent, received, Op.ofDoubles(Math::max));
-      case 7 -> world.sendReceive(sent.as(Datatype.DOUBLE.vector(2, 1, 2)), peer, received, peer, 0);
+      case 7 ->
+          world.sendReceive(sent.as(Datatype.DOUBLE.vector(2, 1, 2)), peer, received, peer, 0);
       case 8 -> world.allGatherV(sent.slice(0, 1), received, Blocks.of(1, 1));
       case 9 -> {
         try (Comm copy = world.duplicate()) {

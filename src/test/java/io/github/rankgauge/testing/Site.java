@@ -13,7 +13,6 @@ public enum Site {
       conda("openmpi", "mpicc"),
       "Open MPI v5",
       "OMPI_CC=gcc",
-      
       "OMPI_MCA_osc=sm,rdma",
       "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe"),
   MPICH_5(
@@ -69,14 +68,29 @@ public enum Site {
 
   /** Within src/test/sh/two-nodes, whose namespaces have the only network that there is. */
   public List<String> launchAcrossNodes(int ranks) {
-    List<String> anyTransport = environment().stream().filter(word -> !word.matches("UCX_TLS.*|FI_TCP.*")).toList();
-    return Job.words(anyTransport, launcher, "-np", ranks, "env");
+    List<String> options =
+        this == OPEN_MPI_5
+            ? List.of("--hostfile", "hosts", "--map-by", "slot", "--bind-to", "none")
+            : List.of();
+    List<String> anyTransport =
+        environment().stream().filter(word -> !word.matches("UCX_TLS.*|FI_TCP.*|PRTE.*")).toList();
+    return Job.words(anyTransport, launcher, options, "-np", ranks, "env");
   }
 
   /** Compiles a program of src/test/c into the folder. */
   public Path compile(Path folder, String name, String... options) throws Exception {
     Path source = Job.PROJECT.resolve("src/test/c/" + name + ".c");
-    Job.in(folder, environment(), compiler, "-O1", List.of(options), source, "-o", name)
+    String libraries = "-Wl,-rpath," + Path.of(compiler).resolveSibling("../lib");
+    Job.in(
+            folder,
+            environment(),
+            compiler,
+            "-O1",
+            this == MPICH_5 ? List.of(libraries) : List.of(),
+            List.of(options),
+            source,
+            "-o",
+            name)
         .run()
         .succeeded();
     return folder.resolve(name);
