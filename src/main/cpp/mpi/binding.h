@@ -135,8 +135,8 @@ enum { AWAIT_ALL, AWAIT_ANY, AWAIT_SOME, TEST_ALL, TEST_ANY, TEST_SOME, TEST_ONE
 // a request that is done the rest, as await gives it.
 enum { ROW_SOURCE, ROW_TAG, ROW_CANCELLED, ROW_HANDLE, ROW_OUTCOME, ROW_DONE, ROW };
 int complete(int how, int count, int64_t rows) noexcept;
-// Out: the request, which Open MPI may have replaced.
-int startRequest(int64_t request, int64_t out) noexcept;
+// Starts the persistent requests in the words at `handles`, where Open MPI may replace them.
+int startRequests(int count, int64_t handles) noexcept;
 int cancelRequest(int64_t request) noexcept;
 int freeRequest(int64_t request) noexcept;
 

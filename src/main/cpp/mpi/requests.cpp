@@ -104,10 +104,13 @@ int complete(int how, int count, int64_t rows) noexcept {
   return completion.some(how);
 }
 
-int startRequest(int64_t request, int64_t out) noexcept {
-  auto handle = fromLong<MPI_Request>(request);
-  const int code = RANKGAUGE_CALL(Start, &handle);
-  words(out)[0] = toLong(handle);
+int startRequests(int count, int64_t handles) noexcept {
+  static thread_local std::vector<MPI_Request> requests;
+  requests.resize(count);
+  for (int i = 0; i < count; ++i) requests[i] = fromLong<MPI_Request>(words(handles)[i]);
+  const int code = count == 1 ? RANKGAUGE_CALL(Start, requests.data())
+                              : RANKGAUGE_CALL(Startall, count, requests.data());
+  for (int i = 0; i < count; ++i) words(handles)[i] = toLong(requests[i]);
   return code;
 }
 

@@ -1,6 +1,7 @@
 package io.github.rankgauge.mpi;
 
 import io.github.rankgauge.mpi.internal.Pending;
+import io.github.rankgauge.mpi.internal.Requests;
 
 /** A send or a receive that is set up once, and then started and awaited any number of times. */
 public final class PersistentRequest extends Request implements AutoCloseable {
@@ -10,15 +11,13 @@ public final class PersistentRequest extends Request implements AutoCloseable {
 
   /** Starts it. An earlier start must have been awaited. */
   public PersistentRequest start() {
-    pending.start();
+    Requests.start(pending);
     return this;
   }
 
-  /** Starts them, in their order. */
+  /** Starts them in one call, which is the fastest way to begin many small messages. */
   public static void startAll(PersistentRequest... requests) {
-    for (PersistentRequest request : requests) {
-      request.start();
-    }
+    Requests.start(pendingOf(requests));
   }
 
   /** Frees it, unless it is pending, which throws. Closing twice does nothing. */

@@ -8,6 +8,7 @@ import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.UserOperator;
 import io.github.rankgauge.natives.Binding;
+import java.lang.ref.Reference;
 import java.nio.LongBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,14 +20,41 @@ final class Reduce {
   private Reduce() {}
 
   static void toAll(Communicator comm, Call call, @Nullable Buffer send, Buffer receive, Op op) {
-    elementwise(comm, call, ALL, send, receive, op);
+    Span to = call.spanOf(receive);
+    Span from = send == null ? to : call.spanOf(send);
+    boolean asTheyLie =
+        !to.isOnHeap()
+            && !to.isReadOnly()
+            && (send == null || !(from.isOnHeap() || from.overlaps(to)));
+    if (!asTheyLie || op.user != null || from.type() != to.type() || from.size() > to.size()) {
+      elementwise(comm, call, ALL, send == null ? null : from, to, op);
+      return;
+    }
+    // The inner loop of many a solver, so it is kept small enough for the JIT to inline.
+    long type = call.typeOf(to);
+    long sent = send == null ? Binding.IN_PLACE : from.address();
+    int code =
+        Binding.allReduce(
+            sent,
+            to.address(),
+            from.size(),
+            type,
+            op.handleFor(to.type(), type, call),
+            comm.handle(),
+            call.request());
+    Reference.reachabilityFence(from);
+    call.check(code, to);
+  }
+
+  static void scan(
+      Communicator comm, Call call, int how, @Nullable Buffer send, Buffer receive, Op op) {
+    elementwise(comm, call, how, send == null ? null : call.spanOf(send), call.spanOf(receive), op);
   }
 
   /** The kinds in which every rank gives and gets as many elements. */
-  static void elementwise(
-      Communicator comm, Call call, int how, @Nullable Buffer send, Buffer receive, Op op) {
-    Span to = call.spanOf(receive);
-    Span from = send == null ? to : call.spanOf(send);
+  private static void elementwise(
+      Communicator comm, Call call, int how, @Nullable Span send, Span to, Op op) {
+    Span from = send == null ? to : send;
     checkFits(call, from, to, from.size());
     long sent = send == null ? Binding.IN_PLACE : call.readableBeside(from, to).address();
     Span room = send == null ? call.updatable(to) : call.writable(to);

@@ -82,28 +82,28 @@ abstract sealed class ReductionCalls extends PointToPointCalls permits ExchangeC
   /** Replaces each element with its reduction over the ranks up to this one. */
   public void scan(Buffer data, Op op) {
     try (Call call = core.call()) {
-      Reduce.elementwise(core, call, Binding.SCAN, null, data, op);
+      Reduce.scan(core, call, Binding.SCAN, null, data, op);
     }
   }
 
   /** Reduces over the ranks up to this one. */
   public void scan(Buffer send, Buffer receive, Op op) {
     try (Call call = core.call()) {
-      Reduce.elementwise(core, call, Binding.SCAN, given(send), receive, op);
+      Reduce.scan(core, call, Binding.SCAN, given(send), receive, op);
     }
   }
 
   /** Replaces each element with its reduction over the lower ranks. Rank 0's stay. */
   public void exclusiveScan(Buffer data, Op op) {
     try (Call call = core.call()) {
-      Reduce.elementwise(core, call, Binding.EXCLUSIVE_SCAN, null, data, op);
+      Reduce.scan(core, call, Binding.EXCLUSIVE_SCAN, null, data, op);
     }
   }
 
   /** Reduces over the lower ranks. Rank 0 gets no result. */
   public void exclusiveScan(Buffer send, Buffer receive, Op op) {
     try (Call call = core.call()) {
-      Reduce.elementwise(core, call, Binding.EXCLUSIVE_SCAN, given(send), receive, op);
+      Reduce.scan(core, call, Binding.EXCLUSIVE_SCAN, given(send), receive, op);
     }
   }
 
@@ -152,13 +152,12 @@ abstract sealed class ReductionCalls extends PointToPointCalls permits ExchangeC
 
   /** Begins {@link #scan(Buffer, Buffer, Op)}. */
   public Request startScan(Buffer send, Buffer receive, Op op) {
-    return start(call -> Reduce.elementwise(core, call, Binding.SCAN, given(send), receive, op));
+    return start(call -> Reduce.scan(core, call, Binding.SCAN, given(send), receive, op));
   }
 
   /** Begins {@link #exclusiveScan(Buffer, Buffer, Op)}. */
   public Request startExclusiveScan(Buffer send, Buffer receive, Op op) {
-    return start(
-        call -> Reduce.elementwise(core, call, Binding.EXCLUSIVE_SCAN, given(send), receive, op));
+    return start(call -> Reduce.scan(core, call, Binding.EXCLUSIVE_SCAN, given(send), receive, op));
   }
 
   /** Begins {@link #reduceScatter(Buffer, Buffer, Op)}. */

@@ -94,11 +94,16 @@ public sealed class Request permits PersistentRequest {
     return getClass().getSimpleName() + (pending.isUnreported() ? "[pending]" : "[not pending]");
   }
 
-  private static Pending[] advance(int how, Request... requests) {
+  static Pending[] pendingOf(Request[] requests) {
     Pending[] all = new Pending[requests.length];
     for (int i = 0; i < all.length; i++) {
       all[i] = requests[i].pending;
     }
+    return all;
+  }
+
+  private static Pending[] advance(int how, Request... requests) {
+    Pending[] all = pendingOf(requests);
     Requests.advance(how, all);
     return all;
   }

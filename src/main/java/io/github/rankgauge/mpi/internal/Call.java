@@ -8,6 +8,7 @@ import io.github.rankgauge.mpi.Status;
 import io.github.rankgauge.natives.Binding;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ public final class Call implements AutoCloseable {
   private final Status[] recentStatuses = new Status[STATUSES];
   private Span scratch = Span.allocate(Primitive.BYTE, Binding.ROW * Long.BYTES);
   private ByteBuffer words = (ByteBuffer) scratch.chunkAt(0);
+  private LongBuffer longs = words.asLongBuffer();
   private long out = scratch.address();
   private @Nullable Pending pending;
 
@@ -48,7 +50,7 @@ public final class Call implements AutoCloseable {
 
   /** One of the words at {@link #out}. */
   public long word(int index) {
-    return words.getLong(index * Long.BYTES);
+    return longs.get(index);
   }
 
   /** Makes this call the start of an operation that outlasts it. */
@@ -224,11 +226,16 @@ public final class Call implements AutoCloseable {
     session.leave();
   }
 
+  void setWord(int index, long value) {
+    longs.put(index, value);
+  }
+
   /** Makes room for so many words at {@link #out}, which may move. */
   void reserveWords(int count) {
     if ((long) count * Long.BYTES > scratch.size()) {
       scratch = Span.allocate(Primitive.BYTE, 2L * count * Long.BYTES);
       words = (ByteBuffer) scratch.chunkAt(0);
+      longs = words.asLongBuffer();
       out = scratch.address();
     }
   }

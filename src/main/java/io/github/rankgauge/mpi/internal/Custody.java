@@ -55,11 +55,14 @@ public class Custody {
     extras().after.add(step);
   }
 
-  /** Takes up the buffers again, for a persistent request's next start. */
-  final void renew(Session session) {
+  final void checkOpen(Session session) {
     if (first != null && first.isClosed()) {
       throw new IllegalStateException(session.explain("the buffer " + first + " is closed"));
     }
+  }
+
+  /** Takes up the buffers again, for a persistent request's next start. */
+  final void renew(Session session) {
     if (extras != null) {
       extras.before.forEach(Runnable::run);
     }

@@ -6,7 +6,6 @@ import io.github.rankgauge.mpi.Status;
 import io.github.rankgauge.natives.Binding;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An operation that outlasts its call: MPI's request, its state, and its result. */
@@ -115,30 +114,9 @@ public final class Pending extends Custody {
     }
   }
 
-  /** Starts a persistent request. */
-  public void start() {
-    withClaim(
-        call -> {
-          if (unreported || handle == 0) {
-            throw misuse(
-                unreported
-                    ? "the request has not been awaited since its last start"
-                    : "the request is closed, or has failed");
-          }
-          renew(session);
-          int code = Binding.startRequest(handle, call.out());
-          handle = call.word(0);
-          if (code != 0) {
-            changePins(-1, session);
-            call.check(code);
-          }
-          activate();
-        });
-  }
-
   /** Asks MPI to give up a receive. */
   public void cancel() {
-    withClaim(
+    Requests.whileClaimed(
         call -> {
           if (destination == null) {
             throw misuse("only a receive can be cancelled");
@@ -147,7 +125,8 @@ public final class Pending extends Custody {
             cancelling = true;
             call.check(Binding.cancelRequest(handle));
           }
-        });
+        },
+        this);
   }
 
   /** Frees a persistent request. */
@@ -155,7 +134,7 @@ public final class Pending extends Custody {
     if (handle == 0 || session.hasEnded()) {
       return;
     }
-    withClaim(
+    Requests.whileClaimed(
         call -> {
           if (active) {
             throw misuse("the request is pending. Await it first.");
@@ -165,7 +144,8 @@ public final class Pending extends Custody {
             handle = 0;
             release(call.rooms);
           }
-        });
+        },
+        this);
   }
 
   /** Ends a window's access. */
@@ -176,6 +156,17 @@ public final class Pending extends Custody {
       changePins(-1, session);
       release(call.rooms);
     }
+  }
+
+  /** Throws unless a persistent request can start. */
+  void checkStartable() {
+    if (unreported || handle == 0) {
+      throw misuse(
+          unreported
+              ? "the request has not been awaited since its last start"
+              : "the request is closed, or has failed");
+    }
+    checkOpen(session);
   }
 
   void expect(Span through, Span into, boolean fromNobody) {
@@ -196,7 +187,7 @@ public final class Pending extends Custody {
   /** Takes the result from the row of words that begins at {@code row}. It never throws. */
   void end(Call call, long outcome, int row) {
     active = false;
-    handle = call.word(row + Binding.ROW_HANDLE);
+    handle = kind == Kind.ONCE ? 0 : call.word(row + Binding.ROW_HANDLE);
     cancelled = cancelling && call.word(row + Binding.ROW_CANCELLED) != 0;
     try {
       if (cancelled || empty) {
@@ -237,26 +228,19 @@ public final class Pending extends Custody {
   }
 
   void unclaim() {
-    CLAIMED.setRelease(this, false);
+    if (session.isConcurrent()) {
+      CLAIMED.setRelease(this, false);
+    } else {
+      claimed = false;
+    }
   }
 
-  private void activate() {
+  void activate() {
     active = true;
     unreported = true;
     cancelling = false;
     failure = null;
     session.requests().add(this);
-  }
-
-  private void withClaim(Consumer<Call> action) {
-    try (Call call = session.enter()) {
-      claim();
-      try {
-        action.accept(call);
-      } finally {
-        unclaim();
-      }
-    }
   }
 
   private IllegalStateException misuse(String reason) {

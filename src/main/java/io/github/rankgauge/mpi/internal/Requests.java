@@ -3,6 +3,7 @@ package io.github.rankgauge.mpi.internal;
 import io.github.rankgauge.natives.Binding;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,24 +35,43 @@ public final class Requests {
     if (first == requests.length) {
       return;
     }
-    int claimed = 0;
-    try (Call call = requests[first].session.enter()) {
-      if (requests.length > MOST_AT_ONCE) {
-        throw call.refusal("one call may have " + MOST_AT_ONCE + " requests");
-      }
-      boolean ended = false;
-      for (; claimed < requests.length; claimed++) {
-        requests[claimed].claim();
-        ended |= requests[claimed].unreported && !requests[claimed].active;
-      }
-      if (!ended || how == Binding.AWAIT_ALL || how == Binding.TEST_ALL) {
-        complete(call, how, requests);
-      }
-    } finally {
-      for (int i = 0; i < claimed; i++) {
-        requests[i].unclaim();
-      }
+    whileClaimed(
+        call -> {
+          boolean ended = false;
+          for (Pending request : requests) {
+            ended |= request.unreported && !request.active;
+          }
+          if (!ended || how == Binding.AWAIT_ALL || how == Binding.TEST_ALL) {
+            complete(call, how, requests);
+          }
+        },
+        requests);
+  }
+
+  /** Starts persistent requests in one call; if one cannot start, none does. */
+  public static void start(Pending... requests) {
+    if (requests.length == 0) {
+      return;
     }
+    whileClaimed(
+        call -> {
+          call.reserveWords(requests.length);
+          for (int i = 0; i < requests.length; i++) {
+            requests[i].checkStartable();
+            call.setWord(i, requests[i].handle);
+          }
+          for (Pending request : requests) {
+            request.renew(call.session);
+          }
+          int code = Binding.startRequests(requests.length, call.out());
+          // After an error some may have started, so all keep their buffers until they are awaited.
+          for (int i = 0; i < requests.length; i++) {
+            requests[i].handle = call.word(i);
+            requests[i].activate();
+          }
+          call.check(code);
+        },
+        requests);
   }
 
   void add(Pending request) {
@@ -97,13 +117,31 @@ public final class Requests {
     }
   }
 
+  static void whileClaimed(Consumer<Call> action, Pending... requests) {
+    try (Call call = requests[0].session.enter()) {
+      if (requests.length > MOST_AT_ONCE) {
+        throw call.refusal("one call may have " + MOST_AT_ONCE + " requests");
+      }
+      int claimed = 0;
+      try {
+        for (; claimed < requests.length; claimed++) {
+          requests[claimed].claim();
+        }
+        action.accept(call);
+      } finally {
+        for (int i = 0; i < claimed; i++) {
+          requests[i].unclaim();
+        }
+      }
+    }
+  }
+
   private static void complete(Call call, int how, Pending[] requests) {
     call.reserveWords(requests.length * Binding.ROW);
     int rows = 0;
     for (Pending request : requests) {
       if (request.active) {
-        call.words()
-            .putLong((rows++ * Binding.ROW + Binding.ROW_HANDLE) * Long.BYTES, request.handle);
+        call.setWord(rows++ * Binding.ROW + Binding.ROW_HANDLE, request.handle);
       }
     }
     if (rows == 0) {
