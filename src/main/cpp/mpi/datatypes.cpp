@@ -1,10 +1,9 @@
-#include "mpi/datatypes.h"
-
 #include <mutex>
 #include <unordered_set>
 #include <vector>
 
 #include "mpi/convert.h"
+#include "mpi/leftovers.h"
 
 namespace rankgauge::binding {
 namespace {

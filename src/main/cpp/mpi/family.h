@@ -32,13 +32,22 @@ inline int64_t toLong(Handle handle) {
   }
 }
 
+#ifdef OPEN_MPI
+constexpr bool kIsOpenMpi = true;
+#else
+constexpr bool kIsOpenMpi = false;
+#endif
+
 // Open MPI 4.1's vector code adds 8-bit and 16-bit integers with saturation, and the rest of a
 // buffer with wrapping, so that an element's sum would depend on its place.
-#ifdef OPEN_MPI
-constexpr bool kSaturatesShortSums = true;
-#else
-constexpr bool kSaturatesShortSums = false;
-#endif
+constexpr bool kSaturatesShortSums = kIsOpenMpi;
+
+// MPICH 4.0 finds the least and the greatest of unsigned 16-bit integers as if they had a sign.
+constexpr bool kComparesUnsignedAsSigned = !kIsOpenMpi;
+
+// Above MPI_THREAD_SINGLE, Open MPI 4.1's MPI_Waitall spins for ever if a request has failed
+// already.
+constexpr bool kWaitallHangsOnFailure = kIsOpenMpi;
 
 // MPI_Get_elements_x would add a tenth to a small message's latency. Both families' status structs
 // are part of their binary interfaces.

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "mpi/convert.h"
-#include "mpi/datatypes.h"
+#include "mpi/leftovers.h"
 
 namespace rankgauge::binding {
 namespace {
@@ -34,6 +34,7 @@ int finalizing;
 // MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF.
 int noteFinalizing(MPI_Comm /*comm*/, int /*key*/, void* /*value*/, void* /*state*/) {
   finalizing = 1;
+  freeAllWindows();
   freeAllTypes();
   return MPI_SUCCESS;
 }

@@ -9,6 +9,16 @@ int64_t handleAfter(MPI_Request request) {
   return request == MPI_REQUEST_NULL ? 0 : toLong(request);
 }
 
+int waitForAll(int count, MPI_Request* requests, MPI_Status* statuses) {
+  if (!kWaitallHangsOnFailure) return MPI_Waitall(count, requests, statuses);
+  int code = MPI_SUCCESS;
+  for (int i = 0; i < count; ++i) {
+    statuses[i].MPI_ERROR = MPI_Wait(&requests[i], &statuses[i]);
+    if (statuses[i].MPI_ERROR != MPI_SUCCESS) code = MPI_ERR_IN_STATUS;
+  }
+  return code;
+}
+
 // One call on several requests, and the rows that tell Java of it.
 class Completion {
  public:
@@ -27,7 +37,7 @@ class Completion {
   int all(bool wait) {
     int done = 1;
     const int code =
-        wait ? RANKGAUGE_CALL(Waitall, count_, requests_.data(), statuses_.data())
+        wait ? counted<Function::Waitall>(waitForAll, count_, requests_.data(), statuses_.data())
              : RANKGAUGE_CALL(Testall, count_, requests_.data(), &done, statuses_.data());
     if (!concernsRequests(code)) return code;
     for (int i = 0; i < count_ && (done != 0 || code != MPI_SUCCESS); ++i) {

@@ -1,11 +1,28 @@
+#include <list>
+#include <mutex>
+
 #include "mpi/convert.h"
+#include "mpi/leftovers.h"
 
 namespace rankgauge::binding {
+namespace {
+
+// Never destroyed: MPI may be finalized while the process exits.
+auto& liveWindows = *new std::list<int64_t>();
+std::mutex liveWindowsLock;
+
+}  // namespace
+
+void freeAllWindows() {
+  while (!liveWindows.empty()) freeWindow(liveWindows.front());
+}
 
 int createWindow(int64_t data, int64_t bytes, int unit, int64_t comm, int64_t out) noexcept {
   const int code = RANKGAUGE_CALL(Win_create, pointer(data), bytes, unit, MPI_INFO_NULL,
                                   commOf(comm), HandleOut<MPI_Win>(out));
   if (code != MPI_SUCCESS) return code;
+  const std::lock_guard guard(liveWindowsLock);
+  liveWindows.push_back(words(out)[0]);
   return PMPI_Win_set_errhandler(windowOf(words(out)[0]), MPI_ERRORS_RETURN);
 }
 
@@ -24,6 +41,10 @@ int createSharedWindow(int64_t bytes, int64_t comm, int64_t out) noexcept {
 }
 
 int freeWindow(int64_t window) noexcept {
+  {
+    const std::lock_guard guard(liveWindowsLock);
+    liveWindows.remove(window);
+  }
   MPI_Win handle = windowOf(window);
   return RANKGAUGE_CALL(Win_free, &handle);
 }

@@ -195,12 +195,17 @@ public final class Op {
     return handle;
   }
 
-  /** A window takes MPI's own operators only, never a stand-in. */
+  /** A window takes MPI's own operators only, so it cannot have those that need a stand-in. */
   long handleForWindow(Type type, Call call) {
-    if (user != null) {
-      throw call.refusal("a window takes only predefined operators");
-    } else if (this != REPLACE) {
+    if (user != null || !(type instanceof Primitive primitive)) {
+      throw call.refusal("a window combines only primitives, by predefined operators");
+    }
+    if (this != REPLACE) {
       checkApplies(type, call);
+    }
+    if ((this == SUM && primitive.bytes() < Integer.BYTES)
+        || ((this == MIN || this == MAX) && primitive == Primitive.CHAR)) {
+      throw call.refusal("MPI libraries get " + this + " of " + type + " values in a window wrong");
     }
     return Binding.predefinedOp(id, 0);
   }

@@ -148,7 +148,7 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
   /** Starts the non-blocking form of a collective operation. */
   final Request start(Consumer<Call> operation) {
     try (Call call = core.call()) {
-      call.beginRequest(Pending.Kind.ONCE);
+      call.beginCollective(core);
       operation.accept(call);
       return new Request(call.endRequest());
     }

@@ -175,7 +175,7 @@ public final class Window {
           checkRange(call, target, index, count);
           epochs.checkAccess(target, false);
           long type = call.typeOf(memory);
-          long operator = op.handleForWindow(memory.layout(), call);
+          long operator = how == Binding.ACCUMULATE ? op.handleForWindow(memory.layout(), call) : 0;
           Span used = how == Binding.GET ? call.writable(span) : call.readable(span);
           call.check(
               Binding.access(

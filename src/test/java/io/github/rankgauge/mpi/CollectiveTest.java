@@ -51,6 +51,14 @@ class CollectiveTest {
     assertThat(shorts).containsOnly((short) 60_000);
   }
 
+  public static void charsHaveNoSign(Comm world) {
+    char[] least = {(char) (1 + 30_000 * world.rank())};
+    char[] greatest = least.clone();
+    world.allReduce(Buffer.of(least), Op.MIN);
+    world.allReduce(Buffer.of(greatest), Op.MAX);
+    assertThat(new int[] {least[0], greatest[0]}).containsExactly(1, 60_001);
+  }
+
   public static void sendAndReceiveMayOverlap(Comm world) {
     Ints data = Memory.host().ints(3);
     Buffer.of(new int[] {1, 2, 0}).copyTo(data);

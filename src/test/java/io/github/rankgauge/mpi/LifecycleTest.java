@@ -11,6 +11,7 @@ import io.github.rankgauge.testing.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,7 +35,7 @@ class LifecycleTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"lateRank", "serialized", "multiple"})
+  @ValueSource(strings = {"lateRank", "serialized", "multiple", "besideAListener"})
   void aJobEndsWell(String program) throws Exception {
     for (Site site : Site.all()) {
       assertThat(onTwoRanks(site, program).run().succeeded().out())
@@ -157,7 +158,7 @@ class LifecycleTest {
         mpi -> {
           Comm world = mpi.world();
           if (world.rank() == 1) {
-            while (!Files.exists(Path.of("refused"))) {
+            while (!Files.deleteIfExists(Path.of("refused"))) {
               Thread.sleep(10);
             }
             world.barrier();
@@ -189,6 +190,32 @@ class LifecycleTest {
           world.send(Buffer.of(new int[] {7}), other, 0);
           receiving.join();
           assertThat(received).containsExactly(7);
+        });
+  }
+
+  /** While the main thread works, another drops requests, and then another waits in MPI. */
+  static void besideAListener() {
+    Mpi.run(
+        ThreadLevel.MULTIPLE,
+        mpi -> {
+          Comm self = mpi.self();
+          Comm world = mpi.world();
+          Buffer nothing = Buffer.of(new int[0]);
+          CompletableFuture<Void> dropper =
+              inThread(
+                  () ->
+                      IntStream.range(0, 50_000)
+                          .forEach(i -> self.startSend(nothing, Comm.NO_RANK, 0)));
+          while (!dropper.isDone()) {
+            self.startReceive(nothing, Comm.NO_RANK, 0).await();
+          }
+          dropper.join();
+          CompletableFuture<Void> listener =
+              inThread(() -> world.receive(nothing, 1 - world.rank(), 1));
+          // More than MPICH has at once.
+          IntStream.range(0, 2100).forEach(i -> self.duplicate().close());
+          world.send(nothing, 1 - world.rank(), 1);
+          listener.join();
         });
   }
 

@@ -70,7 +70,9 @@ class MisuseTest {
 
   public static void aPendingRequestHoldsItsBufferOpen(Comm world) {
     Ints data = HOST.ints(2);
-    Request request = world.startReceive(data.slice(1, 1), world.rank(), 0);
+    Ints slice = data.slice(1, 1);
+    Request request = world.startReceive(slice, world.rank(), 0);
+    assertThatIllegalStateException().isThrownBy(slice::close);
     assertThatIllegalStateException().isThrownBy(data::close).withMessageContaining("pending");
     world.send(Buffer.of(new int[] {4}), world.rank(), 0);
     request.await();

@@ -109,6 +109,18 @@ class RequestTest {
     barrier.await();
   }
 
+  public static void aCommunicatorOutlivesItsPendingCollectives(Comm world) {
+    for (int i = 0; i < 20; i++) {
+      Ints ones = buffer(IntStream.range(0, 100_000).map(index -> 1).toArray(), false);
+      Request sum;
+      try (Comm copy = world.duplicate()) {
+        sum = copy.startAllReduce(ones, Op.SUM);
+      }
+      sum.await();
+      assertThat(ones.get(99_999)).isEqualTo(2);
+    }
+  }
+
   public static void aRequestGivenTwiceIsRefused(Comm world) {
     Request barrier = world.startBarrier();
     assertThatIllegalStateException()
@@ -120,6 +132,7 @@ class RequestTest {
   public static void oneFailureAmongManyThrowsAndLosesNoOther(Comm world) {
     if (world.rank() == 0) {
       IntStream.range(0, 3).forEach(tag -> world.send(Buffer.of(new int[] {tag, 9}), 1, tag));
+      world.barrier();
       return;
     }
     Ints last = Memory.host().ints(2);
@@ -128,6 +141,8 @@ class RequestTest {
       world.startReceive(Buffer.of(new int[1]), 0, 1),
       world.startReceive(last, 0, 2)
     };
+    // The failure happens before the wait begins.
+    world.barrier();
     assertThatThrownBy(() -> Request.awaitAll(all))
         .isInstanceOf(MpiException.class)
         .hasMessageContainingAll("Request.awaitAll", "truncated");

@@ -15,6 +15,7 @@ import io.github.rankgauge.memory.Longs;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.testing.Scenarios;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -65,6 +66,17 @@ class WindowTest {
     window.unlockAll();
     window.free();
     assertThat(counter).hasToString(world.rank() == 0 ? "long[3] {40, 10, 7}" : "long[0] {}");
+  }
+
+  /** These windows are left for the end of MPI to free. */
+  public static void whatLibrariesCombineWronglyIsRefused(Comm world) {
+    for (Buffer memory : List.of(Memory.host().bytes(2), Memory.host().records(ValueAt.class, 2))) {
+      Window window = world.window(memory);
+      window.fence();
+      refused(() -> window.accumulate(memory.slice(0, 1), 0, 1, Op.SUM), "a window");
+      window.put(memory.slice(0, 1), 1 - world.rank(), 1);
+      window.fence();
+    }
   }
 
   public static void misuseThrows(Comm world) {

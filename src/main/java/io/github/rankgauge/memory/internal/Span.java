@@ -14,6 +14,8 @@ public final class Span {
   private static final VarHandle OF_BUFFER =
       Internals.field(io.github.rankgauge.memory.Buffer.class, "span", Span.class);
 
+  private static final VarHandle PINS = Internals.field(Span.class, "pins", int.class);
+
   private final Storage storage;
   private final Type type;
   private final long size;
@@ -34,6 +36,9 @@ public final class Span {
 
   private boolean closed;
   private long datatype;
+
+  @SuppressWarnings("UnusedVariable")
+  private int pins;
 
   private Span(Storage storage, Type type, long offset, long size, boolean owner) {
     this.storage = storage;
@@ -245,10 +250,18 @@ public final class Span {
   /** Forbids closing the storage while the changes do not add up to 0. */
   public void pin(int change, boolean contended) {
     storage.pin(change, contended);
+    if (contended) {
+      PINS.getAndAdd(this, change);
+    } else {
+      pins += change;
+    }
   }
 
   /** Closes this, and the storage unless this is a slice. */
   public void close() {
+    if ((int) PINS.getVolatile(this) > 0) {
+      throw Storage.inUse();
+    }
     if (owner) {
       storage.close();
     }

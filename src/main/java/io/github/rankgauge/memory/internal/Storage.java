@@ -67,10 +67,14 @@ final class Storage {
     }
   }
 
+  static IllegalStateException inUse() {
+    return new IllegalStateException(
+        "Cannot close a buffer that a pending request or a window uses. Await or free that first.");
+  }
+
   synchronized void close() {
     if ((int) PINS.getVolatile(this) > 0) {
-      throw new IllegalStateException(
-          "Cannot close a buffer that a pending request or a window uses. Await or free that first.");
+      throw inUse();
     }
     if (!closed) {
       closed = true;

@@ -26,6 +26,9 @@ public final class Call implements AutoCloseable {
   /** Set while MPI runs a Java operator on this thread. */
   boolean inOperator;
 
+  /** Released when the call ends. */
+  @Nullable Communicator using;
+
   private final Custody own = new Custody();
   private final Status[] recentStatuses = new Status[STATUSES];
   private Span scratch = Span.allocate(Primitive.BYTE, Binding.ROW * Long.BYTES);
@@ -57,6 +60,12 @@ public final class Call implements AutoCloseable {
   public void beginRequest(Pending.Kind kind) {
     session.requests().reapIfMany(this);
     pending = new Pending(session, kind);
+  }
+
+  /** As {@link #beginRequest}, for a collective operation, which keeps its communicator alive. */
+  public void beginCollective(Communicator comm) {
+    beginRequest(Pending.Kind.ONCE);
+    Objects.requireNonNull(pending).using = comm.retain();
   }
 
   /** Where the binding leaves the request, or 0 for a blocking call. */
@@ -218,10 +227,15 @@ public final class Call implements AutoCloseable {
     if (pending != null) {
       pending.changePins(-1, session);
       pending.release(rooms);
+      pending.releaseCommunicator();
       pending = null;
     }
     if (own.hasExtras()) {
       own.release(rooms);
+    }
+    if (using != null) {
+      using.release();
+      using = null;
     }
     session.leave();
   }

@@ -5,6 +5,8 @@ import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.natives.Binding;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,14 @@ public final class Communicator implements AutoCloseable {
   private final boolean own;
   private final boolean freeable;
   private final @Nullable ForeignComm foreign;
+  private final AtomicBoolean freed = new AtomicBoolean();
+
+  /**
+   * Its owner until it is closed, its non-blocking collectives, and, where threads may call at
+   * once, their calls. Open MPI would free it under any of these.
+   */
+  private final AtomicInteger users = new AtomicInteger(1);
+
   private boolean closed;
 
   private Communicator(Session session, long handle, boolean own) {
@@ -88,7 +98,23 @@ public final class Communicator implements AutoCloseable {
 
   /** Passes the gate. */
   public Call call() {
-    return session.enter();
+    Call call = session.enter();
+    if (session.isConcurrent()) {
+      call.using = retain();
+    }
+    return call;
+  }
+
+  Communicator retain() {
+    users.incrementAndGet();
+    return this;
+  }
+
+  /** Within a call. */
+  void release() {
+    if (users.decrementAndGet() == 0 && !freed.getAndSet(true)) {
+      Binding.commFree(handle, own);
+    }
   }
 
   /** Returns a rank of this communicator, or throws. */
@@ -161,7 +187,7 @@ public final class Communicator implements AutoCloseable {
     }
     try (Call call = call()) {
       closed = true;
-      session.freeWhenAlone(() -> session.check(Binding.commFree(handle, own)));
+      release();
     }
   }
 }

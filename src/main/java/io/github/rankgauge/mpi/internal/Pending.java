@@ -6,11 +6,16 @@ import io.github.rankgauge.mpi.Status;
 import io.github.rankgauge.natives.Binding;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** An operation that outlasts its call: MPI's request, its state, and its result. */
 public final class Pending extends Custody {
-  private static final VarHandle CLAIMED = Internals.field(Pending.class, "claimed", boolean.class);
+  static final int FREE = 0;
+  static final int BY_PROGRAM = 1;
+  static final int BY_REAPER = 2;
+
+  private static final VarHandle CLAIM = Internals.field(Pending.class, "claim", int.class);
   private static final Status EMPTY = new Status(Binding.NO_RANK, Binding.ANY, 0);
 
   /** What kind of operation it is. */
@@ -29,6 +34,8 @@ public final class Pending extends Custody {
   @Nullable Pending previous;
   @Nullable Pending next;
 
+  @Nullable Communicator using;
+
   /** 0 once MPI has freed the request. */
   long handle;
 
@@ -39,7 +46,7 @@ public final class Pending extends Custody {
   boolean unreported;
 
   private final Kind kind;
-  private boolean claimed;
+  private int claim;
   private boolean cancelling;
   private boolean cancelled;
 
@@ -89,6 +96,9 @@ public final class Pending extends Custody {
 
   /** The result of an operation that has ended; throws if it has failed. */
   public Status report() {
+    while (session.isConcurrent() && (int) CLAIM.getAcquire(this) == BY_REAPER) {
+      LockSupport.parkNanos(1000);
+    }
     unreported = false;
     if (failure != null) {
       throw failure;
@@ -205,6 +215,7 @@ public final class Pending extends Custody {
       failure = thrown;
     }
     session.requests().remove(this);
+    releaseCommunicator();
     changePins(-1, session);
     if (kind == Kind.ONCE) {
       release(call.rooms);
@@ -213,25 +224,38 @@ public final class Pending extends Custody {
 
   /** MPI frees a request when it ends, so only one call at a time may hold its handle. */
   void claim() {
-    if (!tryClaim()) {
+    int holder;
+    // The reaper only tests, so it soon lets go.
+    while ((holder = tryClaim(BY_PROGRAM)) == BY_REAPER) {
+      LockSupport.parkNanos(1000);
+    }
+    if (holder != FREE) {
       throw misuse("the request is given twice, or another thread is waiting for it");
     }
   }
 
-  boolean tryClaim() {
+  /** Returns who held it before; only {@link #FREE} means success. */
+  int tryClaim(int claimant) {
     if (session.isConcurrent()) {
-      return CLAIMED.compareAndSet(this, false, true);
+      return (int) CLAIM.compareAndExchange(this, FREE, claimant);
     }
-    boolean free = !claimed;
-    claimed = true;
-    return free;
+    int holder = claim;
+    claim = holder == FREE ? claimant : holder;
+    return holder;
   }
 
   void unclaim() {
     if (session.isConcurrent()) {
-      CLAIMED.setRelease(this, false);
+      CLAIM.setRelease(this, FREE);
     } else {
-      claimed = false;
+      claim = FREE;
+    }
+  }
+
+  void releaseCommunicator() {
+    if (using != null) {
+      using.release();
+      using = null;
     }
   }
 

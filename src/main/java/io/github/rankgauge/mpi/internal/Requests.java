@@ -104,7 +104,7 @@ public final class Requests {
       for (Pending request = newest;
           request != null && claimed.size() < MOST_AT_ONCE;
           request = request.next) {
-        if (request.tryClaim()) {
+        if (request.tryClaim(Pending.BY_REAPER) == Pending.FREE) {
           claimed.add(request);
         }
       }

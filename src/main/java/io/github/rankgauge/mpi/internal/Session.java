@@ -5,8 +5,6 @@ import io.github.rankgauge.mpi.ThreadLevel;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.DirectBuffers;
 import java.nio.ByteBuffer;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** MPI between its start and its end, and the gate that every call passes. */
@@ -24,7 +22,6 @@ public final class Session {
   private final ThreadLocal<Call> otherCalls = ThreadLocal.withInitial(() -> new Call(this));
   private final Datatypes datatypes;
   private final Requests requests;
-  private final Queue<Runnable> whenAlone = new ConcurrentLinkedQueue<>();
 
   /** Its int stops being 0 when anyone finalizes MPI. */
   private final ByteBuffer finalizing;
@@ -119,22 +116,6 @@ public final class Session {
 
   Requests requests() {
     return requests;
-  }
-
-  /**
-   * Within a call, frees a handle that is marked closed. Another thread that is in MPI may have
-   * read it just before; then this waits for a later occasion.
-   */
-  void freeWhenAlone(Runnable free) {
-    whenAlone.add(free);
-    // Counted first: what is added later may be in use by a thread that enters later.
-    int due = whenAlone.size();
-    for (boolean alone = inside.get() <= 1; alone && due > 0; due--) {
-      Runnable next = whenAlone.poll();
-      if (next != null) {
-        next.run();
-      }
-    }
   }
 
   /** Runs the program's code within an MPI call, and refuses any MPI call that it makes. */
