@@ -1,4 +1,7 @@
 #include <pthread.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -27,6 +30,17 @@ void* runFinisher(void* /*unused*/) {
 void awaitFinisher(int exitCode, void* /*unused*/) {
   if (exitCode != 0) _Exit(exitCode);
   pthread_join(finisher, nullptr);
+}
+
+// On an abort, Hydra drops what it has not yet read of a rank's output, such as the stack trace.
+void awaitReader(int descriptor) {
+  struct stat file {};
+  if (fstat(descriptor, &file) != 0 || !S_ISFIFO(file.st_mode)) return;
+  int unread = 0;
+  for (int millis = 0; millis < 1000 && ioctl(descriptor, FIONREAD, &unread) == 0 && unread > 0;
+       ++millis) {
+    usleep(1000);
+  }
 }
 
 int finalizing;
@@ -94,7 +108,11 @@ int finishWithin(int milliseconds) noexcept {
   return MPI_SUCCESS;
 }
 
-void abortJob(int code) noexcept { MPI_Abort(MPI_COMM_WORLD, code); }
+void abortJob(int code) noexcept {
+  awaitReader(STDOUT_FILENO);
+  awaitReader(STDERR_FILENO);
+  MPI_Abort(MPI_COMM_WORLD, code);
+}
 
 const char* errorText(int code) noexcept {
   static thread_local char text[MPI_MAX_ERROR_STRING];

@@ -81,7 +81,7 @@ class PackagingTest {
   @Tag("full")
   void oneDependencyIsEnoughOnTheClassPathAndTheModulePath() throws Exception {
     // A version of its own keeps this apart from whatever the user has installed.
-    String version = "0-packaging-test";
+    String version = "0.0.0-packaging-test";
     Job.in(folder, "git", "clone", "--quiet", Job.PROJECT, "clone").run().succeeded();
     Path clone = folder.resolve("clone");
     for (Path pom : List.of(clone.resolve("pom.xml"), clone.resolve("platform/pom.xml"))) {

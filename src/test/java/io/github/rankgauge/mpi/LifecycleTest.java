@@ -212,8 +212,9 @@ class LifecycleTest {
           dropper.join();
           CompletableFuture<Void> listener =
               inThread(() -> world.receive(nothing, 1 - world.rank(), 1));
-          // More than MPICH has at once.
-          IntStream.range(0, 2100).forEach(i -> self.duplicate().close());
+          // More than MPICH can have at once. Open MPI has no such limit, and is slow at this.
+          int copies = mpi.libraryVersion().startsWith("MPICH") ? 2100 : 20;
+          IntStream.range(0, copies).forEach(i -> self.duplicate().close());
           world.send(nothing, 1 - world.rank(), 1);
           listener.join();
         });
