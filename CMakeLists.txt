@@ -16,13 +16,20 @@ include(MpiFunctions)
 
 set(CPP "${PROJECT_SOURCE_DIR}/src/main/cpp")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${LIBRARY_OUTPUT}")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${LIBRARY_OUTPUT}")
 include_directories("${CPP}")
 
+add_library(recorder OBJECT
+  ${CPP}/recorder/arena.cpp ${CPP}/recorder/calls.cpp ${CPP}/recorder/clock.cpp
+  ${CPP}/recorder/collector.cpp ${CPP}/recorder/interface.cpp ${CPP}/recorder/lock.cpp
+  ${CPP}/recorder/meter.cpp ${CPP}/recorder/names.cpp ${CPP}/recorder/rank_record.cpp
+  ${CPP}/recorder/regions.cpp ${CPP}/recorder/sections.cpp ${CPP}/recorder/state.cpp)
+target_compile_options(recorder PRIVATE -fno-exceptions)
+target_include_directories(recorder SYSTEM PRIVATE "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
+
 # Its soname is the version of its interface: see recorder/interface.h.
-add_library(rankgauge_recorder_1 SHARED
-  ${CPP}/recorder/calls.cpp ${CPP}/recorder/clock.cpp ${CPP}/recorder/interface.cpp
-  ${CPP}/recorder/lock.cpp ${CPP}/recorder/names.cpp ${CPP}/recorder/regions.cpp ${CPP}/recorder/state.cpp)
-target_compile_options(rankgauge_recorder_1 PRIVATE -fno-exceptions)
+add_library(rankgauge_recorder_1 SHARED $<TARGET_OBJECTS:recorder>)
+target_link_libraries(rankgauge_recorder_1 PRIVATE ${CMAKE_DL_LIBS})
 # Threads that have recorded run its code when they exit.
 target_link_options(rankgauge_recorder_1 PRIVATE LINKER:-z,nodelete)
 
@@ -30,14 +37,23 @@ add_library(runfile STATIC
   ${CPP}/recorder/fold.cpp ${CPP}/runfile/catalog.cpp ${CPP}/runfile/json_writer.cpp
   ${CPP}/runfile/output_file.cpp ${CPP}/runfile/run_writer.cpp)
 target_compile_definitions(runfile PRIVATE RANKGAUGE_VERSION="${RANKGAUGE_VERSION}")
-target_link_libraries(runfile PUBLIC rankgauge_recorder_1)
+
+add_executable(rankgauge-watcher $<TARGET_OBJECTS:recorder>
+  ${CPP}/watcher/main.cpp ${CPP}/watcher/read_arena.cpp ${CPP}/watcher/snapshot.cpp)
+target_link_libraries(rankgauge-watcher PRIVATE runfile ${CMAKE_DL_LIBS})
+
+add_library(rankgauge_kernels SHARED ${CPP}/kernels/launch.cpp)
+target_link_libraries(rankgauge_kernels PRIVATE kernels_jni)
+target_compile_options(rankgauge_kernels PRIVATE -fopenmp)
+target_link_options(rankgauge_kernels PRIVATE -fopenmp LINKER:--no-undefined)
 
 javacpp_generate(core_jni HEADERS ${CPP}/boot/boot.h ${CPP}/boot/recording.h CLASSES Boot Recorder)
+javacpp_generate(kernels_jni HEADERS ${CPP}/kernels/kernels.h CLASSES Kernels)
 javacpp_generate(mpi_jni HEADERS ${CPP}/mpi/binding.h CLASSES Binding)
 
 add_library(rankgauge_boot SHARED
   ${CPP}/boot/command.cpp ${CPP}/boot/loading.cpp ${CPP}/boot/memory.cpp ${CPP}/boot/recording.cpp)
-target_link_libraries(rankgauge_boot PRIVATE core_jni runfile ${CMAKE_DL_LIBS})
+target_link_libraries(rankgauge_boot PRIVATE core_jni runfile rankgauge_recorder_1 ${CMAKE_DL_LIBS})
 inline_into_jni(rankgauge_boot core_jni)
 target_link_options(rankgauge_boot PRIVATE LINKER:--no-undefined)
 
@@ -59,11 +75,12 @@ foreach(family IN LISTS FAMILIES)
   add_library(gather_${family} STATIC ${CPP}/mpi/gather_run.cpp)
   target_include_directories(gather_${family} SYSTEM PUBLIC
     ${MPI_${family}_INCLUDES} "${PROJECT_BINARY_DIR}/${family}")
-  target_link_libraries(gather_${family} PUBLIC runfile)
+  target_link_libraries(gather_${family} PUBLIC runfile rankgauge_recorder_1)
 
   add_library(rankgauge_hooks_${family} SHARED
-    ${CPP}/probe/hooks.cpp ${CPP}/probe/job.cpp ${CPP}/probe/roll_call.cpp)
-  target_link_libraries(rankgauge_hooks_${family} PRIVATE gather_${family})
+    ${CPP}/probe/fortran_hooks.cpp ${CPP}/probe/hooks.cpp ${CPP}/probe/job.cpp
+    ${CPP}/probe/roll_call.cpp ${CPP}/probe/unseen_teams.cpp ${CPP}/probe/watch.cpp)
+  target_link_libraries(rankgauge_hooks_${family} PRIVATE gather_${family} ${CMAKE_DL_LIBS})
 
   add_library(rankgauge_mpi_${family} SHARED
     ${CPP}/mpi/communicators.cpp ${CPP}/mpi/datatypes.cpp ${CPP}/mpi/exchanges.cpp
@@ -76,7 +93,10 @@ endforeach()
 
 list(REMOVE_DUPLICATES all_functions)
 write_mpi_functions("${PROJECT_BINARY_DIR}/all" ${all_functions})
-add_library(rankgauge_probe SHARED ${CPP}/probe/preload.cpp)
+write_fortran_entries("${PROJECT_BINARY_DIR}/all" ${all_functions})
+add_library(rankgauge_probe SHARED
+  ${CPP}/probe/fortran_entries.cpp ${CPP}/probe/lookup.cpp ${CPP}/probe/marks.cpp
+  ${CPP}/probe/openmp.cpp ${CPP}/probe/preload.cpp)
 target_include_directories(rankgauge_probe SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/all")
 target_compile_options(rankgauge_probe PRIVATE -fno-exceptions)
-target_link_libraries(rankgauge_probe PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(rankgauge_probe PRIVATE rankgauge_recorder_1 ${CMAKE_DL_LIBS})

@@ -14,4 +14,5 @@ module io.github.rankgauge {
   exports io.github.rankgauge.metrics;
   exports io.github.rankgauge.monitor;
   exports io.github.rankgauge.mpi;
+  exports io.github.rankgauge.threads;
 }

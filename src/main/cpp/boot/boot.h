@@ -9,6 +9,12 @@ namespace rankgauge::boot {
 const char* openMpi(const char* library) noexcept;
 // The family of a library that other code has opened already, or null.
 const char* adoptMpi(const char* soname) noexcept;
+// Opens any library for the whole process. Returns whether it could.
+bool openLibrary(const char* library) noexcept;
+// The path of the library that the dynamic loader takes for this name, or null.
+const char* locateLibrary(const char* library) noexcept;
+// Whether a library that is open for the whole process has this symbol.
+bool hasSymbol(const char* name) noexcept;
 const char* openError() noexcept;
 
 // MPI's transports install handlers for signals that the JVM lives on. These put the JVM's back.
@@ -39,5 +45,7 @@ bool allowsPrograms(const char* folder) noexcept;
 // byte. Returns the exit code as a shell would give it, or minus the errno when the command cannot
 // be started.
 int runCommand(const signed char* arguments, int length) noexcept;
+// The last of SIGHUP, SIGINT, SIGQUIT and SIGTERM that this process got meanwhile, or 0.
+int endingSignal() noexcept;
 
 }  // namespace rankgauge::boot

@@ -20,6 +20,7 @@ struct sigaction ownHandlers[NSIG];
 
 std::atomic<pid_t> job;
 std::atomic<int> pendingSignal;
+std::atomic<int> lastEndingSignal;
 
 void deliverPending() {
   if (job == 0) return;
@@ -28,6 +29,9 @@ void deliverPending() {
 
 void forward(int signal, siginfo_t* info, void* context) {
   const int savedErrno = errno;
+  if (signal == SIGHUP || signal == SIGINT || signal == SIGQUIT || signal == SIGTERM) {
+    lastEndingSignal = signal;
+  }
   if (signal == SIGUSR2 && info->si_pid == getpid()) {
     // The JVM suspends its own threads with this one.
     ownHandlers[signal].sa_sigaction(signal, info, context);
@@ -98,5 +102,7 @@ int runCommand(const signed char* arguments, int length) noexcept {
   for (const int signal : kForwarded) sigaction(signal, &ownHandlers[signal], nullptr);
   return result;
 }
+
+int endingSignal() noexcept { return lastEndingSignal; }
 
 }  // namespace rankgauge::boot

@@ -1,4 +1,4 @@
-#include <fcntl.h>
+#include <link.h>
 #include <sys/statvfs.h>
 
 #include <csignal>
@@ -18,15 +18,18 @@ struct sigaction jvmHandlers[std::size(kJvmSignals)];
 
 char lastOpenError[1024];
 
+void* open(const char* library, int scope) {
+  void* handle = dlopen(library, RTLD_LAZY | scope);
+  if (handle == nullptr) snprintf(lastOpenError, sizeof lastOpenError, "%s", dlerror());
+  return handle;
+}
+
 }  // namespace
 
 const char* openMpi(const char* library) noexcept {
   // Opened privately first, so that a library that is refused leaves no symbols behind.
-  void* handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
-  if (handle == nullptr) {
-    snprintf(lastOpenError, sizeof lastOpenError, "%s", dlerror());
-    return nullptr;
-  }
+  void* handle = open(library, RTLD_LOCAL);
+  if (handle == nullptr) return nullptr;
   const char* family = familyOf(handle);
   if (family == nullptr) {
     snprintf(lastOpenError, sizeof lastOpenError, "%s is neither Open MPI nor MPICH", library);
@@ -41,6 +44,17 @@ const char* openMpi(const char* library) noexcept {
 const char* adoptMpi(const char* soname) noexcept {
   return dlopen(soname, RTLD_LAZY | RTLD_NOLOAD) == nullptr ? nullptr : openMpi(soname);
 }
+
+bool openLibrary(const char* library) noexcept { return open(library, RTLD_GLOBAL) != nullptr; }
+
+const char* locateLibrary(const char* library) noexcept {
+  link_map* loaded = nullptr;
+  void* handle = open(library, RTLD_LOCAL);
+  return handle != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, &loaded) == 0 ? loaded->l_name
+                                                                            : nullptr;
+}
+
+bool hasSymbol(const char* name) noexcept { return dlsym(RTLD_DEFAULT, name) != nullptr; }
 
 const char* openError() noexcept { return lastOpenError; }
 

@@ -46,6 +46,21 @@ bool startRegion(int region) noexcept { return rankgauge_recorder.startRegion(re
 bool stopRegion(int region) noexcept { return rankgauge_recorder.stopRegion(region); }
 void resetRegion(int region) noexcept { rankgauge_recorder.resetRegion(region); }
 
+int64_t beginSection(int seats, int leastMembers) noexcept {
+  return rankgauge_recorder.beginSection(seats, leastMembers);
+}
+
+void joinSection(int64_t section, int seat) noexcept {
+  rankgauge_recorder.joinSection(section, seat);
+}
+void leaveSection(int64_t section, int seat) noexcept {
+  rankgauge_recorder.leaveSection(section, seat);
+}
+void endSection(int64_t section) noexcept { rankgauge_recorder.endSection(section); }
+void dismissTeam() noexcept { rankgauge_recorder.dismissTeam(); }
+void beginWait() noexcept { rankgauge_recorder.beginWait(); }
+void endWait() noexcept { rankgauge_recorder.endWait(); }
+
 int regionId(const signed char* utf8, int length) noexcept {
   return rankgauge_recorder.regionId(reinterpret_cast<const char*>(utf8), length);
 }
@@ -60,6 +75,11 @@ void seed(int64_t rankRecord, int64_t elapsed, int64_t totals) noexcept {
 
 void closeNode(int64_t nodeRecord, int64_t totals) noexcept {
   at<Totals>(totals) = rankgauge::closeNode(at<NodeRecord>(nodeRecord));
+}
+
+void foldRanks(int64_t rankRecords, int64_t nodes, int64_t count, int64_t totals) noexcept {
+  at<Totals>(totals) =
+      rankgauge::foldRanks(&at<RankRecord>(rankRecords), &at<int64_t>(nodes), count);
 }
 
 int writeRunAlone(const char* path, bool replace) noexcept {

@@ -15,10 +15,19 @@ bool startRegion(int region) noexcept;
 bool stopRegion(int region) noexcept;
 void resetRegion(int region) noexcept;
 void readRegion(int region, int64_t rankRecord) noexcept;
+int64_t beginSection(int seats, int leastMembers) noexcept;
+void joinSection(int64_t section, int seat) noexcept;
+void leaveSection(int64_t section, int seat) noexcept;
+void endSection(int64_t section) noexcept;
+void dismissTeam() noexcept;
+void beginWait() noexcept;
+void endWait() noexcept;
 
 // The steps of the fold that need no second record.
 void seed(int64_t rankRecord, int64_t elapsed, int64_t totals) noexcept;
 void closeNode(int64_t nodeRecord, int64_t totals) noexcept;
+// The whole fold; see recorder/fold.h.
+void foldRanks(int64_t rankRecords, int64_t nodes, int64_t count, int64_t totals) noexcept;
 
 // Returns 0 or an errno.
 int writeRunAlone(const char* path, bool replace) noexcept;

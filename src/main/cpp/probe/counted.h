@@ -39,7 +39,7 @@ inline Payload payloadOf(const Args& args) {
   }
   if constexpr (kSignature.persistent) {
     using Last = std::tuple_element_t<std::tuple_size_v<Args> - 1, Args>;
-    if constexpr (std::is_same_v<Last, MPI_Request*>) {
+    if constexpr (std::is_same_v<std::decay_t<decltype(*std::declval<Last>())>, MPI_Request>) {
       persistentSizes.remember(toLong(*std::get<std::tuple_size_v<Args> - 1>(args)), payload.bytes);
     }
     payload.bytes = 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <iterator>
 #include <string_view>
 
 namespace rankgauge {
@@ -20,5 +21,13 @@ inline constexpr const char* kFunctionNames[] = {
 };
 
 constexpr size_t indexOf(Function function) { return static_cast<size_t>(function); }
+
+// -1 for a function that this family lacks.
+constexpr int indexOf(std::string_view name) {
+  for (size_t i = 0; i < std::size(kFunctionNames); ++i) {
+    if (name == kFunctionNames[i]) return static_cast<int>(i);
+  }
+  return -1;
+}
 
 }  // namespace rankgauge

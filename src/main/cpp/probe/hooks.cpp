@@ -1,9 +1,8 @@
 // The probe's typed hooks, built once per MPI family.
-#include <cstring>
-
 #include "probe/attach.h"
 #include "probe/counted.h"
 #include "probe/job.h"
+#include "probe/unseen_teams.h"
 
 namespace rankgauge {
 namespace {
@@ -38,18 +37,17 @@ void* const kHooks[] = {
 #undef RANKGAUGE_FUNCTION
 };
 
-__attribute__((constructor)) void onLoad() { registerFunctions(); }
+__attribute__((constructor)) void onLoad() {
+  registerFunctions();
+  countThreadsBeforeMpi();
+}
 
 }  // namespace
 }  // namespace rankgauge
 
 void* rankgauge_hook(const char* name, void* next) {
-  using namespace rankgauge;
-  for (size_t i = 0; i < std::size(kFunctionNames); ++i) {
-    if (strcmp(kFunctionNames[i], name) == 0) {
-      nextFunctions[i] = next;
-      return kHooks[i];
-    }
-  }
-  return nullptr;
+  const int index = rankgauge::indexOf(name);
+  if (index < 0) return nullptr;
+  rankgauge::nextFunctions[index] = next;
+  return rankgauge::kHooks[index];
 }

@@ -2,20 +2,10 @@
 // calls none (mpirun, shells, ssh). The first MPI call finds the process's MPI library, loads the
 // hooks of its family, and points every entry at its hook; from then on an entry is one jump.
 #include <dlfcn.h>
-#include <link.h>
 #include <pthread.h>
 
-#include <climits>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-
-#include "boot/mpi_family.h"
 #include "probe/attach.h"
-
-// Every MPI argument is an integer or a pointer, and 64-bit Linux passes each in a word of its own.
-using Word = uintptr_t;
+#include "probe/lookup.h"
 
 namespace {
 
@@ -32,71 +22,27 @@ void attachOnce();
 #undef RANKGAUGE_FUNCTION
 
 struct Entry {
-  const char* name;
+  const char* profilingName;
   void* target;
 };
 
 const Entry kEntries[] = {
-#define RANKGAUGE_FUNCTION(name, ...) {"MPI_" #name, &target##name},
+#define RANKGAUGE_FUNCTION(name, ...) {"PMPI_" #name, &target##name},
 #include "mpi_functions.inc"
 #undef RANKGAUGE_FUNCTION
 };
 
-// As the dynamic loader would have done without the probe.
-int missingFunction() {
-  fputs("rankgauge: the program called an MPI function that its MPI library lacks\n", stderr);
-  _Exit(127);
-}
-
-// Python opens MPI privately, where RTLD_NEXT does not look. The hooks need its symbols too, so the
-// library is made global.
-void exposePrivateMpi() {
-  if (dlsym(RTLD_DEFAULT, "PMPI_Init") != nullptr) return;
-  Dl_info mpi{};
-  // Not dl_iterate_phdr: its callback holds a lock that dlopen takes in the other order.
-  link_map* first = nullptr;
-  dlinfo(dlopen(nullptr, RTLD_LAZY), RTLD_DI_LINKMAP, &first);
-  for (const link_map* map = first; map != nullptr && mpi.dli_fname == nullptr; map = map->l_next) {
-    void* library = dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD);
-    if (library == nullptr) continue;
-    const void* init = dlsym(library, "MPI_Init");
-    Dl_info own{};
-    dladdr(kEntries, &own);
-    if (init != nullptr && dladdr(init, &mpi) != 0 && mpi.dli_fbase == own.dli_fbase) mpi = {};
-    if (mpi.dli_fname != nullptr) dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
-    dlclose(library);
-  }
-}
-
-// Null, with a warning, when this MPI cannot be measured.
-decltype(&rankgauge_hook) loadHooks() {
-  const char* family = rankgauge::familyOf(RTLD_DEFAULT);
-  if (family == nullptr) {
-    fputs("rankgauge: not measured: this MPI library is neither Open MPI nor MPICH\n", stderr);
-    return nullptr;
-  }
-  Dl_info own{};
-  dladdr(kEntries, &own);
-  const char* slash = strrchr(own.dli_fname, '/');
-  const int folder = slash == nullptr ? 0 : static_cast<int>(slash + 1 - own.dli_fname);
-  char path[PATH_MAX];
-  snprintf(path, sizeof path, "%.*slibrankgauge_hooks_%s.so", folder, own.dli_fname, family);
-  void* hooks = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-  if (hooks == nullptr) {
-    fprintf(stderr, "rankgauge: not measured: no probe for %s (%s)\n", family, dlerror());
-    return nullptr;
-  }
-  return reinterpret_cast<decltype(&rankgauge_hook)>(dlsym(hooks, "rankgauge_hook"));
-}
-
 void attach() {
-  exposePrivateMpi();
-  const auto hookFor = loadHooks();
+  const auto hookFor =
+      reinterpret_cast<decltype(&rankgauge_hook)>(rankgauge::symbolOfHooks("rankgauge_hook"));
   for (const Entry& entry : kEntries) {
-    // The next MPI_ rather than PMPI_, so that another preloaded profiler keeps working.
-    void* next = dlsym(RTLD_NEXT, entry.name);
-    void* hook = next != nullptr && hookFor != nullptr ? hookFor(entry.name, next) : nullptr;
-    if (next == nullptr) next = reinterpret_cast<void*>(missingFunction);
+    // The next MPI_ comes first, so that another preloaded profiler keeps working. There is none
+    // when the Java agent has opened the probe.
+    const char* name = entry.profilingName + 1;
+    void* next = dlsym(RTLD_NEXT, name);
+    if (next == nullptr) next = dlsym(RTLD_DEFAULT, entry.profilingName);
+    void* hook = next != nullptr && hookFor != nullptr ? hookFor(name, next) : nullptr;
+    if (next == nullptr) next = reinterpret_cast<void*>(rankgauge::missingFunction);
     __atomic_store_n(static_cast<void**>(entry.target), hook != nullptr ? hook : next,
                      __ATOMIC_RELEASE);
   }

@@ -2,45 +2,41 @@
 // that the mapping alone describes a rank. Untouched pages cost nothing. Nothing is ever freed.
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstddef>
 
 namespace rankgauge {
 
 class Arena {
  public:
-  bool map() {
-    constexpr size_t kLargest = size_t{256} << 20U;
-    constexpr size_t kSmallest = size_t{4} << 20U;
-    // An address-space limit may refuse the full size.
-    for (size_t size = kLargest; size >= kSmallest; size /= 4) {
-      void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-      if (memory != MAP_FAILED) {
-        next_ = static_cast<char*>(memory);
-        left_ = size;
-        return true;
-      }
-    }
-    return false;
-  }
+  static constexpr size_t kLargest = size_t{256} << 20U;
+  static constexpr size_t kLine = 64;
+
+  // With `shareable` it tries for memory that has a descriptor, and so can outlive the process.
+  bool map(bool shareable);
+
+  // For the child of a fork, which must not count in its parent's memory.
+  void makePrivate();
+
+  // -1 unless the memory can be shared.
+  int descriptor() const { return descriptor_; }
+  size_t size() const { return size_; }
+  size_t used() const { return used_; }
 
   // Zeroed, and on cache lines of its own; null when the arena is full.
   template <class T>
   T* allocate(size_t count = 1) {
-    constexpr size_t kLine = 64;
     const size_t size = (sizeof(T) * count + kLine - 1) / kLine * kLine;
-    if (size > left_) return nullptr;
-    T* memory = reinterpret_cast<T*>(next_);
-    next_ += size;
-    left_ -= size;
+    if (size > size_ - used_) return nullptr;
+    T* memory = reinterpret_cast<T*>(start_ + used_);
+    used_ += size;
     return memory;
   }
 
  private:
-  char* next_;
-  size_t left_;
+  char* start_;
+  size_t size_;
+  size_t used_;
+  int descriptor_;
 };
 
 }  // namespace rankgauge

@@ -18,17 +18,21 @@ Lane* enterAnyCall(int function) {
   if (!rankgauge_measuring) return nullptr;
   Thread* thread = currentThread();
   if (thread == nullptr || thread->pauses != 0 || thread->enteredAt.get() != 0) return nullptr;
-  thread->beginCall(function, state->clock.now());
+  thread->beginCall(function, markChange(*thread));
   return thread;
 }
 
 void leaveAnyCall(Lane* lane, uint64_t bytes, uint32_t commSize) {
   auto& thread = static_cast<Thread&>(*lane);
+  endCallAt(thread, markChange(thread), bytes, commSize);
+}
+
+void endCallAt(Thread& thread, Ticks now, uint64_t bytes, uint32_t commSize) {
   const int64_t function = thread.function.get();
   const uint64_t place = placeOf(thread, commSize);
   const CallKey key(function, static_cast<uint32_t>(place), bytes, commSize);
   CallRow* row = &thread.calls.find(key);
-  const Ticks ticks = thread.endCall(state->clock.now());
+  const Ticks ticks = thread.endCall(now);
   if (row->key.empty()) row = addRow(thread, key);
   if (row == nullptr) return;
   addCall(*row, ticks, bytes);

@@ -7,6 +7,7 @@ namespace rankgauge {
 
 Lane* enterAnyCall(int function);
 void leaveAnyCall(Lane* lane, uint64_t bytes, uint32_t commSize);
+void endCallAt(Thread& thread, Ticks now, uint64_t bytes, uint32_t commSize);
 void readCalls(void (*visit)(void* context, const CallGroup* group), void* context);
 
 // Needs the lock.

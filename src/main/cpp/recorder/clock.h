@@ -8,11 +8,13 @@ namespace rankgauge {
 
 using Ticks = int64_t;
 
-inline int64_t monotonicNanos() {
+inline int64_t nanosOf(clockid_t clock) {
   timespec time{};
-  clock_gettime(CLOCK_MONOTONIC, &time);
+  clock_gettime(clock, &time);
   return time.tv_sec * 1000000000 + time.tv_nsec;
 }
+
+inline int64_t monotonicNanos() { return nanosOf(CLOCK_MONOTONIC); }
 
 // Only where a Clock says that it uses this.
 inline Ticks processorCounter() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 
@@ -22,6 +23,29 @@ class Counter {
 
  private:
   std::atomic<int64_t> value_;
+};
+
+// Adds up intervals, in one word that another thread may read at any moment. While it runs it holds
+// the total less the clock's reading at the start, which is negative.
+class Stopwatch {
+ public:
+  bool runs() const { return value_.get() < 0; }
+
+  int64_t at(int64_t now) const {
+    const int64_t value = value_.get();
+    return value < 0 ? value + now : value;
+  }
+
+  void start(int64_t now) {
+    if (!runs()) value_.add(-now);
+  }
+
+  void stop(int64_t now) {
+    if (runs()) value_.set(std::max<int64_t>(value_.get() + now, 0));
+  }
+
+ private:
+  Counter value_;
 };
 
 }  // namespace rankgauge

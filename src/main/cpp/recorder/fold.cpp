@@ -56,6 +56,10 @@ Totals seed(const RankRecord& rank, int64_t elapsed) {
   t.ompLoadImbalanceTime = real(rank.ompLoadImbalanceTime);
   t.ompSchedulingTime = real(rank.ompSchedulingTime);
   t.gpuRuntimeTime = real(rank.gpuRuntimeTime);
+  t.gcTime = real(rank.gcTime);
+  t.descheduledTime = real(rank.descheduledTime);
+  t.numWatchedJvms = rank.numWatchedJvms;
+  t.numUnseenTeams = rank.numUnseenTeams;
 
   const double accounted = t.usefulTime + t.mpiTime + t.gpuRuntimeTime + t.ompLoadImbalanceTime +
                            t.ompSchedulingTime + real(rank.ompOutsideParallelTime);
@@ -120,6 +124,22 @@ Totals closeNode(const NodeRecord& node) {
     t.maxGpuActiveTime = max(t.maxGpuActiveTime, kernels + copies);
   }
   return t;
+}
+
+Totals foldRanks(const RankRecord* ranks, const int64_t* nodes, int64_t count) {
+  int64_t elapsed = 0;
+  for (int64_t i = 0; i < count; ++i) elapsed = max(elapsed, ranks[i].elapsedTime);
+  Totals all{};
+  for (int64_t first = 0, i = 0; first < count; first = i) {
+    NodeRecord node{};
+    for (; i < count && nodes[i] == nodes[first]; ++i) {
+      NodeRecord rank{};
+      rank.totals = seed(ranks[i], elapsed);
+      fold(rank, node);
+    }
+    fold(closeNode(node), all);
+  }
+  return all;
 }
 
 }  // namespace rankgauge

@@ -18,4 +18,7 @@ void fold(const NodeRecord& earlier, NodeRecord& later);
 // Adds what only a whole node knows: its normalised times, its cores and its devices.
 Totals closeNode(const NodeRecord& node);
 
+// All four steps in one process. The ranks of a node must follow each other.
+Totals foldRanks(const RankRecord* ranks, const int64_t* nodes, int64_t count);
+
 }  // namespace rankgauge

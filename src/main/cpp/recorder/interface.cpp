@@ -3,6 +3,7 @@
 #include "recorder/calls.h"
 #include "recorder/names.h"
 #include "recorder/regions.h"
+#include "recorder/sections.h"
 
 namespace rankgauge {
 namespace {
@@ -10,6 +11,15 @@ namespace {
 bool overflowed() {
   const Guard guard;
   return state->overflowed;
+}
+
+void setUnseenTeams(bool unseen) {
+  if (prepare()) state->hasUnseenTeams = unseen;
+}
+
+SharedArena sharedArena() {
+  if (!prepare()) return {-1, 0};
+  return {state->arena.descriptor(), reinterpret_cast<uint64_t>(state)};
 }
 
 constexpr RecorderInterface kInterface = {
@@ -30,6 +40,16 @@ constexpr RecorderInterface kInterface = {
     .readRegion = readRegionInto,
     .readCalls = readCalls,
     .overflowed = overflowed,
+    .beginSection = beginSection,
+    .joinSection = joinSection,
+    .leaveSection = leaveSection,
+    .endSection = endSection,
+    .dismissTeam = dismissTeam,
+    .beginWait = beginWait,
+    .endWait = endWait,
+    .countTask = countTask,
+    .setUnseenTeams = setUnseenTeams,
+    .sharedArena = sharedArena,
 };
 
 }  // namespace

@@ -26,6 +26,15 @@ struct CallGroup {
   int64_t bytes;
 };
 
+// Names one parallel section. 0 is for a section that is not recorded, and is passed to nothing.
+using Ticket = int64_t;
+
+// Memory that holds all of the recorder's state.
+struct SharedArena {
+  int descriptor;  // -1 if it cannot be shared.
+  uint64_t address;
+};
+
 struct RecorderInterface {
   int revision;
 
@@ -59,6 +68,25 @@ struct RecorderInterface {
   void (*readCalls)(void (*visit)(void* context, const CallGroup* group), void* context);
   // Whether anything went unrecorded for lack of memory.
   bool (*overflowed)();
+
+  // The calling thread leads a section with room for so many members. They take the seats from 0
+  // up, the leader too if it works, and one may follow another in a seat. A seat waits whenever it
+  // is empty, and so do as many more as are needed to make `leastMembers`.
+  Ticket (*beginSection)(int seats, int leastMembers);
+  void (*joinSection)(Ticket section, int seat);
+  // A member that does not leave is taken to have stayed until the end.
+  void (*leaveSection)(Ticket section, int seat);
+  void (*endSection)(Ticket section);
+  // A thread's widest team counts as standing by, idle, until the thread dismisses it.
+  void (*dismissTeam)();
+  // A member waits for others. These do not nest, and repeating one does nothing.
+  void (*beginWait)();
+  void (*endWait)();
+  void (*countTask)();
+  // Whether the process has teams that report no sections.
+  void (*setUnseenTeams)(bool unseen);
+
+  SharedArena (*sharedArena)();
 };
 
 }  // namespace rankgauge
@@ -76,7 +104,11 @@ __attribute__((always_inline)) inline Lane* enterCall(int function) {
                        false)) {
     return rankgauge_recorder.enterCall(function);
   }
-  lane->beginCall(function, processorCounter());
+  const Ticks now = processorCounter();
+  if (__builtin_expect(now >= lane->meterDueAt.get(), false)) {
+    return rankgauge_recorder.enterCall(function);
+  }
+  lane->beginCall(function, now);
   return lane;
 }
 
@@ -85,10 +117,13 @@ __attribute__((always_inline)) inline void leaveCall(Lane* lane, uint64_t bytes,
   const RecentCall& recent = lane->recent[lane->function.get()];
   if (__builtin_expect(bytes - recent.leastBytes < recent.bucketWidth, true) &&
       __builtin_expect(recent.place == placeOf(*lane, commSize), true)) {
-    addCall(*recent.counters, lane->endCall(processorCounter()), bytes);
-  } else {
-    rankgauge_recorder.leaveCall(lane, bytes, commSize);
+    const Ticks now = processorCounter();
+    if (__builtin_expect(now < lane->meterDueAt.get(), true)) {
+      addCall(*recent.counters, lane->endCall(now), bytes);
+      return;
+    }
   }
+  rankgauge_recorder.leaveCall(lane, bytes, commSize);
 }
 
 // Keeps Rankgauge's own work out of the measurement.

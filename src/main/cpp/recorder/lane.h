@@ -35,6 +35,8 @@ struct Lane {
   Counter innermostRegion;
   Counter mpiTicks;
   Counter mpiCalls;
+  // From this time on a call must ask the recorder, which then reads the thread's meter.
+  Counter meterDueAt;
   RecentCall recent[kMaxFunctions];
 
   void beginCall(int id, int64_t now) {

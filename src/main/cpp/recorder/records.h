@@ -26,7 +26,11 @@ namespace rankgauge {
   X(int64_t, ompLoadImbalanceTime)   \
   X(int64_t, ompSchedulingTime)      \
   X(int64_t, ompOutsideParallelTime) \
-  X(int64_t, gpuRuntimeTime)
+  X(int64_t, gpuRuntimeTime)         \
+  X(int64_t, gcTime)                 \
+  X(int64_t, descheduledTime)        \
+  X(int64_t, numWatchedJvms)         \
+  X(int64_t, numUnseenTeams)
 
 // The third column folds two values. Summed times are doubles: a day on 100,000 cores reaches 2^63
 // nanoseconds, and a double is exact to the nanosecond up to 104 days of CPU time.
@@ -65,7 +69,12 @@ namespace rankgauge {
   X(double, maxUsefulNormdProc, max)      \
   X(double, maxUsefulNormdNode, max)      \
   X(int64_t, maxGpuUsefulTime, max)       \
-  X(int64_t, maxGpuActiveTime, max)
+  X(int64_t, maxGpuActiveTime, max)       \
+  X(double, gcTime, sum)                  \
+  X(double, descheduledTime, sum)         \
+  X(int64_t, numWatchedJvms, sum)         \
+  X(int64_t, numUnseenTeams, sum)         \
+  X(double, busiestRankTime, max)
 
 // The id is the device's UUID.
 #define RANKGAUGE_DEVICE_FIELDS(X) \

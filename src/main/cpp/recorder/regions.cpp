@@ -1,10 +1,11 @@
 #include "recorder/regions.h"
 
-#include <unistd.h>
-
 #include <cstring>
 
 #include "recorder/calls.h"
+#include "recorder/collector.h"
+#include "recorder/rank_record.h"
+#include "recorder/sections.h"
 
 namespace rankgauge {
 namespace {
@@ -49,27 +50,47 @@ bool shouldTime(const Visit& visit) {
   return state->switches.get() > 0 && visit.thread->pauses == 0;
 }
 
-inline void beginTiming(Visit& visit, Ticks now) {
-  Region& region = *visit.region;
-  visit.timed = true;
-  visit.start = visit.thread->progress(now);
-  if (region.timedVisits++ == 0) region.timedSince = now;
-  region.sums.mostThreads = std::max<int64_t>(region.sums.mostThreads, region.timedVisits);
+inline void noteThreads(Region& region, int team) {
+  region.sums.mostThreads = std::max(region.sums.mostThreads, region.timedThreads);
+  region.sums.widestTeam = std::max(region.sums.widestTeam, team);
 }
 
-inline void addGrowth(Progress& sums, const Visit& visit, Ticks now) {
-  const Progress end = visit.thread->progress(now);
-  sums.all += end.all - visit.start.all;
-  sums.mpi += end.mpi - visit.start.mpi;
-  sums.mpiCalls += end.mpiCalls - visit.start.mpiCalls;
+inline void beginTiming(Visit& visit, Ticks now) {
+  Region& region = *visit.region;
+  int team = visit.thread->widths[visit.sectionDepth];
+  visit.timed = true;
+  visit.start = progressAt(*visit.thread, visit.sectionDepth, now, team);
+  visit.width = std::max(team, 1);
+  if (region.timedVisits++ == 0) {
+    region.timedSince = now;
+    region.collectorAtStart = state->collector.at(now);
+  }
+  region.timedThreads += visit.width;
+  region.sums.mostVisitors = std::max(region.sums.mostVisitors, region.timedVisits);
+  noteThreads(region, team);
+}
+
+inline void addGrowth(RegionSums& sums, const Visit& visit, Ticks now) {
+  int team = 0;
+  sums.threads.add(progressAt(*visit.thread, visit.sectionDepth, now, team).since(visit.start));
+  if (__builtin_expect(team > 0, false)) {
+    sums.mostThreads = std::max(sums.mostThreads, team);
+    sums.widestTeam = std::max(sums.widestTeam, team);
+  }
+}
+
+inline void addElapsed(RegionSums& sums, const Region& region, Ticks now) {
+  sums.elapsed += now - region.timedSince;
+  sums.collector += state->collector.at(now) - region.collectorAtStart;
 }
 
 inline void endTiming(Visit& visit, Ticks now) {
   if (!visit.timed) return;
   Region& region = *visit.region;
   visit.timed = false;
-  addGrowth(region.sums.threads, visit, now);
-  if (--region.timedVisits == 0) region.sums.elapsed += now - region.timedSince;
+  addGrowth(region.sums, visit, now);
+  region.timedThreads -= visit.width;
+  if (--region.timedVisits == 0) addElapsed(region.sums, region, now);
 }
 
 // Forgets the region's past. Its open visits count afresh from now.
@@ -90,29 +111,17 @@ void changeSwitches(int change) {
   }
 }
 
-RankRecord toRecord(const RegionSums& sums) {
-  Clock& clock = state->clock;
-  RankRecord record{};
-  record.numCpus = sums.mostThreads;
-  record.numMeasurements = sums.measurements;
-  record.numMpiCalls = sums.threads.mpiCalls;
-  record.elapsedTime = clock.nanos(std::max<Ticks>(sums.elapsed, 0));
-  // Reading another thread's counters as they change can be off by a call; the clamps absorb that.
-  const int64_t available = record.numCpus * record.elapsedTime;
-  const int64_t inside = std::clamp<int64_t>(clock.nanos(sums.threads.all), 0, available);
-  record.mpiTime = std::clamp<int64_t>(clock.nanos(sums.threads.mpi), 0, inside);
-  record.usefulTime = inside - record.mpiTime;
-  record.ompOutsideParallelTime = available - inside;
-  return record;
-}
-
 }  // namespace
 
 bool switchOn() {
   Thread* thread = currentThread();
   if (thread == nullptr) return false;
+  watchCollector();
   const Guard guard;
   if (state->switches.get() == 0) {
+    for (Thread* any = state->threads; any != nullptr; any = any->next) {
+      any->widths = {};
+    }
     forEachCallRow([](CallRow& row) {
       row.set({});
       row.disowned = {};
@@ -123,6 +132,8 @@ bool switchOn() {
   }
   changeSwitches(1);
   if (state->switches.get() == 1) {
+    // The first reading opens the counters, which can take milliseconds.
+    markChange(*thread);
     const Ticks now = state->clock.now();
     for (int id = 0; id < state->regionCount; ++id) restart(*state->regions[id], now);
   }
@@ -132,8 +143,10 @@ bool switchOn() {
 void switchOff() {
   const Guard guard;
   changeSwitches(-1);
-  if (state->switches.get() > 0) return;
-  const Ticks now = state->clock.now();
+  if (state->switches.get() == 0) endAllTiming(state->clock.now());
+}
+
+void endAllTiming(Ticks now) {
   for (int id = 0; id < state->regionCount; ++id) {
     forEachVisit(*state->regions[id], [now](Visit& visit) { endTiming(visit, now); });
   }
@@ -145,7 +158,7 @@ void pauseThread() {
   const Guard guard;
   ++thread->pauses;
   updateDetour(*thread);
-  const Ticks now = state->clock.now();
+  const Ticks now = markChange(*thread);
   forEachVisit(*thread, [now](Visit& visit) { endTiming(visit, now); });
 }
 
@@ -155,7 +168,7 @@ void resumeThread() {
   const Guard guard;
   --thread->pauses;
   updateDetour(*thread);
-  const Ticks now = state->clock.now();
+  const Ticks now = markChange(*thread);
   forEachVisit(*thread, [now](Visit& visit) {
     if (shouldTime(visit)) beginTiming(visit, now);
   });
@@ -180,11 +193,12 @@ bool startRegion(int id) {
   visit->region = &region;
   visit->thread = thread;
   visit->depth = 1;
+  visit->sectionDepth = thread->depth;
   push<&Visit::inRegion>(region.visits, *visit);
   push<&Visit::inThread>(thread->visits, *visit);
   thread->innermostRegion.set(id);
   ++region.sums.measurements;
-  if (shouldTime(*visit)) beginTiming(*visit, state->clock.now());
+  if (shouldTime(*visit)) beginTiming(*visit, markChange(*thread));
   return true;
 }
 
@@ -196,8 +210,8 @@ bool stopRegion(int id) {
   if (visit == nullptr) visit = region.visits.first;
   if (visit == nullptr) return false;
   if (--visit->depth > 0) return true;
-  if (visit->timed) endTiming(*visit, state->clock.now());
   Thread& thread = *visit->thread;
+  if (visit->timed) endTiming(*visit, markChange(thread));
   remove<&Visit::inRegion>(region.visits, *visit);
   remove<&Visit::inThread>(thread.visits, *visit);
   const Visit* outer = thread.visits.first;
@@ -215,22 +229,31 @@ void resetRegion(int id) {
   restart(*state->regions[id], state->clock.now());
 }
 
+void widen(Thread& leader, int depth, int width) {
+  const Guard guard;
+  leader.widths[depth] = width;
+  forEachVisit(leader, [&](Visit& visit) {
+    if (!visit.timed || visit.sectionDepth > depth) return;
+    visit.region->timedThreads += std::max(width - visit.width, 0);
+    visit.width = std::max(visit.width, width);
+    noteThreads(*visit.region, width);
+  });
+}
+
 void readRegionInto(int id, RankRecord* record, size_t size) {
-  static const int64_t cores = sysconf(_SC_NPROCESSORS_ONLN);
   const Guard guard;
   const Region& region = *state->regions[id];
   const Ticks now = state->clock.now();
   RegionSums sums = region.sums;
-  if (region.timedVisits > 0) sums.elapsed += now - region.timedSince;
+  if (region.timedVisits > 0) addElapsed(sums, region, now);
   forEachVisit(region, [&](const Visit& visit) {
-    if (visit.timed) addGrowth(sums.threads, visit, now);
+    if (visit.timed) addGrowth(sums, visit, now);
   });
   if (id == kGlobalRegion) {
     sums.threads.mpiCalls = 0;
     forEachCallRow([&](const CallRow& row) { sums.threads.mpiCalls += row.count.get(); });
   }
   RankRecord whole = toRecord(sums);
-  whole.numAvailableCpus = cores;
   whole.numStillOpen = id != kGlobalRegion && region.visits.first != nullptr ? 1 : 0;
   memcpy(record, &whole, std::min(size, sizeof whole));
 }

@@ -14,4 +14,10 @@ bool stopRegion(int id);
 void resetRegion(int id);
 void readRegionInto(int id, RankRecord* record, size_t size);
 
+// Notes that the thread has led a team wider than any before at that depth.
+void widen(Thread& leader, int depth, int width);
+
+// Needs the lock.
+void endAllTiming(Ticks now);
+
 }  // namespace rankgauge

@@ -2,6 +2,9 @@
 
 #include <pthread.h>
 
+#include <cstdlib>
+#include <new>
+
 #include "recorder/names.h"
 
 std::atomic<bool> rankgauge_measuring;
@@ -15,21 +18,49 @@ namespace {
 
 pthread_key_t exitKey;
 
-void retireThread(void* thread) {
+void retireThread(void* own) {
   const Guard guard;
-  static_cast<Thread*>(thread)->exited = true;
+  auto& thread = *static_cast<Thread*>(own);
+  thread.waiting.stop(state->clock.now());
+  thread.meter.close();
+  thread.meterDueAt.set(0);
+  thread.depth = 0;
+  thread.seat = nullptr;
+  thread.widths = {};
+  thread.exited = true;
   rankgauge_lane = nullptr;
 }
 
+// The child of a fork is no rank. It keeps the regions' names and ids, and measures nothing.
+void leaveParent() {
+  state->arena.makePrivate();
+  new (&state->lock) Lock{};
+  rankgauge_measuring = false;
+  state->switches.set(0);
+  state->global.timed = false;
+  state->spareVisits = nullptr;
+  for (int id = 0; id < state->regionCount && state->regions[id] != nullptr; ++id) {
+    state->regions[id]->visits = {};
+  }
+  // The parent's threads went on while the copy was made, so their lists may be torn.
+  state->threads = nullptr;
+  rankgauge_lane = nullptr;
+  pthread_setspecific(exitKey, nullptr);
+}
+
 void createState() {
+  // The watcher brings a rank's.
+  if (state != nullptr) return;
   Arena arena{};
-  if (!arena.map() || pthread_key_create(&exitKey, retireThread) != 0) return;
+  const bool inJob = getenv("RANKGAUGE_OUTPUT") != nullptr;
+  if (!arena.map(inJob) || pthread_key_create(&exitKey, retireThread) != 0) return;
   auto* created = arena.allocate<State>();
   created->arena = arena;
   created->clock.start();
   created->functions[created->functionCount++] = "MPI_other";
   findOrAddRegion(*created, "Global");
   state = created;
+  pthread_atfork(nullptr, nullptr, leaveParent);
 }
 
 // A new thread takes over the counters of one that has exited, so that memory follows the number of
@@ -52,6 +83,14 @@ bool prepare() {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, createState);
   return state != nullptr;
+}
+
+void readMeter(Thread& thread, Ticks now) {
+  // Work may have been handed to another thread, whose meter would tell nothing of this one.
+  if (&thread != ownThread() || !rankgauge_measuring) return;
+  const Ticks notUseful = thread.ticksInMpi(now) + thread.waiting.at(now);
+  thread.meterDueAt.set(thread.meter.read(state->clock, now, notUseful, thread.credited));
+  if (!state->lacksCounters && thread.meter.lacksCounters()) state->lacksCounters = true;
 }
 
 Thread* adoptThread() {

@@ -3,12 +3,17 @@
 // and stop cost the same at any depth.
 #pragma once
 
+#include <array>
+
 #include "recorder/call_table.h"
 #include "recorder/interface.h"
 #include "recorder/lock.h"
+#include "recorder/meter.h"
 
 namespace rankgauge {
 
+struct Seat;
+struct Section;
 struct Visit;
 
 struct Links {
@@ -21,38 +26,59 @@ struct VisitList {
   Visit* first;
 };
 
-// A thread's running totals at one moment, or their growth between two.
-struct Progress {
-  Ticks all;
-  Ticks mpi;
-  int64_t mpiCalls;
-};
-
 struct Thread : Lane {
-  CallTable calls;
+  static constexpr int kMaxNesting = 8;
+
+  // All of its progress that the lane and the clock do not tell. Others read it as it changes.
+  Progress credited;
+  Stopwatch waiting;
   VisitList visits;
   int pauses;
+
+  // How many sections it leads now, and where it works.
+  int depth;
+  Seat* seat;
+  // The widest team that it has led at each depth; 0 for none.
+  std::array<int, kMaxNesting + 1> widths;
+  Section* sections[kMaxNesting];
+
+  CallTable calls;
+  Meter meter;
   bool exited;
   Thread* next;
 
-  Progress progress(Ticks now) const {
+  Ticks ticksInMpi(Ticks now) const {
     const Ticks entered = enteredAt.get();
-    const Ticks inCall = entered == 0 ? 0 : std::max<Ticks>(now - entered, 0);
-    return {now, mpiTicks.get() + inCall, mpiCalls.get()};
+    return mpiTicks.get() + (entered == 0 ? 0 : std::max<Ticks>(now - entered, 0));
+  }
+
+  __attribute__((always_inline)) Progress progress(Ticks now) const {
+    Progress sums = credited;
+    sums.all += now;
+    sums.mpi += ticksInMpi(now);
+    sums.mpiCalls += mpiCalls.get();
+    sums.ownWait += waiting.at(now);
+    return sums;
   }
 };
 
 struct RegionSums {
-  Ticks elapsed;  // While at least one thread was inside.
+  Ticks elapsed;    // While at least one thread was inside.
+  Ticks collector;  // Its pauses in that time.
   Progress threads;
   int64_t measurements;
-  int64_t mostThreads;  // Inside at once.
+  // Inside at once: without their teams, and with them.
+  int mostVisitors;
+  int mostThreads;
+  int widestTeam;
 };
 
 struct Region {
   int id;
   int timedVisits;
+  int timedThreads;
   Ticks timedSince;
+  Ticks collectorAtStart;
   VisitList visits;
   RegionSums sums;
   const char* name;
@@ -66,6 +92,9 @@ struct Visit {
   Thread* thread;
   int64_t depth;
   bool timed;
+  // It covers the sections that its thread leads from this depth on, and so this many threads.
+  int sectionDepth;
+  int width;
   Progress start;
   Links inRegion;
   Links inThread;
@@ -78,6 +107,7 @@ struct State {
   // Read by every MPI call, so kept off the cache line of the lock.
   Counter switches;
   Clock clock;
+  Stopwatch collector;
 
   // Guards everything but a thread's own counters.
   alignas(64) Lock lock;
@@ -86,6 +116,9 @@ struct State {
   Arena arena;
   Thread* threads;
   bool overflowed;
+  bool watchesCollector;
+  bool hasUnseenTeams;
+  bool lacksCounters;
   int functionCount;
   int regionCount;
   const char* functions[Lane::kMaxFunctions];
@@ -121,6 +154,15 @@ Thread* adoptThread();
 // Null when there is no room. Takes the lock on a thread's first call.
 inline Thread* currentThread() {
   return __builtin_expect(ownThread() != nullptr, true) ? ownThread() : adoptThread();
+}
+
+void readMeter(Thread& thread, Ticks now);
+
+// The time at which a thread turns to something else. Its meter is read if that is due.
+inline Ticks markChange(Thread& thread) {
+  const Ticks now = state->clock.now();
+  if (__builtin_expect(now >= thread.meterDueAt.get(), false)) readMeter(thread, now);
+  return now;
 }
 
 }  // namespace rankgauge

@@ -1,38 +1,10 @@
 #include "runfile/catalog.h"
 
-#include <cstring>
-
 #include "recorder/interface.h"
+#include "runfile/packing.h"
 
 namespace rankgauge {
 namespace {
-
-template <class T>
-void put(std::string& packed, T value) {
-  packed.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
-void putText(std::string& packed, const std::string& text) {
-  put(packed, text.size());
-  packed += text;
-}
-
-std::string_view takeBytes(std::string_view& packed, size_t length) {
-  const std::string_view bytes = packed.substr(0, length);
-  packed.remove_prefix(bytes.size());
-  return bytes;
-}
-
-template <class T>
-T take(std::string_view& packed) {
-  T value{};
-  takeBytes(packed, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
-  return value;
-}
-
-std::string_view takeText(std::string_view& packed) {
-  return takeBytes(packed, take<size_t>(packed));
-}
 
 std::string_view nameOf(int64_t region) {
   size_t length = 0;
@@ -96,6 +68,26 @@ OwnRecording OwnRecording::read() {
   }
   if (rankgauge_recorder.overflowed()) {
     fputs("rankgauge: the recorder's memory was full, so some MPI calls are missing\n", stderr);
+  }
+  return own;
+}
+
+std::string OwnRecording::pack() const {
+  std::string packed;
+  putText(packed, catalog.pack());
+  for (const auto& [name, record] : regions) {
+    putText(packed, name);
+    put(packed, record);
+  }
+  return packed;
+}
+
+OwnRecording OwnRecording::unpack(std::string_view packed) {
+  OwnRecording own;
+  own.catalog.merge(takeText(packed));
+  while (!packed.empty()) {
+    const std::string name(takeText(packed));
+    own.regions[name] = take<RankRecord>(packed);
   }
   return own;
 }

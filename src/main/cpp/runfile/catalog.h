@@ -52,6 +52,9 @@ struct OwnRecording {
   std::unordered_map<std::string, RankRecord> regions;
 
   static OwnRecording read();
+
+  std::string pack() const;
+  static OwnRecording unpack(std::string_view packed);
 };
 
 }  // namespace rankgauge

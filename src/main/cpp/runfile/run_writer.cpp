@@ -45,18 +45,48 @@ void members(JsonWriter& json, const Catalog::CallSums& sums) {
   json.key("bytes").value(sums.bytes);
 }
 
+// A column of zeros is left out.
+void column(JsonWriter& json, const char* key, int64_t RankRecord::*field,
+            const std::vector<RankRecord>& ranks) {
+  const auto matters = [field](const RankRecord& rank) { return rank.*field != 0; };
+  if (std::none_of(ranks.begin(), ranks.end(), matters)) return;
+  json.key(key).open('[');
+  for (const RankRecord& rank : ranks) {
+    if (rank.numCpus > 0) json.value(rank.*field);
+  }
+  json.close(']');
+}
+
 }  // namespace
+
+void beginFile(JsonWriter& json, const char* format, const std::string& program) {
+  json.open('{');
+  json.key("format").text(format);
+  json.key("formatVersion").value(int64_t{1});
+  json.key("rankgaugeVersion").text(RANKGAUGE_VERSION);
+  json.key("program").text(ascii(program));
+  json.key("written").text(currentTime());
+}
+
+void writeRanks(JsonWriter& json, const std::vector<RankRecord>& ranks,
+                const std::function<int64_t(size_t row)>& numberOf) {
+  json.key("ranks").open('{');
+  json.key("rank").open('[');
+  for (size_t row = 0; row < ranks.size(); ++row) {
+    if (ranks[row].numCpus > 0) json.value(numberOf(row));
+  }
+  json.close(']');
+#define RANKGAUGE_COLUMN(type, field) column(json, #field, &RankRecord::field, ranks);
+  RANKGAUGE_RANK_FIELDS(RANKGAUGE_COLUMN)
+#undef RANKGAUGE_COLUMN
+  json.close('}');
+}
 
 RunWriter::RunWriter(FILE* file, const std::vector<std::string>& hosts,
                      const std::vector<int>& nodeOfRank)
     : json_(file) {
-  json_.open('{');
-  json_.key("format").text("rankgauge-run");
-  json_.key("formatVersion").value(int64_t{1});
-  json_.key("rankgaugeVersion").text(RANKGAUGE_VERSION);
+  beginFile(json_, "rankgauge-run", program_invocation_short_name);
   json_.key("complete").boolean(true);
-  json_.key("program").text(ascii(program_invocation_short_name));
-  json_.key("written").text(currentTime());
   json_.key("hosts").open('[');
   for (const std::string& host : hosts) json_.text(host);
   json_.close(']');
@@ -72,56 +102,39 @@ void RunWriter::region(const std::string& name, const Totals& totals,
 #define RANKGAUGE_MEMBER(type, field, fold) member(json_, #field, totals.field);
   RANKGAUGE_TOTALS_FIELDS(RANKGAUGE_MEMBER)
 #undef RANKGAUGE_MEMBER
-  json_.key("ranks").open('{');
-  json_.key("rank").open('[');
-  for (size_t rank = 0; rank < ranks.size(); ++rank) {
-    if (ranks[rank].numCpus > 0) json_.value(static_cast<int64_t>(rank));
-  }
-  json_.close(']');
-#define RANKGAUGE_COLUMN(type, field) column(#field, &RankRecord::field, ranks);
-  RANKGAUGE_RANK_FIELDS(RANKGAUGE_COLUMN)
-#undef RANKGAUGE_COLUMN
+  writeRanks(json_, ranks, [](size_t row) { return static_cast<int64_t>(row); });
   json_.close('}');
-  json_.close('}');
-}
-
-// A column of zeros is left out.
-void RunWriter::column(const char* key, int64_t RankRecord::*field,
-                       const std::vector<RankRecord>& ranks) {
-  const auto matters = [field](const RankRecord& rank) { return rank.*field != 0; };
-  if (std::none_of(ranks.begin(), ranks.end(), matters)) return;
-  json_.key(key).open('[');
-  for (const RankRecord& rank : ranks) {
-    if (rank.numCpus > 0) json_.value(rank.*field);
-  }
-  json_.close(']');
 }
 
 void RunWriter::finish(const Catalog& catalog) {
   json_.close('}');
-  json_.key("calls").open('{');
+  writeCalls(json_, catalog);
+  json_.close('}');
+}
+
+void writeCalls(JsonWriter& json, const Catalog& catalog) {
+  json.key("calls").open('{');
   const auto& calls = catalog.calls();
   for (auto group = calls.begin(); group != calls.end();) {
     const std::string& function = std::get<0>(group->first);
-    json_.key(function).open('{');
-    json_.key("groups").open('[');
+    json.key(function).open('{');
+    json.key("groups").open('[');
     Catalog::CallSums all{};
     for (; group != calls.end() && std::get<0>(group->first) == function; ++group) {
       const auto& [sameFunction, region, maxBytes, commSize] = group->first;
-      json_.open('{');
-      json_.key("region").text(catalog.regions().at(region));
-      json_.key("maxBytes").value(maxBytes);
-      json_.key("commSize").value(commSize);
-      members(json_, group->second);
-      json_.close('}');
+      json.open('{');
+      json.key("region").text(catalog.regions().at(region));
+      json.key("maxBytes").value(maxBytes);
+      json.key("commSize").value(commSize);
+      members(json, group->second);
+      json.close('}');
       all.add(group->second);
     }
-    json_.close(']');
-    members(json_, all);
-    json_.close('}');
+    json.close(']');
+    members(json, all);
+    json.close('}');
   }
-  json_.close('}');
-  json_.close('}');
+  json.close('}');
 }
 
 std::string hostName() {
@@ -138,9 +151,8 @@ int writeRunAlone(const std::string& path, bool replace) {
   RunWriter writer(file.stream(), {hostName()}, {0});
   for (const std::string& name : own.catalog.regions()) {
     const RankRecord& rank = own.regions[name];
-    NodeRecord node{};
-    node.totals = seed(rank, rank.elapsedTime);
-    writer.region(name, closeNode(node), {rank});
+    const int64_t node = 0;
+    writer.region(name, foldRanks(&rank, &node, 1), {rank});
   }
   writer.finish(own.catalog);
   return file.commit(replace);

@@ -1,6 +1,8 @@
 // Writes a run file, in the order of these calls. The format is described in docs/files.md.
 #pragma once
 
+#include <functional>
+
 #include "runfile/catalog.h"
 #include "runfile/json_writer.h"
 
@@ -17,10 +19,14 @@ class RunWriter {
   void finish(const Catalog& catalog);
 
  private:
-  void column(const char* key, int64_t RankRecord::*field, const std::vector<RankRecord>& ranks);
-
   JsonWriter json_;
 };
+
+// The parts that a snapshot shares with a run.
+void beginFile(JsonWriter& json, const char* format, const std::string& program);
+void writeRanks(JsonWriter& json, const std::vector<RankRecord>& ranks,
+                const std::function<int64_t(size_t row)>& numberOf);
+void writeCalls(JsonWriter& json, const Catalog& catalog);
 
 std::string hostName();
 

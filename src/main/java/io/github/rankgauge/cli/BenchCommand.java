@@ -4,6 +4,7 @@ import io.github.rankgauge.cli.bench.BindingBenchmark;
 import io.github.rankgauge.cli.bench.BufferBenchmark;
 import io.github.rankgauge.cli.bench.OpenMpiJava;
 import io.github.rankgauge.cli.bench.OverheadBenchmark;
+import io.github.rankgauge.cli.bench.TeamBenchmark;
 import io.github.rankgauge.measure.ByteSize;
 import io.github.rankgauge.measure.Comparison;
 import io.github.rankgauge.mpi.Comm;
@@ -41,7 +42,8 @@ final class BenchCommand implements Callable<Integer> {
   enum Benchmark {
     BINDING,
     BUFFERS,
-    OVERHEAD
+    OVERHEAD,
+    TEAM
   }
 
   /** Reads a message size. */
@@ -67,7 +69,7 @@ final class BenchCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "BENCHMARK",
       description =
-          "binding: latency, bandwidth and allreduce. buffers: get and set. overhead: regions and the probe.")
+          "binding: latency, bandwidth and allreduce. buffers: get and set. overhead: regions and the probe. team: an empty launch.")
   private Benchmark benchmark = Benchmark.BINDING;
 
   @Option(
@@ -79,12 +81,23 @@ final class BenchCommand implements Callable<Integer> {
       description = "The binding's message sizes. Default: ${DEFAULT-VALUE}.")
   private List<Long> sizes = new ArrayList<>();
 
+  @Option(names = "--threads", paramLabel = "N", description = "The team's size. Default: 2.")
+  private int threads = 2;
+
   @Mixin private Output output = new Output();
 
   private int exitCode = ExitCode.OK;
 
   @Override
   public Integer call() throws ReflectiveOperationException {
+    output.refuseTalp();
+    if (benchmark == Benchmark.TEAM) {
+      if (threads < 1 || threads > 4096) {
+        throw CommandException.wrongUsage("--threads is from 1 to 4096, not " + threads);
+      }
+      output.write(spec.commandLine(), out -> write(TeamBenchmark.run(threads), out));
+      return ExitCode.OK;
+    }
     if (benchmark == Benchmark.BUFFERS) {
       output.write(spec.commandLine(), out -> write(BufferBenchmark.run(), out));
       return ExitCode.OK;
@@ -127,9 +140,9 @@ final class BenchCommand implements Callable<Integer> {
 
   private void write(List<Comparison> results, Writer out) throws IOException {
     switch (output.format()) {
-      case TEXT -> BenchmarkReport.writeText(results, out);
       case JSON -> BenchmarkReport.writeJson(results, out);
       case CSV -> BenchmarkReport.writeCsv(results, out);
+      default -> BenchmarkReport.writeText(results, out);
     }
   }
 }

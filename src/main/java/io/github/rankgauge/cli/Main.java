@@ -25,6 +25,7 @@ import picocli.CommandLine.TypeConversionException;
       RunCommand.class,
       ProbeCommand.class,
       ReportCommand.class,
+      CompareCommand.class,
       BenchCommand.class,
       ShellCommand.class
     },

@@ -14,18 +14,20 @@ import picocli.CommandLine.Option;
 
 /** The options that say in which form a result goes where. */
 final class Output {
-  private static final Pattern RUN_FILE = Pattern.compile("run(\\.[0-9]+)?\\.json");
+  private static final Pattern RUN_FILE =
+      Pattern.compile("(run(\\.[0-9]+)?|snapshot-\\p{XDigit}+-[0-9]+)\\.json");
 
   enum Format {
     TEXT,
     JSON,
-    CSV
+    CSV,
+    TALP
   }
 
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "text (the default), json or csv.")
+      description = "text (the default), json or csv; for report also talp.")
   private Format format = Format.TEXT;
 
   @Option(
@@ -38,7 +40,22 @@ final class Output {
     return format;
   }
 
-  Optional<Path> file() {
+  /** For the commands that have no such format. */
+  void refuseTalp() {
+    if (format == Format.TALP) {
+      throw CommandException.wrongUsage("only report has --format talp");
+    }
+  }
+
+  /** Refuses to write over an input. */
+  void protect(Path input) throws IOException {
+    Path target = file().filter(Files::exists).orElse(null);
+    if (target != null && Files.exists(input) && Files.isSameFile(target, input)) {
+      throw CommandException.wrongUsage("the output " + target + " is the run file itself");
+    }
+  }
+
+  private Optional<Path> file() {
     return Optional.ofNullable(file).filter(path -> !path.toString().equals("-"));
   }
 

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
@@ -28,11 +29,13 @@ final class ProbeCommand implements Callable<Integer> {
       description = "The folder for run.json, which all nodes must see.")
   private Path output = Path.of("");
 
+  @Mixin private ProbeOptions options = new ProbeOptions();
+
   @Override
   public Integer call() {
     NativeLibraries.loadCore();
     try (RunFolder folder = RunFolder.prepare(output)) {
-      StagedProbe probe = StagedProbe.forRunIn(folder.path(), spec.commandLine().getErr());
+      StagedProbe probe = StagedProbe.forRunIn(folder.path(), options, spec.commandLine().getErr());
       PrintWriter out = spec.commandLine().getOut();
       for (Map.Entry<String, String> variable : probe.environment(true).entrySet()) {
         out.println(

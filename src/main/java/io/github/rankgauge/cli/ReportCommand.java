@@ -1,20 +1,18 @@
 package io.github.rankgauge.cli;
 
-import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.monitor.internal.Run;
 import io.github.rankgauge.monitor.internal.RunFile;
 import io.github.rankgauge.report.CsvReport;
 import io.github.rankgauge.report.JsonReport;
 import io.github.rankgauge.report.Report;
+import io.github.rankgauge.report.TalpReport;
 import io.github.rankgauge.report.TextReport;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -29,26 +27,16 @@ import picocli.CommandLine.Spec;
     description = "Show the efficiency of a recorded run.",
     sortOptions = false)
 final class ReportCommand implements Callable<Integer> {
-  private static final int REGIONS_LISTED = 10;
-
   @Spec private CommandSpec spec;
 
-  @Parameters(paramLabel = "FILE|DIR", description = "A run file, or the folder that has run.json.")
+  @Parameters(
+      paramLabel = "FILE|DIR",
+      description = "A run of Rankgauge or of TALP, or the folder of a job.")
   private Path input = Path.of("");
 
   @Mixin private Output output = new Output();
 
-  @Option(
-      names = "--model",
-      paramLabel = "MODEL",
-      description = "hybrid-v2 (the default), hybrid-v1 or mpi.")
-  private Model model = Model.HYBRID_V2;
-
-  @Option(
-      names = "--region",
-      paramLabel = "NAME",
-      description = "Show and check this region, not the whole run.")
-  private String region = Run.GLOBAL;
+  @Mixin private View view = new View();
 
   @Option(
       names = "--table",
@@ -69,15 +57,16 @@ final class ReportCommand implements Callable<Integer> {
       throw CommandException.wrongUsage("--table needs --format csv");
     }
     Run run = RunFile.read(input);
-    if (!run.regions().containsKey(region)) {
-      throw CommandException.wrongUsage(
-          "the run has no region '" + region + "'; it has " + someRegionsOf(run));
+    String region =
+        view.regionAmong(run.regions().keySet(), "the run has no region '%s'; it has %s");
+    if (table != null
+        && table != CsvReport.Table.CALLS
+        && table != CsvReport.Table.REGIONS
+        && run.region(region).ranks().rows() == 0) {
+      throw CommandException.wrongUsage(input + " lists no ranks in the region '" + region + "'");
     }
-    Path target = output.file().filter(Files::exists).orElse(null);
-    if (target != null && Files.isSameFile(target, RunFile.locate(input))) {
-      throw CommandException.wrongUsage("the output " + target + " is the run file itself");
-    }
-    Report report = new Report(run, model, region);
+    output.protect(RunFile.locate(input));
+    Report report = new Report(run, view.model(), region);
     output.write(spec.commandLine(), out -> write(report, out));
     List<String> violations =
         thresholds.stream()
@@ -91,14 +80,8 @@ final class ReportCommand implements Callable<Integer> {
     switch (output.format()) {
       case TEXT -> out.write(TextReport.of(report));
       case JSON -> JsonReport.write(report, out);
+      case TALP -> TalpReport.write(report, out);
       case CSV -> CsvReport.write(report, table == null ? CsvReport.Table.REGIONS : table, out);
     }
-  }
-
-  private static String someRegionsOf(Run run) {
-    String more = run.regions().size() > REGIONS_LISTED ? " and more" : "";
-    return run.regions().keySet().stream()
-        .limit(REGIONS_LISTED)
-        .collect(Collectors.joining(", ", "", more));
   }
 }

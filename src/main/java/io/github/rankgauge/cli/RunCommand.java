@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -38,22 +39,25 @@ final class RunCommand implements Callable<Integer> {
           "The folder for run.json, which all nodes must see. Default: a new rankgauge-DATE-TIME here.")
   private @Nullable Path output;
 
+  @Mixin private ProbeOptions options = new ProbeOptions();
+
   @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "What starts the job.")
   private List<String> command = new ArrayList<>();
 
   @Override
-  public Integer call() {
+  public Integer call() throws UnreadableFileException {
     NativeLibraries.loadCore();
     PrintWriter err = spec.commandLine().getErr();
     try (RunFolder folder = RunFolder.prepare(output)) {
+      Salvage salvage = new Salvage(folder.path());
       int exitCode = runMeasured(folder.path(), err);
-      if (folder.hasUnfinishedJob()) {
+      if (!salvaged(salvage, folder, err) && folder.hasUnfinishedJob()) {
         Main.tell(
             err, "the job started MPI, but ended with code " + exitCode + " and wrote no run");
       } else if (!folder.hasNewRun()) {
         Main.tell(
             err,
-            "nothing was measured: the command never started MPI, or out of the probe's sight (Fortran, static linking, its own LD_PRELOAD)");
+            "nothing was measured: the command never started MPI, or out of the probe's sight (static linking, its own LD_PRELOAD)");
       }
       if (folder.hasNewRun()) {
         printReport(folder.path(), err);
@@ -63,7 +67,7 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private int runMeasured(Path folder, PrintWriter err) {
-    try (StagedProbe probe = StagedProbe.forRunIn(folder, err)) {
+    try (StagedProbe probe = StagedProbe.forRunIn(folder, options, err)) {
       boolean hasOwnList = command.stream().anyMatch(word -> word.contains("mca_base_env_list"));
       probe
           .environment(!hasOwnList)
@@ -80,7 +84,16 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  // Whatever goes wrong here, the exit code stays the job's.
+  // Whatever goes wrong in these two, the exit code stays the job's.
+  private static boolean salvaged(Salvage salvage, RunFolder folder, PrintWriter err) {
+    try {
+      return salvage.writeRuns(folder.hasUnfinishedJob(), Boot.endingSignal(), err);
+    } catch (IOException failure) {
+      Main.tell(err, "cannot make a run of the job's snapshots: " + Causes.of(failure));
+      return false;
+    }
+  }
+
   private static void printReport(Path folder, PrintWriter err) {
     try {
       err.print("\n" + TextReport.of(new Report(RunFile.read(folder))) + "\n");

@@ -10,9 +10,9 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,33 +29,39 @@ final class StagedProbe implements AutoCloseable {
 
   private final Path runFolder;
   private final Path libraries;
+  private final Map<String, String> settings = new LinkedHashMap<>();
 
-  private StagedProbe(Path runFolder, Path libraries) {
-    this.runFolder = runFolder;
-    this.libraries = libraries;
+  private StagedProbe(Path runFolder, Stream<Path> preferred) throws IOException {
+    this.runFolder = runFolder.toAbsolutePath();
+    Path parent =
+        Stream.concat(preferred, NativeLibraries.scratchFolders().stream().map(Path::of))
+            .map(Path::toAbsolutePath)
+            .filter(path -> !SPECIAL.matcher(path.toString()).find())
+            .filter(path -> Files.isWritable(path) && Boot.allowsPrograms(path.toString()))
+            .findFirst()
+            .orElseThrow(() -> new IOException("neither it nor TMPDIR allows programs"));
+    libraries = Files.createTempDirectory(parent, ".probe");
   }
 
   /** Stages it in the run's folder, which the other nodes see; failing that, on this node alone. */
-  static StagedProbe forRunIn(Path folder, PrintWriter err) {
-    Path runFolder = folder.toAbsolutePath();
+  static StagedProbe forRunIn(Path folder, ProbeOptions options, PrintWriter err) {
+    Map<String, String> settings = options.variables();
+    Optional<Path> runtime = options.openMpRuntime();
     StagedProbe probe = null;
     try {
-      Path parent =
-          Stream.concat(Stream.of(folder), NativeLibraries.scratchFolders().stream().map(Path::of))
-              .map(Path::toAbsolutePath)
-              .filter(path -> !SPECIAL.matcher(path.toString()).find())
-              .filter(path -> Files.isWritable(path) && Boot.allowsPrograms(path.toString()))
-              .findFirst()
-              .orElseThrow(() -> new IOException("neither it nor TMPDIR allows programs"));
-      if (!parent.equals(runFolder)) {
+      probe = new StagedProbe(folder, Stream.of(folder));
+      if (!probe.runFolder.equals(probe.libraries.getParent())) {
         Main.tell(
             err,
             "only ranks on this node can be measured: the path of "
                 + folder
                 + " has a space or one of :;,$ or allows no programs");
       }
-      probe = new StagedProbe(runFolder, Files.createTempDirectory(parent, ".probe"));
       NativeLibraries.unpackProbe(probe.libraries);
+      probe.settings.putAll(settings);
+      if (runtime.isPresent()) {
+        probe.replaceLibgomp(runtime.get());
+      }
       Files.write(
           probe.tuneFile(),
           probe.ownVariables().keySet().stream().map(name -> "-x " + name).toList());
@@ -67,6 +73,17 @@ final class StagedProbe implements AutoCloseable {
       throw CommandException.wrongUsage(
           "cannot put the probe into " + folder + ": " + Causes.of(failure));
     }
+  }
+
+  /** Stages it on this node, for a process that opens it itself. */
+  static StagedProbe forThisProcess(Path runFolder) throws IOException {
+    StagedProbe probe = new StagedProbe(runFolder, Stream.empty());
+    NativeLibraries.unpackProbe(probe.libraries);
+    return probe;
+  }
+
+  Path library() {
+    return libraries.resolve(NativeLibraries.PROBE);
   }
 
   /**
@@ -101,14 +118,20 @@ final class StagedProbe implements AutoCloseable {
   private Map<String, String> ownVariables() {
     Map<String, String> variables = new LinkedHashMap<>();
     // Last, because a sanitizer's runtime must come first.
-    variables.put(
-        "LD_PRELOAD",
-        appended("LD_PRELOAD", ":", libraries.resolve(NativeLibraries.PROBE).toString()));
+    variables.put("LD_PRELOAD", appended("LD_PRELOAD", ":", library().toString()));
     variables.put(Settings.variable("output"), runFolder.toString());
-    for (String setting : List.of("clock", "probe.timeout")) {
-      Settings.get(setting).ifPresent(value -> variables.put(Settings.variable(setting), value));
-    }
+    variables.putAll(settings);
     return variables;
+  }
+
+  /**
+   * Not by preloading: libgomp would load too, and under OMP_PROC_BIND bind the process to one core
+   * before libomp looks which it has.
+   */
+  private void replaceLibgomp(Path runtime) throws IOException {
+    Files.createSymbolicLink(libraries.resolve("libgomp.so.1"), runtime);
+    String earlier = System.getenv().getOrDefault("LD_LIBRARY_PATH", "");
+    settings.put("LD_LIBRARY_PATH", libraries + (earlier.isEmpty() ? "" : ":" + earlier));
   }
 
   private Path tuneFile() {

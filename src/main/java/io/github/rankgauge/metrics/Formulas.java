@@ -1,16 +1,30 @@
 package io.github.rankgauge.metrics;
 
+import java.util.EnumSet;
 import java.util.OptionalDouble;
+import java.util.Set;
 
 /** Every efficiency formula. docs/metrics.md has them in symbols. */
 final class Formulas {
+  private static final Set<Factor> OF_MPI =
+      EnumSet.range(Factor.MPI_PARALLEL_EFFICIENCY, Factor.MPI_LOAD_BALANCE_OUT);
+  private static final Set<Factor> OF_THREADS =
+      EnumSet.range(Factor.OMP_PARALLEL_EFFICIENCY, Factor.OMP_COVERAGE_EFFICIENCY);
+
   private Formulas() {}
 
   static OptionalDouble compute(Model model, Factor factor, Totals t) {
     if (t.numCpus() == 0) {
       return OptionalDouble.empty();
     }
-    return model == Model.MPI ? pureMpi(factor, t) : hybrid(model == Model.HYBRID_V1, factor, t);
+    if (model == Model.MPI) {
+      return pureMpi(factor, t, (double) t.elapsedTime());
+    } else if (t.numUnseenTeams() > 0 && OF_THREADS.contains(factor)) {
+      return OptionalDouble.empty();
+    } else if (t.busiestRankTime() > 0 && model == Model.HYBRID_V2 && OF_MPI.contains(factor)) {
+      return pureMpi(factor, t, t.busiestRankTime());
+    }
+    return hybrid(model == Model.HYBRID_V1, factor, t);
   }
 
   static OptionalDouble ratio(double numerator, double denominator) {
@@ -53,12 +67,14 @@ final class Formulas {
     };
   }
 
-  private static OptionalDouble pureMpi(Factor factor, Totals t) {
-    double elapsed = (double) t.elapsedTime();
+  private static OptionalDouble pureMpi(Factor factor, Totals t, double elapsed) {
     double mean = t.usefulTime() / (double) t.numCpus();
+    // Newer files of TALP lack the largest useful time.
+    boolean knowsBusiest = t.maxUsefulNormdProc() > 0 || mean == 0;
     return switch (factor) {
       case PARALLEL_EFFICIENCY, MPI_PARALLEL_EFFICIENCY -> ratio(mean, elapsed);
-      case MPI_COMMUNICATION_EFFICIENCY -> ratio(t.maxUsefulNormdProc(), elapsed);
+      case MPI_COMMUNICATION_EFFICIENCY ->
+          ratio(t.maxUsefulNormdProc(), knowsBusiest ? elapsed : 0);
       case MPI_LOAD_BALANCE -> ratio(mean, t.maxUsefulNormdProc());
       case MPI_LOAD_BALANCE_IN -> ratio(t.maxUsefulNormdNode(), t.maxUsefulNormdProc());
       case MPI_LOAD_BALANCE_OUT -> ratio(mean, t.maxUsefulNormdNode());

@@ -39,6 +39,12 @@ package io.github.rankgauge.metrics;
  * @param maxUsefulNormdNode the most useful time per CPU on any node
  * @param maxGpuUsefulTime the most kernel time on any device
  * @param maxGpuActiveTime the most kernel and copy time on any device
+ * @param gcTime wall time in which a garbage collector had stopped a rank's Java threads
+ * @param descheduledTime useful time in which a thread had no CPU, beyond those pauses; at least
+ * @param numWatchedJvms the ranks whose collector's pauses were measured
+ * @param numUnseenTeams the ranks with OpenMP threads that were not measured
+ * @param busiestRankTime 0, except from TALP 3.5: the useful and MPI time per CPU of the rank with
+ *     the most useful time, by which that version divides its MPI factors
  */
 public record Totals(
     long numMpiRanks,
@@ -75,7 +81,92 @@ public record Totals(
     double maxUsefulNormdProc,
     double maxUsefulNormdNode,
     long maxGpuUsefulTime,
-    long maxGpuActiveTime) {
+    long maxGpuActiveTime,
+    double gcTime,
+    double descheduledTime,
+    long numWatchedJvms,
+    long numUnseenTeams,
+    double busiestRankTime) {
+  /** Totals in which all that follows {@code maxGpuActiveTime} is 0. */
+  public Totals(
+      long numMpiRanks,
+      long numNodes,
+      long numCpus,
+      double avgCpus,
+      long numOmpThreads,
+      long numAvailableCpus,
+      long numOversubscribedNodes,
+      long numGpus,
+      long numSharedGpus,
+      long numStillOpen,
+      long numMeasurements,
+      long numMpiCalls,
+      long numOmpParallels,
+      long numOmpTasks,
+      long numGpuRuntimeCalls,
+      double cycles,
+      double instructions,
+      long elapsedTime,
+      double usefulTime,
+      double mpiTime,
+      double idleTime,
+      double mpiWorkerIdleTime,
+      double ompLoadImbalanceTime,
+      double ompSchedulingTime,
+      double ompOutsideParallelTime,
+      double gpuRuntimeTime,
+      double gpuUsefulTime,
+      double gpuCommunicationTime,
+      double gpuInactiveTime,
+      double minMpiNormdProc,
+      double minMpiNormdNode,
+      double maxUsefulNormdProc,
+      double maxUsefulNormdNode,
+      long maxGpuUsefulTime,
+      long maxGpuActiveTime) {
+    this(
+        numMpiRanks,
+        numNodes,
+        numCpus,
+        avgCpus,
+        numOmpThreads,
+        numAvailableCpus,
+        numOversubscribedNodes,
+        numGpus,
+        numSharedGpus,
+        numStillOpen,
+        numMeasurements,
+        numMpiCalls,
+        numOmpParallels,
+        numOmpTasks,
+        numGpuRuntimeCalls,
+        cycles,
+        instructions,
+        elapsedTime,
+        usefulTime,
+        mpiTime,
+        idleTime,
+        mpiWorkerIdleTime,
+        ompLoadImbalanceTime,
+        ompSchedulingTime,
+        ompOutsideParallelTime,
+        gpuRuntimeTime,
+        gpuUsefulTime,
+        gpuCommunicationTime,
+        gpuInactiveTime,
+        minMpiNormdProc,
+        minMpiNormdNode,
+        maxUsefulNormdProc,
+        maxUsefulNormdNode,
+        maxGpuUsefulTime,
+        maxGpuActiveTime,
+        0,
+        0,
+        0,
+        0,
+        0);
+  }
+
   /** The time of all CPUs that went into waiting for MPI: in it, after leaving early, or idle. */
   public double waitingTime() {
     return mpiTime + idleTime + mpiWorkerIdleTime;
@@ -84,6 +175,7 @@ public record Totals(
   /** Whether any rank used more than one thread. */
   public boolean usesThreads() {
     return numCpus > numMpiRanks
+        || numUnseenTeams > 0
         || ompLoadImbalanceTime + ompSchedulingTime + ompOutsideParallelTime > 0;
   }
 

@@ -8,6 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.bytedeco.javacpp.Loader;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +20,17 @@ public final class NativeLibraries {
   /** The file name of the library that is preloaded into a job. */
   public static final String PROBE = System.mapLibraryName("rankgauge_probe");
 
+  /** The settings that native code reads. */
+  public static final List<String> SETTINGS =
+      List.of("clock", "counters", "probe.timeout", "snapshots");
+
+  private static final String WATCHER = "rankgauge-watcher";
   private static final String RECORDER = System.mapLibraryName("rankgauge_recorder_1");
   private static final List<String> FAMILIES = List.of("openmpi", "mpich");
   private static final String PLATFORM = Loader.Detector.getPlatform();
 
   private static boolean coreLoaded;
+  private static boolean kernelsLoaded;
 
   private NativeLibraries() {}
 
@@ -35,9 +42,23 @@ public final class NativeLibraries {
     load(System.mapLibraryName("rankgauge_boot"), RECORDER);
     coreLoaded = true;
     // The recorder also serves programs with no Java, so it reads only the environment.
-    String clock = System.getProperty("rankgauge.clock");
-    if (clock != null) {
-      Boot.setEnvironment("RANKGAUGE_CLOCK", clock, true);
+    for (String setting : SETTINGS) {
+      String value = System.getProperty("rankgauge." + setting);
+      if (value != null) {
+        Boot.setEnvironment(
+            ("rankgauge_" + setting).replace('.', '_').toUpperCase(Locale.ROOT),
+            value.strip(),
+            true);
+      }
+    }
+  }
+
+  /** Makes {@code Kernels} usable. It needs GCC's OpenMP runtime. */
+  public static synchronized void loadKernels() {
+    loadCore();
+    if (!kernelsLoaded) {
+      load(System.mapLibraryName("rankgauge_kernels"));
+      kernelsLoaded = true;
     }
   }
 
@@ -56,6 +77,8 @@ public final class NativeLibraries {
   public static void unpackProbe(Path folder) throws IOException {
     unpack(PROBE, folder);
     unpack(RECORDER, folder);
+    unpack(WATCHER, folder);
+    folder.resolve(WATCHER).toFile().setExecutable(true, false);
     for (String family : FAMILIES) {
       if (hasBinding(family)) {
         unpack(System.mapLibraryName("rankgauge_hooks_" + family), folder);

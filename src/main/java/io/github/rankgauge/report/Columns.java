@@ -8,6 +8,7 @@ import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.NodeSummary;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.monitor.internal.CallGroup;
+import io.github.rankgauge.monitor.internal.RankTable;
 import io.github.rankgauge.monitor.internal.RegionResult;
 import io.github.rankgauge.monitor.internal.Run;
 import io.github.rankgauge.monitor.internal.RunFile;
@@ -35,12 +36,18 @@ final class Columns {
     for (Struct.Field field : layout.fields()) {
       Object value = layout.get(field, metrics.totals());
       if (value instanceof Double sum && !QUOTIENT.matcher(field.name()).find()) {
-        row.put(
-            field.name(), sum == 0 && RunFile.COUNTERS.contains(field.name()) ? null : whole(sum));
+        row.put(field.name(), whole(sum));
       } else {
         row.put(field.name(), value);
       }
     }
+    Totals totals = metrics.totals();
+    clear(row, totals.cycles() == 0, "cycles");
+    clear(row, totals.instructions() == 0, "instructions");
+    clear(row, totals.numWatchedJvms() == 0, "gcTime");
+    clear(row, totals.busiestRankTime() == 0, "busiestRankTime");
+    clear(row, totals.maxUsefulNormdProc() == 0 && totals.usefulTime() > 0, "maxUsefulNormdProc");
+    clear(row, totals.maxUsefulNormdNode() == 0 && totals.usefulTime() > 0, "maxUsefulNormdNode");
     return row;
   }
 
@@ -58,12 +65,14 @@ final class Columns {
 
   static Map<String, @Nullable Object> ofRank(Run run, RegionResult region, int index) {
     Map<String, @Nullable Object> row = new LinkedHashMap<>();
-    row.put("rank", region.rankAt(index));
-    row.put("host", run.hostOf(region.rankAt(index)));
-    for (String key : RegionResult.RANK_KEYS) {
-      long value = region.valueAt(index, key);
+    RankTable ranks = region.ranks();
+    row.put("rank", ranks.rankAt(index));
+    row.put("host", run.hostOf(ranks.rankAt(index)));
+    for (String key : RankTable.KEYS) {
+      long value = ranks.column(key)[index];
       row.put(key, value == 0 && RunFile.COUNTERS.contains(key) ? null : value);
     }
+    clear(row, ranks.column("numWatchedJvms")[index] == 0, "gcTime");
     return row;
   }
 
@@ -97,11 +106,20 @@ final class Columns {
     return row;
   }
 
-  private static @Nullable Double orNull(OptionalDouble value) {
+  private static void clear(Map<String, @Nullable Object> row, boolean unknown, String key) {
+    if (unknown) {
+      row.put(key, null);
+    }
+  }
+
+  static @Nullable Double orNull(OptionalDouble value) {
     return value.isPresent() ? value.getAsDouble() : null;
   }
 
-  private static Number whole(double sum) {
+  static Number whole(double sum) {
+    if (Math.abs(sum) < Long.MAX_VALUE) {
+      return (long) Math.rint(sum);
+    }
     // Sums of damaged values can overflow even a double.
     return new BigDecimal(Math.rint(Math.min(sum, Double.MAX_VALUE))).toBigInteger();
   }

@@ -82,14 +82,14 @@ public final class CsvReport {
     RegionResult region = report.resultOf(name);
     return switch (table) {
       case RANKS ->
-          IntStream.range(0, region.rows())
+          IntStream.range(0, region.ranks().rows())
               .mapToObj(row -> Columns.ofRank(report.run(), region, row));
       case NODES -> Columns.ofNodes(report.run(), region).stream();
       default -> Stream.of(Columns.of(report.metricsOf(name)));
     };
   }
 
-  private static Map<String, @Nullable Object> after(
+  static Map<String, @Nullable Object> after(
       String key, String value, Map<String, @Nullable Object> rest) {
     Map<String, @Nullable Object> row = new LinkedHashMap<>();
     row.put(key, value);

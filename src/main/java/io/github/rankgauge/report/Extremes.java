@@ -1,7 +1,7 @@
 package io.github.rankgauge.report;
 
 import io.github.rankgauge.monitor.internal.CallGroup;
-import io.github.rankgauge.monitor.internal.RankRecord;
+import io.github.rankgauge.monitor.internal.RankTable;
 import io.github.rankgauge.monitor.internal.RegionResult;
 import java.util.Comparator;
 import java.util.List;
@@ -12,16 +12,28 @@ import java.util.stream.IntStream;
 final class Extremes {
   private Extremes() {}
 
+  /** By row, the elapsed time in which a rank does not wait for MPI. */
+  static double[] workPerCpu(RegionResult region) {
+    RankTable ranks = region.ranks();
+    long[] cpus = ranks.column("numCpus");
+    long[] mpi = ranks.column("mpiTime");
+    long[] idleWorkers = ranks.column("mpiWorkerIdleTime");
+    double elapsed = (double) region.totals().elapsedTime();
+    return IntStream.range(0, ranks.rows())
+        .mapToDouble(
+            row ->
+                elapsed
+                    - region.idleTimeAt(row)
+                    - ((double) mpi[row] + (double) idleWorkers[row]) / (double) cpus[row])
+        .toArray();
+  }
+
   /** The rows of the ranks, from the one that waits least for MPI to the one that waits most. */
   static List<Integer> rowsByWork(RegionResult region) {
-    long elapsed = region.totals().elapsedTime();
-    double[] waiting =
-        IntStream.range(0, region.rows())
-            .mapToDouble(row -> waitingPerCpu(region.recordAt(row), elapsed))
-            .toArray();
-    return IntStream.range(0, region.rows())
+    double[] work = workPerCpu(region);
+    return IntStream.range(0, work.length)
         .boxed()
-        .sorted(Comparator.comparingDouble(row -> waiting[row]))
+        .sorted(Comparator.comparingDouble(row -> -work[row]))
         .toList();
   }
 
@@ -43,10 +55,5 @@ final class Extremes {
     return groups.stream()
         .filter(group -> report.isWholeRun() || group.region().equals(report.region()))
         .toList();
-  }
-
-  private static double waitingPerCpu(RankRecord rank, long longest) {
-    double inMpi = (double) rank.mpiTime() + (double) rank.mpiWorkerIdleTime();
-    return inMpi / (double) rank.numCpus() + (double) (longest - rank.elapsedTime());
   }
 }

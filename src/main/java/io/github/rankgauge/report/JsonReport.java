@@ -2,6 +2,8 @@ package io.github.rankgauge.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.rankgauge.monitor.internal.CallGroup;
+import io.github.rankgauge.monitor.internal.Ending;
+import io.github.rankgauge.monitor.internal.RankTable;
 import io.github.rankgauge.monitor.internal.RegionResult;
 import io.github.rankgauge.monitor.internal.Run;
 import io.github.rankgauge.monitor.internal.RunFile;
@@ -48,7 +50,7 @@ public final class JsonReport {
     json.writeEndArray();
   }
 
-  private static void writeMembers(JsonGenerator json, Map<String, @Nullable Object> members)
+  static void writeMembers(JsonGenerator json, Map<String, @Nullable Object> members)
       throws IOException {
     for (Map.Entry<String, @Nullable Object> member : members.entrySet()) {
       json.writeObjectField(member.getKey(), member.getValue());
@@ -56,8 +58,15 @@ public final class JsonReport {
   }
 
   private void identity() throws IOException {
-    json.writeStringField("rankgaugeVersion", run.rankgaugeVersion());
+    json.writeStringField("rankgaugeVersion", run.origin().rankgaugeVersion());
+    if (!run.origin().dlbVersion().isEmpty()) {
+      json.writeStringField("dlbVersion", run.origin().dlbVersion());
+      json.writeBooleanField("countsIdleWorkersTwice", run.origin().countsIdleWorkersTwice());
+    }
     json.writeBooleanField("complete", run.complete());
+    if (run.ending().isPresent()) {
+      ending(run.ending().get());
+    }
     json.writeStringField("program", run.program());
     json.writeStringField("written", run.written());
     json.writeStringField("model", report.model().toString());
@@ -66,8 +75,28 @@ public final class JsonReport {
     column("nodeOfRank", run.nodeOfRank().stream().mapToLong(node -> node).toArray());
   }
 
+  private void ending(Ending ending) throws IOException {
+    json.writeStringField("reason", ending.reason());
+    if (ending.lastCalls().isEmpty()) {
+      return;
+    }
+    json.writeArrayFieldStart("lastCall");
+    for (Ending.LastCall call : ending.lastCalls()) {
+      json.writeString(call.function().isEmpty() ? null : call.function());
+    }
+    json.writeEndArray();
+    json.writeArrayFieldStart("inLastCall");
+    for (Ending.LastCall call : ending.lastCalls()) {
+      json.writeBoolean(call.inside());
+    }
+    json.writeEndArray();
+  }
+
   private void diagnosis() throws IOException {
-    writeRows(json, "findings", Finding.in(report).stream().map(Columns::ofRecord).toList());
+    writeRows(
+        json,
+        "findings",
+        new Diagnosis(report).findings().stream().map(Columns::ofRecord).toList());
     writeRows(json, "warnings", Warning.about(report).stream().map(Columns::ofRecord).toList());
   }
 
@@ -78,8 +107,9 @@ public final class JsonReport {
       json.writeObjectFieldStart(entry.getKey());
       writeMembers(json, Columns.of(report.metricsOf(entry.getKey())));
       json.writeObjectFieldStart("ranks");
-      column("rank", IntStream.range(0, region.rows()).mapToLong(region::rankAt).toArray());
-      for (Map.Entry<String, long[]> column : region.columns().entrySet()) {
+      RankTable ranks = region.ranks();
+      column("rank", IntStream.range(0, ranks.rows()).mapToLong(ranks::rankAt).toArray());
+      for (Map.Entry<String, long[]> column : ranks.columns().entrySet()) {
         column(column.getKey(), column.getValue());
       }
       json.writeEndObject();

@@ -4,7 +4,6 @@ import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.monitor.internal.RegionResult;
 import io.github.rankgauge.monitor.internal.Run;
-import java.util.Objects;
 
 /**
  * A run, and how to look at it.
@@ -31,7 +30,7 @@ public record Report(Run run, Model model, String region) {
   }
 
   RegionResult resultOf(String name) {
-    return Objects.requireNonNull(run.regions().get(name), name);
+    return run.region(name);
   }
 
   boolean isWholeRun() {

@@ -7,7 +7,7 @@ import io.github.rankgauge.metrics.NodeSummary;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.metrics.internal.FactorTree;
 import io.github.rankgauge.monitor.internal.CallGroup;
-import io.github.rankgauge.monitor.internal.RankRecord;
+import io.github.rankgauge.monitor.internal.Ending;
 import io.github.rankgauge.monitor.internal.Run;
 import java.util.Comparator;
 import java.util.List;
@@ -40,9 +40,11 @@ public final class TextReport {
     TextReport page = new TextReport(report);
     page.heading();
     page.factors();
+    page.hidden();
     page.functions();
     page.ranks();
     page.regions();
+    page.lastCalls();
     page.conclusion();
     return page.text.toString();
   }
@@ -78,6 +80,29 @@ public final class TextReport {
       int filled = (int) Math.round(BAR_WIDTH * Math.max(0, Math.min(1, value.orElse(0))));
       String bar = value.isEmpty() ? "" : "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled);
       line("%-30s %5s  %s", factor.label(), Units.efficiency(value), bar);
+    }
+  }
+
+  /** What lies within useful time. */
+  private void hidden() {
+    double ranks = (double) Math.max(totals.numMpiRanks(), 1);
+    if (totals.gcTime() > 0) {
+      line("%-26s %9s  a rank", "Garbage collection pauses", Units.time(totals.gcTime() / ranks));
+    }
+    if (totals.cycles() > 0 && totals.usefulTime() > 0) {
+      line(
+          "%-30s %5.2f  at %.2f GHz",
+          "Instructions per cycle",
+          totals.instructions() / totals.cycles(),
+          totals.cycles() / totals.usefulTime());
+    }
+  }
+
+  private void lastCalls() {
+    List<Ending.LastCall> calls = report.run().ending().map(Ending::lastCalls).orElse(List.of());
+    if (!calls.isEmpty()) {
+      line("");
+      LastCalls.lines(calls, rows).forEach(row -> line("%s", row));
     }
   }
 
@@ -134,14 +159,14 @@ public final class TextReport {
   }
 
   private void rank(String title, int row) {
-    int rank = report.result().rankAt(row);
-    RankRecord record = report.result().recordAt(row);
+    int rank = report.result().ranks().rankAt(row);
+    NodeSummary own = report.result().summaryAt(row);
     line(
         "%-43s useful %s, waiting %s",
         Units.format(
             "%-7s rank %d on %s", title, rank, Texts.shortened(report.run().hostOf(rank), 20)),
-        Units.time((double) record.usefulTime()),
-        Units.time(record.asNode(totals.elapsedTime()).waitingTime()));
+        Units.time(own.usefulTime()),
+        Units.time(own.waitingTime()));
   }
 
   private void regions() {
@@ -179,11 +204,11 @@ public final class TextReport {
     for (Warning warning : Warning.about(report)) {
       text.append(Texts.wrapped("Warning: " + warning.message()));
     }
-    text.append(Texts.wrapped(Finding.verdict(report)));
+    text.append(Texts.wrapped(new Diagnosis(report).verdict()));
   }
 
   private void line(String pattern, Object... arguments) {
-    text.append(Units.format(pattern, arguments).stripTrailing()).append('\n');
+    text.append(Texts.line(pattern, arguments));
   }
 
   private static String name(String text) {

@@ -1,5 +1,6 @@
 package io.github.rankgauge.report;
 
+import io.github.rankgauge.internal.Units;
 import java.util.regex.Pattern;
 
 /** Fits text to a terminal. */
@@ -30,6 +31,11 @@ public final class Texts {
     return new String(letters, 0, width - 2 - tail)
         + ".."
         + new String(letters, letters.length - tail, tail);
+  }
+
+  /** A formatted line, with its line break. */
+  static String line(String pattern, Object... arguments) {
+    return Units.format(pattern, arguments).stripTrailing() + "\n";
   }
 
   /** A paragraph as lines, each with its line break. */

@@ -10,11 +10,15 @@ record Warning(String id, String message) {
   static List<Warning> about(Report report) {
     Totals totals = report.result().totals();
     List<Warning> warnings = new ArrayList<>();
-    if (!report.run().complete()) {
-      warnings.add(
-          new Warning(
-              "incomplete", "The job did not end normally; this is what was measured until then."));
-    }
+    report
+        .run()
+        .ending()
+        .map(
+            ending ->
+                "The job did not end normally; this is what was measured until then. "
+                    + Texts.printable(ending.reason()))
+        .ifPresent(message -> warnings.add(new Warning("incomplete", message)));
+    addAboutThreads(report, warnings);
     if (totals.numOversubscribedNodes() > 0) {
       warnings.add(
           new Warning(
@@ -28,15 +32,6 @@ record Warning(String id, String message) {
               "shared-gpu",
               "Ranks share %s, so the GPU times are upper bounds."
                   .formatted(Units.count(totals.numSharedGpus(), "GPU"))));
-    }
-    double elsewhere = Extremes.timeOf(Extremes.costliestFunctions(report)) - totals.mpiTime();
-    if (report.isWholeRun()
-        && elsewhere > Finding.NEGLIGIBLE_SHARE * (totals.usefulTime() + totals.mpiTime())) {
-      warnings.add(
-          new Warning(
-              "other-threads",
-              "Other threads spent %s in MPI. The factors follow only the thread that started it."
-                  .formatted(Units.time(elsewhere))));
     }
     List<String> open =
         report.run().regions().keySet().stream()
@@ -53,5 +48,43 @@ record Warning(String id, String message) {
                       open.size() > 1 ? " and " + Units.count(open.size() - 1, "other") : "")));
     }
     return warnings;
+  }
+
+  private static void addAboutThreads(Report report, List<Warning> warnings) {
+    Totals totals = report.result().totals();
+    if (totals.numUnseenTeams() > 0) {
+      warnings.add(
+          new Warning(
+              "no-ompt",
+              "The thread factors are n/a: the OpenMP runtime of %s reports nothing through OMPT, which GCC's libgomp lacks. Measure with 'rankgauge run --libomp' to use LLVM's libomp (Debian: libomp-dev)."
+                  .formatted(Units.count(totals.numUnseenTeams(), "rank"))));
+    }
+    if (report.run().origin().countsIdleWorkersTwice() && totals.usesThreads()) {
+      warnings.add(
+          new Warning(
+              "talp-idle-workers",
+              "This version of TALP counts workers that idle during MPI twice, so parallel efficiency is too low and serial code too long."));
+    }
+    double elsewhere = Extremes.timeOf(Extremes.costliestFunctions(report)) - totals.mpiTime();
+    if (report.isWholeRun()
+        && elsewhere > Finding.NEGLIGIBLE_SHARE * (totals.usefulTime() + totals.mpiTime())) {
+      warnings.add(
+          new Warning(
+              "other-threads",
+              "Other threads spent %s in MPI. The factors follow only the thread that started it, and its parallel sections."
+                  .formatted(Units.time(elsewhere))));
+    }
+    Delays delays = new Delays(report.result());
+    delays
+        .mostDescheduledRow()
+        .filter(row -> delays.descheduling().isEmpty())
+        .map(
+            row ->
+                "Rank %s was descheduled for %s of its %s of useful time: it shares a core, sleeps, or waits for I/O."
+                    .formatted(
+                        report.result().ranks().rankAt(row),
+                        Units.time(delays.perCpu("descheduledTime", row)),
+                        Units.time(delays.perCpu("usefulTime", row))))
+        .ifPresent(message -> warnings.add(new Warning("descheduled", message)));
   }
 }

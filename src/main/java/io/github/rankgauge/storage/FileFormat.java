@@ -1,25 +1,8 @@
 package io.github.rankgauge.storage;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.github.rankgauge.internal.Causes;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
@@ -29,121 +12,37 @@ import java.nio.file.Path;
  * @param version the {@code formatVersion} that is written, and the newest that is read
  */
 public record FileFormat(String name, int version) {
-  private static final long MAX_BYTES = 1L << 30;
-  private static final int MAX_NESTING = 100;
-  private static final int MAX_KEY_BYTES = 1 << 20;
-  private static final String PAST_LIMITS =
-      "is past the limits of 1 GiB, 100 levels of nesting and 1 MiB in a key";
-
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxDocumentLength(MAX_BYTES)
-                  .maxNestingDepth(MAX_NESTING)
-                  .maxNameLength(MAX_KEY_BYTES)
-                  .build())
-          .build();
-
   /** Opens a file of this format, and returns its top object. */
   public JsonValue read(Path file) throws UnreadableFileException {
-    JsonNode top = parse(file);
-    if (!name.equals(top.path("format").textValue())) {
-      throw foreign(file);
+    String expected = "a " + name + " file";
+    JsonValue top = JsonFile.read(file, expected);
+    if (!describes(top)) {
+      throw top.refusal("is not " + expected + ": its key format says otherwise, or is missing");
     }
-    JsonValue document = new JsonValue(file, top);
-    long found = document.get("formatVersion").count();
+    return top;
+  }
+
+  /** Whether a file's top object is of this format. It throws for a version that is too new. */
+  public boolean describes(JsonValue top) throws UnreadableFileException {
+    if (!top.get("format").is(name)) {
+      return false;
+    }
+    long found = top.get("formatVersion").count();
     if (found > version) {
-      throw new UnreadableFileException(
-          file,
-          "has formatVersion "
-              + found
-              + ", and this Rankgauge reads up to "
-              + version
-              + ": upgrade it");
+      throw top.refusal(
+          "has formatVersion %s, and this Rankgauge reads up to %s: upgrade it"
+              .formatted(found, version));
     }
-    return document;
+    return true;
   }
 
   /**
    * Begins a document of this format. Closing the generator ends it, and leaves the writer open.
    */
   public JsonGenerator begin(Writer out) throws IOException {
-    JsonGenerator json = JSON.createGenerator(out);
-    json.setPrettyPrinter(
-        new DefaultPrettyPrinter(
-            Separators.createDefaultInstance()
-                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)));
-    json.writeStartObject();
+    JsonGenerator json = JsonFile.begin(out);
     json.writeStringField("format", name);
     json.writeNumberField("formatVersion", version);
     return json;
-  }
-
-  private JsonNode parse(Path file) throws UnreadableFileException {
-    if (file.toFile().length() > MAX_BYTES) {
-      throw new UnreadableFileException(file, PAST_LIMITS);
-    }
-    try (InputStream bytes = Files.newInputStream(file);
-        JsonParser parser = JSON.createParser(bytes)) {
-      expectObject(file, parser);
-      JsonNode top = readTree(file, parser);
-      if (parser.nextToken() != null) {
-        throw new UnreadableFileException(
-            file, "goes on after its end" + place(parser.currentTokenLocation()));
-      }
-      return top;
-    } catch (UnreadableFileException explained) {
-      throw explained;
-    } catch (StreamConstraintsException tooLarge) {
-      throw new UnreadableFileException(file, PAST_LIMITS);
-    } catch (JsonProcessingException malformed) {
-      throw new UnreadableFileException(
-          file,
-          "is not valid JSON"
-              + place(malformed.getLocation())
-              + ": "
-              + malformed.getOriginalMessage());
-    } catch (IOException failure) {
-      throw new UnreadableFileException(file, "cannot be read: " + Causes.of(failure));
-    }
-  }
-
-  private void expectObject(Path file, JsonParser parser) throws IOException {
-    JsonToken first;
-    try {
-      first = parser.nextToken();
-    } catch (JsonProcessingException notJson) {
-      throw foreign(file);
-    }
-    if (first == null) {
-      throw new UnreadableFileException(file, "is empty");
-    } else if (first != JsonToken.START_OBJECT) {
-      throw foreign(file);
-    }
-  }
-
-  private UnreadableFileException foreign(Path file) {
-    return new UnreadableFileException(file, "is not a " + name + " file");
-  }
-
-  private static JsonNode readTree(Path file, JsonParser parser) throws IOException {
-    try {
-      return new ObjectMapper().readTree(parser);
-    } catch (JsonParseException malformed) {
-      // Jackson reports a cut within a word or a number as a bad token, having read to the end.
-      long length = file.toFile().length();
-      if (malformed.getOriginalMessage().startsWith("Unexpected end-of-input")
-          || (length > 0 && parser.currentLocation().getByteOffset() >= length)) {
-        throw new UnreadableFileException(file, "is truncated" + place(malformed.getLocation()));
-      }
-      throw malformed;
-    }
-  }
-
-  private static String place(JsonLocation location) {
-    return " at line " + location.getLineNr();
   }
 }

@@ -46,9 +46,10 @@ public final class JsonValue {
 
   /** This array's elements. */
   public List<JsonValue> elements() throws UnreadableFileException {
-    require(node.isArray(), "an array");
+    JsonNode array = Trees.unpacked(node);
+    require(array.isArray(), "an array");
     List<JsonValue> elements = new ArrayList<>();
-    for (JsonNode element : node) {
+    for (JsonNode element : array) {
       elements.add(new JsonValue(file, place + "[" + elements.size() + "]", element));
     }
     return elements;
@@ -58,6 +59,21 @@ public final class JsonValue {
   public String text() throws UnreadableFileException {
     require(node.isTextual(), "a string");
     return node.textValue();
+  }
+
+  /** This string, which may be absent. */
+  public String textOr(String otherwise) throws UnreadableFileException {
+    return isAbsent() ? otherwise : text();
+  }
+
+  /** Whether this is that string. */
+  public boolean is(String text) {
+    return text.equals(node.textValue());
+  }
+
+  /** Whether this is a number below 0. */
+  public boolean isNegative() {
+    return node.doubleValue() < 0;
   }
 
   /** This boolean. */
@@ -80,22 +96,35 @@ public final class JsonValue {
     return node.longValue();
   }
 
+  /** This whole number, which may be absent. */
+  public long countOr(long otherwise) throws UnreadableFileException {
+    return isAbsent() ? otherwise : count();
+  }
+
   /** This array of whole numbers from 0 to {@code largest}. */
   public long[] counts(long largest) throws UnreadableFileException {
-    require(node.isArray(), "an array");
-    long[] counts = new long[node.size()];
+    long[] counts =
+        node.isPojo()
+            ? Trees.numbersOf(node)
+            : elements().stream()
+                .mapToLong(element -> isCount(element.node) ? element.node.longValue() : -1)
+                .toArray();
     for (int i = 0; i < counts.length; i++) {
-      counts[i] = node.get(i).longValue();
-      if (!isCount(node.get(i)) || counts[i] > largest) {
+      if (counts[i] < 0 || counts[i] > largest) {
         throw elements().get(i).damage("is not a whole number from 0 to " + largest);
       }
     }
     return counts;
   }
 
+  /** The exception for the whole file; {@code problem} follows its name. */
+  public UnreadableFileException refusal(String problem) {
+    return new UnreadableFileException(file, problem);
+  }
+
   /** The exception for something wrong with this value, such as {@code is too long}. */
   public UnreadableFileException damage(String problem) {
-    return new UnreadableFileException(file, "is damaged: " + place + " " + problem);
+    return refusal("is damaged: " + place + " " + problem);
   }
 
   private void require(boolean holds, String expected) throws UnreadableFileException {

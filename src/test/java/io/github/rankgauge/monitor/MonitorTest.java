@@ -76,7 +76,7 @@ class MonitorTest {
       Run run = RunFile.read(Path.of("."));
       assertThat(run.regions()).containsOnlyKeys("Global", "a", "b", "only on 0", "only on 1");
       assertThat(run.regions().get("only on 1").totals()).isEqualTo(collected.totals());
-      assertThat(run.regions().get("only on 1").rankAt(0)).isEqualTo(1);
+      assertThat(run.regions().get("only on 1").ranks().rankAt(0)).isEqualTo(1);
       assertThat(run.regions().get("a").totals().numStillOpen()).isEqualTo(1);
       assertThat(run.regions().get("a").totals().numMpiCalls()).isEqualTo(6);
       assertThat(run.calls()).containsOnlyKeys("MPI_Allreduce", "MPI_Bcast");

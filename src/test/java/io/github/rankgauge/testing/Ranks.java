@@ -43,7 +43,11 @@ public final class Ranks {
         imbalance,
         scheduling,
         outside,
-        gpuRuntime);
+        gpuRuntime,
+        0,
+        0,
+        0,
+        0);
   }
 
   /** Returns after at least so long. */

@@ -6,6 +6,7 @@ import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.metrics.Totals;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * The factors that apply to a region, as a tree in which children multiply to their parent. With
@@ -19,24 +20,29 @@ public final class FactorTree {
 
   /** The lines, top down. */
   public static List<Line> of(Metrics metrics) {
-    Totals totals = metrics.totals();
-    boolean threads = metrics.model() != Model.MPI && totals.usesThreads();
-    boolean gpus = metrics.model() != Model.MPI && totals.usesGpus();
+    return ofAll(List.of(metrics));
+  }
+
+  /** The lines that apply to any of some runs, which are in one model. */
+  public static List<Line> ofAll(List<Metrics> runs) {
+    Model model = runs.get(0).model();
+    boolean threads = model != Model.MPI && any(runs, Totals::usesThreads);
+    boolean gpus = model != Model.MPI && any(runs, Totals::usesGpus);
     List<Line> lines = new ArrayList<>();
     lines.add(new Line(Factor.PARALLEL_EFFICIENCY, "Parallel efficiency"));
-    if (totals.numMpiRanks() > 1 || totals.numMpiCalls() > 0) {
+    if (any(runs, totals -> totals.numMpiRanks() > 1 || totals.numMpiCalls() > 0)) {
       if (threads || gpus) {
         lines.add(new Line(Factor.MPI_PARALLEL_EFFICIENCY, "MPI efficiency"));
       }
       // Version 1's own MPI efficiency is not the product of these two either.
-      boolean product = metrics.model() != Model.HYBRID_V1 || !(threads || gpus);
+      boolean product = model != Model.HYBRID_V1 || !(threads || gpus);
       lines.add(
           new Line(
               Factor.MPI_COMMUNICATION_EFFICIENCY,
               (product ? "|- Communication" : "MPI communication") + " efficiency"));
       lines.add(
           new Line(Factor.MPI_LOAD_BALANCE, product ? "`- Load balance" : "MPI load balance"));
-      if (totals.numNodes() > 1) {
+      if (any(runs, totals -> totals.numNodes() > 1)) {
         String indent = product ? "   " : "";
         lines.add(new Line(Factor.MPI_LOAD_BALANCE_IN, indent + "|- within nodes"));
         lines.add(new Line(Factor.MPI_LOAD_BALANCE_OUT, indent + "`- between nodes"));
@@ -56,5 +62,9 @@ public final class FactorTree {
       lines.add(new Line(Factor.GPU_ORCHESTRATION_EFFICIENCY, "`- Orchestration efficiency"));
     }
     return lines;
+  }
+
+  private static boolean any(List<Metrics> runs, Predicate<Totals> test) {
+    return runs.stream().map(Metrics::totals).anyMatch(test);
   }
 }

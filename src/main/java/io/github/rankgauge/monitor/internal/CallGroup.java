@@ -10,6 +10,11 @@ import java.util.Collection;
  * @param commSize the size of a collective's communicator, or 0
  */
 public record CallGroup(String region, long maxBytes, long commSize, Sums sums) {
+  /** The same kind of calls, with other sums. */
+  CallGroup with(Sums other) {
+    return new CallGroup(region, maxBytes, commSize, other);
+  }
+
   /** A number of calls, their nanoseconds and their bytes. */
   public record Sums(long count, double time, double bytes) {
     /** No calls. */

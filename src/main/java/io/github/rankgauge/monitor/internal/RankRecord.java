@@ -24,7 +24,11 @@ public record RankRecord(
     long ompLoadImbalanceTime,
     long ompSchedulingTime,
     long ompOutsideParallelTime,
-    long gpuRuntimeTime) {
+    long gpuRuntimeTime,
+    long gcTime,
+    long descheduledTime,
+    long numWatchedJvms,
+    long numUnseenTeams) {
   /** This rank as a node of its own, in a run whose longest elapsed time is given. */
   public NodeSummary asNode(long longest) {
     double useful = (double) usefulTime;

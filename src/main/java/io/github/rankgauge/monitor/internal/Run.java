@@ -2,11 +2,13 @@ package io.github.rankgauge.monitor.internal;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 
 /**
  * The record of a run.
  *
- * @param complete whether the job ended normally
+ * @param ending empty if the job ended normally
  * @param written when, in ISO 8601
  * @param hosts each node's name
  * @param nodeOfRank each rank's index into {@code hosts}
@@ -14,8 +16,8 @@ import java.util.Map;
  * @param calls by MPI function
  */
 public record Run(
-    String rankgaugeVersion,
-    boolean complete,
+    Origin origin,
+    Optional<Ending> ending,
     String program,
     String written,
     List<String> hosts,
@@ -24,6 +26,27 @@ public record Run(
     Map<String, List<CallGroup>> calls) {
   /** The region that is the whole run. */
   public static final String GLOBAL = "Global";
+
+  /** Stands for the name of a node that a file does not tell. */
+  static final String UNKNOWN_HOST = "unknown";
+
+  /**
+   * What measured a run. One of the two versions is empty.
+   *
+   * @param countsIdleWorkersTwice whether workers that idle during MPI are in mpiTime too
+   */
+  public record Origin(
+      String rankgaugeVersion, String dlbVersion, boolean countsIdleWorkersTwice) {}
+
+  /** Whether the job ended normally. */
+  public boolean complete() {
+    return ending.isEmpty();
+  }
+
+  /** A region that the run has. */
+  public RegionResult region(String name) {
+    return Objects.requireNonNull(regions.get(name), name);
+  }
 
   /** The name of a rank's node. */
   public String hostOf(int rank) {

@@ -4,6 +4,7 @@ import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Struct;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.storage.FileFormat;
+import io.github.rankgauge.storage.JsonFile;
 import io.github.rankgauge.storage.JsonValue;
 import io.github.rankgauge.storage.UnreadableFileException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Reads run files. Native code writes them, so that a job needs no Java; see docs/files.md. */
@@ -23,6 +25,19 @@ public final class RunFile {
   /** The totals that only some machines can measure: 0 when stored, null when reported. */
   public static final Set<String> COUNTERS = Set.of("cycles", "instructions");
 
+  /** The totals that older files lack, or that a report gives as null. */
+  private static final Set<String> OPTIONAL =
+      Set.of(
+          "cycles",
+          "instructions",
+          "maxUsefulNormdProc",
+          "maxUsefulNormdNode",
+          "gcTime",
+          "descheduledTime",
+          "numWatchedJvms",
+          "numUnseenTeams",
+          "busiestRankTime");
+
   private RunFile() {}
 
   /** The file that a path means: itself, or the run file in that folder. */
@@ -30,9 +45,43 @@ public final class RunFile {
     return Files.isDirectory(path) ? path.resolve("run.json") : path;
   }
 
-  /** Reads a file, or a folder's run file. */
+  /**
+   * Reads a run of Rankgauge or of TALP, or one snapshot. A folder means its run file, or the
+   * snapshots of a job that came later.
+   */
   public static Run read(Path path) throws UnreadableFileException {
-    JsonValue top = FORMAT.read(locate(path));
+    Path file = locate(path);
+    List<Snapshots> jobs = Files.isDirectory(path) ? Snapshots.in(path) : List.of();
+    if (!jobs.isEmpty() && jobs.get(jobs.size() - 1).areLaterThan(file)) {
+      return jobs.get(jobs.size() - 1).read().toRun(0);
+    }
+    String expected = "a " + FORMAT.name() + " file, nor one of TALP";
+    JsonValue top = JsonFile.read(file, expected);
+    if (FORMAT.describes(top)) {
+      return read(top);
+    } else if (Remains.FORMAT.describes(top)) {
+      return Remains.of(top).toRun(0);
+    } else if (top.get(TalpFile.VERSION).isAbsent()) {
+      throw top.refusal("is not " + expected + ": no key format or dlbVersion says so");
+    }
+    return TalpFile.read(top, String.valueOf(file.getFileName()));
+  }
+
+  static Map<String, List<CallGroup>> readCalls(JsonValue top) throws UnreadableFileException {
+    Map<String, List<CallGroup>> calls = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonValue> function : top.get("calls").members().entrySet()) {
+      calls.put(function.getKey(), readGroups(function.getValue()));
+    }
+    return calls;
+  }
+
+  private static Run read(JsonValue top) throws UnreadableFileException {
+    JsonValue twice = top.get("countsIdleWorkersTwice");
+    Run.Origin origin =
+        new Run.Origin(
+            top.get("rankgaugeVersion").text(),
+            top.get(TalpFile.VERSION).textOr(""),
+            !twice.isAbsent() && twice.truth());
     List<String> hosts = new ArrayList<>();
     for (JsonValue host : top.get("hosts").elements()) {
       hosts.add(host.text());
@@ -40,45 +89,49 @@ public final class RunFile {
     long[] nodeOfRank = top.get("nodeOfRank").counts(hosts.size() - 1);
     Map<String, RegionResult> regions = new LinkedHashMap<>();
     for (Map.Entry<String, JsonValue> region : top.get("regions").members().entrySet()) {
-      regions.put(region.getKey(), readRegion(region.getValue(), nodeOfRank.length));
+      regions.put(region.getKey(), readRegion(region.getValue(), nodeOfRank.length, origin));
     }
     if (!regions.containsKey(Run.GLOBAL)) {
       throw top.get("regions").get(Run.GLOBAL).damage("is missing");
     }
-    Map<String, List<CallGroup>> calls = new LinkedHashMap<>();
-    for (Map.Entry<String, JsonValue> function : top.get("calls").members().entrySet()) {
-      calls.put(function.getKey(), readGroups(function.getValue()));
-    }
     return new Run(
-        top.get("rankgaugeVersion").text(),
-        top.get("complete").truth(),
+        origin,
+        top.get("complete").truth()
+            ? Optional.empty()
+            : Optional.of(readEnding(top, nodeOfRank.length)),
         top.get("program").text(),
         top.get("written").text(),
         hosts,
         Arrays.stream(nodeOfRank).mapToObj(node -> (int) node).toList(),
         regions,
-        calls);
+        readCalls(top));
   }
 
-  private static RegionResult readRegion(JsonValue region, int worldSize)
-      throws UnreadableFileException {
-    Totals totals = readTotals(region);
-    JsonValue table = region.get("ranks");
-    long[] ranks = table.get("rank").counts(worldSize - 1);
-    if (ranks.length != totals.numMpiRanks()) {
-      throw table.get("rank").damage("does not have numMpiRanks entries");
-    }
-    Map<String, long[]> columns = new LinkedHashMap<>();
-    for (String key : RegionResult.RANK_KEYS) {
-      if (!table.get(key).isAbsent()) {
-        long[] column = table.get(key).counts(Long.MAX_VALUE);
-        if (column.length != ranks.length) {
-          throw table.get(key).damage("does not have an entry for each rank");
-        }
-        columns.put(key, column);
+  private static Ending readEnding(JsonValue top, int worldSize) throws UnreadableFileException {
+    List<Ending.LastCall> lastCalls = new ArrayList<>();
+    if (!top.get("lastCall").isAbsent()) {
+      List<JsonValue> functions = top.get("lastCall").elements();
+      List<JsonValue> inside = top.get("inLastCall").elements();
+      if (functions.size() != worldSize || inside.size() != worldSize) {
+        throw top.get("lastCall").damage("or inLastCall does not have an entry for each rank");
+      }
+      for (int rank = 0; rank < worldSize; rank++) {
+        lastCalls.add(
+            new Ending.LastCall(functions.get(rank).textOr(""), inside.get(rank).truth()));
       }
     }
-    return new RegionResult(totals, ranks, columns);
+    return new Ending(top.get("reason").textOr("The reason is not known."), lastCalls);
+  }
+
+  private static RegionResult readRegion(JsonValue region, int worldSize, Run.Origin origin)
+      throws UnreadableFileException {
+    RegionResult result =
+        new RegionResult(readTotals(region), RankTable.read(region.get("ranks"), worldSize));
+    if (origin.dlbVersion().isEmpty() && result.ranks().rows() != result.totals().numMpiRanks()) {
+      throw region.get("ranks").get("rank").damage("does not have numMpiRanks entries");
+    }
+    Consistency.check(region, result, origin);
+    return result;
   }
 
   private static Totals readTotals(JsonValue region) throws UnreadableFileException {
@@ -86,10 +139,11 @@ public final class RunFile {
     List<Object> values = new ArrayList<>();
     for (Struct.Field field : layout.fields()) {
       JsonValue value = region.get(field.name());
+      boolean unknown = value.isAbsent() && OPTIONAL.contains(field.name());
       if (field.layout() == Primitive.LONG) {
-        values.add(value.count());
+        values.add(unknown ? 0 : value.count());
       } else {
-        values.add(value.isAbsent() && COUNTERS.contains(field.name()) ? 0 : value.amount());
+        values.add(unknown ? 0 : value.amount());
       }
     }
     return (Totals) layout.create(values.toArray());

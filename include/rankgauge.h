@@ -1,0 +1,36 @@
+/* Marks regions for Rankgauge in C and C++. Copy this file into your program; there is no library
+ * to link (before glibc 2.34, add -ldl). Without `rankgauge run` the marks do nothing.
+ * SPDX-License-Identifier: Apache-2.0 */
+#ifndef RANKGAUGE_H
+#define RANKGAUGE_H
+
+#include <dlfcn.h>
+#include <string.h>
+
+/* Each thread that comes first looks the function up, and all find the same. */
+static __inline__ void rankgauge_mark_(void** known, const char* symbol, const char* name) {
+  void (*mark)(const char*, size_t);
+  void* found = __atomic_load_n(known, __ATOMIC_RELAXED);
+  if (!found) {
+    found = dlsym(NULL, symbol);
+    if (!found) found = known;
+    __atomic_store_n(known, found, __ATOMIC_RELAXED);
+  }
+  if (found == known || !name) return;
+  memcpy(&mark, &found, sizeof mark);
+  mark(name, strlen(name));
+}
+
+/* Begins a visit to the region of that name, on this thread. */
+static __inline__ void rankgauge_start(const char* name) {
+  static void* known;
+  rankgauge_mark_(&known, "rankgauge_start_region", name);
+}
+
+/* Ends the visit. */
+static __inline__ void rankgauge_stop(const char* name) {
+  static void* known;
+  rankgauge_mark_(&known, "rankgauge_stop_region", name);
+}
+
+#endif

@@ -1,0 +1,80 @@
+// What include/rankgauge.h and include/rankgauge.f90 call. Programs carry copies of those, so these
+// two functions never change.
+#include <atomic>
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+#include "recorder/interface.h"
+
+namespace rankgauge {
+namespace {
+
+constexpr size_t kLongestName = 1U << 16U;
+
+// The length of the well-formed UTF-8 sequence at the start, or 0.
+size_t sequenceLength(std::string_view text) {
+  const auto byte = [text](size_t at) -> unsigned {
+    return at < text.size() ? static_cast<unsigned char>(text[at]) : 0;
+  };
+  const unsigned first = byte(0);
+  if (first < 0x80) return 1;
+  if (first < 0xC2 || first > 0xF4) return 0;
+  const size_t length = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
+  const unsigned least = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80;
+  const unsigned most = first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF;
+  if (byte(1) < least || byte(1) > most) return 0;
+  for (size_t at = 2; at < length; ++at) {
+    if ((byte(at) & 0xC0U) != 0x80) return 0;
+  }
+  return length;
+}
+
+// The run file is UTF-8. A byte that is not, as from a source file in Latin-1, is spelled \xE9.
+int idOf(std::string_view name) {
+  std::string spelled;
+  size_t copied = 0;
+  for (size_t at = 0; at < name.size();) {
+    const size_t length = sequenceLength(name.substr(at));
+    if (length == 0) {
+      char escape[5];
+      snprintf(escape, sizeof escape, "\\x%02X", static_cast<unsigned char>(name[at]));
+      spelled.append(name.substr(copied, at - copied)).append(escape);
+      copied = at + 1;
+    }
+    at += length == 0 ? 1 : length;
+  }
+  if (copied > 0) name = spelled.append(name.substr(copied));
+  return rankgauge_recorder.regionId(name.data(), name.size());
+}
+
+// Once, since a mistake in a loop would flood the job's output.
+void ignore(std::string_view name, const char* reason) {
+  static std::atomic<bool> warned;
+  if (warned.exchange(true)) return;
+  fprintf(stderr, "rankgauge: a mark of the region '%.*s' is ignored: %s\n",
+          static_cast<int>(name.substr(0, 60).size()), name.data(), reason);
+}
+
+void mark(std::string_view name, bool (*change)(int region), const char* failure) {
+  if (name.size() > kLongestName) return ignore(name, "a name may have 65,536 bytes");
+  const int id = idOf(name);
+  if (id < 0) return ignore(name, "a process may have 65,536 regions");
+  if (id == kGlobalRegion) return ignore(name, "that is the whole run");
+  if (!change(id)) ignore(name, failure);
+}
+
+}  // namespace
+}  // namespace rankgauge
+
+#pragma GCC visibility push(default)
+
+extern "C" void rankgauge_start_region(const char* name, size_t length) {
+  rankgauge::mark({name, length}, rankgauge_recorder.startRegion, "there is no memory left");
+}
+
+extern "C" void rankgauge_stop_region(const char* name, size_t length) {
+  rankgauge::mark({name, length}, rankgauge_recorder.stopRegion, "it is not open");
+}
+
+#pragma GCC visibility pop

@@ -1,0 +1,44 @@
+#include "probe/unseen_teams.h"
+
+#include <dlfcn.h>
+#include <sys/stat.h>
+
+#include "probe/attach.h"
+#include "recorder/interface.h"
+
+namespace rankgauge {
+namespace {
+
+int threadsOfMpi;
+
+int threadCount() {
+  struct stat tasks {};
+  // A folder has two links, and one more for each folder in it.
+  return stat("/proc/self/task", &tasks) == 0 ? static_cast<int>(tasks.st_nlink) - 2 : 0;
+}
+
+void* symbolOfOpenMp(const char* name) {
+  if (void* global = dlsym(RTLD_DEFAULT, name)) return global;
+  void* library = dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  return library == nullptr ? nullptr : dlsym(library, name);
+}
+
+}  // namespace
+
+void countThreadsBeforeMpi() { threadsOfMpi = -threadCount(); }
+
+void suspectUnseenTeams() {
+  threadsOfMpi += threadCount();
+  // LLVM's runtime and Intel's have OMPT, and asking them would start them early.
+  if (symbolOfOpenMp("__kmpc_fork_call") != nullptr) return;
+  const auto mostThreads = reinterpret_cast<int (*)()>(symbolOfOpenMp("omp_get_max_threads"));
+  rankgauge_recorder.setUnseenTeams(mostThreads != nullptr && mostThreads() > 1);
+}
+
+void confirmUnseenTeams() {
+  rankgauge_recorder.setUnseenTeams(!rankgauge_sees_openmp() &&
+                                    symbolOfOpenMp("omp_get_max_threads") != nullptr &&
+                                    threadCount() - threadsOfMpi > 1);
+}
+
+}  // namespace rankgauge

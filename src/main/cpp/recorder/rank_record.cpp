@@ -1,0 +1,58 @@
+#include "recorder/rank_record.h"
+
+#include <unistd.h>
+
+namespace rankgauge {
+namespace {
+
+// Reading another thread's counters as they change can be off by a call; the limits absorb that.
+int64_t nanosUpTo(Ticks ticks, int64_t most) {
+  return std::clamp<int64_t>(state->clock.nanos(ticks), 0, most);
+}
+
+void splitTime(const RegionSums& sums, RankRecord& record) {
+  const Progress& threads = sums.threads;
+  const int64_t available = record.numCpus * record.elapsedTime;
+  const int64_t inside = nanosUpTo(threads.all, available);
+  record.mpiTime = nanosUpTo(threads.mpi, inside);
+  const int64_t waiting = nanosUpTo(threads.ownWait + threads.teamWait, inside - record.mpiTime);
+  record.ompSchedulingTime = nanosUpTo(threads.scheduling, waiting);
+  record.ompLoadImbalanceTime = waiting - record.ompSchedulingTime;
+  record.usefulTime = inside - record.mpiTime - waiting;
+  record.ompOutsideParallelTime = available - inside;
+  if (sums.mostVisitors > 0) {
+    const Ticks mpiAlone = (threads.mpi - threads.teamMpi) / sums.mostVisitors;
+    record.mpiWorkerIdleTime =
+        nanosUpTo(mpiAlone * (sums.mostThreads - sums.mostVisitors), record.ompOutsideParallelTime);
+  }
+}
+
+}  // namespace
+
+RankRecord toRecord(const RegionSums& sums) {
+  static const int64_t cores = sysconf(_SC_NPROCESSORS_ONLN);
+  const Progress& threads = sums.threads;
+  RankRecord record{};
+  record.numCpus = sums.mostThreads;
+  record.numOmpThreads = sums.widestTeam;
+  record.numAvailableCpus = cores;
+  record.numMeasurements = sums.measurements;
+  record.numMpiCalls = std::max<int64_t>(threads.mpiCalls, 0);
+  record.numOmpParallels = std::max<int64_t>(threads.sections, 0);
+  record.numOmpTasks = std::max<int64_t>(threads.tasks, 0);
+  record.numWatchedJvms = state->watchesCollector ? 1 : 0;
+  record.numUnseenTeams = state->hasUnseenTeams && sums.widestTeam == 0 ? 1 : 0;
+  if (!state->lacksCounters) {
+    record.cycles = std::max<int64_t>(threads.cycles, 0);
+    record.instructions = std::max<int64_t>(threads.instructions, 0);
+  }
+  record.elapsedTime = nanosUpTo(sums.elapsed, INT64_MAX);
+  splitTime(sums, record);
+  record.gcTime = nanosUpTo(sums.collector, record.elapsedTime);
+  // The collector's pauses keep every thread off its CPU too.
+  record.descheduledTime =
+      nanosUpTo(threads.descheduled - sums.collector * sums.mostThreads, record.usefulTime);
+  return record;
+}
+
+}  // namespace rankgauge

@@ -1,0 +1,33 @@
+// Parallel sections, for OpenMP and Java alike. Each member notes its own progress in its seat,
+// with no lock. At the end the leader adds up the seats, and puts the sum in the place of its own
+// progress over the section. So the regions that it has open cover its team, and need not know.
+// See RecorderInterface for the contracts.
+#pragma once
+
+#include "recorder/state.h"
+
+namespace rankgauge {
+
+Ticket beginSection(int seats, int leastMembers);
+void joinSection(Ticket ticket, int seat);
+void leaveSection(Ticket ticket, int seat);
+void endSection(Ticket ticket);
+void dismissTeam();
+void beginWait();
+void endWait();
+void countTask();
+
+// What the thread's open section at that depth would add to its progress if it ended now. Raises
+// `width` to the section's threads.
+Progress outlookOf(const Thread& leader, int depth, Ticks now, int& width);
+
+// The thread's progress as seen from outside its sections of that depth and deeper.
+inline Progress progressAt(const Thread& thread, int depth, Ticks now, int& width) {
+  Progress progress = thread.progress(now);
+  if (__builtin_expect(thread.depth > depth, false)) {
+    progress.add(outlookOf(thread, depth, now, width));
+  }
+  return progress;
+}
+
+}  // namespace rankgauge

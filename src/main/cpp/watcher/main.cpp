@@ -1,0 +1,182 @@
+// One process per node and job, which lets a run survive its job. It holds the memory in which the
+// node's ranks count, and saves a snapshot of it now and then, and when ranks die. A launcher may
+// kill them with no warning, so no thread or signal handler of theirs could do this. It ends with
+// the last of them.
+#include <dirent.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <csignal>
+#include <utility>
+
+#include "watcher/exit_status.h"
+#include "watcher/protocol.h"
+#include "watcher/snapshot.h"
+
+namespace rankgauge::watcher {
+namespace {
+
+constexpr int64_t kMilli = 1000000;
+constexpr int64_t kSecond = 1000 * kMilli;
+constexpr int kReapingMillis = 200;
+
+class Watcher {
+ public:
+  Watcher(Job job, int64_t interval, int listener, int signals)
+      : job_(std::move(job)), interval_(interval), listener_(listener), signals_(signals) {}
+
+  void run() {
+    do {
+      awaitEvents();
+      if (written_) return file_.remove();
+      if (monotonicNanos() >= due_ || alive_ == 0) snapshot();
+    } while (alive_ > 0);
+  }
+
+ private:
+  void awaitEvents() {
+    std::vector<pollfd> events{{listener_, POLLIN, 0}, {signals_, POLLIN, 0}};
+    for (const Rank& rank : ranks_) events.push_back({rank.connection, POLLIN, 0});
+    const int64_t millis = std::max<int64_t>(due_ - monotonicNanos(), 0) / kMilli + 1;
+    poll(events.data(), events.size(), static_cast<int>(millis));
+    const Rank::End now{nanosOf(CLOCK_REALTIME), monotonicNanos(), processorCounter()};
+    for (size_t i = 0; i + 2 < events.size(); ++i) {
+      if (events[i + 2].revents != 0) hear(ranks_[i], now);
+    }
+    if (events[0].revents != 0) admit();
+    if (events[1].revents != 0) noteSignal(now);
+  }
+
+  void admit() {
+    Rank rank;
+    rank.connection = accept(listener_, nullptr, nullptr);
+    // With no descriptor left, the queue would never empty.
+    if (rank.connection < 0) close(std::exchange(listener_, -1));
+    const ucred peer = peerOf(rank.connection);
+    if (peer.uid != geteuid()) {
+      close(rank.connection);
+      return;
+    }
+    rank.process = openProcess(peer.pid);
+    ranks_.push_back(rank);
+    ++alive_;
+  }
+
+  void hear(Rank& rank, const Rank::End& now) {
+    Envelope envelope;
+    if (!envelope.receive(rank.connection, rank.arena)) return bury(rank, now);
+    const Message& message = envelope.message;
+    if (message.kind == Message::kHello) {
+      rank.number = message.value;
+      rank.arenaAddress = message.arenaAddress;
+    }
+    if (message.kind == Message::kFinalizing) rank.finalizing = true;
+    if (message.kind == Message::kWritten) written_ = true;
+    if (message.kind == Message::kExiting) rank.exitCode = message.value;
+  }
+
+  // The first death is the likely cause of the others, and the batch system may kill this process
+  // next.
+  void bury(Rank& rank, const Rank::End& now) {
+    close(std::exchange(rank.connection, -1));
+    rank.end = now;
+    --alive_;
+    if (std::exchange(anyEnded_, true)) return;
+    due_ = 0;
+    const std::optional<int> status =
+        rank.exitCode ? std::nullopt : exitStatusOf(rank.process, kReapingMillis);
+    if (status && WIFSIGNALED(*status)) rank.signal = WTERMSIG(*status);
+    if (status && WIFEXITED(*status)) rank.exitCode = WEXITSTATUS(*status);
+  }
+
+  void noteSignal(const Rank::End& now) {
+    signalfd_siginfo info{};
+    if (read(signals_, &info, sizeof info) > 0 && job_.signal == 0) {
+      job_.signal = static_cast<int>(info.ssi_signo);
+      job_.signalledAt = now.wallNanos;
+    }
+    due_ = 0;
+  }
+
+  // Unless told, it risks a tenth of the run or a minute, and takes at most 1% of a core.
+  void snapshot() {
+    const int64_t start = monotonicNanos();
+    for (Rank& rank : ranks_) {
+      if (rank.number >= 0) readArena(rank);
+    }
+    file_.write(job_, ranks_);
+    const int64_t now = monotonicNanos();
+    const int64_t pause = std::max({kSecond, (now - begun_) / 10, 100 * (now - start)});
+    due_ = now + (interval_ > 0 ? interval_ : std::min(pause, 60 * kSecond));
+  }
+
+  Job job_;
+  int64_t interval_;
+  int listener_;
+  int signals_;
+  int64_t begun_ = monotonicNanos();
+  int64_t due_ = begun_ + kSecond / 2;
+  std::vector<Rank> ranks_;
+  int alive_ = 0;
+  bool anyEnded_ = false;
+  bool written_ = false;
+  SnapshotFile file_;
+};
+
+// The launcher waits for whoever holds a rank's pipes.
+void closeInheritedFiles() {
+  const int nowhere = open("/dev/null", O_WRONLY);
+  dup2(nowhere, STDOUT_FILENO);
+  dup2(nowhere, STDERR_FILENO);
+  DIR* files = opendir("/proc/self/fd");
+  if (files == nullptr) return;
+  while (const dirent* entry = readdir(files)) {
+    const auto file = static_cast<int>(strtol(entry->d_name, nullptr, 10));
+    if (file > STDERR_FILENO && file != dirfd(files)) close(file);
+  }
+  closedir(files);
+}
+
+// Out of the rank's process group, which launchers kill, and off its core.
+void leaveRank() {
+  setsid();
+  if (fork() != 0) _exit(0);
+  closeInheritedFiles();
+  cpu_set_t anyCpu;
+  memset(&anyCpu, 0xFF, sizeof anyCpu);
+  sched_setaffinity(0, sizeof anyCpu, &anyCpu);
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+// A batch system signals every process of a job. Those signals that ask it to end are noted.
+int catchSignals() {
+  sigset_t signals;
+  sigfillset(&signals);
+  sigprocmask(SIG_SETMASK, &signals, nullptr);
+  // The rank may have left it ignored, and then no child could be awaited.
+  signal(SIGCHLD, SIG_DFL);
+  sigemptyset(&signals);
+  for (const int ending : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&signals, ending);
+  return signalfd(-1, &signals, 0);
+}
+
+}  // namespace
+}  // namespace rankgauge::watcher
+
+int main(int count, char** arguments) {
+  using namespace rankgauge::watcher;
+  if (count != kArgumentCount) return 2;
+  leaveRank();
+  const Job job{arguments[kFolder], arguments[kJob], strtol(arguments[kWorldSize], nullptr, 10),
+                arguments[kProgramName]};
+  const int64_t seconds = std::clamp<int64_t>(strtol(arguments[kSeconds], nullptr, 10), 0, 86400);
+  Watcher(job, seconds * kSecond, STDIN_FILENO, catchSignals()).run();
+  return 0;
+}

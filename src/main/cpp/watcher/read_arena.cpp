@@ -1,0 +1,96 @@
+// Reads a rank with the recorder's own code, from a copy of its arena at the same addresses. The
+// rank may be changing it, or may have written all over it as it crashed. So a child process does
+// the reading, and its failure costs one reading of one rank.
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <new>
+
+#include "recorder/calls.h"
+#include "recorder/regions.h"
+#include "runfile/packing.h"
+#include "watcher/rank.h"
+
+namespace rankgauge::watcher {
+namespace {
+
+constexpr rlim_t kMostCpuSeconds = 5;
+
+bool copyArena(const Rank& rank) {
+  void* wanted = reinterpret_cast<void*>(rank.arenaAddress);
+  if (mmap(wanted, Arena::kLargest, PROT_READ | PROT_WRITE,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) != wanted) {
+    return false;
+  }
+  state = static_cast<State*>(wanted);
+  if (pread(rank.arena, state, offsetof(State, functions), 0) < 0) return false;
+  if (pread(rank.arena, state, std::min(state->arena.used(), Arena::kLargest), 0) < 0) return false;
+  new (&state->lock) Lock{};
+  return true;
+}
+
+Ticks lastMomentOf(const Rank& rank) {
+  if (!rank.end) return state->clock.now();
+  return state->clock.usesCounter() ? rank.end->counter : rank.end->monotonicNanos;
+}
+
+// A call that is under way, on whichever thread, tells more than the main thread's last one.
+const Thread& threadOfLastCall() {
+  const Thread* chosen = state->global.thread;
+  for (const Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
+    const bool aborts = std::string_view(state->functions[thread->function.get()]) == "MPI_Abort";
+    if (thread->enteredAt.get() != 0 && (aborts || chosen->enteredAt.get() == 0)) chosen = thread;
+  }
+  return *chosen;
+}
+
+std::string readCopy(const Rank& rank) {
+  const Ticks now = lastMomentOf(rank);
+  const Thread& last = threadOfLastCall();
+  std::string packed;
+  putText(packed,
+          last.function.get() == 0 ? Reading{}.lastCall : state->functions[last.function.get()]);
+  put(packed, last.enteredAt.get() != 0);
+  endAllTiming(now);
+  for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
+    const Ticks entered = thread->enteredAt.get();
+    if (entered != 0) endCallAt(*thread, std::max(now, entered), 0, 0);
+  }
+  return packed + OwnRecording::read().pack();
+}
+
+[[noreturn]] void readInChild(const Rank& rank, int result) {
+  const rlimit noCore{0, 0};
+  const rlimit shortly{kMostCpuSeconds, kMostCpuSeconds};
+  setrlimit(RLIMIT_CORE, &noCore);
+  setrlimit(RLIMIT_CPU, &shortly);
+  if (!copyArena(rank)) _exit(1);
+  const std::string packed = readCopy(rank);
+  FILE* stream = fdopen(result, "w");
+  _exit(fwrite(packed.data(), packed.size(), 1, stream) == 1 && fflush(stream) == 0 ? 0 : 1);
+}
+
+}  // namespace
+
+void readArena(Rank& rank) {
+  int ends[2];
+  if (rank.readingIsFinal || pipe(ends) != 0) return;
+  const pid_t child = fork();
+  if (child == 0) readInChild(rank, ends[1]);
+  close(ends[1]);
+  std::string all;
+  char part[1U << 16U];
+  for (ssize_t size = 0; (size = read(ends[0], part, sizeof part)) > 0;) all.append(part, size);
+  close(ends[0]);
+  int status = 1;
+  if (child < 0 || waitpid(child, &status, 0) != child || status != 0) return;
+  std::string_view packed = all;
+  rank.reading.lastCall = takeText(packed);
+  rank.reading.inLastCall = take<bool>(packed);
+  rank.reading.recording = OwnRecording::unpack(packed);
+  rank.readingIsFinal = rank.end.has_value();
+}
+
+}  // namespace rankgauge::watcher

@@ -1,0 +1,71 @@
+#include "watcher/snapshot.h"
+
+#include <unistd.h>
+
+#include "runfile/output_file.h"
+#include "runfile/run_writer.h"
+
+namespace rankgauge::watcher {
+namespace {
+
+void writeState(JsonWriter& json, const Rank& rank) {
+  json.open('{');
+  json.key("rank").value(int64_t{rank.number});
+  json.key("lastCall").text(rank.finalizing ? "MPI_Finalize" : rank.reading.lastCall);
+  json.key("inLastCall").boolean(rank.finalizing || rank.reading.inLastCall);
+  if (rank.end) json.key("endedAt").value(rank.end->wallNanos);
+  if (rank.exitCode) json.key("exitCode").value(int64_t{*rank.exitCode});
+  if (rank.signal) json.key("signal").value(int64_t{*rank.signal});
+  json.close('}');
+}
+
+void writeRegion(JsonWriter& json, const std::string& name, const std::vector<const Rank*>& ranks) {
+  std::vector<RankRecord> records;
+  for (const Rank* rank : ranks) {
+    const auto& own = rank->reading.recording.regions;
+    const auto found = own.find(name);
+    records.push_back(found == own.end() ? RankRecord{} : found->second);
+  }
+  json.key(name).open('{');
+  writeRanks(json, records, [&](size_t row) { return ranks[row]->number; });
+  json.close('}');
+}
+
+}  // namespace
+
+void SnapshotFile::write(const Job& job, const std::vector<Rank>& ranks) {
+  std::vector<const Rank*> known;
+  Catalog catalog;
+  for (const Rank& rank : ranks) {
+    if (rank.number < 0) continue;
+    known.push_back(&rank);
+    catalog.merge(rank.reading.recording.catalog.pack());
+  }
+  if (known.empty()) return;
+  if (path_.empty()) {
+    path_ = job.folder + "/snapshot-" + job.id + "-" + std::to_string(known[0]->number) + ".json";
+  }
+  OutputFile file(path_);
+  if (file.error() != 0) return;
+  JsonWriter json(file.stream());
+  beginFile(json, "rankgauge-snapshot", job.program);
+  json.key("host").text(hostName());
+  json.key("worldSize").value(job.worldSize);
+  if (job.signal != 0) {
+    json.key("signal").value(int64_t{job.signal});
+    json.key("signalledAt").value(job.signalledAt);
+  }
+  json.key("ranks").open('[');
+  for (const Rank* rank : known) writeState(json, *rank);
+  json.close(']');
+  json.key("regions").open('{');
+  for (const std::string& name : catalog.regions()) writeRegion(json, name, known);
+  json.close('}');
+  writeCalls(json, catalog);
+  json.close('}');
+  file.commit(true);
+}
+
+void SnapshotFile::remove() const { unlink(path_.c_str()); }
+
+}  // namespace rankgauge::watcher

@@ -1,0 +1,72 @@
+package io.github.rankgauge.cli;
+
+import io.github.rankgauge.metrics.internal.Scaling;
+import io.github.rankgauge.monitor.internal.RunFile;
+import io.github.rankgauge.report.Series;
+import io.github.rankgauge.report.SeriesData;
+import io.github.rankgauge.report.SeriesText;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "compare",
+    description = "Show how runs scale, and what changed between runs of equal size.",
+    sortOptions = false)
+final class CompareCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE|DIR",
+      description =
+          "Runs of Rankgauge or of TALP. The first with the fewest CPUs is the reference.")
+  private List<Path> inputs = new ArrayList<>();
+
+  @Option(
+      names = "--scaling",
+      paramLabel = "KIND",
+      description = "strong or weak. By default it is told from how the work grows.")
+  private @Nullable Scaling scaling;
+
+  @Mixin private View view = new View();
+  @Mixin private Output output = new Output();
+
+  @Override
+  public Integer call() throws IOException {
+    output.refuseTalp();
+    List<Series.Entry> runs = new ArrayList<>();
+    for (Path input : inputs) {
+      runs.add(new Series.Entry(input.toString(), RunFile.read(input)));
+      output.protect(RunFile.locate(input));
+    }
+    Series series = new Series(runs, view.model(), Optional.ofNullable(scaling));
+    String region =
+        view.regionAmong(series.regions(), "not every run has the region '%s'; all have %s");
+    output.write(spec.commandLine(), out -> write(series, region, out));
+    return ExitCode.OK;
+  }
+
+  private void write(Series series, String region, Writer out) throws IOException {
+    switch (output.format()) {
+      case JSON -> SeriesData.writeJson(series, region, out);
+      case CSV -> {
+        series.notes().forEach(note -> Main.tell(spec.commandLine().getErr(), note));
+        SeriesData.writeCsv(series, region, out);
+      }
+      default -> out.write(SeriesText.of(series, region));
+    }
+  }
+}

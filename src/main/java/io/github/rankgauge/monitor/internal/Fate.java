@@ -1,0 +1,74 @@
+package io.github.rankgauge.monitor.internal;
+
+import io.github.rankgauge.storage.JsonValue;
+import io.github.rankgauge.storage.UnreadableFileException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a snapshot tells of how a rank has fared.
+ *
+ * @param endedAt nanoseconds of the wall clock; {@link #NEVER} while it ran
+ * @param exitCode -1 if it is not known to have exited
+ * @param signal the one that killed it, or 0
+ */
+record Fate(int rank, Ending.LastCall last, long endedAt, long exitCode, long signal) {
+  static final long NEVER = Long.MAX_VALUE;
+
+  private static final int SIGINT = 2;
+  private static final int SIGTERM = 15;
+
+  /** By Linux's numbers, from 1. */
+  private static final List<String> SIGNALS =
+      List.of(
+          "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ"
+              .split(" "));
+
+  static Fate read(JsonValue state, int worldSize) throws UnreadableFileException {
+    if (state.get("rank").count() >= worldSize) {
+      throw state.get("rank").damage("is not less than worldSize");
+    }
+    return new Fate(
+        (int) state.get("rank").count(),
+        new Ending.LastCall(state.get("lastCall").text(), state.get("inLastCall").truth()),
+        state.get("endedAt").countOr(NEVER),
+        state.get("exitCode").countOr(-1),
+        state.get("signal").countOr(0));
+  }
+
+  /** The rank that ended first, after which the launcher ends the others. */
+  static Optional<Fate> firstEnded(List<Fate> fates) {
+    return fates.stream().filter(Fate::hasEnded).min(Comparator.comparingLong(Fate::endedAt));
+  }
+
+  static String endedBy(long signal) {
+    String usual =
+        signal == SIGINT ? " (Ctrl-C)" : signal == SIGTERM ? ", as at a batch time limit" : "";
+    return "It was ended by " + nameOf(signal) + usual + ".";
+  }
+
+  boolean hasEnded() {
+    return endedAt != NEVER;
+  }
+
+  boolean aborts() {
+    return last.function().equals("MPI_Abort");
+  }
+
+  /** As the cause of the job's end. */
+  String explain() {
+    String where = (last.inside() ? " in " : " after ") + last.function() + ".";
+    if (aborts()) {
+      return "Rank " + rank + " called MPI_Abort.";
+    } else if (exitCode >= 0) {
+      return "Rank " + rank + " exited with code " + exitCode + where;
+    }
+    String how = signal > 0 ? "was killed by " + nameOf(signal) : "crashed or was killed first,";
+    return "Rank " + rank + " " + how + where;
+  }
+
+  private static String nameOf(long signal) {
+    return signal <= SIGNALS.size() ? "SIG" + SIGNALS.get((int) signal - 1) : "signal " + signal;
+  }
+}

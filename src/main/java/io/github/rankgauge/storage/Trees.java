@@ -1,0 +1,75 @@
+package io.github.rankgauge.storage;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.POJONode;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+
+/**
+ * Jackson's trees, except that an array of whole numbers is one {@code long[]}. A large run is tens
+ * of millions of those, and a node for each would take four times the memory.
+ */
+final class Trees {
+  private static final ObjectMapper NODES = new ObjectMapper();
+
+  private Trees() {}
+
+  /** Reads the value that begins at the parser's token. The parser limits the depth. */
+  static JsonNode read(JsonParser parser) throws IOException {
+    return switch (parser.currentToken()) {
+      case START_OBJECT -> readObject(parser);
+      case START_ARRAY -> readArray(parser);
+      default -> NODES.readTree(parser);
+    };
+  }
+
+  /** The numbers of such an array; none for any other node. */
+  static long[] numbersOf(JsonNode node) {
+    return node instanceof POJONode packed ? (long[]) packed.getPojo() : new long[0];
+  }
+
+  /** Such an array with a node for each number, and any other node as it is. */
+  static JsonNode unpacked(JsonNode node) {
+    return node.isPojo() ? arrayOf(numbersOf(node)) : node;
+  }
+
+  private static JsonNode readObject(JsonParser parser) throws IOException {
+    ObjectNode object = NODES.createObjectNode();
+    while (parser.nextToken() == JsonToken.FIELD_NAME) {
+      String key = parser.currentName();
+      parser.nextToken();
+      object.set(key, read(parser));
+    }
+    return object;
+  }
+
+  private static JsonNode readArray(JsonParser parser) throws IOException {
+    LongStream.Builder numbers = LongStream.builder();
+    JsonToken token = parser.nextToken();
+    while (token == JsonToken.VALUE_NUMBER_INT
+        && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
+      numbers.add(parser.getLongValue());
+      token = parser.nextToken();
+    }
+    if (token == JsonToken.END_ARRAY) {
+      return new POJONode(numbers.build().toArray());
+    }
+    ArrayNode array = arrayOf(numbers.build().toArray());
+    for (; token != JsonToken.END_ARRAY; token = parser.nextToken()) {
+      array.add(read(parser));
+    }
+    return array;
+  }
+
+  private static ArrayNode arrayOf(long[] numbers) {
+    ArrayNode array = NODES.createArrayNode();
+    Arrays.stream(numbers).forEach(array::add);
+    return array;
+  }
+}

@@ -1,0 +1,65 @@
+package io.github.rankgauge.threads;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+
+/** A team's barrier. It throws, rather than wait for a member that has ended. */
+final class Barrier {
+  private static final long NANOS_BETWEEN_LOOKS = 20_000_000;
+
+  private final int size;
+  private final Patience patience;
+  private final Crew crew;
+  private final BooleanSupplier anyEnded;
+  private final AtomicInteger arrived = new AtomicInteger();
+  private final AtomicInteger parked = new AtomicInteger();
+  private volatile int round;
+
+  /** It follows from another member's ending, so that member's own exception comes first. */
+  static final class BrokenException extends IllegalStateException {
+    private static final long serialVersionUID = 1;
+
+    BrokenException() {
+      super("A member has ended while others wait at the barrier. All must call it equally often.");
+    }
+  }
+
+  Barrier(int size, Patience patience, Crew crew, BooleanSupplier anyEnded) {
+    this.size = size;
+    this.patience = patience;
+    this.crew = crew;
+    this.anyEnded = anyEnded;
+  }
+
+  void await() {
+    int own = round;
+    if (arrived.incrementAndGet() == size) {
+      arrived.setPlain(0);
+      round = own + 1;
+      if (parked.get() > 0) {
+        crew.wakeAll();
+      }
+      return;
+    }
+    for (int spins = patience.spins(); round == own; spins--) {
+      if (spins == 0) {
+        awaitOthers(own);
+      }
+      Thread.onSpinWait();
+    }
+  }
+
+  private void awaitOthers(int own) {
+    if (Patience.yieldUntil(() -> round != own)) {
+      return;
+    }
+    parked.incrementAndGet();
+    Patience.parkUntil(() -> round != own || anyEnded.getAsBoolean(), NANOS_BETWEEN_LOOKS);
+    parked.decrementAndGet();
+    // The member that has ended may have passed this barrier first.
+    if (round == own) {
+      arrived.decrementAndGet();
+      throw new BrokenException();
+    }
+  }
+}
