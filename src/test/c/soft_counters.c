@@ -22,3 +22,11 @@ long syscall(long number, ...) {
   }
   return real(number, words[0], words[1], words[2], words[3], words[4], words[5]);
 }
+
+#ifdef PROBE_KERNEL
+// As a program, it tells whether the kernel grants even that.
+int main(void) {
+  struct perf_event_attr wanted = {.size = sizeof wanted, .exclude_kernel = 1, .exclude_hv = 1};
+  return syscall(SYS_perf_event_open, &wanted, 0L, -1L, -1L, 0L, 0L) < 0;
+}
+#endif

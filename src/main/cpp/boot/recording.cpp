@@ -53,13 +53,20 @@ int64_t beginSection(int seats, int leastMembers) noexcept {
 void joinSection(int64_t section, int seat) noexcept {
   rankgauge_recorder.joinSection(section, seat);
 }
-void leaveSection(int64_t section, int seat) noexcept {
-  rankgauge_recorder.leaveSection(section, seat);
+
+int64_t leaveSection(int64_t section, int seat) noexcept {
+  return rankgauge_recorder.leaveSection(section, seat);
 }
-void endSection(int64_t section) noexcept { rankgauge_recorder.endSection(section); }
+
+void endSection(int64_t section, int64_t allWork, int64_t mostWork) noexcept {
+  rankgauge_recorder.endSection(section, allWork, mostWork);
+}
+
 void dismissTeam() noexcept { rankgauge_recorder.dismissTeam(); }
 void beginWait() noexcept { rankgauge_recorder.beginWait(); }
 void endWait() noexcept { rankgauge_recorder.endWait(); }
+
+int64_t addressOfMeasuring() noexcept { return reinterpret_cast<int64_t>(&rankgauge_measuring); }
 
 int regionId(const signed char* utf8, int length) noexcept {
   return rankgauge_recorder.regionId(reinterpret_cast<const char*>(utf8), length);

@@ -17,11 +17,14 @@ void resetRegion(int region) noexcept;
 void readRegion(int region, int64_t rankRecord) noexcept;
 int64_t beginSection(int seats, int leastMembers) noexcept;
 void joinSection(int64_t section, int seat) noexcept;
-void leaveSection(int64_t section, int seat) noexcept;
-void endSection(int64_t section) noexcept;
+int64_t leaveSection(int64_t section, int seat) noexcept;
+void endSection(int64_t section, int64_t allWork, int64_t mostWork) noexcept;
 void dismissTeam() noexcept;
 void beginWait() noexcept;
 void endWait() noexcept;
+
+// A byte that is not 0 while measurement is on.
+int64_t addressOfMeasuring() noexcept;
 
 // The steps of the fold that need no second record.
 void seed(int64_t rankRecord, int64_t elapsed, int64_t totals) noexcept;

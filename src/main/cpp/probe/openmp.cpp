@@ -48,7 +48,7 @@ void beginParallel(Data* /*task*/, const void* /*frame*/, Data* section, unsigne
 }
 
 void endParallel(Data* section, Data* /*task*/, int /*flags*/, const void* /*code*/) {
-  if (*section != 0) rankgauge_recorder.endSection(*section);
+  if (*section != 0) rankgauge_recorder.endSection(*section, 0, 0);
 }
 
 // A worker's end comes only when the next section wakes it, so it never leaves: it waits.

@@ -26,7 +26,8 @@ struct CallGroup {
   int64_t bytes;
 };
 
-// Names one parallel section. 0 is for a section that is not recorded, and is passed to nothing.
+// Names one parallel section, and is not negative. 0 is for a section that is not recorded, and is
+// passed to nothing.
 using Ticket = int64_t;
 
 // Memory that holds all of the recorder's state.
@@ -74,9 +75,12 @@ struct RecorderInterface {
   // is empty, and so do as many more as are needed to make `leastMembers`.
   Ticket (*beginSection)(int seats, int leastMembers);
   void (*joinSection)(Ticket section, int seat);
-  // A member that does not leave is taken to have stayed until the end.
-  void (*leaveSection)(Ticket section, int seat);
-  void (*endSection)(Ticket section);
+  // A member that does not leave is taken to have stayed until the end. Returns the seat's
+  // ticks if they were useful time and nothing else, or 0.
+  Ticks (*leaveSection)(Ticket section, int seat);
+  // If `leastMembers` members took part and all got such ticks, then their sum and their
+  // maximum spare the leader a cache miss per seat. Otherwise the sum is 0.
+  void (*endSection)(Ticket section, Ticks allWork, Ticks mostWork);
   // A thread's widest team counts as standing by, idle, until the thread dismisses it.
   void (*dismissTeam)();
   // A member waits for others. These do not nest, and repeating one does nothing.

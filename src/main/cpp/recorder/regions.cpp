@@ -50,6 +50,10 @@ bool shouldTime(const Visit& visit) {
   return state->switches.get() > 0 && visit.thread->pauses == 0;
 }
 
+inline bool coversOpenSection(const Visit& visit) {
+  return __builtin_expect(visit.thread->depth > visit.sectionDepth, false);
+}
+
 inline void noteThreads(Region& region, int team) {
   region.sums.mostThreads = std::max(region.sums.mostThreads, region.timedThreads);
   region.sums.widestTeam = std::max(region.sums.widestTeam, team);
@@ -59,7 +63,10 @@ inline void beginTiming(Visit& visit, Ticks now) {
   Region& region = *visit.region;
   int team = visit.thread->widths[visit.sectionDepth];
   visit.timed = true;
-  visit.start = progressAt(*visit.thread, visit.sectionDepth, now, team);
+  visit.start.set(*visit.thread, now);
+  if (coversOpenSection(visit)) {
+    visit.start.advance(outlookOf(*visit.thread, visit.sectionDepth, now, team));
+  }
   visit.width = std::max(team, 1);
   if (region.timedVisits++ == 0) {
     region.timedSince = now;
@@ -71,9 +78,10 @@ inline void beginTiming(Visit& visit, Ticks now) {
 }
 
 inline void addGrowth(RegionSums& sums, const Visit& visit, Ticks now) {
-  int team = 0;
-  sums.threads.add(progressAt(*visit.thread, visit.sectionDepth, now, team).since(visit.start));
-  if (__builtin_expect(team > 0, false)) {
+  visit.start.addGrowth(*visit.thread, now, sums.threads);
+  if (coversOpenSection(visit)) {
+    int team = 0;
+    sums.threads.add(outlookOf(*visit.thread, visit.sectionDepth, now, team));
     sums.mostThreads = std::max(sums.mostThreads, team);
     sums.widestTeam = std::max(sums.widestTeam, team);
   }

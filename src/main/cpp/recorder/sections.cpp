@@ -4,19 +4,19 @@
 
 namespace rankgauge {
 
+// Only its member writes it. All but `leader` is stale unless `round` is the section's.
 struct alignas(128) Seat {
-  // What the leader reads. The rest of a seat is stale unless `round` is the section's.
   uint32_t round;
   int width;       // With the threads of nested sections.
   Thread* member;  // Null while nobody works here.
   Ticks seated;
-  Progress done;
-
-  alignas(128) Thread* leader;
-  Seat* outer;
+  // Whether `done` counts. If not, all the seated time was useful.
+  bool eventful;
   int depth;
-  Ticks joinedAt;
-  Progress start;
+  Thread* leader;
+  Seat* outer;
+  Progress done;
+  Mark start;
 };
 
 // A thread keeps one for each depth, and uses it for round after round. Its seats follow it.
@@ -27,8 +27,7 @@ struct alignas(128) Section {
   int capacity;
   int leastMembers;
   uint32_t round;
-  Ticks begunAt;
-  Progress leadersStart;
+  Mark leadersStart;
 
   Seat* seats() { return reinterpret_cast<Seat*>(this + 1); }
 };
@@ -83,27 +82,44 @@ __attribute__((noinline, cold)) Section* addSection(Thread& leader, int seats) {
   return section;
 }
 
-// The leader's calls are in its own progress, whether or not it made them in a seat.
-inline Progress growthIn(const Seat& seat, const Thread& member, const Progress& progress) {
-  Progress growth = progress.since(seat.start);
-  if (&member == seat.leader) growth.mpiCalls = 0;
-  return growth;
+inline Progress doneIn(const Seat& seat) {
+  Progress plain{};
+  plain.all = seat.seated;
+  return seat.eventful ? seat.done : plain;
 }
 
-inline Progress settle(Section& section, Ticks now, int& width) {
-  const Ticks length = now - section.begunAt;
+// The leader's calls are in its own progress, whether or not it made them in a seat.
+inline void addStay(const Seat& seat, const Thread& member, Ticks now, Progress& sums) {
+  const int64_t calls = sums.mpiCalls;
+  seat.start.addGrowth(member, now, sums);
+  if (&member == seat.leader) sums.mpiCalls = calls;
+}
+
+inline void addPlainTeam(const Section& section, Ticks length, Ticks allWork, Ticks mostWork,
+                         Progress& sums) {
+  const int members = section.leastMembers;
+  sums.all += length * (members - 1);
+  sums.teamWait += length * members - allWork;
+  sums.scheduling += std::max<Ticks>(length - mostWork, 0) * members;
+  ++sums.sections;
+}
+
+// What the team has done, less what the leader has by itself.
+Progress settle(Section& section, Ticks now, int& width) {
+  const Ticks length = now - section.leadersStart.at();
   Progress team{};
   Ticks leastWait = length;
   int members = 0;
   int threads = 0;
   for (; members < section.capacity && section.seats()[members].round == section.round; ++members) {
     const Seat& seat = section.seats()[members];
-    Progress work = seat.done;
+    Progress work = doneIn(seat);
     Ticks seated = seat.seated;
     int seatsWidth = seat.width;
     if (const Thread* member = seat.member) {
-      work.add(growthIn(seat, *member, progressAt(*member, seat.depth, now, seatsWidth)));
-      seated += now - seat.joinedAt;
+      addStay(seat, *member, now, work);
+      if (member->depth > seat.depth) work.add(outlookOf(*member, seat.depth, now, seatsWidth));
+      seated += now - seat.start.at();
     }
     const Ticks away = std::max<Ticks>(length - seated, 0);
     work.all += away;
@@ -121,7 +137,8 @@ inline Progress settle(Section& section, Ticks now, int& width) {
   ++team.sections;
   width = std::max(width, threads + absent);
 
-  Progress own = section.leader->progress(now).since(section.leadersStart);
+  Progress own{};
+  section.leadersStart.addGrowth(*section.leader, now, own);
   own.mpiCalls = 0;
   return team.since(own);
 }
@@ -140,11 +157,10 @@ Ticket beginSection(int seats, int leastMembers) {
   if (section == nullptr || section->capacity < seats) section = addSection(*leader, seats);
   if (section == nullptr) return 0;
   // A seat that was never used has the round 0.
-  if (++section->round == 0) section->round = 1;
+  section->round = section->round == INT32_MAX ? 1 : section->round + 1;
   section->leastMembers = leastMembers;
   section->leadersSeat = leader->seat;
-  section->begunAt = markChange(*leader);
-  section->leadersStart = leader->progress(section->begunAt);
+  section->leadersStart.set(*leader, markChange(*leader));
   std::atomic_thread_fence(std::memory_order_release);
   leader->depth = section->depth + 1;
   return Terms::ticketOf(*section);
@@ -155,45 +171,56 @@ void joinSection(Ticket ticket, int index) {
   Thread* member = currentThread();
   if (member == nullptr || index >= terms.capacity) return;
   Seat& seat = terms.section->seats()[index];
-  seat.joinedAt = markChange(*member);
-  member->waiting.stop(seat.joinedAt);
-  seat.start = member->progress(seat.joinedAt);
+  const Ticks now = markChange(*member);
+  member->waiting.stop(now);
+  seat.start.set(*member, now);
   seat.depth = member->depth;
   seat.outer = member->seat;
   member->seat = &seat;
   if (seat.round != terms.round) {
     seat.width = 1;
     seat.seated = 0;
-    seat.done = {};
+    seat.eventful = false;
   }
   std::atomic_thread_fence(std::memory_order_release);
   seat.member = member;
   seat.round = terms.round;
 }
 
-void leaveSection(Ticket ticket, int index) {
+Ticks leaveSection(Ticket ticket, int index) {
   const Terms terms = Terms::of(ticket);
-  if (index >= terms.capacity) return;
+  if (index >= terms.capacity) return 0;
   Seat& seat = terms.section->seats()[index];
   Thread* member = seat.member;
-  if (member == nullptr || seat.round != terms.round) return;
+  if (member == nullptr || seat.round != terms.round) return 0;
   const Ticks now = markChange(*member);
   seat.member = nullptr;
-  seat.seated += now - seat.joinedAt;
-  seat.done.add(growthIn(seat, *member, member->progress(now)));
   member->seat = seat.outer;
+  if (seat.eventful || !seat.start.isOnlyOlder(*member, now)) {
+    seat.done = doneIn(seat);
+    seat.eventful = true;
+    addStay(seat, *member, now, seat.done);
+  }
+  seat.seated += now - seat.start.at();
+  return seat.eventful ? 0 : std::max<Ticks>(seat.seated, 0);
 }
 
-void endSection(Ticket ticket) {
+void endSection(Ticket ticket, Ticks allWork, Ticks mostWork) {
   const Terms terms = Terms::of(ticket);
   Section& section = *terms.section;
   Thread& leader = *section.leader;
   // Virtual threads that share a carrier may end their sections out of order.
   if (section.round != terms.round || leader.depth <= section.depth) return;
-  int width = 1;
-  const Progress gain = settle(section, markChange(leader), width);
-  leader.depth = section.depth;
-  leader.credited.add(gain);
+  int width = std::max(section.leastMembers, 1);
+  const Ticks now = markChange(leader);
+  if (allWork > 0 && section.leadersStart.isOnlyOlder(leader, now)) {
+    leader.depth = section.depth;
+    addPlainTeam(section, now - section.leadersStart.at(), allWork, mostWork, leader.credit());
+  } else {
+    const Progress gain = settle(section, now, width);
+    leader.depth = section.depth;
+    leader.credit().add(gain);
+  }
   leader.seat = section.leadersSeat;
   if (leader.seat != nullptr) leader.seat->width = std::max(leader.seat->width, width);
   if (width > leader.widths[section.depth]) widen(leader, section.depth, width);
@@ -216,7 +243,7 @@ void endWait() {
 }
 
 void countTask() {
-  if (Thread* thread = ownThread()) ++thread->credited.tasks;
+  if (Thread* thread = ownThread()) ++thread->credit().tasks;
 }
 
 }  // namespace rankgauge

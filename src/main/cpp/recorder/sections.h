@@ -10,8 +10,8 @@ namespace rankgauge {
 
 Ticket beginSection(int seats, int leastMembers);
 void joinSection(Ticket ticket, int seat);
-void leaveSection(Ticket ticket, int seat);
-void endSection(Ticket ticket);
+Ticks leaveSection(Ticket ticket, int seat);
+void endSection(Ticket ticket, Ticks allWork, Ticks mostWork);
 void dismissTeam();
 void beginWait();
 void endWait();
@@ -20,14 +20,5 @@ void countTask();
 // What the thread's open section at that depth would add to its progress if it ended now. Raises
 // `width` to the section's threads.
 Progress outlookOf(const Thread& leader, int depth, Ticks now, int& width);
-
-// The thread's progress as seen from outside its sections of that depth and deeper.
-inline Progress progressAt(const Thread& thread, int depth, Ticks now, int& width) {
-  Progress progress = thread.progress(now);
-  if (__builtin_expect(thread.depth > depth, false)) {
-    progress.add(outlookOf(thread, depth, now, width));
-  }
-  return progress;
-}
 
 }  // namespace rankgauge

@@ -89,7 +89,7 @@ void readMeter(Thread& thread, Ticks now) {
   // Work may have been handed to another thread, whose meter would tell nothing of this one.
   if (&thread != ownThread() || !rankgauge_measuring) return;
   const Ticks notUseful = thread.ticksInMpi(now) + thread.waiting.at(now);
-  thread.meterDueAt.set(thread.meter.read(state->clock, now, notUseful, thread.credited));
+  thread.meterDueAt.set(thread.meter.read(state->clock, now, notUseful, thread.credit()));
   if (!state->lacksCounters && thread.meter.lacksCounters()) state->lacksCounters = true;
 }
 

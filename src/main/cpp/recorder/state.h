@@ -31,6 +31,7 @@ struct Thread : Lane {
 
   // All of its progress that the lane and the clock do not tell. Others read it as it changes.
   Progress credited;
+  int64_t credits;
   Stopwatch waiting;
   VisitList visits;
   int pauses;
@@ -47,19 +48,68 @@ struct Thread : Lane {
   bool exited;
   Thread* next;
 
+  Progress& credit() {
+    ++credits;
+    return credited;
+  }
+
   Ticks ticksInMpi(Ticks now) const {
     const Ticks entered = enteredAt.get();
     return mpiTicks.get() + (entered == 0 ? 0 : std::max<Ticks>(now - entered, 0));
   }
+};
 
-  __attribute__((always_inline)) Progress progress(Ticks now) const {
-    Progress sums = credited;
-    sums.all += now;
-    sums.mpi += ticksInMpi(now);
-    sums.mpiCalls += mpiCalls.get();
-    sums.ownWait += waiting.at(now);
-    return sums;
+// A thread's progress at one moment. What is credited changes seldom, so a mark that is set again
+// and again mostly has it already, and its growth is mostly known to be none.
+class Mark {
+ public:
+  __attribute__((always_inline)) void set(const Thread& thread, Ticks now) {
+    at_ = now;
+    mpi_ = thread.ticksInMpi(now);
+    mpiCalls_ = thread.mpiCalls.get();
+    waited_ = thread.waiting.at(now);
+    if (!hasCreditOf(thread)) {
+      thread_ = &thread;
+      credits_ = thread.credits;
+      credited_ = thread.credited;
+    }
   }
+
+  // As if the thread had been this much further on.
+  void advance(const Progress& more) {
+    credited_.add(more);
+    thread_ = nullptr;
+  }
+
+  Ticks at() const { return at_; }
+
+  __attribute__((always_inline)) void addGrowth(const Thread& thread, Ticks now,
+                                                Progress& sums) const {
+    sums.all += now - at_;
+    sums.mpi += thread.ticksInMpi(now) - mpi_;
+    sums.mpiCalls += thread.mpiCalls.get() - mpiCalls_;
+    sums.ownWait += thread.waiting.at(now) - waited_;
+    if (!hasCreditOf(thread)) sums.add(thread.credited.since(credited_));
+  }
+
+  // Whether nothing but time has grown.
+  __attribute__((always_inline)) bool isOnlyOlder(const Thread& thread, Ticks now) const {
+    return hasCreditOf(thread) && thread.ticksInMpi(now) == mpi_ &&
+           thread.waiting.at(now) == waited_;
+  }
+
+ private:
+  bool hasCreditOf(const Thread& thread) const {
+    return thread_ == &thread && credits_ == thread.credits;
+  }
+
+  Ticks at_;
+  Ticks mpi_;
+  int64_t mpiCalls_;
+  Ticks waited_;
+  const Thread* thread_;
+  int64_t credits_;
+  Progress credited_;
 };
 
 struct RegionSums {
@@ -95,9 +145,9 @@ struct Visit {
   // It covers the sections that its thread leads from this depth on, and so this many threads.
   int sectionDepth;
   int width;
-  Progress start;
   Links inRegion;
   Links inThread;
+  Mark start;
 };
 
 // The root of the arena.

@@ -12,13 +12,14 @@ import org.jspecify.annotations.Nullable;
  * A team's threads, and the hand-over of one body to them and back. One leader uses it at a time.
  */
 final class Crew {
+  private static final int WORKERS_PAUSES = 6;
+  private static final int LEADERS_PAUSES = 2;
   private static final AtomicInteger TEAMS = new AtomicInteger();
 
   private final Patience patience;
   private final Worker[] workers;
 
   // A launch writes these only where they change, so that workers keep them in their caches.
-  private Team.@Nullable Body<?> body;
   private @Nullable Thread leader;
   private volatile boolean leaderParks;
   private volatile boolean disbanded;
@@ -29,7 +30,7 @@ final class Crew {
   private volatile boolean anyFailed;
 
   private final class Worker extends Thread {
-    private final Mailbox mailbox = new Mailbox();
+    private final Mailbox mailbox = Mailbox.create();
     private final int member;
     private volatile boolean parks;
 
@@ -53,12 +54,13 @@ final class Crew {
         }
         Thread.onSpinWait();
       }
-      work(member, mailbox.ticket());
-      mailbox.finish();
+      long ticket = ~mailbox.peek();
+      mailbox.reply(work(mailbox.body(), member, ticket));
       VarHandle.fullFence();
       if (leaderParks) {
         LockSupport.unpark(leader);
       }
+      holdBack(ticket, WORKERS_PAUSES);
       return true;
     }
 
@@ -94,17 +96,14 @@ final class Crew {
     }
   }
 
-  /** Has the workers start on the body, and runs it as member 0. */
+  /** Has the workers start on the body, and runs it as member 0. Returns that member's reply. */
   @SuppressWarnings("ReferenceEquality")
-  void fork(Team.Body<?> next, long ticket) {
-    if (body != next) {
-      body = next;
-    }
+  long fork(Team.Body<?> body, long ticket) {
     if (leader != Thread.currentThread()) {
       leader = Thread.currentThread();
     }
     for (Worker worker : workers) {
-      worker.mailbox.post(ticket);
+      worker.mailbox.post(body, ticket);
     }
     VarHandle.fullFence();
     for (Worker worker : workers) {
@@ -112,17 +111,29 @@ final class Crew {
         LockSupport.unpark(worker);
       }
     }
-    work(0, ticket);
+    return work(body, 0, ticket);
   }
 
-  void join() {
+  /** Waits for the workers, and ends the recorder's section. */
+  void join(long ticket, long leadersReply) {
+    holdBack(ticket, LEADERS_PAUSES);
+    long sum = leadersReply;
+    long most = leadersReply;
+    long least = leadersReply;
     for (Worker worker : workers) {
-      for (int spins = patience.spins(); worker.mailbox.isBusy(); spins--) {
+      long reply;
+      for (int spins = patience.spins(); (reply = worker.mailbox.peek()) < 0; spins--) {
         if (spins == 0) {
           awaitWorkers();
         }
         Thread.onSpinWait();
       }
+      sum += reply;
+      most = Math.max(most, reply);
+      least = Math.min(least, reply);
+    }
+    if (ticket != 0) {
+      Recorder.endSection(ticket, least > 0 ? sum : 0, most);
     }
   }
 
@@ -156,23 +167,30 @@ final class Crew {
   /** Returns when the threads have ended. */
   void disband() {
     disbanded = true;
-    body = null;
     Arrays.stream(workers).forEach(LockSupport::unpark);
     Patience.parkUntil(() -> Arrays.stream(workers).noneMatch(Thread::isAlive), 100_000);
   }
 
-  private void work(int member, long ticket) {
+  private long work(Team.Body<?> body, int member, long ticket) {
     if (ticket != 0) {
       Recorder.joinSection(ticket, member);
     }
     try {
-      Objects.requireNonNull(body).run(member);
+      body.run(member);
     } catch (Throwable failure) {
       failures[member] = failure;
       anyFailed = true;
     }
-    if (ticket != 0) {
-      Recorder.leaveSection(ticket, member);
+    return ticket == 0 ? 0 : Recorder.leaveSection(ticket, member);
+  }
+
+  /**
+   * A look at the mailbox takes its cache line from the other side, which must then fetch it back
+   * to answer. While recording, no answer comes before the other side has read its clock twice.
+   */
+  private static void holdBack(long ticket, int pauses) {
+    for (int pause = 0; ticket != 0 && pause < pauses; pause++) {
+      Thread.onSpinWait();
     }
   }
 

@@ -1,40 +1,56 @@
 package io.github.rankgauge.threads;
 
-import java.lang.invoke.MethodHandles;
+import io.github.rankgauge.internal.Internals;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a launch changes between the leader and one worker: one cache line, which travels there
- * and back. It is off the heap, since the JVM aligns no object to a line.
+ * and back. A line for each direction would take twice as long.
  */
-final class Mailbox {
-  /** Processors fetch lines in pairs. */
-  private static final int ROOM = 128;
+class Mailbox extends Padding {
+  private static final VarHandle WORD = Internals.field(Mailbox.class, "word", long.class);
 
-  private static final int BUSY = 0;
-  private static final int TICKET = 8;
-  private static final VarHandle WORD =
-      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
+  /** While the worker is busy, the complement of the recorder's ticket. Then its reply. */
+  @SuppressWarnings("UnusedVariable")
+  private long word;
 
-  private final ByteBuffer line = ByteBuffer.allocateDirect(2 * ROOM).alignedSlice(ROOM);
+  private Team.@Nullable Body<?> body;
 
-  /** Tells the worker to start, in the recorder's section of that ticket. */
-  void post(long ticket) {
-    WORD.set(line, TICKET, ticket);
-    WORD.setRelease(line, BUSY, 1L);
+  @SuppressWarnings("UnusedVariable")
+  private static final class Padded extends Mailbox {
+    private long q0, q1, q2, q3, q4, q5, q6, q7, q8, q9, qa, qb, qc, qd, qe, qf;
   }
 
-  boolean isBusy() {
-    return (long) WORD.getAcquire(line, BUSY) != 0;
+  private Mailbox() {}
+
+  static Mailbox create() {
+    return new Padded();
   }
 
-  long ticket() {
-    return (long) WORD.get(line, TICKET);
+  @SuppressWarnings("ReferenceEquality")
+  final void post(Team.Body<?> next, long ticket) {
+    if (body != next) {
+      body = next;
+    }
+    WORD.setRelease(this, ~ticket);
   }
 
-  void finish() {
-    WORD.setRelease(line, BUSY, 0L);
+  /** The complement of a ticket, which is negative, or else a reply. */
+  final long peek() {
+    return (long) WORD.getAcquire(this);
+  }
+
+  final boolean isBusy() {
+    return peek() < 0;
+  }
+
+  final Team.Body<?> body() {
+    return Objects.requireNonNull(body);
+  }
+
+  final void reply(long notNegative) {
+    WORD.setRelease(this, notNegative);
   }
 }

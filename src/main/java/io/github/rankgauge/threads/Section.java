@@ -112,7 +112,7 @@ public final class Section implements AutoCloseable {
       throw new IllegalStateException("A section is closed by its opener, " + opener.getName());
     }
     if (ticket != 0) {
-      Recorder.endSection(ticket);
+      Recorder.endSection(ticket, 0, 0);
       Recorder.dismissTeam();
     }
     ticket = 0;

@@ -74,18 +74,15 @@ public final class Team implements AutoCloseable {
   public <X extends Exception> void run(Body<X> body) throws X {
     Objects.requireNonNull(body, "The body is null");
     claim(RUNNING);
-    long ticket = Recorder.beginSection(size, size);
     try {
-      crew.fork(body, ticket);
+      long ticket = Recording.isOn() ? Recorder.beginSection(size, size) : 0;
+      long reply = crew.fork(body, ticket);
       padded.setRelease(STATE, JOINING);
-      crew.join();
+      crew.join(ticket, reply);
       if (crew.hasFailed()) {
         Team.<X>rethrow(crew.takeFailures());
       }
     } finally {
-      if (ticket != 0) {
-        Recorder.endSection(ticket);
-      }
       padded.setRelease(STATE, IDLE);
     }
   }
@@ -137,6 +134,10 @@ public final class Team implements AutoCloseable {
     int state = padded.getAcquire(STATE);
     if (state == IDLE || state == CLOSED || !crew.includes(Thread.currentThread())) {
       throw new IllegalStateException("Only the members of a running team can call its barrier");
+    }
+    if (!Recording.isOn()) {
+      barrier.await();
+      return;
     }
     Recorder.beginWait();
     try {

@@ -44,16 +44,7 @@ class ProbeTest {
   void everyShapeOfCallHasItsCountAndBytes(Site site) throws Exception {
     measure(site, site.compile(folder, "calls", "-pthread")).run().succeeded();
     JsonNode calls = Job.report(folder.resolve("out")).get("calls");
-    assertThat(
-            calls
-                .propertyStream()
-                .map(
-                    call ->
-                        call.getKey().substring(4)
-                            + " "
-                            + call.getValue().get("count")
-                            + " "
-                            + call.getValue().get("bytes")))
+    assertThat(countsAndBytes(calls))
         .contains(
             "Send 7 152",
             "Recv 7 152",
@@ -155,6 +146,19 @@ class ProbeTest {
     assertThat(Job.report(folder.resolve("it's")).at("/calls/MPI_Barrier/count").asInt())
         .isEqualTo(2);
     assertThat(folder.resolve("early/run.json")).doesNotExist();
+  }
+
+  static List<String> countsAndBytes(JsonNode calls) {
+    return calls
+        .propertyStream()
+        .map(
+            call ->
+                call.getKey().substring(4)
+                    + " "
+                    + call.getValue().get("count")
+                    + " "
+                    + call.getValue().get("bytes"))
+        .toList();
   }
 
   private Job measure(Site site, Object... command) throws Exception {

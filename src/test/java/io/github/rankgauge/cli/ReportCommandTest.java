@@ -27,15 +27,19 @@ class ReportCommandTest {
   /** As format version 1 stored it: rank 1 works twice as long as rank 0. It must never change. */
   static final Path RUN = Path.of("src/test/resources/run-version-1.json");
 
-  private static final String ODD_NAME = "=1+1,\"x\"\033[2J\n";
+  static final String ODD_NAME = "=1+1,\"x\"\033[2J\n";
   private static final ObjectMapper JSON = new ObjectMapper();
 
   @TempDir Path folder;
 
   static Job.Result report(Object... arguments) {
+    return execute("report", List.of(arguments));
+  }
+
+  static Job.Result execute(Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    String[] words = Job.words("report", List.of(arguments)).toArray(String[]::new);
+    String[] words = Job.words(arguments).toArray(String[]::new);
     int exitCode = Main.execute(new PrintWriter(out), new PrintWriter(err), words);
     return new Job.Result(exitCode, out.toString(), err.toString());
   }
@@ -175,6 +179,8 @@ class ReportCommandTest {
         .put("numSharedGpus", 800);
     ObjectNode columns = global.putObject("ranks");
     IntStream.range(0, ranks).forEach(columns.putArray("rank")::add);
+    IntStream.range(0, ranks).map(rank -> 1_000_000).forEach(columns.putArray("elapsedTime")::add);
+    global.put("minMpiNormdProc", 0).put("minMpiNormdNode", 0);
     IntStream.range(0, ranks).map(rank -> 4).forEach(columns.putArray("numCpus")::add);
     IntStream.range(0, ranks)
         .map(rank -> Math.abs(rank - 12_345))

@@ -86,10 +86,21 @@ class RunCommandTest {
   }
 
   @Test
-  void aJobThatDiesKeepsItsCodeAndIsNamedAsSuch() throws Exception {
-    Job.Result result = imbalance("out", "die");
+  void aJobThatDiesWithoutSnapshotsKeepsItsCodeAndIsNamedAsSuch() throws Exception {
+    List<String> job = Job.words(Job.mpirun(2), Job.compile(folder, "imbalance"), "die");
+    Job.Result result =
+        Job.in(folder, Job.measured("out"), job).with("RANKGAUGE_SNAPSHOTS", "OFF").run();
     assertThat(result.exitCode()).isEqualTo(7);
     assertThat(result.err()).contains("ended with code 7 and wrote no run");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"RANKGAUGE_SNAPSHOTS", "RANKGAUGE_COUNTERS", "RANKGAUGE_LIBOMP"})
+  void aWrongSettingStopsTheJobFromStarting(String variable) throws Exception {
+    Job job =
+        Job.in(folder, Job.RANKGAUGE, "run", "--libomp", "touch", "ran").with(variable, "0.5");
+    ReportCommandTest.assertRefused(job.run(), variable);
+    assertThat(folder).isEmptyDirectory();
   }
 
   @Test

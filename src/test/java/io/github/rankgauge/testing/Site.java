@@ -13,6 +13,7 @@ public enum Site {
       conda("openmpi", "mpicc"),
       "Open MPI v5",
       "OMPI_CC=gcc",
+      "OMPI_FC=gfortran",
       "OMPI_MCA_osc=sm,rdma",
       "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe"),
   MPICH_5(
@@ -20,6 +21,7 @@ public enum Site {
       conda("mpich", "mpicc"),
       "MPICH Version: 5",
       "MPICH_CC=gcc",
+      "MPICH_FC=gfortran",
       "UCX_TLS=self,sm",
       "FI_PROVIDER=tcp",
       "FI_TCP_IFACE=lo");
@@ -79,16 +81,34 @@ public enum Site {
 
   /** Compiles a program of src/test/c into the folder. */
   public Path compile(Path folder, String name, String... options) throws Exception {
-    Path source = Job.PROJECT.resolve("src/test/c/" + name + ".c");
+    return build(
+        folder,
+        compiler,
+        name,
+        Job.words(List.of(options), Job.PROJECT.resolve("src/test/c/" + name + ".c")));
+  }
+
+  /** Compiles a program of src/test/fortran into the folder, with Rankgauge's module. */
+  public Path compileFortran(Path folder, String name, String... options) throws Exception {
+    Path module = Job.PROJECT.resolve("include/rankgauge.f90");
+    Path source = Job.PROJECT.resolve("src/test/fortran/" + name + ".F90");
+    return build(
+        folder,
+        compiler.replace("mpicc", "mpif90"),
+        name,
+        Job.words(List.of(options), module, source));
+  }
+
+  private Path build(Path folder, String wrapper, String name, List<String> arguments)
+      throws Exception {
     String libraries = "-Wl,-rpath," + Path.of(compiler).resolveSibling("../lib");
     Job.in(
             folder,
             environment(),
-            compiler,
+            wrapper,
             "-O1",
             this == MPICH_5 ? List.of(libraries) : List.of(),
-            List.of(options),
-            source,
+            arguments,
             "-o",
             name)
         .run()
