@@ -44,6 +44,30 @@ class ClusterTest {
     assertThat(run.at("/calls/MPI_Barrier/count").asInt()).isEqualTo(3);
   }
 
+  @ParameterizedTest
+  @MethodSource("io.github.rankgauge.testing.Site#all")
+  void aCrashOnOneNodeLeavesTheRunOfBoth(Site site) throws Exception {
+    Path program = site.compile(folder, "dying");
+    assertCrashIsReported(
+        within("two-nodes", Job.measured("out"), site.launchAcrossNodes(3), program, "crash"));
+    assertThat(Job.report(folder.resolve("out")).get("nodeOfRank")).hasToString("[0,0,1]");
+  }
+
+  @Test
+  void aCrashUnderSrunLeavesARun() throws Exception {
+    Path program = Job.compile(folder, "dying");
+    assertCrashIsReported(underSlurm(Job.measured("out"), "srun", "-K", "-n", 2, program, "crash"));
+  }
+
+  private void assertCrashIsReported(Job job) throws Exception {
+    assertThat(job.run().exitCode()).isNotZero();
+    JsonNode run = Job.report(folder.resolve("out"));
+    assertThat(run.get("reason").asText()).startsWith("Rank 1 ");
+    assertThat(run.at("/lastCall/0").asText()).isEqualTo("MPI_Recv");
+    assertThat(run.at("/calls/MPI_Allreduce/count").asInt())
+        .isEqualTo(2 * run.get("nodeOfRank").size());
+  }
+
   @Test
   void srunStartsJavaUnderRun() throws Exception {
     Job.Result result =

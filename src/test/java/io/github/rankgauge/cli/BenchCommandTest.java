@@ -41,6 +41,13 @@ class BenchCommandTest {
   }
 
   @Test
+  void aTeamIsTimedBesideOpenMp() throws Exception {
+    Job job = Job.in(folder, Job.RANKGAUGE, "bench", "team", "--threads", 1, "--format", "json");
+    assertThat(job.run().json().findValuesAsText("name"))
+        .containsExactly("team launch, not recorded", "team launch, recorded");
+  }
+
+  @Test
   void oneRankIsToldToUseTwo() throws Exception {
     Job.Result result = Job.in(folder, Job.RANKGAUGE, "bench", "binding").run();
     assertThat(result.exitCode()).isEqualTo(2);
