@@ -41,6 +41,23 @@ static void tasks(void) {
   }
 }
 
+// One thread runs the task, and the other waits for it.
+static void dependence(void) {
+  int result = 0;
+#pragma omp parallel num_threads(2)
+#pragma omp single
+  {
+#pragma omp task depend(out : result) shared(result)
+    {
+      work(3);
+      ++result;
+    }
+    work(1);
+#pragma omp taskwait depend(in : result)
+    work(result);
+  }
+}
+
 static void nested(void) {
 #pragma omp parallel num_threads(2)
   {
@@ -66,6 +83,7 @@ int main(int argc, char** argv) {
   if (argc == 1) {
     measure("turns", turns);
     measure("tasks", tasks);
+    measure("dependence", dependence);
     rankgauge_start("mpi");
     work(rank == 0 ? 1 : 3);
     MPI_Barrier(MPI_COMM_WORLD);

@@ -45,6 +45,8 @@ bool allowsPrograms(const char* folder) noexcept;
 // byte. Returns the exit code as a shell would give it, or minus the errno when the command cannot
 // be started.
 int runCommand(const signed char* arguments, int length) noexcept;
+// Until this, such signals do nothing, so that a second Ctrl-C cannot cost the job its run.
+void releaseSignals() noexcept;
 // The last of SIGHUP, SIGINT, SIGQUIT and SIGTERM that this process got meanwhile, or 0.
 int endingSignal() noexcept;
 

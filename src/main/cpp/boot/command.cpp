@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "boot/boot.h"
@@ -17,6 +18,8 @@ namespace {
 
 constexpr int kForwarded[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGURG};
 struct sigaction ownHandlers[NSIG];
+
+bool holdsSignals;
 
 std::atomic<pid_t> job;
 std::atomic<int> pendingSignal;
@@ -44,6 +47,7 @@ void forward(int signal, siginfo_t* info, void* context) {
 }
 
 void installForwarding() {
+  holdsSignals = true;
   struct sigaction forwarding {};
   forwarding.sa_sigaction = forward;
   forwarding.sa_flags = SA_SIGINFO | SA_RESTART;
@@ -99,8 +103,12 @@ int runCommand(const signed char* arguments, int length) noexcept {
     result = awaitExit(child);
     job = 0;
   }
-  for (const int signal : kForwarded) sigaction(signal, &ownHandlers[signal], nullptr);
   return result;
+}
+
+void releaseSignals() noexcept {
+  if (!std::exchange(holdsSignals, false)) return;
+  for (const int signal : kForwarded) sigaction(signal, &ownHandlers[signal], nullptr);
 }
 
 int endingSignal() noexcept { return lastEndingSignal; }

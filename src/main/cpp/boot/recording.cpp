@@ -62,7 +62,9 @@ void endSection(int64_t section, int64_t allWork, int64_t mostWork) noexcept {
   rankgauge_recorder.endSection(section, allWork, mostWork);
 }
 
-void dismissTeam() noexcept { rankgauge_recorder.dismissTeam(); }
+void dismissTeam(int64_t anyOfIts, int othersWidth) noexcept {
+  rankgauge_recorder.dismissTeam(anyOfIts, othersWidth);
+}
 void beginWait() noexcept { rankgauge_recorder.beginWait(); }
 void endWait() noexcept { rankgauge_recorder.endWait(); }
 

@@ -19,7 +19,7 @@ int64_t beginSection(int seats, int leastMembers) noexcept;
 void joinSection(int64_t section, int seat) noexcept;
 int64_t leaveSection(int64_t section, int seat) noexcept;
 void endSection(int64_t section, int64_t allWork, int64_t mostWork) noexcept;
-void dismissTeam() noexcept;
+void dismissTeam(int64_t anyOfIts, int othersWidth) noexcept;
 void beginWait() noexcept;
 void endWait() noexcept;
 

@@ -32,6 +32,7 @@ void watchRank() {
   PMPI_Comm_size(MPI_COMM_WORLD, &size);
   PMPI_Bcast(&job, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
   if (measuring) beginWatch(folder, job, rank, size);
+  removeOwnProbe();
   PMPI_Barrier(MPI_COMM_WORLD);
 }
 

@@ -24,6 +24,8 @@ enum Event {
 
 constexpr int kScopeBegin = 1;
 constexpr int kExplicitTask = 4;
+constexpr int kTaskwaitTask = 0x10;
+constexpr int kTaskwaitComplete = 8;
 constexpr int kCriticalMutex = 5;
 constexpr int kOrderedMutex = 7;
 constexpr int kSetAlways = 5;
@@ -41,6 +43,7 @@ struct Tool {
 };
 
 std::atomic<bool> attached;
+thread_local Data* currentTask;
 
 void beginParallel(Data* /*task*/, const void* /*frame*/, Data* section, unsigned mostThreads,
                    int /*flags*/, const void* /*code*/) {
@@ -68,15 +71,27 @@ void syncWait(int /*kind*/, int endpoint, Data* /*section*/, Data* task, const v
   setWaiting(endpoint == kScopeBegin);
 }
 
-void createTask(Data* /*parent*/, const void* /*frame*/, Data* task, int flags,
-                int /*hasDependences*/, const void* /*code*/) {
+// A wait for dependences comes as a task of its own kind, and not as a synchronization.
+void createTask(Data* parent, const void* /*frame*/, Data* task, int flags, int /*hasDependences*/,
+                const void* /*code*/) {
   *task = 0;
   if ((flags & kExplicitTask) != 0) rankgauge_recorder.countTask();
+  if ((flags & kTaskwaitTask) != 0) {
+    currentTask = parent;
+    *parent = 1;
+    setWaiting(true);
+  }
 }
 
 // A thread that waits at a barrier runs tasks meanwhile.
-void switchTask(Data* /*prior*/, int /*status*/, Data* next) {
-  if (next != nullptr) setWaiting(*next != 0);
+void switchTask(Data* /*prior*/, int status, Data* next) {
+  if (status == kTaskwaitComplete && currentTask != nullptr) {
+    *currentTask = 0;
+    setWaiting(false);
+  } else if (next != nullptr) {
+    currentTask = next;
+    setWaiting(*next != 0);
+  }
 }
 
 // Not locks: LLVM 14 reports a failed omp_test_lock as a wait that never ends.
@@ -93,13 +108,13 @@ void holdMutex(int kind, uint64_t /*id*/, const void* /*code*/) {
 
 int initialize(Lookup lookup, int /*device*/, Data* /*tool*/) {
   const auto setCallback = reinterpret_cast<int (*)(Event, Function)>(lookup("ompt_set_callback"));
+  if (setCallback == nullptr) return 0;
   const auto on = [setCallback](Event event, auto callback) {
     return setCallback(event, reinterpret_cast<Function>(callback)) == kSetAlways;
   };
-  attached = setCallback != nullptr && on(kParallelBegin, beginParallel) &&
-             on(kParallelEnd, endParallel) && on(kImplicitTask, implicitTask) &&
-             on(kSyncRegionWait, syncWait) && on(kTaskCreate, createTask) &&
-             on(kTaskSchedule, switchTask);
+  attached = on(kParallelBegin, beginParallel) && on(kParallelEnd, endParallel) &&
+             on(kImplicitTask, implicitTask) && on(kSyncRegionWait, syncWait) &&
+             on(kTaskCreate, createTask) && on(kTaskSchedule, switchTask);
   if (attached && on(kMutexAcquired, holdMutex)) on(kMutexAcquire, awaitMutex);
   return attached ? 1 : 0;
 }

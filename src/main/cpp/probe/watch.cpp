@@ -1,5 +1,6 @@
 #include "probe/watch.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <poll.h>
 #include <pthread.h>
@@ -41,11 +42,11 @@ void hangUp() {
 
 void announceExit(int code, void* /*unused*/) { tell({Message::kExiting, code & 0xFF, 0}); }
 
-std::string programPath() {
+std::string probeFolder() {
   Dl_info own{};
   dladdr(&connection, &own);
   const std::string library = own.dli_fname;
-  return library.substr(0, library.rfind('/') + 1) + watcher::kProgram;
+  return library.substr(0, library.rfind('/') + 1);
 }
 
 // Returns 0 or an errno. Unlike fork, posix_spawn leaves memory that a network has pinned alone.
@@ -55,8 +56,8 @@ int spawn(int listener, const char* const* arguments) {
   posix_spawn_file_actions_adddup2(&files, listener, STDIN_FILENO);
   char* noEnvironment[] = {nullptr};
   pid_t child = 0;
-  const int error = posix_spawn(&child, programPath().c_str(), &files, nullptr,
-                                const_cast<char* const*>(arguments), noEnvironment);
+  const int error = posix_spawn(&child, (probeFolder() + watcher::kProgram).c_str(), &files,
+                                nullptr, const_cast<char* const*>(arguments), noEnvironment);
   posix_spawn_file_actions_destroy(&files);
   // It ends at once, and leaves a grandchild that the program's own wait cannot meet.
   while (error == 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
@@ -113,6 +114,15 @@ void beginWatch(const char* folder, uint64_t job, int rank, int worldSize) {
   tell({Message::kHello, rank, arena.address}, arena.descriptor);
   pthread_atfork(nullptr, nullptr, hangUp);
   on_exit(announceExit, nullptr);
+}
+
+void removeOwnProbe() {
+  const std::string folder = probeFolder();
+  DIR* files = unlink((folder + "of-one-process").c_str()) == 0 ? opendir(folder.c_str()) : nullptr;
+  if (files == nullptr) return;
+  while (const dirent* file = readdir(files)) unlinkat(dirfd(files), file->d_name, 0);
+  closedir(files);
+  rmdir(folder.c_str());
 }
 
 void announceFinalizing() { tell({Message::kFinalizing, 0, 0}); }

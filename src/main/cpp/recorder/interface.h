@@ -81,8 +81,9 @@ struct RecorderInterface {
   // If `leastMembers` members took part and all got such ticks, then their sum and their
   // maximum spare the leader a cache miss per seat. Otherwise the sum is 0.
   void (*endSection)(Ticket section, Ticks allWork, Ticks mostWork);
-  // A thread's widest team counts as standing by, idle, until the thread dismisses it.
-  void (*dismissTeam)();
+  // A thread's widest team counts as standing by, idle, until it is dismissed, by any thread.
+  // That leaves the widest of the leader's other teams, or 0.
+  void (*dismissTeam)(Ticket anyOfIts, int othersWidth);
   // A member waits for others. These do not nest, and repeating one does nothing.
   void (*beginWait)();
   void (*endWait)();

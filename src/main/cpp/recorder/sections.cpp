@@ -226,8 +226,11 @@ void endSection(Ticket ticket, Ticks allWork, Ticks mostWork) {
   if (width > leader.widths[section.depth]) widen(leader, section.depth, width);
 }
 
-void dismissTeam() {
-  if (Thread* leader = ownThread()) leader->widths[leader->depth] = 0;
+void dismissTeam(Ticket anyOfIts, int othersWidth) {
+  const Section& section = *Terms::of(anyOfIts).section;
+  const Guard guard;
+  int& width = section.leader->widths[section.depth];
+  width = std::min(width, othersWidth);
 }
 
 void beginWait() {

@@ -12,7 +12,7 @@ Ticket beginSection(int seats, int leastMembers);
 void joinSection(Ticket ticket, int seat);
 Ticks leaveSection(Ticket ticket, int seat);
 void endSection(Ticket ticket, Ticks allWork, Ticks mostWork);
-void dismissTeam();
+void dismissTeam(Ticket anyOfIts, int othersWidth);
 void beginWait();
 void endWait();
 void countTask();

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 #include "recorder/names.h"
@@ -57,7 +58,10 @@ void createState() {
   auto* created = arena.allocate<State>();
   created->arena = arena;
   created->clock.start();
-  created->functions[created->functionCount++] = "MPI_other";
+  // The watcher can read only what lies in the arena.
+  constexpr char kOther[] = "MPI_other";
+  created->functions[created->functionCount++] = static_cast<char*>(
+      memcpy(created->arena.allocate<char>(sizeof kOther), kOther, sizeof kOther));
   findOrAddRegion(*created, "Global");
   state = created;
   pthread_atfork(nullptr, nullptr, leaveParent);

@@ -85,10 +85,15 @@ class Watcher {
     close(std::exchange(rank.connection, -1));
     rank.end = now;
     --alive_;
-    if (std::exchange(anyEnded_, true)) return;
+    if (firstEnded_) return;
+    firstEnded_ = &rank - ranks_.data();
     due_ = 0;
-    const std::optional<int> status =
-        rank.exitCode ? std::nullopt : exitStatusOf(rank.process, kReapingMillis);
+  }
+
+  // A launcher may take a second to wait for it, so every snapshot asks again.
+  static void learnFate(Rank& rank) {
+    if (rank.exitCode || rank.signal) return;
+    const std::optional<int> status = exitStatusOf(rank.process, kReapingMillis);
     if (status && WIFSIGNALED(*status)) rank.signal = WTERMSIG(*status);
     if (status && WIFEXITED(*status)) rank.exitCode = WEXITSTATUS(*status);
   }
@@ -104,6 +109,7 @@ class Watcher {
 
   // Unless told, it risks a tenth of the run or a minute, and takes at most 1% of a core.
   void snapshot() {
+    if (firstEnded_) learnFate(ranks_[*firstEnded_]);
     const int64_t start = monotonicNanos();
     for (Rank& rank : ranks_) {
       if (rank.number >= 0) readArena(rank);
@@ -122,7 +128,7 @@ class Watcher {
   int64_t due_ = begun_ + kSecond / 2;
   std::vector<Rank> ranks_;
   int alive_ = 0;
-  bool anyEnded_ = false;
+  std::optional<size_t> firstEnded_;
   bool written_ = false;
   SnapshotFile file_;
 };

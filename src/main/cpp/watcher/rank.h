@@ -11,7 +11,7 @@ namespace rankgauge::watcher {
 // What a rank's memory has told.
 struct Reading {
   OwnRecording recording;
-  std::string lastCall = "MPI_Init";
+  std::string lastCall;  // Empty until a reading has succeeded.
   bool inLastCall = false;
 };
 

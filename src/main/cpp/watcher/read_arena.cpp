@@ -50,8 +50,7 @@ std::string readCopy(const Rank& rank) {
   const Ticks now = lastMomentOf(rank);
   const Thread& last = threadOfLastCall();
   std::string packed;
-  putText(packed,
-          last.function.get() == 0 ? Reading{}.lastCall : state->functions[last.function.get()]);
+  putText(packed, last.function.get() == 0 ? "MPI_Init" : state->functions[last.function.get()]);
   put(packed, last.enteredAt.get() != 0);
   endAllTiming(now);
   for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {

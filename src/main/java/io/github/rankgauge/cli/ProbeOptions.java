@@ -41,6 +41,10 @@ final class ProbeOptions {
     return variables;
   }
 
+  boolean replacesLibgomp() {
+    return libomp;
+  }
+
   /** The OpenMP runtime that is to stand in for GCC's, if that was asked for. */
   Optional<Path> openMpRuntime() {
     if (!libomp) {

@@ -66,6 +66,11 @@ final class ReportCommand implements Callable<Integer> {
       throw CommandException.wrongUsage(input + " lists no ranks in the region '" + region + "'");
     }
     output.protect(RunFile.locate(input));
+    if (output.format() == Output.Format.TALP && !run.complete()) {
+      Main.tell(
+          spec.commandLine().getErr(),
+          "warning: the job did not end normally, which TALP's format cannot say");
+    }
     Report report = new Report(run, view.model(), region);
     output.write(spec.commandLine(), out -> write(report, out));
     List<String> violations =

@@ -51,7 +51,9 @@ final class RunCommand implements Callable<Integer> {
     try (RunFolder folder = RunFolder.prepare(output)) {
       Salvage salvage = new Salvage(folder.path());
       int exitCode = runMeasured(folder.path(), err);
-      if (!salvaged(salvage, folder, err) && folder.hasUnfinishedJob()) {
+      boolean salvaged = salvaged(salvage, folder, err);
+      Boot.releaseSignals();
+      if (!salvaged && folder.hasUnfinishedJob()) {
         Main.tell(
             err, "the job started MPI, but ended with code " + exitCode + " and wrote no run");
       } else if (!folder.hasNewRun()) {
@@ -61,6 +63,10 @@ final class RunCommand implements Callable<Integer> {
       }
       if (folder.hasNewRun()) {
         printReport(folder.path(), err);
+      }
+      if (exitCode != 0 && options.replacesLibgomp()) {
+        Main.tell(
+            err, "if the job missed a GOMP_ or OMP_ symbol, libomp lacks it: leave out --libomp");
       }
       return exitCode;
     }

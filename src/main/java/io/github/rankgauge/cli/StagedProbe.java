@@ -79,6 +79,8 @@ final class StagedProbe implements AutoCloseable {
   static StagedProbe forThisProcess(Path runFolder) throws IOException {
     StagedProbe probe = new StagedProbe(runFolder, Stream.empty());
     NativeLibraries.unpackProbe(probe.libraries);
+    // See probe/watch.h.
+    Files.createFile(probe.libraries.resolve("of-one-process"));
     return probe;
   }
 

@@ -47,7 +47,7 @@ final class LastCalls {
 
   private static String describe(Ending.LastCall call) {
     return call.function().isEmpty()
-        ? "unknown: no snapshot"
+        ? "unknown: not in a snapshot"
         : (call.inside() ? "in " : "after ") + Texts.shortened(call.function(), Texts.NAME_WIDTH);
   }
 }

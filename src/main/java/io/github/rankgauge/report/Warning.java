@@ -80,11 +80,12 @@ record Warning(String id, String message) {
         .filter(row -> delays.descheduling().isEmpty())
         .map(
             row ->
-                "Rank %s was descheduled for %s of its %s of useful time: it shares a core, sleeps, or waits for I/O."
+                "Rank %s was descheduled for %s of its %s of useful time%s: it shares a core, sleeps, or waits for I/O."
                     .formatted(
                         report.result().ranks().rankAt(row),
                         Units.time(delays.perCpu("descheduledTime", row)),
-                        Units.time(delays.perCpu("usefulTime", row))))
+                        Units.time(delays.perCpu("usefulTime", row)),
+                        totals.usesThreads() ? " a thread" : ""))
         .ifPresent(message -> warnings.add(new Warning("descheduled", message)));
   }
 }

@@ -55,7 +55,10 @@ final class Crew {
         Thread.onSpinWait();
       }
       long ticket = ~mailbox.peek();
-      mailbox.reply(work(mailbox.body(), member, ticket));
+      long reply = work(mailbox.body(), member, ticket);
+      // One body's interrupt is not the next one's.
+      Thread.interrupted();
+      mailbox.reply(reply);
       VarHandle.fullFence();
       if (leaderParks) {
         LockSupport.unpark(leader);

@@ -4,9 +4,11 @@ import io.github.rankgauge.natives.NativeLibraries;
 import io.github.rankgauge.natives.Recorder;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 
 /**
@@ -21,9 +23,15 @@ import java.util.concurrent.Executor;
  * }</pre>
  */
 public final class Section implements AutoCloseable {
-  private static final int MAX_THREADS = 4096;
   private static final int USUAL_SEATS = 256;
 
+  private static final Work NOTHING = () -> {};
+
+  /** Those that are recorded, newest first. */
+  private static final List<Section> OPEN = new CopyOnWriteArrayList<>();
+
+  private final Work inOuterSection = workOfOpener();
+  private final Standby standby;
   private final Thread opener = Thread.currentThread();
   private final int seats;
   private final BitSet taken = new BitSet();
@@ -44,7 +52,12 @@ public final class Section implements AutoCloseable {
 
   private Section(int threads) {
     seats = Math.max(threads, USUAL_SEATS);
+    standby = new Standby(threads);
     ticket = Recorder.beginSection(seats, threads);
+    if (ticket != 0) {
+      standby.serve(ticket);
+      OPEN.add(0, this);
+    }
   }
 
   /**
@@ -52,7 +65,7 @@ public final class Section implements AutoCloseable {
    * If more work at once, up to 256 of them count.
    */
   public static Section open(int threads) {
-    if (threads < 1 || threads > MAX_THREADS) {
+    if (threads < 1 || threads > Standby.MOST_THREADS) {
       throw new IllegalArgumentException("A section has 1 to 4,096 threads, not " + threads);
     }
     NativeLibraries.loadCore();
@@ -64,7 +77,7 @@ public final class Section implements AutoCloseable {
     Thread thread = Thread.currentThread();
     int seat = ticket == 0 || working.containsKey(thread) ? seats : seatFor(thread);
     if (seat == seats) {
-      return () -> {};
+      return NOTHING;
     }
     taken.set(seat);
     working.put(thread, seat);
@@ -113,10 +126,29 @@ public final class Section implements AutoCloseable {
     }
     if (ticket != 0) {
       Recorder.endSection(ticket, 0, 0);
-      Recorder.dismissTeam();
+      standby.dismiss();
+      OPEN.remove(this);
+    }
+    if (!closed) {
+      inOuterSection.close();
     }
     ticket = 0;
     closed = true;
+  }
+
+  /**
+   * A section or a team's run that an opener begins is its work in the section that it has open.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  static Work workOfOpener() {
+    if (!OPEN.isEmpty()) {
+      for (Section section : OPEN) {
+        if (section.opener == Thread.currentThread()) {
+          return section.work();
+        }
+      }
+    }
+    return NOTHING;
   }
 
   @SuppressWarnings("ReferenceEquality")

@@ -18,8 +18,6 @@ import java.util.concurrent.atomic.AtomicLong;
  * at a time.
  */
 public final class Team implements AutoCloseable {
-  private static final int MAX_SIZE = 4096;
-
   private static final int IDLE = 0;
   private static final int RUNNING = 1;
   private static final int JOINING = 2;
@@ -32,6 +30,7 @@ public final class Team implements AutoCloseable {
   private final int size;
   private final Crew crew;
   private final Barrier barrier;
+  private final Standby standby;
 
   /** What every member runs. */
   @FunctionalInterface
@@ -50,13 +49,14 @@ public final class Team implements AutoCloseable {
   private Team(int size) {
     this.size = size;
     Patience patience = new Patience(size);
+    standby = new Standby(size);
     crew = new Crew(size, patience);
     barrier = new Barrier(size, patience, crew, this::hasEndedMember);
   }
 
   /** Starts a team of 1 to 4,096 members: the caller of each run, and so many less one threads. */
   public static Team of(int size) {
-    if (size < 1 || size > MAX_SIZE) {
+    if (size < 1 || size > Standby.MOST_THREADS) {
       throw new IllegalArgumentException("A team has 1 to 4,096 members, not " + size);
     }
     NativeLibraries.loadCore();
@@ -74,8 +74,11 @@ public final class Team implements AutoCloseable {
   public <X extends Exception> void run(Body<X> body) throws X {
     Objects.requireNonNull(body, "The body is null");
     claim(RUNNING);
-    try {
+    try (Section.Work marked = Section.workOfOpener()) {
       long ticket = Recording.isOn() ? Recorder.beginSection(size, size) : 0;
+      if (ticket != 0) {
+        standby.serve(ticket);
+      }
       long reply = crew.fork(body, ticket);
       padded.setRelease(STATE, JOINING);
       crew.join(ticket, reply);
@@ -153,7 +156,7 @@ public final class Team implements AutoCloseable {
     if (padded.get(STATE) != CLOSED) {
       claim(CLOSED);
       crew.disband();
-      Recorder.dismissTeam();
+      standby.dismiss();
     }
   }
 

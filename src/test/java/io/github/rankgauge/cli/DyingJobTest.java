@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.github.rankgauge.mpi.Mpi;
 import io.github.rankgauge.testing.Job;
 import io.github.rankgauge.testing.Site;
+import io.github.rankgauge.threads.Team;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,7 +70,9 @@ class DyingJobTest {
             "stay");
     long process = job.start();
     await(() -> Files.exists(folder.resolve("ready")));
-    Job.in(folder, "sh", "-c", "kill -" + signal + " " + process).run().succeeded();
+    // An impatient user sends it again, also while the run is being written.
+    String insist = "until [ -e out/run.json ]; do kill -%s %s || exit; sleep 0.02; done";
+    Job.in(folder, "sh", "-c", insist.formatted(signal, process)).run().succeeded();
     assertThat(job.await().exitCode()).isNotZero();
     assertThat(incompleteRun(out().resolve("run.json"), 2).get("reason").asText())
         .contains("SIG" + signal);
@@ -115,12 +118,30 @@ class DyingJobTest {
     Job.Result result =
         Job.in(folder, Job.measured("out"), Job.mpirun(2), Job.java(getClass())).run();
     assertThat(result.exitCode()).isEqualTo(1);
-    assertThat(result.err()).contains("Rank 1 called MPI_Abort.", "in MPI_Barrier");
+    assertThat(result.err()).contains("Rank 1 called MPI_Abort.", "in MPI_Barrier", "4 threads");
+  }
+
+  @Test
+  void theAgentsFilesDoNotOutliveARankThatDies() throws Exception {
+    Path scratch = Files.createDirectory(folder.resolve("scratch"));
+    List<String> rank =
+        Job.jvm(
+            "-javaagent:" + Job.CLI_JAR + "=out",
+            "-Djava.io.tmpdir=" + scratch,
+            "-cp",
+            System.getProperty("java.class.path"),
+            getClass().getName());
+    assertThat(Job.in(folder, Job.mpirun(2), rank).run().exitCode()).isEqualTo(1);
+    await(() -> report(out()).out().contains("Rank 1 called MPI_Abort."));
+    await(() -> watchers().isEmpty());
+    assertThat(scratch).isEmptyDirectory();
   }
 
   public static void main(String[] arguments) {
     Mpi.run(
         mpi -> {
+          // Its worker is recorded, and never calls MPI.
+          Team.of(2).run(member -> {});
           if (mpi.world().rank() == 1) {
             Thread.sleep(500);
             throw new IllegalStateException("on purpose");

@@ -33,6 +33,7 @@ class NativeProgramsTest {
     assertFactors(regions.get("loop"), 0.6, 0.8, 1, 0.75);
     assertFactors(regions.get("turns"), 0.75, 1, 0.75, 1);
     assertFactors(regions.get("tasks"), 0.75, 0.75, 1, 1);
+    assertFactors(regions.get("dependence"), 5 / 8.0, 5 / 6.0, 6 / 8.0, 1);
     assertFactors(regions.get("nested"), 8 / 12.0, 10 / 12.0, 1, 0.8);
     assertFactors(regions.get("mpi"), 0.5, 1, 1, 0.5);
     assertThat(regions.at("/mpi/mpiLoadBalance").asDouble()).isCloseTo(2 / 3.0, within(0.03));

@@ -72,6 +72,13 @@ class TalpTest {
         .contains("Busiest rank 0 on a")
         .containsPattern("Load balance +0.80");
     assertRefused(report(file(NEWEST), "--format", "csv", "--table", "ranks"), "lists no ranks");
+
+    String whole = NEWEST.replace("\"Application\"", processes);
+    assertRefused(report(file(whole.replace("\"rank\": 1", "\"rank\": 0"))), "lists a rank twice");
+    assertRefused(report(file(whole.replace("24e9", "5"))), "usefulTime contradicts");
+    assertRefused(report(file(whole.replace("10000000000", "1e11"))), "elapsedTime contradicts");
+    assertRefused(report(file(OLDEST.replace("7.5e9", "5e9"))), "maxUsefulNormdNode contradicts");
+    assertRefused(report(file(OLDEST.replace("Node\": 6e9", "Node\": 6"))), "contradicts");
   }
 
   @ParameterizedTest
@@ -87,6 +94,8 @@ class TalpTest {
           "mpiTime": 6e9       | "mpiTime": 6e10       | Application.Global.mpiTime contradicts
           "minMpiNormdProc": 1 | "minMpiNormdProc": 4  | minMpiNormdProc contradicts
           IdleTime": 6e9       | IdleTime": 9e9        | mpiWorkerIdleTime contradicts
+          "minMpiNormdNode": 3 | "minMpiNormdNode": 0  | is more than minMpiNormdNode
+          "cycles": -5         | "gpuUsefulTime": 1e9  | gpuUsefulTime contradicts
           "Global"             | "other"               | Application.Global is missing
           "numMpiRanks": 2}    | "numMpiRanks": 2e9}   | past the limit
           "dlbVersion"         | "version"             | nor one of TALP

@@ -123,6 +123,58 @@ class ThreadFactorsTest {
   }
 
   @Test
+  void aTeamAndASectionWithinAnOpenSectionAreItsWork() throws Exception {
+    try (var scope = region.enter();
+        Section outer = Section.open(1);
+        Team team = Team.of(2)) {
+      team.run(member -> Thread.sleep(2 * UNIT));
+    }
+    assertFactors(monitor.local(region), 4, 0, 0, 0);
+
+    region.reset();
+    ExecutorService pool = Executors.newFixedThreadPool(2);
+    Callable<Object> task = Executors.callable(() -> work(2 * UNIT));
+    try (var scope = region.enter();
+        Section first = Section.open(1);
+        Section second = Section.open(1)) {
+      pool.invokeAll(List.of(first.marked(task), second.marked(task)));
+    }
+    pool.shutdown();
+    assertThat(monitor.local(region).totals().numCpus()).isEqualTo(2);
+    assertFactors(monitor.local(region), 4, 0, 0, 0);
+  }
+
+  @Test
+  void aTeamStandsByUntilItIsClosedItself() {
+    Team wide = Team.of(4);
+    wide.run(member -> {});
+    try (Team narrow = Team.of(2)) {
+      narrow.run(member -> {});
+      Section.open(1).close();
+      Team.of(3).close();
+      assertThat(cpusInSerialCode()).isEqualTo(4);
+      CompletableFuture.runAsync(wide::close).join();
+      assertThat(cpusInSerialCode()).isEqualTo(2);
+    }
+    assertThat(cpusInSerialCode()).isEqualTo(1);
+  }
+
+  @Test
+  void anInterruptEndsWithItsRun() throws Exception {
+    try (Team team = Team.of(2)) {
+      team.run(member -> Thread.currentThread().interrupt());
+      assertThat(Thread.interrupted()).isTrue();
+      team.run(member -> assertThat(Thread.interrupted()).isFalse());
+    }
+  }
+
+  private long cpusInSerialCode() {
+    region.reset();
+    region.enter().close();
+    return monitor.local(region).totals().numCpus();
+  }
+
+  @Test
   void threadsThatNeverWorkWait() {
     try (var scope = region.enter();
         Section section = Section.open(3);

@@ -4,7 +4,10 @@ import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.storage.JsonValue;
 import io.github.rankgauge.storage.UnreadableFileException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /** Refuses times that cannot all be true, from which efficiencies would be nonsense. */
 final class Consistency {
@@ -27,10 +30,9 @@ final class Consistency {
   static void check(JsonValue region, RegionResult result, Run.Origin origin)
       throws UnreadableFileException {
     Totals t = result.totals();
-    for (long own : result.ranks().column("elapsedTime")) {
-      if (exceeds((double) own, (double) t.elapsedTime())) {
-        throw region.get("elapsedTime").damage("contradicts the rest: a rank has more");
-      }
+    if (exceeds(
+        valuesOf(result.ranks(), "elapsedTime").max().orElse(0), (double) t.elapsedTime())) {
+      throw region.get("elapsedTime").damage("contradicts the rest: a rank has more");
     }
     if (t.numCpus() < t.numMpiRanks()) {
       throw region.get("numCpus").damage("is less than numMpiRanks");
@@ -56,12 +58,21 @@ final class Consistency {
     String rest = all + ", less mpiTime and the other times";
     limit(region, "usefulTime", t.usefulTime(), rest, available - others / SLACK);
     checkExtremes(region, t);
+    if (result.ranks().rows() == t.numMpiRanks() && t.numMpiRanks() > 0) {
+      RankTable ranks = result.ranks();
+      agree(region, "elapsedTime", elapsed, valuesOf(ranks, "elapsedTime").max().orElseThrow());
+      agree(region, "usefulTime", t.usefulTime(), valuesOf(ranks, "usefulTime").sum());
+      agree(region, "mpiTime", t.mpiTime(), valuesOf(ranks, "mpiTime").sum());
+    }
   }
 
   /** Checks the ranks' own times, which were read from that place. */
   static void check(JsonValue place, RankTable ranks) throws UnreadableFileException {
     long[] elapsed = ranks.column("elapsedTime");
     long[] cpus = ranks.column("numCpus");
+    if (IntStream.range(0, ranks.rows()).map(ranks::rankAt).distinct().count() < ranks.rows()) {
+      throw place.damage("lists a rank twice");
+    }
     for (String key : THREAD_TIMES) {
       long[] times = ranks.column(key);
       for (int row = 0; row < ranks.rows(); row++) {
@@ -84,6 +95,22 @@ final class Consistency {
     String mean = "the mean that mpiTime gives";
     limit(region, "minMpiNormdProc", t.minMpiNormdProc(), mean, meanWait);
     limit(region, "minMpiNormdNode", t.minMpiNormdNode(), mean, meanWait);
+    limit(region, "minMpiNormdProc", t.minMpiNormdProc(), "minMpiNormdNode", t.minMpiNormdNode());
+    if (t.maxUsefulNormdProc() > 0 || t.maxUsefulNormdNode() > 0) {
+      String all = "numCpus times maxUsefulNormdNode";
+      limit(
+          region,
+          "usefulTime",
+          t.usefulTime(),
+          all,
+          (t.maxUsefulNormdNode() + SLACK_NANOS) * (double) t.numCpus());
+      limit(
+          region,
+          "maxUsefulNormdNode",
+          t.maxUsefulNormdNode(),
+          "maxUsefulNormdProc",
+          t.maxUsefulNormdProc());
+    }
     limit(region, "maxUsefulNormdProc", t.maxUsefulNormdProc(), "elapsedTime", elapsed);
     limit(region, "maxUsefulNormdNode", t.maxUsefulNormdNode(), "elapsedTime", elapsed);
     limit(
@@ -96,6 +123,23 @@ final class Consistency {
     double active = (double) t.maxGpuActiveTime();
     limit(region, "maxGpuUsefulTime", (double) t.maxGpuUsefulTime(), "maxGpuActiveTime", active);
     limit(region, "maxGpuActiveTime", active, "elapsedTime", elapsed);
+    double kernels = ((double) t.maxGpuUsefulTime() + SLACK_NANOS) * (double) t.numGpus();
+    limit(region, "gpuUsefulTime", t.gpuUsefulTime(), "numGpus times maxGpuUsefulTime", kernels);
+  }
+
+  private static DoubleStream valuesOf(RankTable ranks, String key) {
+    return Arrays.stream(ranks.column(key)).asDoubleStream();
+  }
+
+  private static void agree(JsonValue region, String key, double value, double ofRanks)
+      throws UnreadableFileException {
+    if (exceeds(value, ofRanks) || exceeds(ofRanks, value)) {
+      throw region
+          .get(key)
+          .damage(
+              "contradicts the rest: it is %s, and the ranks' own times give %s"
+                  .formatted(Units.time(value), Units.time(ofRanks)));
+    }
   }
 
   private static void limit(JsonValue region, String key, double value, String bound, double most)

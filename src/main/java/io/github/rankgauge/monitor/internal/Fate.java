@@ -58,7 +58,8 @@ record Fate(int rank, Ending.LastCall last, long endedAt, long exitCode, long si
 
   /** As the cause of the job's end. */
   String explain() {
-    String where = (last.inside() ? " in " : " after ") + last.function() + ".";
+    String call = (last.inside() ? " in " : " after ") + last.function();
+    String where = (last.function().isEmpty() ? " at an unknown place" : call) + ".";
     if (aborts()) {
       return "Rank " + rank + " called MPI_Abort.";
     } else if (exitCode >= 0) {

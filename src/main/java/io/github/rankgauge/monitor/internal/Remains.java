@@ -25,8 +25,6 @@ import java.util.stream.IntStream;
 public final class Remains {
   static final FileFormat FORMAT = new FileFormat("rankgauge-snapshot", 1);
 
-  private static final int MAX_RANKS = 10_000_000;
-
   /** A batch system signals a node's processes one after the other. */
   private static final long SIGNALLING_NANOS = 20_000_000;
 
@@ -42,7 +40,7 @@ public final class Remains {
   private Remains(JsonValue first) throws UnreadableFileException {
     this.first = first;
     long size = first.get("worldSize").count();
-    if (size > MAX_RANKS) {
+    if (size > Run.MOST_RANKS) {
       throw first.get("worldSize").damage("is past the limit of 10,000,000");
     }
     hostOfRank = new String[(int) size];

@@ -27,6 +27,8 @@ public record Run(
   /** The region that is the whole run. */
   public static final String GLOBAL = "Global";
 
+  static final int MOST_RANKS = 10_000_000;
+
   /** Stands for the name of a node that a file does not tell. */
   static final String UNKNOWN_HOST = "unknown";
 

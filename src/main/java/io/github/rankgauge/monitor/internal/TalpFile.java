@@ -30,7 +30,6 @@ public final class TalpFile {
       Pattern.compile("(\\d{1,3})\\.(\\d{1,3})(?:\\.(\\d{1,3}))?");
   private static final int OLDEST = 3_005_000;
   private static final int FIRST_TO_COUNT_TWICE = 3_006_002;
-  private static final int MAX_RANKS = 10_000_000;
   private static final Set<String> REQUIRED =
       Set.of("numCpus", "elapsedTime", "usefulTime", "mpiTime");
 
@@ -51,7 +50,7 @@ public final class TalpFile {
     JsonValue global = application.get(Run.GLOBAL);
     boolean twice = version >= FIRST_TO_COUNT_TWICE && global.get("mpiWorkerIdleTime").isAbsent();
     JsonValue world = top.get("resources").isAbsent() ? global : top.get("resources");
-    if (world.get("numMpiRanks").count() > MAX_RANKS) {
+    if (world.get("numMpiRanks").count() > Run.MOST_RANKS) {
       throw world.get("numMpiRanks").damage("is past the limit of 10,000,000");
     }
     // A program without MPI has 0 ranks there.
@@ -118,11 +117,13 @@ public final class TalpFile {
       translateOldest(region, totalsOf(values), values);
     } else {
       region.get("minMpiNormdNode").amount();
-      addUsefulExtremes(ranks, values);
+      if (ranks.rows() == values.getOrDefault("numMpiRanks", 0).longValue()) {
+        addUsefulExtremes(ranks, values);
+      }
     }
     RegionResult result = new RegionResult(totalsOf(values), ranks);
-    Consistency.check(region, result, origin);
     Consistency.check(processes, ranks);
+    Consistency.check(region, result, origin);
     return result;
   }
 
