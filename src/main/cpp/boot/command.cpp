@@ -26,8 +26,10 @@ std::atomic<int> pendingSignal;
 std::atomic<int> lastEndingSignal;
 
 void deliverPending() {
-  if (job == 0) return;
-  if (const int signal = pendingSignal.exchange(0)) kill(job, signal);
+  // Read once: the job may end meanwhile, and 0 would mean the whole process group.
+  const pid_t target = job;
+  if (target == 0) return;
+  if (const int signal = pendingSignal.exchange(0)) kill(target, signal);
 }
 
 void forward(int signal, siginfo_t* info, void* context) {
