@@ -5,7 +5,7 @@ module rankgauge
   use, intrinsic :: iso_c_binding
   implicit none
   private
-  public :: rankgauge_start, rankgauge_stop
+  public :: rankgauge_start, rankgauge_stop, rankgauge_moved
 
   abstract interface
     subroutine marker(name, length) bind(c)
@@ -13,6 +13,13 @@ module rankgauge
       character(kind=c_char), intent(in) :: name(*)
       integer(c_size_t), value :: length
     end subroutine marker
+
+    subroutine adder(name, length, bytes) bind(c)
+      import :: c_char, c_double, c_size_t
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_size_t), value :: length
+      real(c_double), value :: bytes
+    end subroutine adder
   end interface
 
   interface
@@ -27,6 +34,7 @@ module rankgauge
   ! Each thread that comes first looks a function up, and all find the same.
   integer(c_intptr_t), parameter :: unknown = -1
   integer(c_intptr_t), volatile, save :: start_address = unknown, stop_address = unknown
+  integer(c_intptr_t), volatile, save :: moved_address = unknown
 
 contains
 
@@ -47,6 +55,21 @@ contains
     end if
     call mark(stop_address, name)
   end subroutine rankgauge_stop
+
+  ! Adds to the bytes that the region has read from memory and written to it.
+  recursive subroutine rankgauge_moved(name, bytes)
+    character(*), intent(in) :: name
+    real(c_double), intent(in) :: bytes
+    procedure(adder), pointer :: found
+    integer(c_intptr_t) :: address
+    if (moved_address == unknown) then
+      moved_address = dlsym(c_null_ptr, 'rankgauge_region_moved' // c_null_char)
+    end if
+    address = moved_address
+    if (address == 0) return
+    call c_f_procpointer(transfer(address, c_null_funptr), found)
+    call found(name, len_trim(name, kind=c_size_t), bytes)
+  end subroutine rankgauge_moved
 
   recursive subroutine mark(address, name)
     integer(c_intptr_t), value :: address

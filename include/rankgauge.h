@@ -8,15 +8,20 @@
 #include <string.h>
 
 /* Each thread that comes first looks the function up, and all find the same. */
-static __inline__ void rankgauge_mark_(void** known, const char* symbol, const char* name) {
-  void (*mark)(const char*, size_t);
+static __inline__ void* rankgauge_find_(void** known, const char* symbol) {
   void* found = __atomic_load_n(known, __ATOMIC_RELAXED);
   if (!found) {
     found = dlsym(NULL, symbol);
     if (!found) found = known;
     __atomic_store_n(known, found, __ATOMIC_RELAXED);
   }
-  if (found == known || !name) return;
+  return found == known ? NULL : found;
+}
+
+static __inline__ void rankgauge_mark_(void** known, const char* symbol, const char* name) {
+  void (*mark)(const char*, size_t);
+  void* found = rankgauge_find_(known, symbol);
+  if (!found || !name) return;
   memcpy(&mark, &found, sizeof mark);
   mark(name, strlen(name));
 }
@@ -31,6 +36,16 @@ static __inline__ void rankgauge_start(const char* name) {
 static __inline__ void rankgauge_stop(const char* name) {
   static void* known;
   rankgauge_mark_(&known, "rankgauge_stop_region", name);
+}
+
+/* Adds to the bytes that the region has read from memory and written to it. */
+static __inline__ void rankgauge_moved(const char* name, double bytes) {
+  static void* known;
+  void (*add)(const char*, size_t, double);
+  void* found = rankgauge_find_(&known, "rankgauge_region_moved");
+  if (!found || !name) return;
+  memcpy(&add, &found, sizeof add);
+  add(name, strlen(name), bytes);
 }
 
 #endif

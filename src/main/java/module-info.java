@@ -10,6 +10,7 @@ module io.github.rankgauge {
   requires static jdk.jshell;
   requires static jdk.management;
 
+  exports io.github.rankgauge.machine;
   exports io.github.rankgauge.memory;
   exports io.github.rankgauge.metrics;
   exports io.github.rankgauge.monitor;

@@ -46,6 +46,10 @@ bool startRegion(int region) noexcept { return rankgauge_recorder.startRegion(re
 bool stopRegion(int region) noexcept { return rankgauge_recorder.stopRegion(region); }
 void resetRegion(int region) noexcept { rankgauge_recorder.resetRegion(region); }
 
+void addMovedBytes(int region, int64_t bytes) noexcept {
+  rankgauge_recorder.addMovedBytes(region, bytes);
+}
+
 int64_t beginSection(int seats, int leastMembers) noexcept {
   return rankgauge_recorder.beginSection(seats, leastMembers);
 }

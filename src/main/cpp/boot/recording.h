@@ -14,6 +14,7 @@ int regionId(const signed char* utf8, int length) noexcept;
 bool startRegion(int region) noexcept;
 bool stopRegion(int region) noexcept;
 void resetRegion(int region) noexcept;
+void addMovedBytes(int region, int64_t bytes) noexcept;
 void readRegion(int region, int64_t rankRecord) noexcept;
 int64_t beginSection(int seats, int leastMembers) noexcept;
 void joinSection(int64_t section, int seat) noexcept;

@@ -8,4 +8,22 @@ namespace rankgauge::kernels {
 // Runs so many parallel sections that do nothing. Returns how many threads the last one had.
 int launchEmpty(int threads, int64_t repetitions) noexcept;
 
+// Lets each thread of a team run on all of the CPUs, or with `oneEach` on one, in turn.
+void confineThreads(int threads, const int* cpus, int count, bool oneEach) noexcept;
+
+// The vector instructions that the STREAM kernels use: the processor's best, but none wider than
+// RANKGAUGE_VECTORS names. Null if that setting names none.
+const char* instructionSet() noexcept;
+
+enum { COPY, SCALE, ADD, TRIAD };
+
+// Three arrays of doubles, of which each thread touches its own part first. 0 if there is no room.
+int64_t allocateArrays(int threads, int64_t elements) noexcept;
+void freeArrays(int64_t arrays) noexcept;
+// These take the first so many elements. Each repetition is a parallel section.
+void clearResults(int64_t arrays, int64_t elements) noexcept;
+void runKernel(int64_t arrays, int64_t elements, int kernel, bool nonTemporal,
+               int64_t repetitions) noexcept;
+int64_t countWrongResults(int64_t arrays, int64_t elements, int kernel) noexcept;
+
 }  // namespace rankgauge::kernels

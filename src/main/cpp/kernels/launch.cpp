@@ -1,7 +1,10 @@
-#include "kernels/kernels.h"
+#include <sched.h>
 
-// Not omp.h: GCC's does not parse in clang-tidy.
-extern "C" int omp_get_num_threads();
+#include <algorithm>
+#include <vector>
+
+#include "kernels/kernels.h"
+#include "kernels/openmp.h"
 
 namespace rankgauge::kernels {
 
@@ -16,6 +19,19 @@ int launchEmpty(int threads, int64_t repetitions) noexcept {
 #pragma omp master
   present = omp_get_num_threads();
   return present;
+}
+
+void confineThreads(int threads, const int* cpus, int count, bool oneEach) noexcept {
+  const size_t sets = *std::max_element(cpus, cpus + count) / CPU_SETSIZE + 1;
+#pragma omp parallel num_threads(threads)
+  {
+    std::vector<cpu_set_t> mask(sets);
+    const size_t bytes = sets * sizeof(cpu_set_t);
+    for (int i = 0; i < count; ++i) {
+      if (!oneEach || i == omp_get_thread_num() % count) CPU_SET_S(cpus[i], bytes, mask.data());
+    }
+    sched_setaffinity(0, bytes, mask.data());
+  }
 }
 
 }  // namespace rankgauge::kernels

@@ -189,10 +189,19 @@ int createFolds(int64_t out) noexcept;
 // Returns 0 or an errno; see gather_run.h.
 int writeRun(int64_t comm, const char* path, bool replace) noexcept;
 
-// yardsticks.cpp: loops as a C program would write them, between ranks 0 and 1 of `comm`.
+// yardsticks.cpp: loops as a C program would write them.
 
-void pingPongInC(int64_t data, int bytes, int64_t comm, int64_t repetitions) noexcept;
-// Rank 0 has `window` messages under way at once, and then waits for an empty answer.
+// Round trips with a peer. The lower rank sends first.
+int pingPongInC(int64_t data, int64_t bytes, int peer, int64_t comm, int64_t repetitions) noexcept;
+// An exchange and its reverse. `peers` lists the sources and then the destinations, and `data` has
+// a message for each.
+int haloInC(int64_t data, int64_t bytes, const int* peers, int sources, int destinations,
+            int64_t comm, int64_t repetitions) noexcept;
+enum { IN_C_BARRIER, IN_C_ALL_REDUCE, IN_C_ALL_GATHER, IN_C_ALL_TO_ALL };
+// The doubles are a block's.
+int collectiveInC(int which, int64_t send, int64_t receive, int doubles, int64_t comm,
+                  int64_t repetitions) noexcept;
+// Rank 0 has `window` messages under way to rank 1 at once, and then waits for an empty answer.
 void streamInC(int64_t data, int bytes, int window, int64_t comm, int64_t repetitions) noexcept;
 void allReduceInC(int64_t send, int64_t receive, int doubles, int64_t comm,
                   int64_t repetitions) noexcept;

@@ -4,14 +4,60 @@
 
 namespace rankgauge::binding {
 
-void pingPongInC(int64_t data, int bytes, int64_t comm, int64_t repetitions) noexcept {
-  const int rank = commRank(comm);
+int pingPongInC(int64_t data, int64_t bytes, int peer, int64_t comm, int64_t repetitions) noexcept {
+  const bool serves = commRank(comm) < peer;
+  const Elements all(bytes, toLong(MPI_BYTE));
   void* message = pointer(data);
-  for (int64_t i = 0; i < repetitions; ++i) {
-    if (rank == 0) MPI_Send(message, bytes, MPI_BYTE, 1, 0, commOf(comm));
-    MPI_Recv(message, bytes, MPI_BYTE, 1 - rank, 0, commOf(comm), MPI_STATUS_IGNORE);
-    if (rank == 1) MPI_Send(message, bytes, MPI_BYTE, 0, 0, commOf(comm));
+  int code = MPI_SUCCESS;
+  for (int64_t i = 0; i < repetitions && code == MPI_SUCCESS; ++i) {
+    if (serves) code |= MPI_Send(message, all.count(), all.type(), peer, 0, commOf(comm));
+    code |= MPI_Recv(message, all.count(), all.type(), peer, 0, commOf(comm), MPI_STATUS_IGNORE);
+    if (!serves) code |= MPI_Send(message, all.count(), all.type(), peer, 0, commOf(comm));
   }
+  return code == MPI_SUCCESS ? code : MPI_ERR_OTHER;
+}
+
+int haloInC(int64_t data, int64_t bytes, const int* peers, int sources, int destinations,
+            int64_t comm, int64_t repetitions) noexcept {
+  const Elements all(bytes, toLong(MPI_BYTE));
+  const int count = sources + destinations;
+  std::vector<MPI_Request> requests(count);
+  int code = MPI_SUCCESS;
+  const auto exchange = [&](int firstIncoming, int incoming, int tag) {
+    for (int i = 0; i < count; ++i) {
+      const int slot = (firstIncoming + i) % count;
+      void* message = pointer(data + slot * bytes);
+      code |= i < incoming ? MPI_Irecv(message, all.count(), all.type(), peers[slot], tag,
+                                       commOf(comm), &requests[i])
+                           : MPI_Isend(message, all.count(), all.type(), peers[slot], tag,
+                                       commOf(comm), &requests[i]);
+    }
+    if (code == MPI_SUCCESS) code = MPI_Waitall(count, requests.data(), MPI_STATUSES_IGNORE);
+  };
+  for (int64_t i = 0; i < repetitions && count > 0 && code == MPI_SUCCESS; ++i) {
+    exchange(0, sources, 0);
+    exchange(sources, destinations, 1);
+  }
+  return code == MPI_SUCCESS ? code : MPI_ERR_OTHER;
+}
+
+int collectiveInC(int which, int64_t send, int64_t receive, int doubles, int64_t comm,
+                  int64_t repetitions) noexcept {
+  const void* from = pointer(send);
+  void* to = pointer(receive);
+  int code = MPI_SUCCESS;
+  for (int64_t i = 0; i < repetitions && code == MPI_SUCCESS; ++i) {
+    if (which == IN_C_ALL_REDUCE) {
+      code = MPI_Allreduce(from, to, doubles, MPI_DOUBLE, MPI_SUM, commOf(comm));
+    } else if (which == IN_C_ALL_GATHER) {
+      code = MPI_Allgather(from, doubles, MPI_DOUBLE, to, doubles, MPI_DOUBLE, commOf(comm));
+    } else if (which == IN_C_ALL_TO_ALL) {
+      code = MPI_Alltoall(from, doubles, MPI_DOUBLE, to, doubles, MPI_DOUBLE, commOf(comm));
+    } else {
+      code = MPI_Barrier(commOf(comm));
+    }
+  }
+  return code;
 }
 
 void streamInC(int64_t data, int bytes, int window, int64_t comm, int64_t repetitions) noexcept {

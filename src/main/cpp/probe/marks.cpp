@@ -1,5 +1,5 @@
 // What include/rankgauge.h and include/rankgauge.f90 call. Programs carry copies of those, so these
-// two functions never change.
+// functions never change.
 #include <atomic>
 #include <cstdio>
 #include <string>
@@ -56,7 +56,8 @@ void ignore(std::string_view name, const char* reason) {
           static_cast<int>(name.substr(0, 60).size()), name.data(), reason);
 }
 
-void mark(std::string_view name, bool (*change)(int region), const char* failure) {
+template <class Change>
+void mark(std::string_view name, Change change, const char* failure) {
   if (name.size() > kLongestName) return ignore(name, "a name may have 65,536 bytes");
   const int id = idOf(name);
   if (id < 0) return ignore(name, "a process may have 65,536 regions");
@@ -75,6 +76,15 @@ extern "C" void rankgauge_start_region(const char* name, size_t length) {
 
 extern "C" void rankgauge_stop_region(const char* name, size_t length) {
   rankgauge::mark({name, length}, rankgauge_recorder.stopRegion, "it is not open");
+}
+
+extern "C" void rankgauge_region_moved(const char* name, size_t length, double bytes) {
+  const auto add = [bytes](int region) {
+    const bool fits = bytes >= 0 && bytes < static_cast<double>(INT64_MAX);
+    if (fits) rankgauge_recorder.addMovedBytes(region, static_cast<int64_t>(bytes));
+    return fits;
+  };
+  rankgauge::mark({name, length}, add, "its bytes are negative, or too many");
 }
 
 #pragma GCC visibility pop

@@ -19,6 +19,8 @@ int threadCount() {
 
 void* symbolOfOpenMp(const char* name) {
   if (void* global = dlsym(RTLD_DEFAULT, name)) return global;
+  // The machine model's kernels bring their own, and run only while measurement is paused.
+  if (dlopen("librankgauge_kernels.so", RTLD_LAZY | RTLD_NOLOAD) != nullptr) return nullptr;
   void* library = dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD);
   return library == nullptr ? nullptr : dlsym(library, name);
 }

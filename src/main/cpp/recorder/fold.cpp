@@ -60,6 +60,7 @@ Totals seed(const RankRecord& rank, int64_t elapsed) {
   t.descheduledTime = real(rank.descheduledTime);
   t.numWatchedJvms = rank.numWatchedJvms;
   t.numUnseenTeams = rank.numUnseenTeams;
+  t.bytesMoved = real(rank.bytesMoved);
 
   const double accounted = t.usefulTime + t.mpiTime + t.gpuRuntimeTime + t.ompLoadImbalanceTime +
                            t.ompSchedulingTime + real(rank.ompOutsideParallelTime);

@@ -50,6 +50,7 @@ constexpr RecorderInterface kInterface = {
     .countTask = countTask,
     .setUnseenTeams = setUnseenTeams,
     .sharedArena = sharedArena,
+    .addMovedBytes = addMovedBytes,
 };
 
 }  // namespace

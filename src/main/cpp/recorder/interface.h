@@ -92,6 +92,9 @@ struct RecorderInterface {
   void (*setUnseenTeams)(bool unseen);
 
   SharedArena (*sharedArena)();
+
+  // Adds to the bytes that a region has moved, while measurement is on.
+  void (*addMovedBytes)(int region, int64_t bytes);
 };
 
 }  // namespace rankgauge

@@ -37,6 +37,7 @@ RankRecord toRecord(const RegionSums& sums) {
   record.numOmpThreads = sums.widestTeam;
   record.numAvailableCpus = cores;
   record.numMeasurements = sums.measurements;
+  record.bytesMoved = sums.bytesMoved;
   record.numMpiCalls = std::max<int64_t>(threads.mpiCalls, 0);
   record.numOmpParallels = std::max<int64_t>(threads.sections, 0);
   record.numOmpTasks = std::max<int64_t>(threads.tasks, 0);

@@ -30,7 +30,8 @@ namespace rankgauge {
   X(int64_t, gcTime)                 \
   X(int64_t, descheduledTime)        \
   X(int64_t, numWatchedJvms)         \
-  X(int64_t, numUnseenTeams)
+  X(int64_t, numUnseenTeams)         \
+  X(int64_t, bytesMoved)
 
 // The third column folds two values. Summed times are doubles: a day on 100,000 cores reaches 2^63
 // nanoseconds, and a double is exact to the nanosecond up to 104 days of CPU time.
@@ -74,7 +75,8 @@ namespace rankgauge {
   X(double, descheduledTime, sum)         \
   X(int64_t, numWatchedJvms, sum)         \
   X(int64_t, numUnseenTeams, sum)         \
-  X(double, busiestRankTime, max)
+  X(double, busiestRankTime, max)         \
+  X(double, bytesMoved, sum)
 
 // The id is the device's UUID.
 #define RANKGAUGE_DEVICE_FIELDS(X) \

@@ -237,6 +237,12 @@ void resetRegion(int id) {
   restart(*state->regions[id], state->clock.now());
 }
 
+void addMovedBytes(int id, int64_t bytes) {
+  const Guard guard;
+  int64_t& moved = state->regions[id]->sums.bytesMoved;
+  if (state->switches.get() > 0) moved += std::min(bytes, INT64_MAX - moved);
+}
+
 void widen(Thread& leader, int depth, int width) {
   const Guard guard;
   leader.widths[depth] = width;

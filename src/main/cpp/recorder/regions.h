@@ -12,6 +12,7 @@ void resumeThread();
 bool startRegion(int id);
 bool stopRegion(int id);
 void resetRegion(int id);
+void addMovedBytes(int id, int64_t bytes);
 void readRegionInto(int id, RankRecord* record, size_t size);
 
 // Notes that the thread has led a team wider than any before at that depth.

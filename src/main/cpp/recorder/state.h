@@ -117,6 +117,7 @@ struct RegionSums {
   Ticks collector;  // Its pauses in that time.
   Progress threads;
   int64_t measurements;
+  int64_t bytesMoved;
   // Inside at once: without their teams, and with them.
   int mostVisitors;
   int mostThreads;

@@ -21,6 +21,19 @@ std::string ascii(std::string name) {
   return name;
 }
 
+// Empty where the kernel names none.
+std::string processorName() {
+  FILE* file = fopen("/proc/cpuinfo", "re");
+  if (file == nullptr) return "";
+  char line[256];
+  char name[sizeof line] = {};
+  while (fgets(line, sizeof line, file) != nullptr && line[0] != '\n') {
+    if (sscanf(line, "model name : %255[^\n]", name) == 1) break;
+  }
+  fclose(file);
+  return ascii(name);
+}
+
 std::string currentTime() {
   const time_t now = time(nullptr);
   tm parts{};
@@ -65,6 +78,8 @@ void beginFile(JsonWriter& json, const char* format, const std::string& program)
   json.key("formatVersion").value(int64_t{1});
   json.key("rankgaugeVersion").text(RANKGAUGE_VERSION);
   json.key("program").text(ascii(program));
+  static const std::string* const processor = new std::string(processorName());
+  json.key("cpu").text(*processor);
   json.key("written").text(currentTime());
 }
 

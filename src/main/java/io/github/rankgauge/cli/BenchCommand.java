@@ -5,144 +5,211 @@ import io.github.rankgauge.cli.bench.BufferBenchmark;
 import io.github.rankgauge.cli.bench.OpenMpiJava;
 import io.github.rankgauge.cli.bench.OverheadBenchmark;
 import io.github.rankgauge.cli.bench.TeamBenchmark;
-import io.github.rankgauge.measure.ByteSize;
+import io.github.rankgauge.machine.MachineModel;
+import io.github.rankgauge.machine.Survey;
 import io.github.rankgauge.measure.Comparison;
 import io.github.rankgauge.mpi.Comm;
-import io.github.rankgauge.mpi.Mpi;
-import io.github.rankgauge.mpi.Op;
-import io.github.rankgauge.mpi.ThreadLevel;
+import io.github.rankgauge.mpi.MpiException;
+import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.report.BenchmarkReport;
-import java.io.IOException;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
-import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "bench",
-    description = "Time Rankgauge beside C, interleaved in one process.",
+    description = "Measure what this machine can deliver, or time Rankgauge beside C.",
     footer = {
       "%nExamples:",
-      "  mpirun -np 2 rankgauge bench binding",
-      "  rankgauge run -- mpirun -np 1 rankgauge bench overhead"
+      "  mpirun -np 2 rankgauge bench -o machine.json",
+      "  rankgauge bench stream --threads 2 --sizes 16K,256M",
+      "  mpirun -np 2 rankgauge bench binding"
     },
     sortOptions = false)
-final class BenchCommand implements Callable<Integer> {
+final class BenchCommand extends ParallelCommand {
+  private static final long LARGEST_BESIDE_C = 1L << 30;
+
   enum Benchmark {
+    STREAM,
+    LAUNCH,
+    PINGPONG,
+    HALO,
+    LIBRARY,
     BINDING,
     BUFFERS,
     OVERHEAD,
-    TEAM
-  }
+    TEAM;
 
-  /** Reads a message size. */
-  static final class SizeParser implements ITypeConverter<Long> {
-    private static final long LARGEST = 1L << 30;
+    boolean isTable() {
+      return compareTo(BINDING) < 0;
+    }
 
     @Override
-    public Long convert(String text) {
-      try {
-        long bytes = ByteSize.parse(text);
-        if (bytes < 1 || bytes > LARGEST) {
-          throw new TypeConversionException("'" + text + "' is not from 1 to 1G");
-        }
-        return bytes;
-      } catch (IllegalArgumentException wrong) {
-        throw new TypeConversionException(wrong.getMessage());
-      }
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
     }
   }
 
-  @Spec private CommandSpec spec;
-
   @Parameters(
       paramLabel = "BENCHMARK",
-      description =
-          "binding: latency, bandwidth and allreduce. buffers: get and set. overhead: regions and the probe. team: an empty launch.")
-  private Benchmark benchmark = Benchmark.BINDING;
+      description = {
+        "Tables of the machine, by default all: stream, launch, pingpong, halo, library (MPI's collectives).",
+        "Or one of Rankgauge beside C: binding, buffers, overhead, team."
+      })
+  private List<Benchmark> benchmarks = new ArrayList<>();
 
   @Option(
       names = "--sizes",
       paramLabel = "SIZE",
       split = ",",
-      defaultValue = "8,4K,64K,1M",
       converter = SizeParser.class,
-      description = "The binding's message sizes. Default: ${DEFAULT-VALUE}.")
+      description = "Such as 8,4K,1M. Default: powers of two, until the caches are left behind.")
   private List<Long> sizes = new ArrayList<>();
 
-  @Option(names = "--threads", paramLabel = "N", description = "The team's size. Default: 2.")
-  private int threads = 2;
+  @Option(
+      names = "--up-to",
+      paramLabel = "SIZE",
+      converter = SizeParser.class,
+      description = "The largest of those powers of two.")
+  private @Nullable Long upTo;
+
+  @Option(
+      names = "--repetitions",
+      paramLabel = "N",
+      description = "The timed batches of a table's point. Default: 21, or fewer if it is slow.")
+  private @Nullable Integer repetitions;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Each rank's threads. Default: its share of the cores; for team, 2.")
+  private @Nullable Integer threads;
 
   @Mixin private Output output = new Output();
 
-  private int exitCode = ExitCode.OK;
-
   @Override
   public Integer call() throws ReflectiveOperationException {
-    output.refuseTalp();
-    if (benchmark == Benchmark.TEAM) {
-      if (threads < 1 || threads > 4096) {
-        throw CommandException.wrongUsage("--threads is from 1 to 4096, not " + threads);
-      }
-      output.write(spec.commandLine(), out -> write(TeamBenchmark.run(threads), out));
+    if (is(Benchmark.TEAM) || is(Benchmark.BUFFERS)) {
+      refuseOptions();
+      print(
+          is(Benchmark.TEAM)
+              ? TeamBenchmark.run(threads == null ? 2 : threads)
+              : BufferBenchmark.run());
       return ExitCode.OK;
+    } else if (makesTables()) {
+      return makeTables();
     }
-    if (benchmark == Benchmark.BUFFERS) {
-      output.write(spec.commandLine(), out -> write(BufferBenchmark.run(), out));
-      return ExitCode.OK;
-    }
-    boolean withTheirs = benchmark == Benchmark.BINDING && OpenMpiJava.isPresent();
+    boolean withTheirs = is(Benchmark.BINDING) && OpenMpiJava.isPresent();
     if (withTheirs) {
       OpenMpiJava.init();
     }
-    Mpi.run(ThreadLevel.FUNNELED, mpi -> exitCode = measure(mpi.world()));
+    int exitCode = runOnRanks();
     if (withTheirs) {
       OpenMpiJava.finish();
     }
     return exitCode;
   }
 
-  private int measure(Comm world) {
-    Consumer<String> progress =
-        message -> {
-          if (world.rank() == 0) {
-            Main.tell(spec.commandLine().getErr(), message);
-          }
-        };
-    Optional<String> obstacle =
-        benchmark == Benchmark.BINDING && world.size() < 2
-            ? Optional.of("this needs two ranks: mpirun -np 2 rankgauge bench binding")
-            : output.obstacle().filter(reason -> world.rank() == 0);
-    if (world.allReduce(obstacle.isPresent() ? 1 : 0, Op.MAX) > 0) {
-      obstacle.ifPresent(progress);
-      return ExitCode.USAGE;
+  @Override
+  Optional<String> objection(Comm world) {
+    if (is(Benchmark.BINDING) && world.size() < 2) {
+      return Optional.of("this needs two ranks: mpirun -np 2 rankgauge bench binding");
     }
-    List<Comparison> results =
-        benchmark == Benchmark.BINDING
-            ? new BindingBenchmark(world, progress).run(sizes)
-            : new OverheadBenchmark(world, progress).run();
-    if (world.rank() == 0) {
-      output.write(spec.commandLine(), out -> write(results, out));
-    }
-    return ExitCode.OK;
+    return wrongOption().or(() -> output.obstacle().filter(reason -> world.rank() == 0));
   }
 
-  private void write(List<Comparison> results, Writer out) throws IOException {
-    switch (output.format()) {
-      case JSON -> BenchmarkReport.writeJson(results, out);
-      case CSV -> BenchmarkReport.writeCsv(results, out);
-      default -> BenchmarkReport.writeText(results, out);
+  @Override
+  void work(Comm world) {
+    Consumer<String> progress = progress(world.rank());
+    if (makesTables()) {
+      makeTables(MachineModel.on(world), world.rank(), world.size());
+      return;
     }
+    List<Long> chosen = sizes.isEmpty() ? List.of(8L, 4L << 10, 64L << 10, 1L << 20) : sizes;
+    List<Comparison> results =
+        is(Benchmark.BINDING)
+            ? new BindingBenchmark(world, progress).run(chosen)
+            : new OverheadBenchmark(world, progress).run();
+    if (world.rank() == 0) {
+      print(results);
+    }
+  }
+
+  private int makeTables() {
+    Startup.keepDirectCopies();
+    try {
+      return runOnRanks();
+    } catch (MpiException missing) {
+      if (Startup.isOneOfSeveral()) {
+        throw missing;
+      }
+      refuseOptions();
+      progress(0).accept("measuring without MPI. " + missing.getMessage());
+      makeTables(MachineModel.local(), 0, 1);
+      return ExitCode.OK;
+    }
+  }
+
+  private void makeTables(Survey survey, int rank, int ranks) {
+    survey.sizes(sizes.stream().mapToLong(size -> size).toArray());
+    Optional.ofNullable(upTo).ifPresent(survey::upTo);
+    Optional.ofNullable(repetitions).ifPresent(survey::repetitions);
+    Optional.ofNullable(threads).ifPresent(survey::threads);
+    new TableBench(survey, rank, ranks, progress(rank)).run(benchmarks, output, spec.commandLine());
+  }
+
+  private void refuseOptions() {
+    Optional<String> objection = wrongOption().or(output::obstacle);
+    if (objection.isPresent()) {
+      throw CommandException.wrongUsage(objection.get());
+    }
+  }
+
+  private Optional<String> wrongOption() {
+    String wrong = null;
+    if (output.format() == Output.Format.TALP) {
+      wrong = "only report has --format talp";
+    } else if (upTo != null && !sizes.isEmpty()) {
+      wrong = "give --sizes or --up-to, not both";
+    } else if (threads != null && (threads < 1 || threads > 4096)) {
+      wrong = "--threads is from 1 to 4096, not " + threads;
+    } else if (makesTables()) {
+      return Optional.empty();
+    } else if (benchmarks.size() > 1) {
+      wrong = "only tables can be named together";
+    } else if (upTo != null || repetitions != null) {
+      wrong = "--up-to and --repetitions are for tables, not for " + benchmarks.get(0);
+    } else if (sizes.stream().anyMatch(size -> size < 1 || size > LARGEST_BESIDE_C)) {
+      wrong = "a size for " + benchmarks.get(0) + " is from 1 to 1G";
+    }
+    return Optional.ofNullable(wrong);
+  }
+
+  private boolean makesTables() {
+    return benchmarks.stream().allMatch(Benchmark::isTable);
+  }
+
+  private boolean is(Benchmark benchmark) {
+    return benchmarks.equals(List.of(benchmark));
+  }
+
+  private void print(List<Comparison> results) {
+    output.write(
+        spec.commandLine(),
+        out -> {
+          switch (output.format()) {
+            case JSON -> BenchmarkReport.writeJson(results, out);
+            case CSV -> BenchmarkReport.writeCsv(results, out);
+            default -> BenchmarkReport.writeText(results, out);
+          }
+        });
   }
 }

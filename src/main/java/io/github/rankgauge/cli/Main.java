@@ -1,8 +1,9 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.mpi.MpiException;
-import io.github.rankgauge.report.Texts;
+import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.storage.UnreadableFileException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -27,6 +28,7 @@ import picocli.CommandLine.TypeConversionException;
       ReportCommand.class,
       CompareCommand.class,
       BenchCommand.class,
+      PredictCommand.class,
       ShellCommand.class
     },
     mixinStandardHelpOptions = true,
@@ -69,7 +71,7 @@ public final class Main implements IVersionProvider {
 
   /** Prints one line of progress, warning or error. */
   static void tell(PrintWriter err, String message) {
-    err.println("rankgauge: " + Texts.printable(message));
+    err.println("rankgauge: " + Printable.of(message));
     err.flush();
   }
 
@@ -87,11 +89,14 @@ public final class Main implements IVersionProvider {
     CommandLine command = wrong.getCommandLine();
     if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
       command.usage(command.getErr());
-    } else {
-      tell(
-          command.getErr(),
-          wrong.getMessage() + " (see " + command.getCommandSpec().qualifiedName() + " --help)");
+      return ExitCode.USAGE;
     }
+    String reason =
+        wrong.getMessage() + " (see " + command.getCommandSpec().qualifiedName() + " --help)";
+    if (command.getCommand() instanceof ParallelCommand parallel && Startup.isOneOfSeveral()) {
+      return parallel.refuseOnRanks(reason);
+    }
+    tell(command.getErr(), reason);
     return ExitCode.USAGE;
   }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +28,8 @@ final class Output {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "text (the default), json or csv; for report also talp.")
-  private Format format = Format.TEXT;
+      description = "text, json or csv; for report also talp. Default: as FILE ends, or text.")
+  private @Nullable Format format;
 
   @Option(
       names = {"-o", "--output"},
@@ -37,7 +38,20 @@ final class Output {
   private @Nullable Path file;
 
   Format format() {
-    return format;
+    return formatOr(Format.TEXT);
+  }
+
+  /** {@code forFile} is for a file whose name does not tell. */
+  Format formatOr(Format forFile) {
+    if (format != null || file().isEmpty()) {
+      return format == null ? Format.TEXT : format;
+    }
+    return switch (file().get().toString().toLowerCase(Locale.ROOT).replaceAll("(?s).*\\.", "")) {
+      case "txt" -> Format.TEXT;
+      case "json" -> Format.JSON;
+      case "csv" -> Format.CSV;
+      default -> forFile;
+    };
   }
 
   /** For the commands that have no such format. */
@@ -51,11 +65,11 @@ final class Output {
   void protect(Path input) throws IOException {
     Path target = file().filter(Files::exists).orElse(null);
     if (target != null && Files.exists(input) && Files.isSameFile(target, input)) {
-      throw CommandException.wrongUsage("the output " + target + " is the run file itself");
+      throw CommandException.wrongUsage("the output " + target + " is an input itself");
     }
   }
 
-  private Optional<Path> file() {
+  Optional<Path> file() {
     return Optional.ofNullable(file).filter(path -> !path.toString().equals("-"));
   }
 

@@ -1,5 +1,6 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.monitor.internal.Run;
 import io.github.rankgauge.monitor.internal.RunFile;
 import io.github.rankgauge.report.CsvReport;
@@ -12,6 +13,7 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -41,8 +43,14 @@ final class ReportCommand implements Callable<Integer> {
   @Option(
       names = "--table",
       paramLabel = "TABLE",
-      description = "The rows of the CSV: regions (the default), calls, ranks or nodes.")
+      description = "The rows of the CSV: regions (the default), calls, ranks, nodes or expected.")
   private CsvReport.@Nullable Table table;
+
+  @Option(
+      names = "--machine",
+      paramLabel = "FILE",
+      description = "A model from rankgauge bench. It splits MPI's time into transfer and waiting.")
+  private @Nullable Path machineFile;
 
   @Option(
       names = "--fail-below",
@@ -56,12 +64,13 @@ final class ReportCommand implements Callable<Integer> {
     if (table != null && output.format() != Output.Format.CSV) {
       throw CommandException.wrongUsage("--table needs --format csv");
     }
+    if (table == CsvReport.Table.EXPECTED && machineFile == null) {
+      throw CommandException.wrongUsage("--table expected needs --machine");
+    }
     Run run = RunFile.read(input);
     String region =
         view.regionAmong(run.regions().keySet(), "the run has no region '%s'; it has %s");
-    if (table != null
-        && table != CsvReport.Table.CALLS
-        && table != CsvReport.Table.REGIONS
+    if ((table == CsvReport.Table.RANKS || table == CsvReport.Table.NODES)
         && run.region(region).ranks().rows() == 0) {
       throw CommandException.wrongUsage(input + " lists no ranks in the region '" + region + "'");
     }
@@ -71,7 +80,12 @@ final class ReportCommand implements Callable<Integer> {
           spec.commandLine().getErr(),
           "warning: the job did not end normally, which TALP's format cannot say");
     }
-    Report report = new Report(run, view.model(), region);
+    Report report = new Report(run, view.model(), region, machine());
+    if (output.format() == Output.Format.CSV) {
+      report
+          .doubtsAboutMachine()
+          .forEach(doubt -> Main.tell(spec.commandLine().getErr(), "warning: " + doubt));
+    }
     output.write(spec.commandLine(), out -> write(report, out));
     List<String> violations =
         thresholds.stream()
@@ -79,6 +93,14 @@ final class ReportCommand implements Callable<Integer> {
             .toList();
     violations.forEach(violation -> Main.tell(spec.commandLine().getErr(), violation));
     return violations.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private Optional<MachineModel> machine() throws IOException {
+    if (machineFile == null) {
+      return Optional.empty();
+    }
+    output.protect(machineFile);
+    return Optional.of(MachineModel.load(machineFile));
   }
 
   private void write(Report report, Writer out) throws IOException {

@@ -1,11 +1,26 @@
 package io.github.rankgauge.internal;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 
-/** Writes sets of ranks. */
+/** Reads and writes sets of ranks or of CPUs. */
 public final class Ranges {
   private Ranges() {}
+
+  /** The numbers in a list of the kernel's, or in one that {@link #of} has written. */
+  public static List<Integer> parse(String text) {
+    return Arrays.stream(text.strip().split(",", -1))
+        .filter(range -> !range.isEmpty())
+        .map(range -> range.split("-", -1))
+        .flatMapToInt(
+            ends ->
+                IntStream.rangeClosed(
+                    Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1])))
+        .boxed()
+        .toList();
+  }
 
   /** Rising numbers, such as {@code 0-2,5}. */
   public static String of(List<Integer> numbers) {

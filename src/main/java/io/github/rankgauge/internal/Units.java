@@ -7,11 +7,26 @@ import java.util.OptionalDouble;
 
 /** Writes quantities for people, the same in every locale. */
 public final class Units {
+  /** Runs are in the one, and models in the other. */
+  public static final double NANOS_PER_SECOND = 1e9;
+
   private static final MathContext THREE_DIGITS = new MathContext(3);
   private static final String[] TIMES = {"ns", "us", "ms", "s"};
   private static final String[] SIZES = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
 
+  private static final String[] RATES = {"B/s", "kB/s", "MB/s", "GB/s", "TB/s", "PB/s"};
+
   private Units() {}
+
+  /** A time in seconds, as {@link #time} writes it. */
+  public static String seconds(double seconds) {
+    return time(seconds * NANOS_PER_SECOND);
+  }
+
+  /** A bandwidth such as {@code 12.5 GB/s}, in powers of ten. */
+  public static String rate(double bytesPerSecond) {
+    return scaled(bytesPerSecond, 1000, RATES);
+  }
 
   /** A time such as {@code 1.25 ms}. */
   public static String time(double nanos) {

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 
 /** Sizes as people type them. */
 public final class ByteSize {
-  private static final Pattern SIZE = Pattern.compile("([0-9]{1,18}) *(?:([KMG])I?)?B?");
+  private static final Pattern SIZE = Pattern.compile("([0-9]{1,18}) *(?:([KMGT])I?)?B?");
 
   private ByteSize() {}
 
@@ -15,11 +15,16 @@ public final class ByteSize {
     Matcher size = SIZE.matcher(text.strip().toUpperCase(Locale.ROOT));
     if (size.matches()) {
       long number = Long.parseLong(size.group(1));
-      int shift = size.group(2) == null ? 0 : 10 * ("KMG".indexOf(size.group(2)) + 1);
+      int shift = size.group(2) == null ? 0 : 10 * ("KMGT".indexOf(size.group(2)) + 1);
       if (number <= Long.MAX_VALUE >> shift) {
         return number << shift;
       }
     }
-    throw new IllegalArgumentException("'" + text + "' is not a size such as 8, 64K or 1M");
+    String fault =
+        text.strip().startsWith("-")
+            ? "is negative, and so"
+            : size.matches() ? "is too large, and so" : "is";
+    throw new IllegalArgumentException(
+        "'" + text + "' " + fault + " not a size such as 8, 64K or 1M");
   }
 }

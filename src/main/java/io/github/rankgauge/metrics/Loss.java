@@ -1,5 +1,6 @@
 package io.github.rankgauge.metrics;
 
+import io.github.rankgauge.internal.Units;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,7 +13,6 @@ import java.util.stream.Stream;
  * @param seconds how much of the elapsed time it took
  */
 public record Loss(Cause cause, double seconds) {
-  private static final double NANOS_PER_SECOND = 1e9;
 
   /** Where time can go. */
   public enum Cause {
@@ -40,12 +40,12 @@ public record Loss(Cause cause, double seconds) {
             of(Cause.SERIAL_SECTION, (t.ompOutsideParallelTime() - t.mpiWorkerIdleTime()) / cpus),
             of(Cause.GPU_RUNTIME, t.gpuRuntimeTime() / cpus))
         // Less than a nanosecond is rounding.
-        .filter(loss -> cpus > 0 && loss.seconds * NANOS_PER_SECOND >= 1)
+        .filter(loss -> cpus > 0 && loss.seconds * Units.NANOS_PER_SECOND >= 1)
         .sorted(Comparator.comparingDouble(Loss::seconds).reversed())
         .toList();
   }
 
   private static Loss of(Cause cause, double nanos) {
-    return new Loss(cause, nanos / NANOS_PER_SECOND);
+    return new Loss(cause, nanos / Units.NANOS_PER_SECOND);
   }
 }

@@ -45,6 +45,7 @@ package io.github.rankgauge.metrics;
  * @param numUnseenTeams the ranks with OpenMP threads that were not measured
  * @param busiestRankTime 0, except from TALP 3.5: the useful and MPI time per CPU of the rank with
  *     the most useful time, by which that version divides its MPI factors
+ * @param bytesMoved what the program has declared that the region read from memory and wrote to it
  */
 public record Totals(
     long numMpiRanks,
@@ -86,7 +87,8 @@ public record Totals(
     double descheduledTime,
     long numWatchedJvms,
     long numUnseenTeams,
-    double busiestRankTime) {
+    double busiestRankTime,
+    double bytesMoved) {
   /** Totals in which all that follows {@code maxGpuActiveTime} is 0. */
   public Totals(
       long numMpiRanks,
@@ -160,6 +162,7 @@ public record Totals(
         maxUsefulNormdNode,
         maxGpuUsefulTime,
         maxGpuActiveTime,
+        0,
         0,
         0,
         0,

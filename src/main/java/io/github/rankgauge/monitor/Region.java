@@ -95,6 +95,17 @@ public final class Region {
     }
   }
 
+  /**
+   * Adds to the bytes that the region has read from memory and written to it, so that a report can
+   * show its bandwidth. Count as STREAM does: each array once for reading, and once for writing.
+   */
+  public void moved(long bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException(this + " cannot move " + bytes + " bytes");
+    }
+    Recorder.addMovedBytes(ownId(), bytes);
+  }
+
   /** Forgets what this process has measured in the region. If it is open, it counts on from now. */
   public void reset() {
     Recorder.resetRegion(ownId());

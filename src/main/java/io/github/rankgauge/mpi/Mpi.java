@@ -115,7 +115,7 @@ public final class Mpi implements AutoCloseable {
 
   /** The MPI library's name and version, in its own words. */
   public String libraryVersion() {
-    return Binding.libraryVersion().lines().findFirst().orElse("").replaceAll("\\s+", " ").strip();
+    return session.libraryVersion();
   }
 
   /** The version of the MPI standard that the library implements, such as {@code 3.1}. */

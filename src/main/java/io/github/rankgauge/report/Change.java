@@ -1,5 +1,6 @@
 package io.github.rankgauge.report;
 
+import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Loss;
 import io.github.rankgauge.metrics.Totals;
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import java.util.stream.Stream;
  * @param from with {@code to}, the runs' places in their series
  */
 record Change(int from, int to, Report before, Report after) {
-  private static final double NANOS_PER_SECOND = 1e9;
 
   /** A time in both runs, in nanoseconds. */
   record Part(String id, String label, double before, double after) {
@@ -84,7 +84,7 @@ record Change(int from, int to, Report before, Report after) {
   private static double lost(Report report, Loss.Cause cause) {
     return report.metrics().losses().stream()
         .filter(loss -> loss.cause() == cause)
-        .mapToDouble(loss -> loss.seconds() * NANOS_PER_SECOND)
+        .mapToDouble(loss -> loss.seconds() * Units.NANOS_PER_SECOND)
         .sum();
   }
 

@@ -51,6 +51,24 @@ final class Columns {
     return row;
   }
 
+  static Map<String, @Nullable Object> of(Metrics metrics, Expectation expectation) {
+    Map<String, @Nullable Object> row = of(metrics);
+    row.put("bytesPerSecond", orNull(Expectation.bytesPerSecond(metrics.totals())));
+    row.put("streamShare", orNull(expectation.streamShare(metrics.totals())));
+    return row;
+  }
+
+  static Map<String, @Nullable Object> of(Transfers.Split split) {
+    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    boolean known = split.need().isPresent();
+    row.put("function", split.function());
+    row.put("time", whole(split.time()));
+    row.put("neededTime", known ? whole(split.need().orElse(0)) : null);
+    row.put("transferTime", known ? whole(split.transfer()) : null);
+    row.put("waitingTime", known ? whole(split.waiting()) : null);
+    return row;
+  }
+
   /** A record of strings and numbers, under its components' names. */
   static Map<String, @Nullable Object> ofRecord(Record record) {
     return RECORDS.convertValue(

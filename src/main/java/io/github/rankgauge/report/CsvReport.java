@@ -36,7 +36,9 @@ public final class CsvReport {
     /** A rank in a region. */
     RANKS,
     /** A node in a region. */
-    NODES
+    NODES,
+    /** An MPI function beside what the machine needs for it. */
+    EXPECTED
   }
 
   private CsvReport() {}
@@ -44,6 +46,11 @@ public final class CsvReport {
   /** Writes the table for all regions, or for the report's own unless that is the whole run. */
   public static void write(Report report, Table table, Writer out) throws IOException {
     Run run = report.run();
+    Expectation expectation = new Expectation(report);
+    if (table == Table.EXPECTED) {
+      writeRows(expectation.splits().stream().map(Columns::of).iterator(), out);
+      return;
+    }
     Stream<String> regions =
         report.isWholeRun() ? run.regions().keySet().stream() : Stream.of(report.region());
     Stream<Map<String, @Nullable Object>> rows =
@@ -54,7 +61,9 @@ public final class CsvReport {
                         Extremes.within(report, calls.getValue()).stream()
                             .map(group -> after("function", calls.getKey(), Columns.of(group))))
             : regions.flatMap(
-                name -> rowsOf(report, table, name).map(row -> after("region", name, row)));
+                name ->
+                    rowsOf(report, expectation, table, name)
+                        .map(row -> after("region", name, row)));
     if (!writeRows(rows.iterator(), out) && table == Table.CALLS) {
       CallGroup any = new CallGroup("", 0, 0, CallGroup.Sums.NONE);
       out.write(String.join(",", after("function", "", Columns.of(any)).keySet()) + "\n");
@@ -78,14 +87,14 @@ public final class CsvReport {
   }
 
   private static Stream<Map<String, @Nullable Object>> rowsOf(
-      Report report, Table table, String name) {
+      Report report, Expectation expectation, Table table, String name) {
     RegionResult region = report.resultOf(name);
     return switch (table) {
       case RANKS ->
           IntStream.range(0, region.ranks().rows())
               .mapToObj(row -> Columns.ofRank(report.run(), region, row));
       case NODES -> Columns.ofNodes(report.run(), region).stream();
-      default -> Stream.of(Columns.of(report.metricsOf(name)));
+      default -> Stream.of(Columns.of(report.metricsOf(name), expectation));
     };
   }
 

@@ -1,5 +1,6 @@
 package io.github.rankgauge.report;
 
+import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Loss;
 import io.github.rankgauge.monitor.internal.CallGroup;
@@ -11,7 +12,6 @@ import java.util.stream.Collectors;
 
 /** Turns the losses of a report's region into findings. */
 final class Diagnosis {
-  private static final double NANOS_PER_SECOND = 1e9;
   private static final String COSTS = " costs ";
 
   private final Report report;
@@ -69,7 +69,7 @@ final class Diagnosis {
 
   private void add(Loss loss) {
     String id = Finding.idOf(loss.cause());
-    double nanos = loss.seconds() * NANOS_PER_SECOND;
+    double nanos = loss.seconds() * Units.NANOS_PER_SECOND;
     String subject = subjectOf(loss.cause());
     switch (loss.cause()) {
       case UNEVEN_WORK -> {
@@ -111,7 +111,7 @@ final class Diagnosis {
               100 * shareOf(nanos),
               report.isWholeRun() ? "run" : "region",
               effect);
-      findings.add(new Finding(id, nanos / NANOS_PER_SECOND, message));
+      findings.add(new Finding(id, nanos / Units.NANOS_PER_SECOND, message));
     }
   }
 
@@ -126,7 +126,7 @@ final class Diagnosis {
     return functions.stream()
         .findFirst()
         .filter(function -> function.getValue().time() >= unlisted)
-        .map(function -> ", and " + Texts.printable(function.getKey()) + " takes longest")
+        .map(function -> ", and " + Printable.of(function.getKey()) + " takes longest")
         .orElse("");
   }
 }

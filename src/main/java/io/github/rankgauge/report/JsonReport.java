@@ -19,11 +19,13 @@ public final class JsonReport {
   private final Report report;
   private final Run run;
   private final JsonGenerator json;
+  private final Expectation expectation;
 
   private JsonReport(Report report, JsonGenerator json) {
     this.report = report;
     this.run = report.run();
     this.json = json;
+    expectation = new Expectation(report);
   }
 
   /** Writes the whole document. */
@@ -32,6 +34,7 @@ public final class JsonReport {
       JsonReport document = new JsonReport(report, json);
       document.identity();
       document.diagnosis();
+      document.transfers();
       document.regions();
       document.calls();
     }
@@ -68,6 +71,7 @@ public final class JsonReport {
       ending(run.ending().get());
     }
     json.writeStringField("program", run.program());
+    json.writeStringField("cpu", run.origin().cpu());
     json.writeStringField("written", run.written());
     json.writeStringField("model", report.model().toString());
     json.writeFieldName("hosts");
@@ -100,12 +104,25 @@ public final class JsonReport {
     writeRows(json, "warnings", Warning.about(report).stream().map(Columns::ofRecord).toList());
   }
 
+  private void transfers() throws IOException {
+    if (expectation.splits().isEmpty()) {
+      return;
+    }
+    json.writeObjectFieldStart("expected");
+    json.writeObjectField(
+        "transferTime", Columns.whole(expectation.total(Transfers.Split::transfer)));
+    json.writeObjectField(
+        "waitingTime", Columns.whole(expectation.total(Transfers.Split::waiting)));
+    writeRows(json, "calls", expectation.splits().stream().map(Columns::of).toList());
+    json.writeEndObject();
+  }
+
   private void regions() throws IOException {
     json.writeObjectFieldStart("regions");
     for (Map.Entry<String, RegionResult> entry : run.regions().entrySet()) {
       RegionResult region = entry.getValue();
       json.writeObjectFieldStart(entry.getKey());
-      writeMembers(json, Columns.of(report.metricsOf(entry.getKey())));
+      writeMembers(json, Columns.of(report.metricsOf(entry.getKey()), expectation));
       json.writeObjectFieldStart("ranks");
       RankTable ranks = region.ranks();
       column("rank", IntStream.range(0, ranks.rows()).mapToLong(ranks::rankAt).toArray());

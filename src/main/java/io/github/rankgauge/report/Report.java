@@ -1,16 +1,24 @@
 package io.github.rankgauge.report;
 
+import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.monitor.internal.RegionResult;
 import io.github.rankgauge.monitor.internal.Run;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * A run, and how to look at it.
  *
  * @param region the region that the findings and the text are about
+ * @param machine what the run is held against
  */
-public record Report(Run run, Model model, String region) {
+public record Report(Run run, Model model, String region, Optional<MachineModel> machine) {
+  Report(Run run, Model model, String region) {
+    this(run, model, region, Optional.empty());
+  }
+
   /** The whole run in the default model. */
   public Report(Run run) {
     this(run, Model.HYBRID_V2, Run.GLOBAL);
@@ -19,6 +27,14 @@ public record Report(Run run, Model model, String region) {
   /** The chosen region's metrics. */
   public Metrics metrics() {
     return metricsOf(region);
+  }
+
+  /** Why the machine's model may not fit the run, for a format that has no place to say so. */
+  public List<String> doubtsAboutMachine() {
+    return machine.stream()
+        .flatMap(against -> Expectation.warnings(this, against).stream())
+        .map(Warning::message)
+        .toList();
   }
 
   Metrics metricsOf(String name) {

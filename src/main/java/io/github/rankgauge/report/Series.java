@@ -1,5 +1,6 @@
 package io.github.rankgauge.report;
 
+import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Model;
@@ -85,7 +86,7 @@ public final class Series {
     }
     for (Entry entry : entries) {
       for (Warning warning : Warning.about(new Report(entry.run()))) {
-        notes.add(Texts.printable(entry.file()) + ": " + warning.message());
+        notes.add(Printable.of(entry.file()) + ": " + warning.message());
       }
     }
     return notes;

@@ -42,8 +42,10 @@ public final class TextReport {
     page.factors();
     page.hidden();
     page.functions();
+    page.text.append(ExpectationText.transfers(report, page.rows));
     page.ranks();
     page.regions();
+    page.text.append(ExpectationText.bandwidths(report, page.rows));
     page.lastCalls();
     page.conclusion();
     return page.text.toString();

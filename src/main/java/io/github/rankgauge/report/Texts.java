@@ -1,5 +1,6 @@
 package io.github.rankgauge.report;
 
+import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
 import java.util.regex.Pattern;
 
@@ -8,24 +9,16 @@ public final class Texts {
   static final int WIDTH = 80;
   static final int NAME_WIDTH = 26;
 
-  // Control characters would act on the terminal, and these format characters reorder the line.
-  private static final Pattern UNPRINTABLE =
-      Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
   private static final Pattern FULL_LINE =
       Pattern.compile("(.{1," + WIDTH + "})(?: (?![0-9]+\\.$)|$)");
 
   private Texts() {}
 
-  /** Someone's text, on one line and with no effect on the terminal. */
-  public static String printable(String text) {
-    return UNPRINTABLE.matcher(text).replaceAll("?");
-  }
-
   /** Printable, and cut in the middle if too long, since names often differ only at one end. */
   static String shortened(String text, int width) {
-    int[] letters = printable(text).codePoints().toArray();
+    int[] letters = Printable.of(text).codePoints().toArray();
     if (letters.length <= width) {
-      return printable(text);
+      return Printable.of(text);
     }
     int tail = (width - 2) / 2;
     return new String(letters, 0, width - 2 - tail)

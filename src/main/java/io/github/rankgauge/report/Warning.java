@@ -1,5 +1,6 @@
 package io.github.rankgauge.report;
 
+import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Totals;
 import java.util.ArrayList;
@@ -16,9 +17,10 @@ record Warning(String id, String message) {
         .map(
             ending ->
                 "The job did not end normally; this is what was measured until then. "
-                    + Texts.printable(ending.reason()))
+                    + Printable.of(ending.reason()))
         .ifPresent(message -> warnings.add(new Warning("incomplete", message)));
     addAboutThreads(report, warnings);
+    report.machine().ifPresent(machine -> warnings.addAll(Expectation.warnings(report, machine)));
     if (totals.numOversubscribedNodes() > 0) {
       warnings.add(
           new Warning(

@@ -1,6 +1,7 @@
 package io.github.rankgauge.storage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,6 +30,11 @@ public final class JsonValue {
     return new JsonValue(file, place.isEmpty() ? key : place + "." + key, node.path(key));
   }
 
+  /** This object, or an empty one if it is absent. */
+  public JsonValue orEmpty() {
+    return isAbsent() ? new JsonValue(file, place, JsonNodeFactory.instance.objectNode()) : this;
+  }
+
   /** Whether this is missing or null. */
   public boolean isAbsent() {
     return node.isMissingNode() || node.isNull();
@@ -53,6 +59,15 @@ public final class JsonValue {
       elements.add(new JsonValue(file, place + "[" + elements.size() + "]", element));
     }
     return elements;
+  }
+
+  /** This array of strings, which may be absent. */
+  public List<String> texts() throws UnreadableFileException {
+    List<String> texts = new ArrayList<>();
+    for (JsonValue element : isAbsent() ? List.<JsonValue>of() : elements()) {
+      texts.add(element.text());
+    }
+    return texts;
   }
 
   /** This string. */

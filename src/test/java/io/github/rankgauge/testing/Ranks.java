@@ -47,6 +47,7 @@ public final class Ranks {
         0,
         0,
         0,
+        0,
         0);
   }
 

@@ -75,7 +75,7 @@ public final class BindingBenchmark {
       long address = addressOf(message);
       Loops loops =
           new Loops(
-              trips -> Binding.pingPongInC(address, bytes, handle, plays ? trips : 0),
+              trips -> Binding.pingPongInC(address, bytes, 1 - rank, handle, plays ? trips : 0),
               trips -> pingPong(message, plays ? trips : 0),
               trips -> OpenMpiJava.pingPong(direct, rank, plays ? trips : 0));
       verifyTransfer(loops, message);

@@ -28,7 +28,8 @@ public record RankRecord(
     long gcTime,
     long descheduledTime,
     long numWatchedJvms,
-    long numUnseenTeams) {
+    long numUnseenTeams,
+    long bytesMoved) {
   /** This rank as a node of its own, in a run whose longest elapsed time is given. */
   public NodeSummary asNode(long longest) {
     double useful = (double) usefulTime;

@@ -86,7 +86,8 @@ public final class Remains {
     Arrays.fill(lastCalls, Ending.LastCall.UNKNOWN);
     fates.forEach(fate -> lastCalls[fate.rank()] = fate.last());
     return new Run(
-        new Run.Origin(first.get("rankgaugeVersion").text(), "", false),
+        new Run.Origin(
+            first.get("rankgaugeVersion").text(), "", false, first.get("cpu").textOr("")),
         Optional.of(new Ending(reason(launchersSignal), List.of(lastCalls))),
         first.get("program").text(),
         written,

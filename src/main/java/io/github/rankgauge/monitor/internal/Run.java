@@ -36,9 +36,10 @@ public record Run(
    * What measured a run. One of the two versions is empty.
    *
    * @param countsIdleWorkersTwice whether workers that idle during MPI are in mpiTime too
+   * @param cpu the processor of rank 0, or empty
    */
   public record Origin(
-      String rankgaugeVersion, String dlbVersion, boolean countsIdleWorkersTwice) {}
+      String rankgaugeVersion, String dlbVersion, boolean countsIdleWorkersTwice, String cpu) {}
 
   /** Whether the job ended normally. */
   public boolean complete() {

@@ -36,7 +36,8 @@ public final class RunFile {
           "descheduledTime",
           "numWatchedJvms",
           "numUnseenTeams",
-          "busiestRankTime");
+          "busiestRankTime",
+          "bytesMoved");
 
   private RunFile() {}
 
@@ -81,7 +82,8 @@ public final class RunFile {
         new Run.Origin(
             top.get("rankgaugeVersion").text(),
             top.get(TalpFile.VERSION).textOr(""),
-            !twice.isAbsent() && twice.truth());
+            !twice.isAbsent() && twice.truth(),
+            top.get("cpu").textOr(""));
     List<String> hosts = new ArrayList<>();
     for (JsonValue host : top.get("hosts").elements()) {
       hosts.add(host.text());

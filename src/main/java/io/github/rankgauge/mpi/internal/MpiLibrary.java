@@ -24,15 +24,23 @@ final class MpiLibrary {
           // UCX and PSM would take over SIGSEGV, which the JVM uses for null checks and safepoints.
           "UCX_ERROR_SIGNALS", "",
           "UCX_DEBUG_SIGNO", "0",
-          "IPATH_NO_BACKTRACE", "1",
-          // Where Open MPI 4.1's ob1 writes a large message straight into a buffer, it writes all
-          // of it, past the end of a buffer that is too small. This makes it copy in and out.
-          "OMPI_MCA_pml_ob1_max_rdma_per_request", "0");
+          "IPATH_NO_BACKTRACE", "1");
+
+  private static boolean directCopies;
 
   private MpiLibrary() {}
 
+  static void keepDirectCopies() {
+    directCopies = true;
+  }
+
   static void setSafeDefaults() {
     SAFE_DEFAULTS.forEach((name, value) -> Boot.setEnvironment(name, value, false));
+    if (!directCopies) {
+      // Where Open MPI 4.1's ob1 writes a large message straight into a buffer, it writes all of
+      // it, past the end of a buffer that is too small. This makes it copy in and out.
+      Boot.setEnvironment("OMPI_MCA_pml_ob1_max_rdma_per_request", "0", false);
+    }
   }
 
   static Family load(Launcher launcher) {

@@ -59,6 +59,11 @@ public final class Session {
     return worldRank;
   }
 
+  /** The MPI library's name and version, in its own words. */
+  public String libraryVersion() {
+    return Binding.libraryVersion().lines().findFirst().orElse("").replaceAll("\\s+", " ").strip();
+  }
+
   /** Whether MPI has been finalized, or is being. */
   public boolean hasEnded() {
     return inside.get() == ENDED || finalizing.getInt(0) != 0;

@@ -58,6 +58,19 @@ public final class Startup {
     MpiLibrary.setSafeDefaults();
   }
 
+  /**
+   * Leaves MPI's transfers as a C program has them, for a command that measures MPI itself and
+   * never receives into a buffer that is too small. It must come before the start.
+   */
+  public static void keepDirectCopies() {
+    MpiLibrary.keepDirectCopies();
+  }
+
+  /** Whether a launcher has started this process as one of several. */
+  public static boolean isOneOfSeveral() {
+    return Launcher.detect().size() > 1;
+  }
+
   private static void init(ThreadLevel level, Launcher launcher, Family loaded) {
     int code = Binding.init(level.ordinal());
     if (code != 0) {

@@ -1,0 +1,148 @@
+#include <strings.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+#include "kernels/kernels.h"
+#include "kernels/openmp.h"
+#include "kernels/stream_loops.h"
+
+namespace rankgauge::kernels {
+namespace {
+
+constexpr int64_t kLine = 64 / sizeof(double);
+constexpr int64_t kPage = 4096 / sizeof(double);
+constexpr int64_t kHugePageBytes = 2 << 20;
+
+struct InstructionSet {
+  const char* name;
+  bool supported;
+  Loop (*loopOf)(int kernel, bool nonTemporal);
+};
+
+const InstructionSet* chosenSet() {
+  static const InstructionSet kBestFirst[] = {
+#ifdef __x86_64__
+      {"avx512", __builtin_cpu_supports("avx512f") != 0, avx512Loop},
+      {"avx2", __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"), avx2Loop},
+#endif
+      {"plain", true, plainLoop}};
+  const char* widest = getenv("RANKGAUGE_VECTORS");
+  bool allowed = widest == nullptr || *widest == 0;
+  for (const InstructionSet& set : kBestFirst) {
+    allowed = allowed || strcasecmp(widest, set.name) == 0;
+    if (allowed && set.supported) return &set;
+  }
+  return nullptr;
+}
+
+// Small whole numbers, so that every result is exact, with or without a fused multiply-add.
+double firstInput(int64_t index) { return static_cast<double>(1 + (index & 1023)); }
+double secondInput(int64_t index) { return static_cast<double>(5 + (index >> 3 & 255)); }
+
+// One thread's part of the three arrays, in a mapping of its own: so its pages are that thread's,
+// whatever the size in use.
+struct Slab {
+  void* mapping = MAP_FAILED;
+  size_t bytes = 0;
+  double* result = nullptr;
+  double* a = nullptr;
+  double* b = nullptr;
+
+  void create(int64_t count) {
+    // Loads run ahead of the stores within a page, so that none is mistaken for a recent store.
+    const int64_t stride = (count + kPage - 1) / kPage * kPage + kPage / 4;
+    bytes = 3 * stride * sizeof(double) + 2 * kHugePageBytes;
+    mapping = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) return;
+    madvise(mapping, bytes, MADV_HUGEPAGE);
+    const auto start = reinterpret_cast<int64_t>(mapping);
+    result = reinterpret_cast<double*>((start + kHugePageBytes - 1) & -kHugePageBytes);
+    a = result + stride;
+    b = a + stride;
+    for (int64_t i = 0; i < count; ++i) {
+      result[i] = 0;
+      a[i] = firstInput(i);
+      b[i] = secondInput(i);
+    }
+  }
+};
+
+using Arrays = std::vector<Slab>;
+
+// Whole cache lines for each thread but the last that has any.
+int64_t largestShare(int64_t elements, int64_t threads) {
+  return (elements + threads * kLine - 1) / (threads * kLine) * kLine;
+}
+
+template <class Work>
+inline void onEachThread(int64_t arrays, int64_t elements, Work work) {
+  Arrays& all = *reinterpret_cast<Arrays*>(arrays);
+  Slab* slabs = all.data();
+  const int threads = static_cast<int>(all.size());
+  const int64_t share = largestShare(elements, threads);
+#pragma omp parallel num_threads(threads) firstprivate(slabs, share, elements, work)
+  {
+    const int thread = omp_get_thread_num();
+    work(slabs[thread], std::clamp<int64_t>(elements - thread * share, 0, share));
+  }
+}
+
+}  // namespace
+
+const char* instructionSet() noexcept {
+  return chosenSet() == nullptr ? nullptr : chosenSet()->name;
+}
+
+int64_t allocateArrays(int threads, int64_t elements) noexcept {
+  auto* slabs = new Arrays(threads);
+  const auto arrays = reinterpret_cast<int64_t>(slabs);
+  const int64_t share = largestShare(elements, threads);
+  onEachThread(arrays, elements, [share](Slab& slab, int64_t /*count*/) { slab.create(share); });
+  const auto exists = [](const Slab& slab) { return slab.result != nullptr; };
+  if (std::all_of(slabs->begin(), slabs->end(), exists)) return arrays;
+  freeArrays(arrays);
+  return 0;
+}
+
+void freeArrays(int64_t arrays) noexcept {
+  auto* slabs = reinterpret_cast<Arrays*>(arrays);
+  for (const Slab& slab : *slabs) {
+    if (slab.mapping != MAP_FAILED) munmap(slab.mapping, slab.bytes);
+  }
+  delete slabs;
+}
+
+void clearResults(int64_t arrays, int64_t elements) noexcept {
+  onEachThread(arrays, elements,
+               [](const Slab& slab, int64_t count) { std::fill_n(slab.result, count, 0); });
+}
+
+void runKernel(int64_t arrays, int64_t elements, int kernel, bool nonTemporal,
+               int64_t repetitions) noexcept {
+  const Loop loop = chosenSet()->loopOf(kernel, nonTemporal);
+  for (int64_t i = 0; i < repetitions; ++i) {
+    onEachThread(arrays, elements, [loop](const Slab& slab, int64_t count) {
+      loop(slab.result, slab.a, slab.b, count);
+    });
+  }
+}
+
+int64_t countWrongResults(int64_t arrays, int64_t elements, int kernel) noexcept {
+  const double firstFactor = kernel == SCALE ? kScalar : 1;
+  const double secondFactor = kernel == TRIAD ? kScalar : kernel == ADD ? 1 : 0;
+  int64_t right = 0;
+  onEachThread(arrays, elements, [&](const Slab& slab, int64_t count) {
+    int64_t own = 0;
+    for (int64_t i = 0; i < count; ++i) {
+      own += slab.result[i] == firstFactor * firstInput(i) + secondFactor * secondInput(i) ? 1 : 0;
+    }
+#pragma omp atomic
+    right += own;
+  });
+  return elements - right;
+}
+
+}  // namespace rankgauge::kernels

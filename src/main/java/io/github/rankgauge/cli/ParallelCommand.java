@@ -1,0 +1,60 @@
+package io.github.rankgauge.cli;
+
+import io.github.rankgauge.mpi.Comm;
+import io.github.rankgauge.mpi.Mpi;
+import io.github.rankgauge.mpi.internal.Agreement;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** A command that runs on every rank of a job. Rank 0 tells what is wrong, and all ranks exit. */
+abstract class ParallelCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  private int exitCode = ExitCode.OK;
+
+  /** What is wrong with the options, as far as this rank can tell before any work. */
+  abstract Optional<String> objection(Comm world);
+
+  /** A {@link CommandException} may be thrown by all ranks alike, or after the last collective. */
+  abstract void work(Comm world) throws Exception;
+
+  /** Starts MPI, and returns the exit code. */
+  final int runOnRanks() {
+    Mpi.run(mpi -> exitCode = attempt(mpi.world(), () -> objection(mpi.world())));
+    return exitCode;
+  }
+
+  /** For options that do not parse. A launcher would end rank 0 before it had said so. */
+  final int refuseOnRanks(String reason) {
+    Mpi.run(mpi -> exitCode = attempt(mpi.world(), () -> Optional.of(reason)));
+    return exitCode;
+  }
+
+  /** Prints lines on rank 0 alone. */
+  final Consumer<String> progress(int rank) {
+    return message -> {
+      if (rank == 0) {
+        Main.tell(spec.commandLine().getErr(), message);
+      }
+    };
+  }
+
+  private int attempt(Comm world, Supplier<Optional<String>> objection) throws Exception {
+    try {
+      Optional<String> any = Agreement.first(world, objection.get());
+      if (any.isPresent()) {
+        throw CommandException.wrongUsage(any.get());
+      }
+      work(world);
+      return ExitCode.OK;
+    } catch (CommandException known) {
+      progress(world.rank()).accept(String.valueOf(known.getMessage()));
+      return known.exitCode();
+    }
+  }
+}

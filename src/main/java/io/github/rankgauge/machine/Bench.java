@@ -1,0 +1,52 @@
+package io.github.rankgauge.machine;
+
+import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.memory.Doubles;
+import io.github.rankgauge.memory.Memory;
+import io.github.rankgauge.mpi.internal.Communicator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+
+/** What the making of any table needs. All methods are collective. */
+record Bench(Party party, Placement placement, Plan plan, Consumer<String> progress) {
+  int threads() {
+    return plan.threads().orElse(placement.usualThreads);
+  }
+
+  /** For a table that needs so many buffers of a size on this rank. */
+  List<Long> sizes(long usual, long buffers) {
+    List<String> ofRank = party.share(Long.toString(buffers));
+    long onNode =
+        placement.ranksHere.stream().mapToLong(rank -> Long.parseLong(ofRank.get(rank))).sum();
+    return plan.sizesFor(party, usual, onNode);
+  }
+
+  Table measure(String name, double transfers, List<Long> sizes, LongFunction<Workload> workOf) {
+    long largest = sizes.get(sizes.size() - 1);
+    progress.accept(
+        "timing " + name + (largest > 0 ? " up to " + Units.bytes((double) largest) : ""));
+    return new Sampler(party, plan.repetitions()).measure(name, transfers, sizes, workOf);
+  }
+
+  /** A buffer whose pages exist. Untouched ones would all be the kernel's one page of zeros. */
+  Doubles allocate(long bytes) {
+    List<Doubles> made = new ArrayList<>();
+    party.attempt(() -> made.add(Memory.host().doubles(bytes / Double.BYTES + 1)));
+    Doubles buffer = made.get(0);
+    for (long i = 0; i < buffer.size(); i += 4096 / Double.BYTES) {
+      buffer.set(i, 1);
+    }
+    return buffer;
+  }
+
+  /** Throws if a native loop has failed. */
+  void check(int code) {
+    Communicator.of(party.comm()).session().check(code);
+  }
+
+  long handle() {
+    return Communicator.of(party.comm()).handle();
+  }
+}

@@ -1,0 +1,34 @@
+package io.github.rankgauge.machine;
+
+import io.github.rankgauge.natives.Kernels;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** STREAM's kernels. */
+enum StreamKernel {
+  COPY(Kernels.COPY, 2),
+  SCALE(Kernels.SCALE, 2),
+  ADD(Kernels.ADD, 3),
+  TRIAD(Kernels.TRIAD, 3);
+
+  final int id;
+  final int arrays;
+
+  StreamKernel(int id, int arrays) {
+    this.id = id;
+    this.arrays = arrays;
+  }
+
+  /** For a table that does not say. */
+  static int transfersOf(String table) {
+    return Arrays.stream(values())
+        .filter(kernel -> table.endsWith(kernel.table()))
+        .mapToInt(kernel -> kernel.arrays)
+        .findAny()
+        .orElse(1);
+  }
+
+  String table() {
+    return "stream." + name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,181 @@
+package io.github.rankgauge.machine;
+
+import io.github.rankgauge.mpi.GraphComm;
+import io.github.rankgauge.natives.Kernels;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Makes the tables of a {@link MachineModel}. A setting holds for the tables that follow it.
+ *
+ * <p>A method that makes tables is collective, measures at once, and is left out of every region.
+ * If any rank's request is wrong, it throws {@link IllegalArgumentException} on all of them, and
+ * the earlier tables stay.
+ */
+public final class Survey {
+  private final Party party;
+  private final Map<String, Table> tables = new LinkedHashMap<>();
+  private final Map<String, String> warnings = new LinkedHashMap<>();
+  private Plan plan = Plan.DEFAULT;
+  private Consumer<String> progress = message -> {};
+  private int threadsUsed;
+
+  Survey(Party party) {
+    this.party = party;
+  }
+
+  /** The timed batches of each point. By default 21, and down to 6 for slow points. */
+  public Survey repetitions(int count) {
+    plan = new Plan(OptionalInt.of(count), plan.upTo(), plan.sizes(), plan.threads());
+    return this;
+  }
+
+  /** Measures the powers of two from 8 bytes up to this size, and this size. */
+  public Survey upTo(long bytes) {
+    plan = new Plan(plan.repetitions(), OptionalLong.of(bytes), List.of(), plan.threads());
+    return this;
+  }
+
+  /** Measures just these sizes. */
+  public Survey sizes(long... bytes) {
+    List<Long> rising = Arrays.stream(bytes).sorted().distinct().boxed().toList();
+    plan = new Plan(plan.repetitions(), OptionalLong.empty(), rising, plan.threads());
+    return this;
+  }
+
+  /** Each rank's threads. By default, one for each core of its share of the node. */
+  public Survey threads(int count) {
+    plan = new Plan(plan.repetitions(), plan.upTo(), plan.sizes(), OptionalInt.of(count));
+    return this;
+  }
+
+  /** Gets a line, on rank 0, for each table that is begun or skipped, and for each warning. */
+  public Survey progress(Consumer<String> listener) {
+    Objects.requireNonNull(listener, "The listener is null");
+    progress = party.rank() == 0 ? listener : message -> {};
+    return this;
+  }
+
+  /** Makes every table. On one rank it skips those that need two. */
+  public Survey all() {
+    stream().launch();
+    if (party.size() < 2) {
+      progress.accept("skipping pingpong, halo and the collectives, which need two ranks");
+      return this;
+    }
+    return pingPong().halo().collectives();
+  }
+
+  /**
+   * Makes {@code stream.copy}, {@code stream.scale}, {@code stream.add} and {@code stream.triad}.
+   */
+  public Survey stream() {
+    return makeOnThreads(ThreadTables::stream);
+  }
+
+  /** Makes {@code launch} and {@code launch.team}. */
+  public Survey launch() {
+    return makeOnThreads(ThreadTables::launch);
+  }
+
+  /**
+   * Makes {@code pingpong} if two ranks share a node, and {@code pingpong.remote} if two do not.
+   */
+  public Survey pingPong() {
+    return makeOfMessages(bench -> new MessageTables(bench).pingPong());
+  }
+
+  /** Makes {@code halo} for the communicator's topology; if it has none, for a grid in 3D. */
+  public Survey halo() {
+    if (party.size() > 1 && party.comm() instanceof GraphComm graph) {
+      return halo(graph.sources(), graph.destinations());
+    }
+    return makeOfMessages(
+        bench -> List.of(new MessageTables(bench).halo(Neighbors.inGrid(bench.party().comm()))));
+  }
+
+  /** Makes {@code halo} with these neighbours, each of which must list this rank too. */
+  public Survey halo(int[] neighbors) {
+    return halo(neighbors, neighbors);
+  }
+
+  /** Makes {@code halo} for a directed pattern. Both ends must list each message. */
+  public Survey halo(int[] sources, int[] destinations) {
+    return makeOfMessages(
+        bench -> {
+          boolean missing = sources == null || destinations == null;
+          bench.party().refuse(Optional.of("A list of neighbours is null").filter(any -> missing));
+          return List.of(new MessageTables(bench).halo(new Neighbors(sources, destinations)));
+        });
+  }
+
+  /** Makes the tables of the MPI library's barrier, allreduce, allgather and alltoall. */
+  public Survey collectives() {
+    return makeOfMessages(bench -> new MessageTables(bench).collectives());
+  }
+
+  /** The tables so far. Collective; every rank gets the same model. */
+  public MachineModel model() {
+    String vectors = threadsUsed > 0 ? Kernels.instructionSet() : "";
+    Identity identity =
+        party.apart(own -> new Placement(own).identity(Math.max(1, threadsUsed), vectors));
+    return new MachineModel(identity, tables, warnings, "");
+  }
+
+  @Override
+  public String toString() {
+    return "Survey" + tables.keySet();
+  }
+
+  private Survey makeOnThreads(Function<ThreadTables, List<Table>> make) {
+    return make(
+        bench -> {
+          if (threadsUsed > 0 && threadsUsed != bench.threads()) {
+            throw new IllegalArgumentException(
+                "A model has one number of threads, and this one has " + threadsUsed);
+          }
+          warnOfCrowding(bench, bench.threads());
+          List<Table> made = make.apply(new ThreadTables(bench));
+          threadsUsed = bench.threads();
+          return made;
+        });
+  }
+
+  private Survey makeOfMessages(Function<Bench, List<Table>> make) {
+    if (party.size() < 2) {
+      throw new IllegalArgumentException("This table needs two ranks, and there is one");
+    }
+    return make(
+        bench -> {
+          warnOfCrowding(bench, 1);
+          return make.apply(bench);
+        });
+  }
+
+  private Survey make(Function<Bench, List<Table>> make) {
+    party
+        .apart(
+            own -> {
+              plan.check(own);
+              return make.apply(new Bench(own, new Placement(own), plan, progress));
+            })
+        .forEach(table -> tables.put(table.name(), table));
+    return this;
+  }
+
+  private void warnOfCrowding(Bench bench, int threads) {
+    bench
+        .placement()
+        .crowding(threads)
+        .filter(warning -> warnings.putIfAbsent("oversubscribed", warning) == null)
+        .ifPresent(warning -> progress.accept("warning: " + warning));
+  }
+}

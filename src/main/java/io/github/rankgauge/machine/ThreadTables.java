@@ -1,0 +1,124 @@
+package io.github.rankgauge.machine;
+
+import io.github.rankgauge.natives.Kernels;
+import io.github.rankgauge.natives.NativeLibraries;
+import io.github.rankgauge.threads.Team;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The STREAM and launch tables. Each OpenMP thread keeps to one CPU of its rank's share. */
+final class ThreadTables {
+  /** STREAM's rule: each array, over the node, is four times the caches. */
+  private static final int BEYOND_CACHE = 4;
+
+  private static final long COMPILING_NANOS = 200_000_000;
+  private static final List<Long> NO_SIZE = List.of(0L);
+
+  private final Bench bench;
+  private final int threads;
+
+  ThreadTables(Bench bench) {
+    this.bench = bench;
+    threads = bench.threads();
+  }
+
+  List<Table> stream() {
+    long beyond =
+        BEYOND_CACHE * bench.placement().cacheBytes() / bench.placement().ranksHere.size();
+    List<Long> sizes = bench.sizes(2 * Long.highestOneBit(beyond - 1), StreamKernel.TRIAD.arrays);
+    return pinned(() -> stream(sizes));
+  }
+
+  List<Table> launch() {
+    Workload empty = Workload.of(times -> Kernels.launchEmpty(threads, times));
+    Table launch = pinned(() -> bench.measure(MachineModel.LAUNCH, 1, NO_SIZE, bytes -> empty));
+    List<Team> made = new ArrayList<>();
+    try {
+      bench.party().attempt(() -> made.add(Team.of(threads)));
+      Team team = made.get(0);
+      for (long start = System.nanoTime(); System.nanoTime() - start < COMPILING_NANOS; ) {
+        launch(team, 100);
+      }
+      Workload onTeam = Workload.of(times -> launch(team, times));
+      return List.of(launch, bench.measure("launch.team", 1, NO_SIZE, bytes -> onTeam));
+    } finally {
+      made.forEach(Team::close);
+    }
+  }
+
+  private static void launch(Team team, long times) {
+    for (long time = 0; time < times; time++) {
+      team.run(member -> {});
+    }
+  }
+
+  private List<Table> stream(List<Long> sizes) {
+    long arrays = Kernels.allocateArrays(threads, elementsOf(sizes.get(sizes.size() - 1)));
+    try {
+      bench
+          .party()
+          .refuse(
+              Optional.of("There is no memory for STREAM's arrays").filter(none -> arrays == 0));
+      return Arrays.stream(StreamKernel.values())
+          .map(
+              kernel ->
+                  bench.measure(
+                      kernel.table(),
+                      kernel.arrays,
+                      sizes,
+                      bytes -> workload(arrays, elementsOf(bytes), kernel.id)))
+          .toList();
+    } finally {
+      if (arrays != 0) {
+        Kernels.freeArrays(arrays);
+      }
+    }
+  }
+
+  private static Workload workload(long arrays, long elements, int kernel) {
+    return new Workload(
+        List.of(
+            times -> Kernels.runKernel(arrays, elements, kernel, false, times),
+            times -> Kernels.runKernel(arrays, elements, kernel, true, times)),
+        1,
+        () -> Kernels.clearResults(arrays, elements),
+        () -> Kernels.countWrongResults(arrays, elements, kernel) == 0);
+  }
+
+  private static long elementsOf(long bytes) {
+    return (bytes + Double.BYTES - 1) / Double.BYTES;
+  }
+
+  private <T> T pinned(Supplier<T> work) {
+    bench.party().attempt(this::startThreads);
+    List<Integer> share = bench.placement().share;
+    // Threads beyond the share are left to the kernel, which can move them to an idle CPU.
+    confine(threads <= share.size() ? share : bench.placement().allowed, threads <= share.size());
+    try {
+      return work.get();
+    } finally {
+      confine(bench.placement().allowed, false);
+    }
+  }
+
+  private void startThreads() {
+    NativeLibraries.loadKernels();
+    if (Kernels.instructionSet() == null) {
+      throw new IllegalStateException("RANKGAUGE_VECTORS is avx512, avx2 or plain");
+    }
+    int present = Kernels.launchEmpty(threads, 1);
+    if (present != threads) {
+      throw new IllegalStateException(
+          "OpenMP gives %s of %s threads. Unset OMP_THREAD_LIMIT and OMP_DYNAMIC."
+              .formatted(present, threads));
+    }
+  }
+
+  private void confine(List<Integer> cpus, boolean oneEach) {
+    Kernels.confineThreads(
+        threads, cpus.stream().mapToInt(cpu -> cpu).toArray(), cpus.size(), oneEach);
+  }
+}

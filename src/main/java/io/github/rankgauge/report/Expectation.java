@@ -1,0 +1,122 @@
+package io.github.rankgauge.report;
+
+import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.machine.Identity;
+import io.github.rankgauge.machine.MachineModel;
+import io.github.rankgauge.machine.Table;
+import io.github.rankgauge.metrics.Totals;
+import io.github.rankgauge.monitor.internal.Run;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.ToDoubleFunction;
+
+/** A run beside a model of its machine, where the report has one. */
+final class Expectation {
+  private static final String TRIAD = "stream.triad";
+
+  private final Report report;
+  private final List<Transfers.Split> splits;
+
+  Expectation(Report report) {
+    this.report = report;
+    splits = report.machine().map(machine -> Transfers.of(report, machine)).orElse(List.of());
+  }
+
+  /** The functions of the report's region, by falling time. */
+  List<Transfers.Split> splits() {
+    return splits;
+  }
+
+  /** All functions as one. */
+  double total(ToDoubleFunction<Transfers.Split> part) {
+    return splits.stream().mapToDouble(part).sum();
+  }
+
+  /** Over all ranks, if the region has declared its bytes. */
+  static OptionalDouble bytesPerSecond(Totals region) {
+    return region.bytesMoved() > 0 && region.elapsedTime() > 0
+        ? OptionalDouble.of(
+            region.bytesMoved() * Units.NANOS_PER_SECOND / (double) region.elapsedTime())
+        : OptionalDouble.empty();
+  }
+
+  /** That bandwidth over the triad's on as many nodes, at the largest size that was measured. */
+  OptionalDouble streamShare(Totals region) {
+    MachineModel machine = report.machine().filter(model -> model.has(TRIAD)).orElse(null);
+    if (machine == null) {
+      return OptionalDouble.empty();
+    }
+    Table triad = machine.table(TRIAD);
+    int ranksPerNode = machine.identity().ranksPerNode();
+    double ranks =
+        (double) (ranksPerNode > 0 ? ranksPerNode * region.numNodes() : region.numMpiRanks());
+    double limit = ranks * triad.bytesPerSecond(triad.last().bytes());
+    return bytesPerSecond(region).stream()
+        .map(rate -> rate / limit)
+        .filter(Double::isFinite)
+        .findAny();
+  }
+
+  static List<Warning> warnings(Report report, MachineModel machine) {
+    List<Warning> warnings = new ArrayList<>();
+    otherMachine(report.run(), machine.identity())
+        .ifPresent(how -> warnings.add(new Warning("other-machine", how)));
+    machine
+        .warnings()
+        .forEach(
+            (id, message) ->
+                warnings.add(new Warning("model-" + id, "In the model: " + Printable.of(message))));
+    Totals totals = report.result().totals();
+    List<String> missing = new ArrayList<>();
+    if (totals.numNodes() > 1 && !machine.has("pingpong.remote")) {
+      missing.add("pingpong.remote");
+    } else if (totals.numMpiCalls() > 0
+        && !machine.has("pingpong")
+        && !machine.has("pingpong.remote")) {
+      missing.add("pingpong");
+    }
+    boolean moves =
+        report.run().regions().values().stream().anyMatch(any -> any.totals().bytesMoved() > 0);
+    if (moves && !machine.has(TRIAD)) {
+      missing.add(TRIAD);
+    }
+    if (!missing.isEmpty()) {
+      warnings.add(
+          new Warning(
+              "model-incomplete",
+              "The model lacks %s. Run 'rankgauge bench' on the job's ranks and nodes."
+                  .formatted(String.join(" and ", missing))));
+    }
+    long modelled = (long) machine.identity().ranksPerNode() * machine.identity().threads();
+    long used = (totals.numCpus() + totals.numNodes() - 1) / Math.max(1, totals.numNodes());
+    if (moves && machine.has(TRIAD) && modelled > 0 && modelled != used) {
+      warnings.add(
+          new Warning(
+              "model-other-cores",
+              "STREAM ran on %s of a node, and this job on %s."
+                  .formatted(Units.count(modelled, "core"), used)));
+    }
+    return warnings;
+  }
+
+  private static Optional<String> otherMachine(Run run, Identity model) {
+    String cpu = run.origin().cpu();
+    if (!cpu.isEmpty() && !model.cpu().isEmpty() && !cpu.equals(model.cpu())) {
+      return Optional.of(
+          "The model is from another machine: its processor is %s, and the run's %s."
+              .formatted(Printable.of(model.cpu()), Printable.of(cpu)));
+    } else if (model.hosts().isEmpty()) {
+      return Optional.of("The model does not say which machine it is from.");
+    } else if (Collections.disjoint(new HashSet<>(run.hosts()), model.hosts())) {
+      return Optional.of(
+          "The model is from another machine, %s. It holds only if that is built like the run's."
+              .formatted(Printable.of(model.hosts().get(0))));
+    }
+    return Optional.empty();
+  }
+}
