@@ -1,18 +1,22 @@
+import io.github.rankgauge.machine.MachineModel;
+import io.github.rankgauge.machine.SparseMatrix;
 import io.github.rankgauge.memory.Doubles;
 import io.github.rankgauge.memory.Memory;
+import io.github.rankgauge.monitor.Region;
 import io.github.rankgauge.mpi.CartesianComm;
 import io.github.rankgauge.mpi.Mpi;
 import io.github.rankgauge.mpi.Op;
 import java.util.Locale;
 
 /**
- * Solves A x = b by conjugate gradients, where A is the five-point Laplacian on a square. Each rank
- * has a strip of rows. The right-hand side is made from a known solution, against which x is
- * checked.
+ * Solves A x = b by conjugate gradients, where A is the five-point Laplacian on a square, stored in
+ * compressed rows. Each rank has a strip of the square. The right-hand side is made from a known
+ * solution, against which x is checked. At the end, the product's time is held against the machine.
  */
 public final class ConjugateGradient {
   private static final int SIZE = 200;
   private static final double TOLERANCE = 1e-10;
+  private static final Region PRODUCT = Region.named("product");
 
   private final CartesianComm strips;
   private final int firstRow;
@@ -22,15 +26,41 @@ public final class ConjugateGradient {
   private final int begin = SIZE;
   private final int end;
 
+  private final int[] rowStart;
+  private final int[] column;
+  private final double[] value;
+  private final SparseMatrix shape;
+
   private ConjugateGradient(CartesianComm strips) {
     this.strips = strips;
     firstRow = SIZE * strips.rank() / strips.size();
     rows = SIZE * (strips.rank() + 1) / strips.size() - firstRow;
     end = begin + rows * SIZE;
+    rowStart = new int[end - begin + 1];
+    column = new int[5 * (end - begin)];
+    value = new double[column.length];
+    int count = 0;
+    for (int i = begin; i < end; i++) {
+      for (int j : new int[] {i - SIZE, i - 1, i, i + 1, i + SIZE}) {
+        if (Math.abs(j - i) == SIZE || j / SIZE == i / SIZE) {
+          column[count] = j;
+          value[count++] = j == i ? 4 : -1;
+        }
+      }
+      rowStart[i - begin + 1] = count;
+    }
+    shape =
+        new SparseMatrix(end - begin, end + SIZE, count)
+            .withHalo(strips.size() > 1 ? SIZE * Double.BYTES : 0);
   }
 
   public static void main(String[] arguments) {
-    Mpi.run(mpi -> new ConjugateGradient(mpi.world().cartesian(0)).solveAndCheck());
+    Mpi.run(
+        mpi -> {
+          ConjugateGradient solver = new ConjugateGradient(mpi.world().cartesian(0));
+          solver.solveAndCheck();
+          solver.compareWithMachine();
+        });
   }
 
   private void solveAndCheck() {
@@ -49,9 +79,30 @@ public final class ConjugateGradient {
     if (!(error < 1e-6)) {
       throw new IllegalStateException("The solution is off by " + error);
     }
-    if (strips.rank() == 0) {
-      System.out.printf(Locale.ROOT, "%d iterations, relative error %.1e%n", iterations, error);
+    print("%d iterations, relative error %.1e%n", iterations, error);
+  }
+
+  private void compareWithMachine() {
+    int products = 1000;
+    Doubles x = vector();
+    Doubles y = vector();
+    combine(x, 1, 1, y);
+    strips.barrier();
+    long start = System.nanoTime();
+    for (int i = 0; i < products; i++) {
+      multiply(x, y);
     }
+    double measured = strips.allReduce((System.nanoTime() - start) / 1e9 / products, Op.MAX);
+
+    // Every rank must ask for the same sizes. The halo is that of the strips.
+    long largest = strips.allReduce((long) value.length * Double.BYTES, Op.MAX);
+    var survey = MachineModel.on(strips).threads(1).repetitions(5).upTo(largest).stream().launch();
+    MachineModel model =
+        (strips.size() > 1 ? survey.sizes(shape.haloBytes()).halo() : survey).model();
+    double bound = strips.allReduce(model.sparseProduct(shape), Op.MAX);
+    print(
+        "A product takes %.1f us, %.1f times the machine's bound of %.1f us%n",
+        1e6 * measured, measured / bound, 1e6 * bound);
   }
 
   /** Improves x, which starts as zero, and returns the number of iterations. */
@@ -82,11 +133,16 @@ public final class ConjugateGradient {
     int below = strips.neighbor(0, 1);
     strips.sendReceive(x.slice(begin, SIZE), above, x.slice(end, SIZE), below, 0);
     strips.sendReceive(x.slice(end - SIZE, SIZE), below, x.slice(0, SIZE), above, 0);
-    for (int i = begin; i < end; i++) {
-      double left = i % SIZE > 0 ? x.get(i - 1) : 0;
-      double right = i % SIZE < SIZE - 1 ? x.get(i + 1) : 0;
-      y.set(i, 4 * x.get(i) - left - right - x.get(i - SIZE) - x.get(i + SIZE));
+    PRODUCT.start();
+    for (int row = 0; row < end - begin; row++) {
+      double sum = 0;
+      for (int at = rowStart[row]; at < rowStart[row + 1]; at++) {
+        sum += value[at] * x.get(column[at]);
+      }
+      y.set(begin + row, sum);
     }
+    PRODUCT.stop();
+    PRODUCT.moved(shape.bytes());
   }
 
   /** y = a y + b x. */
@@ -106,5 +162,11 @@ public final class ConjugateGradient {
 
   private Doubles vector() {
     return Memory.host().doubles((rows + 2L) * SIZE);
+  }
+
+  private void print(String format, Object... arguments) {
+    if (strips.rank() == 0) {
+      System.out.printf(Locale.ROOT, format, arguments);
+    }
   }
 }

@@ -16,13 +16,15 @@ void confineThreads(int threads, const int* cpus, int count, bool oneEach) noexc
 const char* instructionSet() noexcept;
 
 enum { COPY, SCALE, ADD, TRIAD };
+// How results are stored. Some processors feed memory faster with narrower vectors.
+enum { CACHED, NON_TEMPORAL, NON_TEMPORAL_NARROWER, STORE_WAYS };
 
 // Three arrays of doubles, of which each thread touches its own part first. 0 if there is no room.
 int64_t allocateArrays(int threads, int64_t elements) noexcept;
 void freeArrays(int64_t arrays) noexcept;
 // These take the first so many elements. Each repetition is a parallel section.
 void clearResults(int64_t arrays, int64_t elements) noexcept;
-void runKernel(int64_t arrays, int64_t elements, int kernel, bool nonTemporal,
+void runKernel(int64_t arrays, int64_t elements, int kernel, int storeWay,
                int64_t repetitions) noexcept;
 int64_t countWrongResults(int64_t arrays, int64_t elements, int kernel) noexcept;
 

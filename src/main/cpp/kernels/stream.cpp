@@ -52,8 +52,8 @@ struct Slab {
   double* b = nullptr;
 
   void create(int64_t count) {
-    // Loads run ahead of the stores within a page, so that none is mistaken for a recent store.
-    const int64_t stride = (count + kPage - 1) / kPage * kPage + kPage / 4;
+    // With the same place in a page, no load is mistaken for a recent store.
+    const int64_t stride = (count + kPage - 1) / kPage * kPage;
     bytes = 3 * stride * sizeof(double) + 2 * kHugePageBytes;
     mapping = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED) return;
@@ -120,9 +120,11 @@ void clearResults(int64_t arrays, int64_t elements) noexcept {
                [](const Slab& slab, int64_t count) { std::fill_n(slab.result, count, 0); });
 }
 
-void runKernel(int64_t arrays, int64_t elements, int kernel, bool nonTemporal,
+void runKernel(int64_t arrays, int64_t elements, int kernel, int storeWay,
                int64_t repetitions) noexcept {
-  const Loop loop = chosenSet()->loopOf(kernel, nonTemporal);
+  const InstructionSet* set = chosenSet();
+  if (storeWay == NON_TEMPORAL_NARROWER && set->loopOf != plainLoop) ++set;
+  const Loop loop = set->loopOf(kernel, storeWay != CACHED);
   for (int64_t i = 0; i < repetitions; ++i) {
     onEachThread(arrays, elements, [loop](const Slab& slab, int64_t count) {
       loop(slab.result, slab.a, slab.b, count);

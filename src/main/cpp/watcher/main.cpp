@@ -76,7 +76,10 @@ class Watcher {
     }
     if (message.kind == Message::kFinalizing) rank.finalizing = true;
     if (message.kind == Message::kWritten) written_ = true;
-    if (message.kind == Message::kExiting) rank.exitCode = message.value;
+    if (message.kind == Message::kExiting) {
+      rank.exitCode = message.value;
+      rank.exitingSince = now.wallNanos;
+    }
   }
 
   // The first death is the likely cause of the others, and the batch system may kill this process
@@ -84,16 +87,17 @@ class Watcher {
   void bury(Rank& rank, const Rank::End& now) {
     close(std::exchange(rank.connection, -1));
     rank.end = now;
+    // The launcher may kill the others while this one is still on its way out.
+    rank.end->wallNanos = rank.exitingSince.value_or(now.wallNanos);
     --alive_;
-    if (firstEnded_) return;
-    firstEnded_ = &rank - ranks_.data();
-    due_ = 0;
+    if (!std::exchange(anyEnded_, true)) due_ = 0;
   }
 
   // A launcher may take a second to wait for it, so every snapshot asks again.
-  static void learnFate(Rank& rank) {
-    if (rank.exitCode || rank.signal) return;
-    const std::optional<int> status = exitStatusOf(rank.process, kReapingMillis);
+  static void learnFate(Rank& rank, int64_t deadline) {
+    if (!rank.end || rank.exitCode || rank.signal) return;
+    const int64_t patience = std::max<int64_t>(deadline - monotonicNanos(), 0) / kMilli;
+    const std::optional<int> status = exitStatusOf(rank.process, static_cast<int>(patience));
     if (status && WIFSIGNALED(*status)) rank.signal = WTERMSIG(*status);
     if (status && WIFEXITED(*status)) rank.exitCode = WEXITSTATUS(*status);
   }
@@ -109,7 +113,8 @@ class Watcher {
 
   // Unless told, it risks a tenth of the run or a minute, and takes at most 1% of a core.
   void snapshot() {
-    if (firstEnded_) learnFate(ranks_[*firstEnded_]);
+    const int64_t deadline = monotonicNanos() + kReapingMillis * kMilli;
+    for (Rank& rank : ranks_) learnFate(rank, deadline);
     const int64_t start = monotonicNanos();
     for (Rank& rank : ranks_) {
       if (rank.number >= 0) readArena(rank);
@@ -128,7 +133,7 @@ class Watcher {
   int64_t due_ = begun_ + kSecond / 2;
   std::vector<Rank> ranks_;
   int alive_ = 0;
-  std::optional<size_t> firstEnded_;
+  bool anyEnded_ = false;
   bool written_ = false;
   SnapshotFile file_;
 };

@@ -31,6 +31,7 @@ struct Rank {
     Ticks counter;
   };
   std::optional<End> end;
+  std::optional<int64_t> exitingSince;
   std::optional<int> exitCode;
   std::optional<int> signal;
 

@@ -27,7 +27,7 @@ record Bench(Party party, Placement placement, Plan plan, Consumer<String> progr
     long largest = sizes.get(sizes.size() - 1);
     progress.accept(
         "timing " + name + (largest > 0 ? " up to " + Units.bytes((double) largest) : ""));
-    return new Sampler(party, plan.repetitions()).measure(name, transfers, sizes, workOf);
+    return new Sampler(party, plan.repetitions(), sizes).measure(name, transfers, workOf);
   }
 
   /** A buffer whose pages exist. Untouched ones would all be the kernel's one page of zeros. */

@@ -3,6 +3,7 @@ package io.github.rankgauge.machine;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.measure.Samples;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.LongConsumer;
@@ -14,60 +15,75 @@ import java.util.function.LongFunction;
  * moves no median.
  */
 final class Sampler {
-  private static final double BATCH_SECONDS = 500e-6;
+  private static final double SHORTEST_BATCH = 500e-6;
+
+  /** A table with few points has longer batches, or one hiccup could cover them all. */
+  private static final double SHORTEST_ROUND = 5e-3;
+
   private static final double SECONDS_FOR_POINT = 0.25;
   private static final int SWEEPS = 3;
   private static final int USUAL_REPETITIONS = 21;
   private static final int FEWEST_REPETITIONS = 6;
   private static final int TRIALS = 3;
+  private static final double CLEARLY_SLOWER = 1.25;
 
   private final Party party;
   private final OptionalInt repetitions;
+  private final List<Long> sizes;
+  private final double batchSeconds;
 
-  /** One point's batches. */
+  /** The batches of one way at one size. */
   private static final class Series {
-    final Workload work;
     final LongConsumer way;
-    final long operations;
+    final int parts;
+    final double estimate;
     final double[] seconds;
 
-    Series(Workload work, LongConsumer way, long operations, int repetitions) {
-      this.work = work;
+    Series(LongConsumer way, int parts, double estimate, int repetitions) {
       this.way = way;
-      this.operations = operations;
+      this.parts = parts;
+      this.estimate = estimate;
       seconds = new double[repetitions];
     }
   }
 
-  Sampler(Party party, OptionalInt repetitions) {
+  Sampler(Party party, OptionalInt repetitions, List<Long> sizes) {
     this.party = party;
     this.repetitions = repetitions;
+    this.sizes = sizes;
+    batchSeconds = Math.max(SHORTEST_BATCH, SHORTEST_ROUND / sizes.size());
   }
 
   /** Collective. */
-  Table measure(String name, double transfers, List<Long> sizes, LongFunction<Workload> workOf) {
-    List<Series> all = sizes.stream().map(bytes -> prepare(name, workOf.apply(bytes))).toList();
+  Table measure(String name, double transfers, LongFunction<Workload> workOf) {
+    List<List<Series>> all =
+        sizes.stream().map(bytes -> prepare(name, workOf.apply(bytes))).toList();
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
-      for (Series series : all) {
+      for (Series series : all.stream().flatMap(List::stream).toList()) {
         int count = series.seconds.length;
+        long operations = operationsFor(series.estimate);
         // Another size has had the caches meanwhile.
-        series.way.accept(series.operations);
+        series.way.accept(operations);
         for (int i = sweep * count / SWEEPS; i < (sweep + 1) * count / SWEEPS; i++) {
-          series.seconds[i] = time(series.way, series.operations) / series.work.parts();
+          series.seconds[i] = time(series.way, operations) / series.parts;
         }
       }
     }
     List<Point> points = new ArrayList<>();
     for (int i = 0; i < all.size(); i++) {
-      Samples samples = new Samples(party.largest(all.get(i).seconds));
-      points.add(new Point(sizes.get(i), samples.median(), samples.spread()));
+      Samples fastest =
+          all.get(i).stream()
+              .map(series -> new Samples(party.largest(series.seconds)))
+              .min(Comparator.comparingDouble(Samples::median))
+              .orElseThrow();
+      points.add(new Point(sizes.get(i), fastest.median(), fastest.spread()));
     }
     return new Table(name, transfers, points);
   }
 
-  private Series prepare(String name, Workload work) {
-    LongConsumer best = work.ways().get(0);
-    double least = Double.POSITIVE_INFINITY;
+  /** Checks each way, and keeps those that may be the fastest. */
+  private List<Series> prepare(String name, Workload work) {
+    List<Series> all = new ArrayList<>();
     for (LongConsumer way : work.ways()) {
       work.spoil().run();
       way.accept(1);
@@ -78,17 +94,16 @@ final class Sampler {
             }
           });
       double seconds = estimate(way);
-      if (seconds < least) {
-        least = seconds;
-        best = way;
-      }
+      int affordable = (int) Math.max(FEWEST_REPETITIONS, SECONDS_FOR_POINT / seconds);
+      all.add(
+          new Series(
+              way,
+              work.parts(),
+              seconds,
+              repetitions.orElse(Math.min(USUAL_REPETITIONS, affordable))));
     }
-    int affordable = (int) Math.max(FEWEST_REPETITIONS, SECONDS_FOR_POINT / least);
-    return new Series(
-        work,
-        best,
-        operationsFor(least),
-        repetitions.orElse(Math.min(USUAL_REPETITIONS, affordable)));
+    double least = all.stream().mapToDouble(series -> series.estimate).min().orElseThrow();
+    return all.stream().filter(series -> series.estimate <= CLEARLY_SLOWER * least).toList();
   }
 
   /** The first trial is of one operation, and each sizes the next. */
@@ -100,8 +115,8 @@ final class Sampler {
     return least;
   }
 
-  private static long operationsFor(double seconds) {
-    return Math.max(1, (long) Math.ceil(BATCH_SECONDS / seconds));
+  private long operationsFor(double seconds) {
+    return Math.max(1, (long) Math.ceil(batchSeconds / seconds));
   }
 
   private double time(LongConsumer way, long operations) {

@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** The STREAM and launch tables. Each OpenMP thread keeps to one CPU of its rank's share. */
 final class ThreadTables {
@@ -80,9 +82,10 @@ final class ThreadTables {
 
   private static Workload workload(long arrays, long elements, int kernel) {
     return new Workload(
-        List.of(
-            times -> Kernels.runKernel(arrays, elements, kernel, false, times),
-            times -> Kernels.runKernel(arrays, elements, kernel, true, times)),
+        IntStream.range(0, Kernels.STORE_WAYS)
+            .<LongConsumer>mapToObj(
+                way -> times -> Kernels.runKernel(arrays, elements, kernel, way, times))
+            .toList(),
         1,
         () -> Kernels.clearResults(arrays, elements),
         () -> Kernels.countWrongResults(arrays, elements, kernel) == 0);

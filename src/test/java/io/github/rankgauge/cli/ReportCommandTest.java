@@ -180,6 +180,10 @@ class ReportCommandTest {
     ObjectNode columns = global.putObject("ranks");
     IntStream.range(0, ranks).forEach(columns.putArray("rank")::add);
     IntStream.range(0, ranks).map(rank -> 1_000_000).forEach(columns.putArray("elapsedTime")::add);
+    IntStream.range(0, ranks).map(rank -> 900_000).forEach(columns.putArray("usefulTime")::add);
+    global.put("elapsedTime", 1_000_000).put("usefulTime", 900_000L * ranks).put("idleTime", 0);
+    global.put("maxUsefulNormdProc", 225_000).put("maxUsefulNormdNode", 225_000);
+    global.put("mpiTime", IntStream.range(0, ranks).map(rank -> Math.abs(rank - 12_345)).sum());
     global.put("minMpiNormdProc", 0).put("minMpiNormdNode", 0);
     IntStream.range(0, ranks).map(rank -> 4).forEach(columns.putArray("numCpus")::add);
     IntStream.range(0, ranks)

@@ -21,7 +21,8 @@ public enum Site {
       conda("mpich", "mpicc"),
       "MPICH Version: 5",
       "MPICH_CC=gcc",
-      "MPICH_FC=gfortran",
+      // Its modules are of conda-forge's compiler, which Debian's cannot read.
+      "MPICH_FC=" + conda("mpich", "gfortran"),
       "UCX_TLS=self,sm",
       "FI_PROVIDER=tcp",
       "FI_TCP_IFACE=lo");

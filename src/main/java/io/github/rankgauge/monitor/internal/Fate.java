@@ -5,6 +5,7 @@ import io.github.rankgauge.storage.UnreadableFileException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What a snapshot tells of how a rank has fared.
@@ -18,6 +19,10 @@ record Fate(int rank, Ending.LastCall last, long endedAt, long exitCode, long si
 
   private static final int SIGINT = 2;
   private static final int SIGTERM = 15;
+  private static final long DYING_NANOS = 100_000_000;
+
+  /** SIGILL, SIGBUS, SIGFPE and SIGSEGV, which no launcher sends. */
+  private static final Set<Long> FAULTS = Set.of(4L, 7L, 8L, 11L);
 
   /** By Linux's numbers, from 1. */
   private static final List<String> SIGNALS =
@@ -37,9 +42,16 @@ record Fate(int rank, Ending.LastCall last, long endedAt, long exitCode, long si
         state.get("signal").countOr(0));
   }
 
-  /** The rank that ended first, after which the launcher ends the others. */
+  /**
+   * The rank that ended first, after which the launcher ends the others. It may have killed them
+   * before one that crashed is quite gone.
+   */
   static Optional<Fate> firstEnded(List<Fate> fates) {
-    return fates.stream().filter(Fate::hasEnded).min(Comparator.comparingLong(Fate::endedAt));
+    return fates.stream()
+        .filter(Fate::hasEnded)
+        .min(
+            Comparator.comparingLong(
+                fate -> fate.endedAt - (FAULTS.contains(fate.signal) ? DYING_NANOS : 0)));
   }
 
   static String endedBy(long signal) {
