@@ -86,7 +86,6 @@ public final class ConjugateGradient {
     int products = 1000;
     Doubles x = vector();
     Doubles y = vector();
-    combine(x, 1, 1, y);
     strips.barrier();
     long start = System.nanoTime();
     for (int i = 0; i < products; i++) {

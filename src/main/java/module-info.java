@@ -1,6 +1,7 @@
 /** MPI for Java, and where an MPI program's time goes. */
 module io.github.rankgauge {
   requires com.fasterxml.jackson.databind;
+  requires java.xml;
   requires org.bytedeco.javacpp;
   requires static org.jspecify;
 
@@ -10,6 +11,7 @@ module io.github.rankgauge {
   requires static jdk.jshell;
   requires static jdk.management;
 
+  exports io.github.rankgauge.collectives;
   exports io.github.rankgauge.machine;
   exports io.github.rankgauge.memory;
   exports io.github.rankgauge.metrics;

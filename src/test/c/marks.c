@@ -15,9 +15,11 @@ int main(int argc, char** argv) {
     MPI_Barrier(MPI_COMM_WORLD);
     rankgauge_stop(names[i]);
   }
+  rankgauge_moved("before MPI", 5e9);
   rankgauge_stop("before MPI");
   rankgauge_stop("never started");
   rankgauge_stop("Global");
+  rankgauge_moved("before MPI", -1);
   rankgauge_start(NULL);
   MPI_Finalize();
   return 0;

@@ -37,6 +37,7 @@ program calls
     call MPI_Recv(numbers, 8, MPI_INTEGER, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE CODE)
   end if
   call MPI_Barrier(MPI_COMM_WORLD CODE)
+  call rankgauge_moved(padded, 100d0)
   call rankgauge_stop('exchange')
 
   call MPI_Allreduce(MPI_IN_PLACE, numbers, 8, MPI_INTEGER, MPI_SUM, MPI_COMM_WORLD CODE)

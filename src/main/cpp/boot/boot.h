@@ -36,6 +36,8 @@ int64_t mapAgain(int64_t address, int64_t bytes) noexcept;
 void detach(int64_t address, int64_t bytes) noexcept;
 void unmap(int64_t address, int64_t bytes) noexcept;
 int64_t physicalMemory() noexcept;
+// The nanoseconds for which all threads of this process have run.
+int64_t processCpuTime() noexcept;
 
 // Whether programs can be mapped from the folder, which a noexec mount forbids.
 bool allowsPrograms(const char* folder) noexcept;

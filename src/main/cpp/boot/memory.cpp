@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <ctime>
 
 #include "boot/boot.h"
 
@@ -55,5 +56,11 @@ void unmap(int64_t address, int64_t bytes) noexcept {
 }
 
 int64_t physicalMemory() noexcept { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+
+int64_t processCpuTime() noexcept {
+  timespec time{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+  return time.tv_sec * int64_t{1000000000} + time.tv_nsec;
+}
 
 }  // namespace rankgauge::boot

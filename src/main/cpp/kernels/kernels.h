@@ -16,8 +16,8 @@ void confineThreads(int threads, const int* cpus, int count, bool oneEach) noexc
 const char* instructionSet() noexcept;
 
 enum { COPY, SCALE, ADD, TRIAD };
-// How results are stored. Some processors feed memory faster with narrower vectors.
-enum { CACHED, NON_TEMPORAL, NON_TEMPORAL_NARROWER, STORE_WAYS };
+// How results are stored. These are bits. Some processors move data faster in narrower vectors.
+enum { NON_TEMPORAL = 1, NARROWER = 2, STORE_WAYS = 4 };
 
 // Three arrays of doubles, of which each thread touches its own part first. 0 if there is no room.
 int64_t allocateArrays(int threads, int64_t elements) noexcept;

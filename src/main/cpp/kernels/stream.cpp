@@ -123,8 +123,8 @@ void clearResults(int64_t arrays, int64_t elements) noexcept {
 void runKernel(int64_t arrays, int64_t elements, int kernel, int storeWay,
                int64_t repetitions) noexcept {
   const InstructionSet* set = chosenSet();
-  if (storeWay == NON_TEMPORAL_NARROWER && set->loopOf != plainLoop) ++set;
-  const Loop loop = set->loopOf(kernel, storeWay != CACHED);
+  if ((storeWay & NARROWER) != 0 && set->loopOf != plainLoop) ++set;
+  const Loop loop = set->loopOf(kernel, (storeWay & NON_TEMPORAL) != 0);
   for (int64_t i = 0; i < repetitions; ++i) {
     onEachThread(arrays, elements, [loop](const Slab& slab, int64_t count) {
       loop(slab.result, slab.a, slab.b, count);

@@ -197,15 +197,69 @@ int pingPongInC(int64_t data, int64_t bytes, int peer, int64_t comm, int64_t rep
 // a message for each.
 int haloInC(int64_t data, int64_t bytes, const int* peers, int sources, int destinations,
             int64_t comm, int64_t repetitions) noexcept;
-enum { IN_C_BARRIER, IN_C_ALL_REDUCE, IN_C_ALL_GATHER, IN_C_ALL_TO_ALL };
-// The doubles are a block's.
-int collectiveInC(int which, int64_t send, int64_t receive, int doubles, int64_t comm,
-                  int64_t repetitions) noexcept;
 // Rank 0 has `window` messages under way to rank 1 at once, and then waits for an empty answer.
 void streamInC(int64_t data, int bytes, int window, int64_t comm, int64_t repetitions) noexcept;
 void allReduceInC(int64_t send, int64_t receive, int doubles, int64_t comm,
                   int64_t repetitions) noexcept;
 // Sends a message to oneself and receives it, through MPI_ or, past any probe, through PMPI_.
 void selfMessagesInC(bool throughProbe, int64_t repetitions) noexcept;
+
+// trials.cpp: a collective from C, on data with a known result. `bytes` is the size of the buffer,
+// or of each rank's block. It holds doubles if it can, which are summed, and otherwise bytes, which
+// are combined by exclusive or. The first root is the last rank, and each repetition has the next.
+
+enum {
+  TRY_BARRIER,
+  TRY_BROADCAST,
+  TRY_REDUCE,
+  TRY_ALL_REDUCE,
+  TRY_SCAN,
+  TRY_REDUCE_SCATTER,
+  TRY_GATHER,
+  TRY_GATHER_V,
+  TRY_SCATTER,
+  TRY_SCATTER_V,
+  TRY_ALL_GATHER,
+  TRY_ALL_GATHER_V,
+  TRY_ALL_TO_ALL,
+  TRY_ALL_TO_ALL_V
+};
+void prepareTrial(int which, int64_t send, int64_t receive, int bytes, int64_t comm) noexcept;
+// If `ignoredType` is not 0, an allgatherv is in place, and that is its send type.
+int runTrial(int which, int64_t send, int64_t receive, int bytes, int64_t ignoredType, int64_t comm,
+             int64_t repetitions) noexcept;
+// After one repetition.
+bool isTrialRight(int which, int64_t receive, int bytes, int64_t comm) noexcept;
+
+// collectives/: Rankgauge's own, on bytes. An engine serves one communicator, which is its alone.
+
+enum {
+  BY_DEFAULT = 1,
+  BY_BRUCK,
+  BY_RING,
+  BY_NEIGHBOR,
+  BY_TWO_PROC,
+  BY_LIBRARY = 21,
+  BY_SHARED,
+  BY_TWO_LEVEL
+};
+// Returned by a call that has found another rank in a different one, and by all later calls.
+enum { OUT_OF_STEP = -1 };
+// Collective. Out: the engine, its nodes, the most ranks on one, and whether they share memory.
+int createEngine(int64_t comm, int64_t out) noexcept;
+void freeEngine(int64_t engine, bool mpiRuns) noexcept;
+// `blocks` has each block's bytes, and then each one's offset. `equal` makes it an allgather.
+int engineAllGather(int64_t engine, int algorithm, int64_t send, int64_t receive, int64_t blocks,
+                    bool equal) noexcept;
+// The parameters of the next allgatherv; 0 leaves one to the algorithm.
+void shapeEngine(int64_t engine, int64_t segmentBytes, int treeFanout, int chainFanout) noexcept;
+// `type` is one of TYPE_ and `op` one of OP_, with no location.
+int engineAllReduce(int64_t engine, int algorithm, int64_t send, int64_t receive, int64_t count,
+                    int type, int op) noexcept;
+int engineBroadcast(int64_t engine, int algorithm, int64_t data, int64_t bytes, int root) noexcept;
+int engineBarrier(int64_t engine, int algorithm) noexcept;
+// Copies elements to packed bytes, or back.
+int repack(int64_t engine, bool packs, int64_t data, int64_t count, int64_t type, int64_t packed,
+           int64_t bytes) noexcept;
 
 }  // namespace rankgauge::binding

@@ -41,25 +41,6 @@ int haloInC(int64_t data, int64_t bytes, const int* peers, int sources, int dest
   return code == MPI_SUCCESS ? code : MPI_ERR_OTHER;
 }
 
-int collectiveInC(int which, int64_t send, int64_t receive, int doubles, int64_t comm,
-                  int64_t repetitions) noexcept {
-  const void* from = pointer(send);
-  void* to = pointer(receive);
-  int code = MPI_SUCCESS;
-  for (int64_t i = 0; i < repetitions && code == MPI_SUCCESS; ++i) {
-    if (which == IN_C_ALL_REDUCE) {
-      code = MPI_Allreduce(from, to, doubles, MPI_DOUBLE, MPI_SUM, commOf(comm));
-    } else if (which == IN_C_ALL_GATHER) {
-      code = MPI_Allgather(from, doubles, MPI_DOUBLE, to, doubles, MPI_DOUBLE, commOf(comm));
-    } else if (which == IN_C_ALL_TO_ALL) {
-      code = MPI_Alltoall(from, doubles, MPI_DOUBLE, to, doubles, MPI_DOUBLE, commOf(comm));
-    } else {
-      code = MPI_Barrier(commOf(comm));
-    }
-  }
-  return code;
-}
-
 void streamInC(int64_t data, int bytes, int window, int64_t comm, int64_t repetitions) noexcept {
   const int rank = commRank(comm);
   std::vector<MPI_Request> requests(window);

@@ -1,6 +1,7 @@
 package io.github.rankgauge;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -51,6 +52,17 @@ class ClusterTest {
     assertCrashIsReported(
         within("two-nodes", Job.measured("out"), site.launchAcrossNodes(3), program, "crash"));
     assertThat(Job.report(folder.resolve("out")).get("nodeOfRank")).hasToString("[0,0,1]");
+  }
+
+  @Test
+  void aModelOfTwoNodesHasBothPingPongs() throws Exception {
+    List<String> bench =
+        Job.rankgauge("bench pingpong halo --sizes 8,64K --repetitions 1 --format json");
+    JsonNode model = within("two-nodes", Site.OPEN_MPI_4.launchAcrossNodes(3), bench).run().json();
+    assertThat(model.get("tables").fieldNames())
+        .toIterable()
+        .containsExactly("pingpong", "pingpong.remote", "halo");
+    assertThat(model.at("/machine/hosts")).hasSize(2);
   }
 
   @Test

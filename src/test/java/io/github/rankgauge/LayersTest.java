@@ -71,7 +71,8 @@ class LayersTest {
         ModuleFinder.of(CLASS_FOLDER).find("io.github.rankgauge").orElseThrow().descriptor();
     assertThat(module.exports())
         .extracting(exported -> exported.source().substring(ROOT.length()))
-        .containsExactlyInAnyOrder("machine", "memory", "metrics", "monitor", "mpi", "threads");
+        .containsExactlyInAnyOrder(
+            "collectives", "machine", "memory", "metrics", "monitor", "mpi", "threads");
   }
 
   private static String layerOf(JavaClass type) {

@@ -2,9 +2,11 @@ package io.github.rankgauge.cli;
 
 import io.github.rankgauge.cli.bench.BindingBenchmark;
 import io.github.rankgauge.cli.bench.BufferBenchmark;
+import io.github.rankgauge.cli.bench.CollectivesBenchmark;
 import io.github.rankgauge.cli.bench.OpenMpiJava;
 import io.github.rankgauge.cli.bench.OverheadBenchmark;
 import io.github.rankgauge.cli.bench.TeamBenchmark;
+import io.github.rankgauge.collectives.Collectives;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.machine.Survey;
 import io.github.rankgauge.measure.Comparison;
@@ -13,10 +15,12 @@ import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.report.BenchmarkReport;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -44,6 +48,7 @@ final class BenchCommand extends ParallelCommand {
     HALO,
     LIBRARY,
     BINDING,
+    COLLECTIVES,
     BUFFERS,
     OVERHEAD,
     TEAM;
@@ -62,7 +67,7 @@ final class BenchCommand extends ParallelCommand {
       paramLabel = "BENCHMARK",
       description = {
         "Tables of the machine, by default all: stream, launch, pingpong, halo, library (MPI's collectives).",
-        "Or one of Rankgauge beside C: binding, buffers, overhead, team."
+        "Or one of Rankgauge beside C: binding, collectives, buffers, overhead, team."
       })
   private List<Benchmark> benchmarks = new ArrayList<>();
 
@@ -107,6 +112,9 @@ final class BenchCommand extends ParallelCommand {
     } else if (makesTables()) {
       return makeTables();
     }
+    if (is(Benchmark.COLLECTIVES)) {
+      Startup.keepDirectCopies();
+    }
     boolean withTheirs = is(Benchmark.BINDING) && OpenMpiJava.isPresent();
     if (withTheirs) {
       OpenMpiJava.init();
@@ -120,8 +128,11 @@ final class BenchCommand extends ParallelCommand {
 
   @Override
   Optional<String> objection(Comm world) {
-    if (is(Benchmark.BINDING) && world.size() < 2) {
-      return Optional.of("this needs two ranks: mpirun -np 2 rankgauge bench binding");
+    if ((is(Benchmark.BINDING) || is(Benchmark.COLLECTIVES)) && world.size() < 2) {
+      return Optional.of("this needs two ranks: mpirun -np 2 rankgauge bench " + benchmarks.get(0));
+    } else if (is(Benchmark.COLLECTIVES)
+        && Collections.max(sizesBesideC()) > Integer.MAX_VALUE / world.size()) {
+      return Optional.of("the blocks of all ranks must together be less than 2 GiB");
     }
     return wrongOption().or(() -> output.obstacle().filter(reason -> world.rank() == 0));
   }
@@ -133,14 +144,28 @@ final class BenchCommand extends ParallelCommand {
       makeTables(MachineModel.on(world), world.rank(), world.size());
       return;
     }
-    List<Long> chosen = sizes.isEmpty() ? List.of(8L, 4L << 10, 64L << 10, 1L << 20) : sizes;
     List<Comparison> results =
-        is(Benchmark.BINDING)
-            ? new BindingBenchmark(world, progress).run(chosen)
-            : new OverheadBenchmark(world, progress).run();
+        switch (benchmarks.get(0)) {
+          case BINDING -> new BindingBenchmark(world, progress).run(sizesBesideC());
+          case COLLECTIVES -> {
+            try (Collectives fast = collectivesOn(world)) {
+              yield CollectivesBenchmark.run(world, fast, sizesBesideC(), progress);
+            }
+          }
+          default -> new OverheadBenchmark(world, progress).run();
+        };
     if (world.rank() == 0) {
       print(results);
     }
+  }
+
+  private List<Long> sizesBesideC() {
+    if (!sizes.isEmpty()) {
+      return sizes;
+    }
+    return is(Benchmark.BINDING)
+        ? List.of(8L, 4L << 10, 64L << 10, 1L << 20)
+        : LongStream.of(3, 6, 9, 12, 15, 18, 21, 24).mapToObj(power -> 1L << power).toList();
   }
 
   private int makeTables() {

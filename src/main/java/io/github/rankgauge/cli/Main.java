@@ -29,6 +29,7 @@ import picocli.CommandLine.TypeConversionException;
       CompareCommand.class,
       BenchCommand.class,
       PredictCommand.class,
+      CollectivesCommand.class,
       ShellCommand.class
     },
     mixinStandardHelpOptions = true,

@@ -1,5 +1,6 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.collectives.Collectives;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.Mpi;
 import io.github.rankgauge.mpi.internal.Agreement;
@@ -42,6 +43,15 @@ abstract class ParallelCommand implements Callable<Integer> {
         Main.tell(spec.commandLine().getErr(), message);
       }
     };
+  }
+
+  /** Collective. Wrong settings or rules are wrong usage. */
+  static Collectives collectivesOn(Comm comm) {
+    try {
+      return Collectives.on(comm);
+    } catch (IllegalArgumentException wrong) {
+      throw CommandException.wrongUsage(String.valueOf(wrong.getMessage()));
+    }
   }
 
   private int attempt(Comm world, Supplier<Optional<String>> objection) throws Exception {

@@ -1,7 +1,7 @@
 package io.github.rankgauge.machine;
 
 import io.github.rankgauge.internal.Units;
-import io.github.rankgauge.memory.Doubles;
+import io.github.rankgauge.memory.Bytes;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.mpi.internal.Communicator;
 import java.util.ArrayList;
@@ -31,12 +31,12 @@ record Bench(Party party, Placement placement, Plan plan, Consumer<String> progr
   }
 
   /** A buffer whose pages exist. Untouched ones would all be the kernel's one page of zeros. */
-  Doubles allocate(long bytes) {
-    List<Doubles> made = new ArrayList<>();
-    party.attempt(() -> made.add(Memory.host().doubles(bytes / Double.BYTES + 1)));
-    Doubles buffer = made.get(0);
-    for (long i = 0; i < buffer.size(); i += 4096 / Double.BYTES) {
-      buffer.set(i, 1);
+  Bytes allocate(long bytes) {
+    List<Bytes> made = new ArrayList<>();
+    party.attempt(() -> made.add(Memory.host().bytes(bytes + 1)));
+    Bytes buffer = made.get(0);
+    for (long i = 0; i < buffer.size(); i += 4096) {
+      buffer.set(i, (byte) 1);
     }
     return buffer;
   }

@@ -1,7 +1,8 @@
 package io.github.rankgauge.machine;
 
-import io.github.rankgauge.memory.Doubles;
+import io.github.rankgauge.memory.Bytes;
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.mpi.internal.Trial;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.DirectBuffers;
 import java.nio.ByteBuffer;
@@ -51,7 +52,7 @@ final class MessageTables {
     neighbors.check(party);
     int[] peers = neighbors.all();
     List<Long> sizes = bench.sizes(USUAL_FOR_ALL_PEERS, peers.length);
-    try (Doubles data = bench.allocate(peers.length * sizes.get(sizes.size() - 1))) {
+    try (Bytes data = bench.allocate(peers.length * sizes.get(sizes.size() - 1))) {
       return bench.measure(
           MachineModel.HALO,
           messagesOfBusiestNode(neighbors) / bench.placement().ranksPerNode,
@@ -65,23 +66,22 @@ final class MessageTables {
     List<Long> sizes = bench.sizes(USUAL_FOR_ALL_PEERS / ranks, 2L * ranks);
     long largest = sizes.get(sizes.size() - 1);
     party.refuse(
-        Optional.of("A collective's table goes up to 1 GiB").filter(limit -> largest > 1L << 30));
-    try (Doubles send = bench.allocate(ranks * (largest + Double.BYTES));
-        Doubles receive = bench.allocate(ranks * (largest + Double.BYTES))) {
-      List<Table> tables = new ArrayList<>();
-      Workload barrier = Workload.of(loop(Binding.IN_C_BARRIER, send, receive, 0));
-      tables.add(bench.measure(Collective.BARRIER.table(), 1, List.of(0L), bytes -> barrier));
-      tables.add(collective(Collective.ALL_REDUCE, Binding.IN_C_ALL_REDUCE, sizes, send, receive));
-      tables.add(collective(Collective.ALL_GATHER, Binding.IN_C_ALL_GATHER, sizes, send, receive));
-      tables.add(collective(Collective.ALL_TO_ALL, Binding.IN_C_ALL_TO_ALL, sizes, send, receive));
-      return tables;
+        Optional.of("A collective's blocks must together be less than 2 GiB")
+            .filter(limit -> ranks * largest > Integer.MAX_VALUE));
+    try (Bytes send = bench.allocate(ranks * largest);
+        Bytes receive = bench.allocate(ranks * largest)) {
+      return List.of(
+          collective(Collective.BARRIER, List.of(0L), send, receive),
+          collective(Collective.ALL_REDUCE, sizes, send, receive),
+          collective(Collective.ALL_GATHER, sizes, send, receive),
+          collective(Collective.ALL_TO_ALL, sizes, send, receive));
     }
   }
 
   private Table pingPong(String name, int first, int second) {
     boolean plays = rank == first || rank == second;
     List<Long> sizes = bench.sizes(USUAL_MESSAGE, plays ? 1 : 0);
-    try (Doubles data = bench.allocate(plays ? sizes.get(sizes.size() - 1) : 0)) {
+    try (Bytes data = bench.allocate(plays ? sizes.get(sizes.size() - 1) : 0)) {
       long address = Span.of(data).address();
       int peer = first + second - rank;
       return bench.measure(
@@ -138,36 +138,16 @@ final class MessageTables {
     return party.largest(here)[0];
   }
 
-  private Table collective(
-      Collective kind, int which, List<Long> sizes, Doubles send, Doubles receive) {
-    int ranks = party.size();
-    boolean sums = kind == Collective.ALL_REDUCE;
+  private Table collective(Collective which, List<Long> sizes, Bytes send, Bytes receive) {
+    Trial.Kind kind = Trial.Kind.valueOf(which.name().replace("_", ""));
     return bench.measure(
-        kind.table(),
-        sums ? 1 : ranks - 1,
+        which.table(),
+        (double) Math.max(1, kind.bufferBytes(party.size() - 1, 1)),
         sizes,
         bytes -> {
-          int count = (int) ((bytes + Double.BYTES - 1) / Double.BYTES);
-          long checked = sums ? 0 : (ranks - 1L) * count;
-          Runnable spoil =
-              () -> {
-                IntStream.range(0, ranks).forEach(to -> send.set((long) to * count, rank + 1));
-                receive.set(checked, 0);
-              };
-          double expected = sums ? ranks * (ranks + 1.0) / 2 : ranks;
-          return new Workload(
-              List.of(loop(which, send, receive, count)),
-              1,
-              spoil,
-              () -> count == 0 || receive.get(checked) == expected);
+          Trial trial = new Trial(party.comm(), kind, bytes, send, receive);
+          return new Workload(List.of(trial::runInC), 1, trial::prepare, trial::isRight);
         });
-  }
-
-  private LongConsumer loop(int which, Doubles send, Doubles receive, int count) {
-    long from = Span.of(send).address();
-    long to = Span.of(receive).address();
-    return times ->
-        bench.check(Binding.collectiveInC(which, from, to, count, bench.handle(), times));
   }
 
   private static ByteBuffer lastByte(long address, long bytes) {

@@ -1,6 +1,7 @@
 package io.github.rankgauge.machine;
 
 import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.measure.Quiet;
 import io.github.rankgauge.measure.Samples;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -56,9 +57,11 @@ final class Sampler {
 
   /** Collective. */
   Table measure(String name, double transfers, LongFunction<Workload> workOf) {
+    Quiet.await();
     List<List<Series>> all =
         sizes.stream().map(bytes -> prepare(name, workOf.apply(bytes))).toList();
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
+      Quiet.await();
       for (Series series : all.stream().flatMap(List::stream).toList()) {
         int count = series.seconds.length;
         long operations = operationsFor(series.estimate);

@@ -17,6 +17,11 @@ public final class Samples {
     sorted = Arrays.stream(byRound).sorted().toArray();
   }
 
+  /** The values, in the order of their rounds. */
+  public double[] byRound() {
+    return byRound.clone();
+  }
+
   /** The middle value. */
   public double median() {
     return quantile(0.5);

@@ -13,6 +13,7 @@ import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Datatypes;
 import io.github.rankgauge.mpi.internal.UserOperator;
 import io.github.rankgauge.natives.Binding;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
@@ -71,6 +72,13 @@ public final class Op {
 
   private final String name;
   private final int id;
+
+  /**
+   * For {@code Collectives}: a bit for each primitive that this applies to, if it is predefined.
+   */
+  @SuppressWarnings("UnusedVariable")
+  private final int primitives;
+
   private final Domain domain;
 
   /** MPI's handle for each primitive type; 0 until first used. Threads that race store the same. */
@@ -100,12 +108,18 @@ public final class Op {
     this.id = id;
     this.domain = domain;
     user = null;
+    primitives =
+        Arrays.stream(Primitive.values())
+            .filter(domain::contains)
+            .mapToInt(primitive -> 1 << primitive.ordinal())
+            .sum();
   }
 
   private Op(UserOperator user) {
     this.user = user;
     name = "of(" + user.layout() + ")";
     id = -1;
+    primitives = 0;
     domain = Domain.NOTHING;
   }
 

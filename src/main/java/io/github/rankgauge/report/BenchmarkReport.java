@@ -11,7 +11,7 @@ import java.util.List;
 /** Benchmarks' results, each beside its yardstick. */
 public final class BenchmarkReport {
   private static final FileFormat FORMAT = new FileFormat("rankgauge-benchmark", 1);
-  private static final String COLUMNS = "%-29s %8s %6s %9s %5s %12s %5s\n";
+  private static final String COLUMNS = "%-30s %7s %6s %9s %5s %12s %5s\n";
 
   private BenchmarkReport() {}
 

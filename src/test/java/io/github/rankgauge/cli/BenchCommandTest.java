@@ -7,6 +7,8 @@ import io.github.rankgauge.testing.Job;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The benchmarks check their own results. How fast they are is no test's business. */
 class BenchCommandTest {
@@ -45,6 +47,37 @@ class BenchCommandTest {
     Job job = Job.in(folder, Job.RANKGAUGE, "bench", "team", "--threads", 1, "--format", "json");
     assertThat(job.run().json().findValuesAsText("name"))
         .containsExactly("team launch, not recorded", "team launch, recorded");
+  }
+
+  @Test
+  void oneRankSkipsWhatNeedsTwoAndPredictReadsTheFile() throws Exception {
+    Job.Result result =
+        Job.in(folder, Job.rankgauge("bench --up-to 64 --repetitions 1 -o model")).run();
+    assertThat(result.succeeded().err()).contains("timing stream.triad", "skipping pingpong");
+    assertThat(Job.in(folder, Job.rankgauge("predict model stream 1M")).run().succeeded().out())
+        .matches("[1-9]\\.[0-9]{6}e-[0-9]+ s .*\n");
+  }
+
+  @Test
+  void tablesAreMadeWithNoMpi() throws Exception {
+    Job job = Job.in(folder, Job.rankgauge("bench launch --repetitions 1 --format csv"));
+    assertThat(job.with("RANKGAUGE_MPI_LIBRARY", "missing.so").run().succeeded().out())
+        .startsWith("table,bytes,seconds,spread")
+        .contains("launch.team,0,");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--sizes 100T, of memory",
+    "--repetitions 0, 'repetitions, not 0'",
+    "--sizes=-8, negative",
+    "nonsense, nonsense",
+    "-o missing/model.json, cannot write"
+  })
+  void aMistakeIsToldOnceAndEndsAllRanks(String arguments, String reason) throws Exception {
+    Job.Result result = Job.in(folder, Job.mpirun(2), Job.rankgauge("bench " + arguments)).run();
+    assertThat(result.exitCode()).isEqualTo(2);
+    assertThat(result.err()).containsOnlyOnce("rankgauge: ").contains(reason);
   }
 
   @Test

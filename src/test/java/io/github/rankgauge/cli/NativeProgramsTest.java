@@ -90,6 +90,7 @@ class NativeProgramsTest {
             "Info_get 2 0",
             "Info_free 2 0");
     assertThat(run.at("/regions/exchange/numMpiCalls").asInt()).isEqualTo(4);
+    assertThat(run.at("/regions/exchange/bytesMoved").asInt()).isEqualTo(200);
   }
 
   @Test
@@ -116,6 +117,7 @@ class NativeProgramsTest {
             "caf\\xE9",
             "\\xED\\xA0\\x80\\xC3");
     assertThat(report().at("/regions/before MPI/numMpiCalls").asInt()).isEqualTo(5);
+    assertThat(report().at("/regions/before MPI/bytesMoved").asLong()).isEqualTo(5_000_000_000L);
   }
 
   @ParameterizedTest

@@ -80,6 +80,11 @@ public final class Job {
     return Site.OPEN_MPI_4.launch(ranks);
   }
 
+  /** The command, with arguments that have no spaces. */
+  public static List<String> rankgauge(String arguments) {
+    return words(RANKGAUGE, List.of(arguments.split(" ")));
+  }
+
   public static List<String> measured(String folder) {
     return words(RANKGAUGE, "run", "-o", folder, "--");
   }

@@ -103,7 +103,8 @@ public final class Datatypes {
         : 0;
   }
 
-  private static int idOf(Primitive type) {
+  /** The binding's number for a type. */
+  public static int idOf(Primitive type) {
     return switch (type) {
       case BYTE -> Binding.TYPE_BYTE;
       case SHORT -> Binding.TYPE_SHORT;

@@ -12,7 +12,10 @@ import java.util.List;
 public final class Failures {
   private static final int EXIT_CODE = 1;
   private static final List<String> PACKAGES =
-      List.of("io.github.rankgauge.mpi.", "io.github.rankgauge.monitor.");
+      List.of(
+          "io.github.rankgauge.mpi.",
+          "io.github.rankgauge.monitor.",
+          "io.github.rankgauge.collectives.");
 
   private Failures() {}
 

@@ -107,7 +107,8 @@ public final class Session {
     }
   }
 
-  boolean isConcurrent() {
+  /** Whether several threads may be in MPI at once. */
+  public boolean isConcurrent() {
     return concurrent;
   }
 

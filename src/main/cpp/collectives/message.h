@@ -1,0 +1,118 @@
+// Stretches of memory that travel as one message of bytes.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "mpi/convert.h"
+
+namespace rankgauge::collectives {
+
+// Where each rank's block lies.
+struct Layout {
+  char* base;
+  const int64_t* bytes;
+  const int64_t* offsets;
+  int size;
+
+  // Any whole number stands for the rank that it is modulo the size.
+  int wrap(int rank) const { return (rank % size + size) % size; }
+  char* at(int rank) const { return base + offsets[rank]; }
+  int64_t largest() const { return *std::max_element(bytes, bytes + size); }
+};
+
+class Message {
+ public:
+  Message() = default;
+
+  // The blocks of so many ranks, from one on.
+  Message(const Layout& blocks, int first, int count) {
+    for (int i = 0; i < count; ++i) {
+      const int rank = blocks.wrap(first + i);
+      add(blocks.at(rank), blocks.bytes[rank]);
+    }
+  }
+
+  void add(char* start, int64_t bytes) {
+    if (bytes == 0) return;
+    if (!parts_.empty() && parts_.back().start + parts_.back().bytes == start) {
+      parts_.back().bytes += bytes;
+    } else {
+      parts_.push_back({start, bytes});
+    }
+    bytes_ += bytes;
+  }
+
+  int64_t bytes() const { return bytes_; }
+
+  // Calls visit(start, bytes) for what lies within so many bytes from a position on.
+  template <class Visit>
+  void forEachPart(int64_t from, int64_t most, Visit visit) const {
+    for (const Part& part : parts_) {
+      const int64_t bytes = std::min(part.bytes - from, most);
+      if (bytes > 0) {
+        visit(part.start + from, bytes);
+        most -= bytes;
+      }
+      from = std::max<int64_t>(from - part.bytes, 0);
+    }
+  }
+
+  Message slice(int64_t from, int64_t most) const {
+    Message part;
+    forEachPart(from, most, [&part](char* start, int64_t bytes) { part.add(start, bytes); });
+    return part;
+  }
+
+ private:
+  friend class Described;
+
+  struct Part {
+    char* start;
+    int64_t bytes;
+  };
+
+  std::vector<Part> parts_;
+  int64_t bytes_ = 0;
+};
+
+// A message as MPI takes it. MPI keeps a freed type alive for the operations that use it.
+class Described {
+ public:
+  explicit Described(const Message& message) {
+    constexpr int64_t kLongest = 1 << 30;
+    if (message.parts_.empty()) return;
+    data = message.parts_[0].start;
+    if (message.parts_.size() == 1 && message.bytes() <= kLongest) {
+      count = static_cast<int>(message.bytes());
+      return;
+    }
+    std::vector<int> lengths;
+    std::vector<MPI_Aint> offsets;
+    for (const Message::Part& part : message.parts_) {
+      for (int64_t done = 0; done < part.bytes; done += kLongest) {
+        lengths.push_back(static_cast<int>(std::min(kLongest, part.bytes - done)));
+        offsets.push_back(part.start + done - data);
+      }
+    }
+    PMPI_Type_create_hindexed(static_cast<int>(lengths.size()), lengths.data(), offsets.data(),
+                              MPI_BYTE, &type);
+    PMPI_Type_commit(&type);
+    count = 1;
+  }
+
+  ~Described() {
+    if (type != MPI_BYTE) PMPI_Type_free(&type);
+  }
+  Described(const Described&) = delete;
+  Described& operator=(const Described&) = delete;
+
+  // Both ends know that a message is empty, so neither waits for it.
+  int peer(int rank) const { return count == 0 ? MPI_PROC_NULL : rank; }
+
+  char* data = nullptr;
+  int count = 0;
+  MPI_Datatype type = MPI_BYTE;
+};
+
+}  // namespace rankgauge::collectives

@@ -1,0 +1,348 @@
+package io.github.rankgauge.collectives;
+
+import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.memory.internal.Primitive;
+import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.mpi.Blocks;
+import io.github.rankgauge.mpi.Comm;
+import io.github.rankgauge.mpi.MpiException;
+import io.github.rankgauge.mpi.Op;
+import io.github.rankgauge.mpi.ValueAt;
+import io.github.rankgauge.mpi.internal.Call;
+import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.natives.Binding;
+import io.github.rankgauge.natives.Pause;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Faster forms of a communicator's blocking collectives, with the same arguments and results.
+ * Within a node they pass through shared memory.
+ *
+ * <pre>{@code
+ * try (Collectives fast = Collectives.on(world)) {
+ *   double sum = fast.allReduce(part, Op.SUM);
+ * }
+ * }</pre>
+ *
+ * <p>The algorithm is the one that the call names, or else the one that a setting forces, a rules
+ * file gives, or Rankgauge chooses. Every rank must make the same calls, with the same choice.
+ */
+public final class Collectives implements AutoCloseable {
+  private final Comm comm;
+  private final Communicator core;
+  private final Engine engine;
+  private final Selection selection;
+  private final boolean concurrent;
+  private final AtomicBoolean busy = new AtomicBoolean();
+  private final Turn endOfTurn = () -> busy.set(false);
+  private Blocks equalBlocks;
+  private boolean closed;
+
+  private Collectives(Comm parent) {
+    comm = parent.duplicate();
+    core = Communicator.of(comm);
+    concurrent = core.session().isConcurrent();
+    engine = new Engine(core);
+    equalBlocks = Blocks.of(new long[comm.size()]);
+    try {
+      selection = Selection.agreedOn(comm, engine.geometry);
+    } catch (RuntimeException refused) {
+      close();
+      throw refused;
+    }
+  }
+
+  /**
+   * Reads the settings and the rules, and sets up the shared memory. Collective.
+   *
+   * @throws IllegalArgumentException on every rank, if they are wrong or differ between ranks
+   */
+  public static Collectives on(Comm comm) {
+    try (Pause pause = new Pause()) {
+      return new Collectives(Objects.requireNonNull(comm, "The communicator is null"));
+    }
+  }
+
+  /** The algorithms that can run on these ranks. */
+  public List<Algorithm> algorithms(Operation operation) {
+    return operation.algorithms().stream()
+        .filter(any -> any != Algorithm.IGNORE && engine.geometry.obstacleTo(any) == null)
+        .toList();
+  }
+
+  /** The value of each setting {@code rankgauge.OPERATION.NAME}, by name. */
+  public Map<String, String> parameters(Operation operation) {
+    return Forced.parameters(operation, selection.forced(operation));
+  }
+
+  /** What a call of that {@linkplain Operation size} would run if it named nothing, and why. */
+  public Decision explain(Operation operation, long bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("The size " + bytes + " is negative");
+    }
+    return selection.decide(operation, bytes);
+  }
+
+  /** Puts each rank's buffer in its block on every rank. What lies between the blocks stays. */
+  public void allGatherV(Buffer send, Buffer receive, Blocks blocks) {
+    allGatherV(send, receive, blocks, Choice.OPEN);
+  }
+
+  /** By a named algorithm. */
+  public void allGatherV(Buffer send, Buffer receive, Blocks blocks, Choice choice) {
+    gather(given(send), receive, given(blocks), choice);
+  }
+
+  /** In place: this rank's block is in the buffer already. */
+  public void allGatherV(Buffer data, Blocks blocks) {
+    allGatherV(data, blocks, Choice.OPEN);
+  }
+
+  /** In place, by a named algorithm. */
+  public void allGatherV(Buffer data, Blocks blocks, Choice choice) {
+    gather(null, data, given(blocks), choice);
+  }
+
+  /** Lines up the ranks' buffers in every rank's {@code receive}. */
+  public void allGather(Buffer send, Buffer receive) {
+    allGather(send, receive, Choice.OPEN);
+  }
+
+  /** By a named algorithm. */
+  public void allGather(Buffer send, Buffer receive, Choice choice) {
+    gather(given(send), receive, null, choice);
+  }
+
+  /** In place: the buffer has an equal block for each rank, and this rank's is there already. */
+  public void allGather(Buffer data) {
+    allGather(data, Choice.OPEN);
+  }
+
+  /** In place, by a named algorithm. */
+  public void allGather(Buffer data, Choice choice) {
+    gather(null, data, null, choice);
+  }
+
+  /** Reduces each element of {@code send} over all ranks into {@code receive}. */
+  public void allReduce(Buffer send, Buffer receive, Op op) {
+    allReduce(send, receive, op, Choice.OPEN);
+  }
+
+  /** By a named algorithm. */
+  public void allReduce(Buffer send, Buffer receive, Op op, Choice choice) {
+    if (!reduce(given(send), receive, given(op), choice)) {
+      comm.allReduce(send, receive, op);
+    }
+  }
+
+  /** Replaces each element with its reduction over all ranks. */
+  public void allReduce(Buffer data, Op op) {
+    allReduce(data, op, Choice.OPEN);
+  }
+
+  /** In place, by a named algorithm. */
+  public void allReduce(Buffer data, Op op, Choice choice) {
+    if (!reduce(null, data, given(op), choice)) {
+      comm.allReduce(data, op);
+    }
+  }
+
+  /** The reduction of one value from each rank. */
+  public int allReduce(int value, Op op) {
+    if (!Engine.combines(given(op), Primitive.INT)) {
+      return comm.allReduce(value, op);
+    }
+    try (Call call = core.call()) {
+      call.words().putInt(0, value);
+      return reduceWord(call, Primitive.INT, op).getInt(0);
+    }
+  }
+
+  /** The reduction of one value from each rank. */
+  public long allReduce(long value, Op op) {
+    if (!Engine.combines(given(op), Primitive.LONG)) {
+      return comm.allReduce(value, op);
+    }
+    try (Call call = core.call()) {
+      call.words().putLong(0, value);
+      return reduceWord(call, Primitive.LONG, op).getLong(0);
+    }
+  }
+
+  /** The reduction of one value from each rank. */
+  public double allReduce(double value, Op op) {
+    if (!Engine.combines(given(op), Primitive.DOUBLE)) {
+      return comm.allReduce(value, op);
+    }
+    try (Call call = core.call()) {
+      call.words().putDouble(0, value);
+      return reduceWord(call, Primitive.DOUBLE, op).getDouble(0);
+    }
+  }
+
+  /** The least or the greatest of the ranks' values, and where it is. */
+  public ValueAt allReduce(ValueAt value, Op op) {
+    return comm.allReduce(value, op);
+  }
+
+  /** Copies the root's buffer to every rank's, which must have the same size. */
+  public void broadcast(Buffer data, int root) {
+    broadcast(data, root, Choice.OPEN);
+  }
+
+  /** By a named algorithm. */
+  public void broadcast(Buffer data, int root, Choice choice) {
+    try (Call call = core.call();
+        Turn turn = takeTurn()) {
+      Span span = call.spanOf(data);
+      Choice chosen = choose(call, Operation.BROADCAST, span.dataBytes(), choice);
+      check(call, engine.broadcast(call, chosen, span, core.member(root)));
+    }
+  }
+
+  /** Returns when every rank has called it. */
+  public void barrier() {
+    barrier(Choice.OPEN);
+  }
+
+  /** By a named algorithm. */
+  public void barrier(Choice choice) {
+    try (Call call = core.call();
+        Turn turn = takeTurn()) {
+      check(call, engine.barrier(choose(call, Operation.BARRIER, 0, choice)));
+    }
+  }
+
+  /** Frees the memory and the private communicators. Collective; closing twice does nothing. */
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    boolean mpiRuns = !core.session().hasEnded();
+    try (Pause pause = new Pause()) {
+      try (Call call = mpiRuns ? core.call() : null;
+          Turn turn = takeTurn()) {
+        closed = true;
+        engine.free(mpiRuns);
+      }
+      comm.close();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "Collectives[rank " + comm.rank() + " of " + comm.size() + "]";
+  }
+
+  /** A null {@code send} means in place, and null blocks equal ones. */
+  private void gather(
+      @Nullable Buffer send, Buffer receive, @Nullable Blocks given, Choice choice) {
+    try (Call call = core.call();
+        Turn turn = takeTurn()) {
+      Span to = call.spanOf(receive);
+      Span from = send == null ? null : call.spanOf(send);
+      Blocks blocks = given == null ? equalBlocks(call, from, to) : given;
+      long bytes = engine.prepareGather(call, from, to, blocks);
+      Choice chosen =
+          choose(call, given == null ? Operation.ALLGATHER : Operation.ALLGATHERV, bytes, choice);
+      check(call, engine.allGather(call, chosen, from, to, blocks, given == null));
+    }
+  }
+
+  private Blocks equalBlocks(Call call, @Nullable Span from, Span to) {
+    if (from == null && to.size() % comm.size() != 0) {
+      throw call.refusal(
+          "the buffer " + to + " does not divide into " + comm.size() + " equal blocks");
+    }
+    long count =
+        from == null
+            ? to.size() / comm.size()
+            : from.dataBytes() / Math.max(1, to.type().dataBytes());
+    if (equalBlocks.count(0) != count) {
+      equalBlocks = Blocks.of(LongStream.generate(() -> count).limit(comm.size()).toArray());
+    }
+    return equalBlocks;
+  }
+
+  /** Returns false, with nothing done, for what the library must do or refuse. */
+  private boolean reduce(@Nullable Buffer send, Buffer receive, Op op, Choice choice) {
+    try (Call call = core.call();
+        Turn turn = takeTurn()) {
+      Span to = call.spanOf(receive);
+      Span from = send == null ? null : call.spanOf(send);
+      Choice chosen =
+          choose(call, Operation.ALLREDUCE, (from == null ? to : from).dataBytes(), choice);
+      if (!Engine.combines(op, to.type())
+          || (from != null && (from.type() != to.type() || from.size() > to.size()))) {
+        return false;
+      }
+      check(call, engine.allReduce(call, chosen, from, to, op));
+      return true;
+    }
+  }
+
+  private ByteBuffer reduceWord(Call call, Primitive type, Op op) {
+    try (Turn turn = takeTurn()) {
+      Choice chosen = selection.decide(Operation.ALLREDUCE, type.bytes()).choice();
+      check(call, engine.allReduce(chosen, Binding.IN_PLACE, call.out(), 1, type, op));
+      return call.words();
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private Choice choose(Call call, Operation operation, long bytes, Choice named) {
+    Algorithm algorithm = given(named).algorithm();
+    if (algorithm == Algorithm.IGNORE) {
+      Choice selected = selection.decide(operation, bytes).choice();
+      return named == Choice.OPEN ? selected : named.over(selected);
+    }
+    String obstacle =
+        operation.has(algorithm)
+            ? engine.geometry.obstacleTo(algorithm)
+            : operation.lacks(algorithm);
+    if (obstacle != null) {
+      throw call.refusal(obstacle);
+    }
+    return named;
+  }
+
+  private void check(Call call, int code) {
+    if (code == Binding.OUT_OF_STEP) {
+      throw new MpiException(
+          core.session()
+              .explain("another rank has made a different call, or one of another size or root"));
+    }
+    call.check(code);
+  }
+
+  /** The engine serves one thread at a time. Below {@code MULTIPLE}, MPI's gate sees to that. */
+  private @Nullable Turn takeTurn() {
+    if (concurrent && !busy.compareAndSet(false, true)) {
+      throw new IllegalStateException(
+          core.session().explain("another thread is in a call of these collectives"));
+    } else if (closed) {
+      busy.set(false);
+      throw new IllegalStateException(core.session().explain("the collectives are closed"));
+    }
+    return concurrent ? endOfTurn : null;
+  }
+
+  private <T> T given(@Nullable T argument) {
+    if (argument == null) {
+      throw new NullPointerException(core.session().explain("an argument is null"));
+    }
+    return argument;
+  }
+
+  private interface Turn extends AutoCloseable {
+    @Override
+    void close();
+  }
+}

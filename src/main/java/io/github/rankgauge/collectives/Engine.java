@@ -1,0 +1,229 @@
+package io.github.rankgauge.collectives;
+
+import io.github.rankgauge.internal.Internals;
+import io.github.rankgauge.memory.Longs;
+import io.github.rankgauge.memory.Memory;
+import io.github.rankgauge.memory.internal.Primitive;
+import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.Type;
+import io.github.rankgauge.mpi.Blocks;
+import io.github.rankgauge.mpi.Op;
+import io.github.rankgauge.mpi.internal.Call;
+import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.mpi.internal.Datatypes;
+import io.github.rankgauge.natives.Binding;
+import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a call's buffers, and hands their bytes to the native algorithms. */
+final class Engine {
+  private static final VarHandle OP_ID = Internals.field(Op.class, "id", int.class);
+  private static final VarHandle OP_PRIMITIVES = Internals.field(Op.class, "primitives", int.class);
+
+  final Geometry geometry;
+
+  private final long handle;
+  private final int rank;
+  private final int size;
+
+  /** Each block's bytes and then its offset, kept from call to call. */
+  private final Longs table;
+
+  private @Nullable Blocks tabulated;
+  private long tabulatedUnit;
+  private boolean tabulatedPacked;
+  private long tabulatedBytes;
+
+  /** Collective, on a communicator that nothing else uses. */
+  Engine(Communicator comm) {
+    rank = comm.rank();
+    size = comm.size();
+    table = Memory.host().longs(2L * size);
+    try (Call call = comm.call()) {
+      call.check(Binding.createEngine(comm.handle(), call.out()));
+      handle = call.word(0);
+      geometry = new Geometry(size, (int) call.word(1), (int) call.word(2), call.word(3) != 0);
+    }
+  }
+
+  /** Whether the engine has a loop for this operator and these elements. */
+  static boolean combines(Op op, Type type) {
+    return type instanceof Primitive primitive
+        && ((int) OP_PRIMITIVES.get(op) >> primitive.ordinal() & 1) != 0;
+  }
+
+  void free(boolean mpiRuns) {
+    Binding.freeEngine(handle, mpiRuns);
+  }
+
+  /** Checks an allgather's arguments, and returns the mean bytes of a block. */
+  long prepareGather(Call call, @Nullable Span from, Span to, Blocks blocks) {
+    if (blocks.size() != size) {
+      throw call.refusal(size + " ranks need as many blocks, not " + blocks.size());
+    } else if (blocks.extent() > to.size()) {
+      throw call.refusal("the buffer " + to + " is too small for blocks up to " + blocks.extent());
+    }
+    long unit = to.type().dataBytes();
+    if (from != null && from.type().element() != to.type().element()) {
+      throw call.refusal("the buffers " + from + " and " + to + " differ in type");
+    } else if (from != null && from.dataBytes() != blocks.count(rank) * unit) {
+      throw call.refusal(
+          "this rank has " + from + ", but its block has " + blocks.count(rank) + " elements");
+    }
+    tabulate(blocks, unit, !isDense(to));
+    return tabulatedBytes / size;
+  }
+
+  /** Follows {@link #prepareGather}. With no {@code from}, it is in place. */
+  int allGather(
+      Call call, Choice choice, @Nullable Span from, Span to, Blocks blocks, boolean equal) {
+    int algorithm = choice.algorithm().id();
+    if (algorithm < Binding.BY_LIBRARY) {
+      Binding.shapeEngine(handle, choice.segmentSize(), choice.treeFanout(), choice.chainFanout());
+    }
+    // What lies between the blocks stays, so a heap array's room begins as its copy.
+    Span room = call.updatable(to);
+    Span own = from == null ? null : call.readableBeside(from, to);
+    int code;
+    if (isDense(to) && (own == null || isDense(own))) {
+      code =
+          Binding.engineAllGather(
+              handle,
+              algorithm,
+              own == null ? Binding.IN_PLACE : own.address(),
+              room.address(),
+              Span.of(table).address(),
+              equal);
+    } else {
+      code = allGatherPacked(call, algorithm, own, room, blocks, equal);
+    }
+    Reference.reachabilityFence(own);
+    for (int block = 0; to.isOnHeap() && block < size; block++) {
+      call.deliver(room, to, blocks.offset(block), blocks.count(block));
+    }
+    Reference.reachabilityFence(room);
+    return code;
+  }
+
+  int allReduce(Call call, Choice choice, @Nullable Span from, Span to, Op op) {
+    long count = from == null ? to.size() : from.size();
+    Span own = from == null ? null : call.readableBeside(from, to);
+    Span room = from == null ? call.updatable(to) : call.writable(to);
+    int code =
+        allReduce(
+            choice,
+            own == null ? Binding.IN_PLACE : own.address(),
+            room.address(),
+            count,
+            (Primitive) to.type(),
+            op);
+    Reference.reachabilityFence(own);
+    call.deliver(room, to, 0, count);
+    return code;
+  }
+
+  int allReduce(Choice choice, long send, long receive, long count, Primitive type, Op op) {
+    return Binding.engineAllReduce(
+        handle,
+        choice.algorithm().id(),
+        send,
+        receive,
+        count,
+        Datatypes.idOf(type),
+        (int) OP_ID.get(op));
+  }
+
+  int broadcast(Call call, Choice choice, Span data, int root) {
+    Span room = root == rank ? call.readable(data) : call.writable(data);
+    Span bytes = isDense(room) ? room : Span.allocate(Primitive.BYTE, room.dataBytes());
+    if (root == rank && !isDense(room)) {
+      repack(call, true, room, bytes.address());
+    }
+    int code =
+        Binding.engineBroadcast(
+            handle, choice.algorithm().id(), bytes.address(), room.dataBytes(), root);
+    if (root != rank && !isDense(room)) {
+      repack(call, false, room, bytes.address());
+    }
+    if (!isDense(room)) {
+      bytes.close();
+    }
+    call.deliver(root == rank ? data : room, data, 0, data.size());
+    return code;
+  }
+
+  int barrier(Choice choice) {
+    return Binding.engineBarrier(handle, choice.algorithm().id());
+  }
+
+  /** Ranks may lay the same data out differently, so what travels has no gaps. */
+  private int allGatherPacked(
+      Call call, int algorithm, @Nullable Span own, Span room, Blocks blocks, boolean equal) {
+    boolean staged = !isDense(room);
+    Span all = staged ? Span.allocate(Primitive.BYTE, tabulatedBytes) : room;
+    Span ownBytes = Span.allocate(Primitive.BYTE, own == null ? 0 : own.dataBytes());
+    if (own == null) {
+      repack(call, true, blockOf(room, blocks, rank), all.address() + table.get(size + rank));
+    } else {
+      repack(call, true, own, ownBytes.address());
+    }
+    int code =
+        Binding.engineAllGather(
+            handle,
+            algorithm,
+            own == null ? Binding.IN_PLACE : ownBytes.address(),
+            all.address(),
+            Span.of(table).address(),
+            equal);
+    ownBytes.close();
+    if (staged) {
+      for (int block = 0; block < size; block++) {
+        repack(call, false, blockOf(room, blocks, block), all.address() + table.get(size + block));
+      }
+      all.close();
+    }
+    return code;
+  }
+
+  private static Span blockOf(Span span, Blocks blocks, int block) {
+    return span.slice(blocks.count(block) == 0 ? 0 : blocks.offset(block), blocks.count(block));
+  }
+
+  private void repack(Call call, boolean packs, Span loose, long packed) {
+    if (loose.dataBytes() > 0) {
+      call.check(
+          Binding.repack(
+              handle,
+              packs,
+              loose.address(),
+              loose.size(),
+              call.typeOf(loose),
+              packed,
+              loose.dataBytes()),
+          loose);
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private void tabulate(Blocks blocks, long unit, boolean packed) {
+    if (blocks == tabulated && unit == tabulatedUnit && packed == tabulatedPacked) {
+      return;
+    }
+    tabulatedBytes = 0;
+    for (int block = 0; block < size; block++) {
+      long bytes = blocks.count(block) * unit;
+      table.set(block, bytes);
+      table.set(
+          size + block, packed ? tabulatedBytes : bytes == 0 ? 0 : blocks.offset(block) * unit);
+      tabulatedBytes += bytes;
+    }
+    tabulated = blocks;
+    tabulatedUnit = unit;
+    tabulatedPacked = packed;
+  }
+
+  private static boolean isDense(Span span) {
+    return !span.isSelection() && span.type().dataBytes() == span.type().extent();
+  }
+}

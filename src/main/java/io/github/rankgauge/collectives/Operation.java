@@ -1,0 +1,59 @@
+package io.github.rankgauge.collectives;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/**
+ * The calls of {@link Collectives}. The size of a call is its buffer's bytes, and for the two
+ * allgathers the mean of the blocks' bytes.
+ */
+public enum Operation {
+  /** It alone has the algorithms over messages. */
+  ALLGATHERV,
+  /** With equal blocks. */
+  ALLGATHER,
+  /** Operators of one's own, and those on records, are always left to the library. */
+  ALLREDUCE,
+  /** From any root. */
+  BROADCAST,
+  /** Its size is 0. */
+  BARRIER;
+
+  /** The algorithms that it has, {@link Algorithm#IGNORE} first. */
+  public List<Algorithm> algorithms() {
+    return Arrays.stream(Algorithm.values()).filter(this::has).toList();
+  }
+
+  /** Its name in settings, such as {@code allreduce}. */
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  boolean has(Algorithm algorithm) {
+    return this == ALLGATHERV
+        || algorithm == Algorithm.IGNORE
+        || algorithm.compareTo(Algorithm.LIBRARY) >= 0;
+  }
+
+  Algorithm algorithm(String idOrName) {
+    String wanted = idOrName.strip();
+    return algorithms().stream()
+        .filter(
+            any -> wanted.equalsIgnoreCase(any.name()) || wanted.equals(Integer.toString(any.id())))
+        .findAny()
+        .orElseThrow(() -> new IllegalArgumentException(lacks(wanted)));
+  }
+
+  String lacks(Object algorithm) {
+    return "%s has no algorithm '%s'; it has %s"
+        .formatted(
+            this,
+            algorithm,
+            algorithms().stream()
+                .map(any -> any.id() + " " + any)
+                .collect(Collectors.joining(", ")));
+  }
+}

@@ -1,0 +1,109 @@
+package io.github.rankgauge.mpi.internal;
+
+import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.memory.Bytes;
+import io.github.rankgauge.memory.internal.Buffers;
+import io.github.rankgauge.memory.internal.Primitive;
+import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.mpi.Comm;
+import io.github.rankgauge.natives.Binding;
+
+/**
+ * A collective on data with a known result, for timing; see trials.cpp. Any other way to make the
+ * same call can be checked on its buffers.
+ */
+public final class Trial {
+  private final Communicator comm;
+  private final Kind kind;
+  private final int bytes;
+  private final Span send;
+  private final Span receive;
+
+  /** MPI's collectives. */
+  public enum Kind {
+    BARRIER(Binding.TRY_BARRIER),
+    BROADCAST(Binding.TRY_BROADCAST),
+    REDUCE(Binding.TRY_REDUCE),
+    ALLREDUCE(Binding.TRY_ALL_REDUCE),
+    SCAN(Binding.TRY_SCAN),
+    REDUCE_SCATTER(Binding.TRY_REDUCE_SCATTER),
+    GATHER(Binding.TRY_GATHER),
+    GATHERV(Binding.TRY_GATHER_V),
+    SCATTER(Binding.TRY_SCATTER),
+    SCATTERV(Binding.TRY_SCATTER_V),
+    ALLGATHER(Binding.TRY_ALL_GATHER),
+    ALLGATHERV(Binding.TRY_ALL_GATHER_V),
+    ALLTOALL(Binding.TRY_ALL_TO_ALL),
+    ALLTOALLV(Binding.TRY_ALL_TO_ALL_V);
+
+    private final int id;
+
+    Kind(int id) {
+      this.id = id;
+    }
+
+    /** The size that each of the two buffers must have. */
+    public long bufferBytes(int ranks, long bytes) {
+      return compareTo(REDUCE_SCATTER) < 0 ? bytes : ranks * bytes;
+    }
+  }
+
+  /** {@code bytes} is the size of the data, or of a block. The buffers are off the heap. */
+  public Trial(Comm comm, Kind kind, long bytes, Bytes send, Bytes receive) {
+    this.comm = Communicator.of(comm);
+    this.kind = kind;
+    this.bytes = Math.toIntExact(bytes);
+    int needed = Math.toIntExact(kind.bufferBytes(comm.size(), bytes));
+    this.send = Span.of(send.slice(0, needed));
+    this.receive = Span.of(receive.slice(0, needed));
+  }
+
+  /** Whether the data are doubles, which are summed, or else bytes, under exclusive or. */
+  public boolean holdsDoubles() {
+    return bytes % Double.BYTES == 0;
+  }
+
+  /** The first so many blocks of what is sent, as buffer of the data's type. */
+  public Buffer sent(int blocks) {
+    return view(send, blocks);
+  }
+
+  /** Likewise, of what is received. */
+  public Buffer received(int blocks) {
+    return view(receive, blocks);
+  }
+
+  /** Makes the library's call from C, so many times. */
+  public void runInC(long times) {
+    runInC(comm, 0, times);
+  }
+
+  /** On a communicator of the same ranks. See the binding for {@code ignoredType}. */
+  public void runInC(Communicator on, long ignoredType, long times) {
+    on.session()
+        .check(
+            Binding.runTrial(
+                kind.id,
+                send.address(),
+                receive.address(),
+                bytes,
+                ignoredType,
+                on.handle(),
+                times));
+  }
+
+  /** Fills in the data, and clears the result. */
+  public void prepare() {
+    Binding.prepareTrial(kind.id, send.address(), receive.address(), bytes, comm.handle());
+  }
+
+  /** Whether this rank has the result of one call, whose root was the last rank. */
+  public boolean isRight() {
+    return Binding.isTrialRight(kind.id, receive.address(), bytes, comm.handle());
+  }
+
+  private Buffer view(Span span, int blocks) {
+    Primitive element = holdsDoubles() ? Primitive.DOUBLE : Primitive.BYTE;
+    return Buffers.over(Span.borrow(element, span.address(), bytes / element.bytes() * blocks));
+  }
+}
