@@ -97,7 +97,8 @@ foreach(family IN LISTS FAMILIES)
     ${CPP}/mpi/communicators.cpp ${CPP}/mpi/datatypes.cpp ${CPP}/mpi/exchanges.cpp
     ${CPP}/mpi/lifecycle.cpp ${CPP}/mpi/monitoring.cpp ${CPP}/mpi/operators.cpp
     ${CPP}/mpi/point_to_point.cpp ${CPP}/mpi/reductions.cpp ${CPP}/mpi/requests.cpp
-    ${CPP}/mpi/trials.cpp ${CPP}/mpi/windows.cpp ${CPP}/mpi/yardsticks.cpp
+    ${CPP}/mpi/trials.cpp ${CPP}/mpi/variables.cpp ${CPP}/mpi/windows.cpp
+    ${CPP}/mpi/yardsticks.cpp
     ${CPP}/collectives/board.cpp ${CPP}/collectives/combine.cpp ${CPP}/collectives/engine.cpp
     ${CPP}/collectives/point_to_point.cpp ${CPP}/collectives/two_level.cpp
     ${CPP}/collectives/within_node.cpp)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdlib>
 
 namespace rankgauge::collectives {
@@ -97,10 +98,11 @@ void Board::awaitReaders() {
 }
 
 void Board::claimNextSlot(int64_t bytes) {
-  static const int64_t kMost = getenv("X_CLAIM") ? atol(getenv("X_CLAIM")) : 4096;
-  static const int64_t kFirst = getenv("X_FIRST") ? atol(getenv("X_FIRST")) : 64;
+  // Not the mark's line, which the others may be watching. Past 2 KiB this costs more than it
+  // saves.
+  const int64_t end = std::min<int64_t>(bytes + offsetof(Slot, data), 2048);
   const char* start = reinterpret_cast<const char*>(&slotOf(rank_, step_ + 1));
-  for (int64_t at = kFirst; at < std::min(bytes + 16, kMost); at += 64) {
+  for (int64_t at = 64; at < end; at += 64) {
 #ifdef __x86_64__
     asm volatile("prefetchw %0" : : "m"(start[at]));
 #else

@@ -204,6 +204,14 @@ void allReduceInC(int64_t send, int64_t receive, int doubles, int64_t comm,
 // Sends a message to oneself and receives it, through MPI_ or, past any probe, through PMPI_.
 void selfMessagesInC(bool throughProbe, int64_t repetitions) noexcept;
 
+// variables.cpp: control variables whose values are ints.
+
+// A line for each value that it may take: the number, a space, and its name.
+const char* variableChoices(const char* name) noexcept;
+// -1 if there is no such variable.
+int readVariable(const char* name) noexcept;
+bool writeVariable(const char* name, int value) noexcept;
+
 // trials.cpp: a collective from C, on data with a known result. `bytes` is the size of the buffer,
 // or of each rank's block. It holds doubles if it can, which are summed, and otherwise bytes, which
 // are combined by exclusive or. The first root is the last rank, and each repetition has the next.

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.rankgauge.collectives.AlgorithmsTest;
 import io.github.rankgauge.mpi.Mpi;
 import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.Scenarios;
 import io.github.rankgauge.testing.Site;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,6 +54,14 @@ class ClusterTest {
     assertCrashIsReported(
         within("two-nodes", Job.measured("out"), site.launchAcrossNodes(3), program, "crash"));
     assertThat(Job.report(folder.resolve("out")).get("nodeOfRank")).hasToString("[0,0,1]");
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.github.rankgauge.testing.Site#all")
+  void theCollectivesAreRightOnTwoNodes(Site site) throws Exception {
+    Scenarios.check(
+        AlgorithmsTest.class,
+        within("two-nodes", site.launchAcrossNodes(4), Scenarios.command(AlgorithmsTest.class)));
   }
 
   @Test

@@ -27,7 +27,15 @@ class ExamplesTest {
   @ParameterizedTest
   @CsvSource({"HaloStencil, 1", "HaloStencil, 4", "ConjugateGradient, 1", "ConjugateGradient, 3"})
   void aSolverPassesItsOwnCheck(String name, int ranks) throws Exception {
-    Job job = Job.in(folder, Job.mpirun(ranks), Job.jvm("-cp", Job.CLI_JAR, example(name)));
+    Job job =
+        Job.in(
+            folder,
+            Job.mpirun(ranks),
+            Job.jvm(
+                "-cp",
+                Job.CLI_JAR,
+                example(name),
+                name.startsWith("Conjugate") ? List.of(60) : List.of()));
     String out = job.run().succeeded().out();
     assertThat(out).contains(" error ");
     assertThat(out.contains("times the machine's bound")).isEqualTo(name.startsWith("Conjugate"));

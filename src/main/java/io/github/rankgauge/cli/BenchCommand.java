@@ -113,7 +113,7 @@ final class BenchCommand extends ParallelCommand {
       return makeTables();
     }
     if (is(Benchmark.COLLECTIVES)) {
-      Startup.keepDirectCopies();
+      leaveMpiAsInC();
     }
     boolean withTheirs = is(Benchmark.BINDING) && OpenMpiJava.isPresent();
     if (withTheirs) {
@@ -169,7 +169,7 @@ final class BenchCommand extends ParallelCommand {
   }
 
   private int makeTables() {
-    Startup.keepDirectCopies();
+    leaveMpiAsInC();
     try {
       return runOnRanks();
     } catch (MpiException missing) {

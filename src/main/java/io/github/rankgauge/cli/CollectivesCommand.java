@@ -8,7 +8,6 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,11 +29,6 @@ final class CollectivesCommand extends ParallelCommand {
   @Override
   public Integer call() {
     return runOnRanks();
-  }
-
-  @Override
-  Optional<String> objection(Comm world) {
-    return Optional.empty();
   }
 
   @Override

@@ -30,6 +30,7 @@ import picocli.CommandLine.TypeConversionException;
       BenchCommand.class,
       PredictCommand.class,
       CollectivesCommand.class,
+      TuneCommand.class,
       ShellCommand.class
     },
     mixinStandardHelpOptions = true,

@@ -3,7 +3,9 @@ package io.github.rankgauge.cli;
 import io.github.rankgauge.collectives.Collectives;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.Mpi;
+import io.github.rankgauge.mpi.ThreadLevel;
 import io.github.rankgauge.mpi.internal.Agreement;
+import io.github.rankgauge.mpi.internal.Startup;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -16,17 +18,27 @@ import picocli.CommandLine.Spec;
 abstract class ParallelCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
 
+  private ThreadLevel level = ThreadLevel.FUNNELED;
   private int exitCode = ExitCode.OK;
 
   /** What is wrong with the options, as far as this rank can tell before any work. */
-  abstract Optional<String> objection(Comm world);
+  Optional<String> objection(Comm world) {
+    return Optional.empty();
+  }
 
   /** A {@link CommandException} may be thrown by all ranks alike, or after the last collective. */
   abstract void work(Comm world) throws Exception;
 
+  /** For a command that measures MPI itself: it will run as it does in a plain C program. */
+  final void leaveMpiAsInC() {
+    Startup.keepDirectCopies();
+    // Above this, Open MPI takes locks.
+    level = ThreadLevel.SINGLE;
+  }
+
   /** Starts MPI, and returns the exit code. */
   final int runOnRanks() {
-    Mpi.run(mpi -> exitCode = attempt(mpi.world(), () -> objection(mpi.world())));
+    Mpi.run(level, mpi -> exitCode = attempt(mpi.world(), () -> objection(mpi.world())));
     return exitCode;
   }
 

@@ -1,5 +1,6 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.internal.Shell;
 import io.github.rankgauge.natives.NativeLibraries;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -38,8 +39,7 @@ final class ProbeCommand implements Callable<Integer> {
       StagedProbe probe = StagedProbe.forRunIn(folder.path(), options, spec.commandLine().getErr());
       PrintWriter out = spec.commandLine().getOut();
       for (Map.Entry<String, String> variable : probe.environment(true).entrySet()) {
-        out.println(
-            "export " + variable.getKey() + "='" + variable.getValue().replace("'", "'\\''") + "'");
+        out.println("export " + variable.getKey() + "=" + Shell.quoted(variable.getValue()));
       }
       out.flush();
       return ExitCode.OK;

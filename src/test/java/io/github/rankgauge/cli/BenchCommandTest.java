@@ -43,6 +43,14 @@ class BenchCommandTest {
   }
 
   @Test
+  void everyAlgorithmIsTimedBesideC() throws Exception {
+    Job job =
+        Job.in(folder, Job.mpirun(2), Job.rankgauge("bench collectives --sizes 12 --format json"));
+    assertThat(job.run().json().findValuesAsText("name"))
+        .contains("allgatherv", "allgatherv bruck", "allreduce shared", "barrier two_level");
+  }
+
+  @Test
   void aTeamIsTimedBesideOpenMp() throws Exception {
     Job job = Job.in(folder, Job.RANKGAUGE, "bench", "team", "--threads", 1, "--format", "json");
     assertThat(job.run().json().findValuesAsText("name"))

@@ -63,7 +63,12 @@ public final class Trial {
     return bytes % Double.BYTES == 0;
   }
 
-  /** The first so many blocks of what is sent, as buffer of the data's type. */
+  /** The elements in the data, or in a block. */
+  public int count() {
+    return holdsDoubles() ? bytes / Double.BYTES : bytes;
+  }
+
+  /** The first so many blocks of what is sent, as a buffer of the data's type. */
   public Buffer sent(int blocks) {
     return view(send, blocks);
   }
@@ -104,6 +109,6 @@ public final class Trial {
 
   private Buffer view(Span span, int blocks) {
     Primitive element = holdsDoubles() ? Primitive.DOUBLE : Primitive.BYTE;
-    return Buffers.over(Span.borrow(element, span.address(), bytes / element.bytes() * blocks));
+    return Buffers.over(Span.borrow(element, span.address(), count() * blocks));
   }
 }

@@ -1,0 +1,128 @@
+package io.github.rankgauge.tune;
+
+import io.github.rankgauge.measure.Quiet;
+import io.github.rankgauge.memory.Bytes;
+import io.github.rankgauge.memory.Memory;
+import io.github.rankgauge.mpi.Comm;
+import io.github.rankgauge.mpi.internal.Trial;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Measures one series. Collective over a communicator of its ranks. */
+final class Measurement {
+  private static final int COMPILING_BATCHES = 40;
+  private static final int COMPILING_CALLS = 500;
+
+  private final Comm comm;
+  private final Series series;
+  private final Request request;
+  private final OpenMpiTuned library;
+  private final Set<String> wrong = new TreeSet<>();
+
+  Measurement(Comm comm, Series series, Request request, OpenMpiTuned library) {
+    this.comm = comm;
+    this.series = series;
+    this.request = request;
+    this.library = library;
+  }
+
+  Result run(boolean crowded) {
+    long bytes =
+        series
+            .target()
+            .kind()
+            .bufferBytes(series.ranks(), Math.max(Double.BYTES, Collections.max(series.sizes())));
+    try (Bytes send = Memory.host().bytes(bytes);
+        Bytes receive = Memory.host().bytes(bytes)) {
+      LongFunction<Trial> trialOf =
+          size -> new Trial(comm, series.target().kind(), size, send, receive);
+      List<Result.Point> first;
+      try (Track track = new Track(comm, series, library)) {
+        compile(track, trialOf.apply(Double.BYTES), crowded ? 0 : COMPILING_BATCHES);
+        first =
+            series.sizes().stream().map(size -> race(track, trialOf.apply(size), size)).toList();
+      }
+      // Later, and on new communicators, so that neither a slow spell nor lucky memory counts
+      // twice.
+      List<Result.Point> confirmed = new ArrayList<>();
+      try (Track track = new Track(comm, series, library)) {
+        Quiet.await();
+        for (int i = 0; i < first.size(); i++) {
+          Race race =
+              new Race(track.clock(trialOf.apply(series.sizes().get(i))), request.iterations());
+          confirmed.add(
+              new Result.Point(
+                  confirm(race, first.get(i).ours()), confirm(race, first.get(i).library())));
+        }
+      }
+      int ranksPerNode = Tuner.ranksPerNode(comm.nodes());
+      return new Result(series, ranksPerNode, confirmed, List.copyOf(wrong));
+    }
+  }
+
+  private void compile(Track track, Trial trial, int batches) {
+    Race.Clock clock = track.clock(trial);
+    List<Candidate> ours = track.ours(Double.BYTES);
+    for (int batch = 0; batch < batches && !ours.isEmpty(); batch++) {
+      Candidate candidate = ours.get(batch % ours.size());
+      // Across a network, that many calls would take long, and the JIT matters little.
+      if (clock.time(candidate, 2) < 20e-6) {
+        clock.time(candidate, COMPILING_CALLS);
+      }
+    }
+    Quiet.await();
+  }
+
+  private Result.Point race(Track track, Trial trial, long size) {
+    trial.prepare();
+    return new Result.Point(
+        race(track, trial, size, track.ours(size)),
+        race(track, trial, size, library.candidates(series)));
+  }
+
+  private Result.Field race(Track track, Trial trial, long size, List<Candidate> all) {
+    List<Candidate> right = new ArrayList<>();
+    for (Candidate candidate : all) {
+      boolean fails = request.diagnostics() && !track.isRight(candidate, trial);
+      if (fails) {
+        wrong.add(
+            (candidate.ours() ? "Rankgauge's " : "the library's ")
+                + candidate
+                + " at "
+                + size
+                + " bytes");
+      }
+      // The default stays, as what the others are held against.
+      if (!fails || right.isEmpty()) {
+        right.add(candidate);
+      }
+    }
+    return right.isEmpty()
+        ? Result.Field.NONE
+        : new Result.Field(
+            new Race(track.clock(trial), request.iterations()).run(right, this::isSafe), List.of());
+  }
+
+  private Result.Field confirm(Race race, Result.Field field) {
+    List<Result.Win> wins =
+        Stream.<Predicate<Candidate>>of(any -> true, this::isSafe)
+            .flatMap(allowed -> Race.challenger(field.timings(), allowed).stream())
+            .distinct()
+            .flatMap(
+                challenger -> race.confirm(challenger, field.timings().get(0).candidate()).stream())
+            .toList();
+    return new Result.Field(field.timings(), wins);
+  }
+
+  private boolean isSafe(Candidate candidate) {
+    return candidate.ours()
+        || candidate.id() == 0
+        || series.target().condition(candidate.id()).isEmpty();
+  }
+}

@@ -1,0 +1,125 @@
+package io.github.rankgauge.tune;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.rankgauge.internal.Causes;
+import io.github.rankgauge.storage.FileFormat;
+import io.github.rankgauge.storage.WholeFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The tuner's files. Nothing that exists is ever overwritten, but its own checkpoint. */
+final class Outputs {
+  private static final FileFormat CHECKPOINT = new FileFormat("rankgauge-tuning", 1);
+  private static final ObjectMapper RECORDS = new ObjectMapper();
+
+  final Path xml;
+  final Optional<Path> rules;
+
+  private final Path checkpoint;
+  private final Consumer<String> tell;
+
+  /** {@code request} is all that must be the same for the results to be taken up. */
+  record Saved(String format, int formatVersion, String request, List<Result> results) {}
+
+  /** Throws {@link IllegalArgumentException} for a file that will not be writable. */
+  Outputs(Options options, Optional<Path> rules, Consumer<String> tell) {
+    Options.Value output =
+        options.get("output_file").orElse(new Options.Value("pami_tune_results.xml", "-o"));
+    try {
+      xml = Path.of(output.text());
+    } catch (InvalidPathException wrong) {
+      throw output.wrong(String.valueOf(wrong.getMessage()));
+    }
+    this.rules = rules;
+    this.tell = tell;
+    checkpoint = Path.of(xml + ".partial");
+    check(xml, output.place());
+    check(checkpoint, output.place());
+    rules.ifPresent(file -> check(file, "--rules"));
+    if (rules
+        .map(file -> file.toAbsolutePath().normalize())
+        .equals(Optional.of(xml.toAbsolutePath().normalize()))) {
+      throw new IllegalArgumentException("--rules and the XML are the same file, " + xml);
+    }
+  }
+
+  /** What an interrupted run of the same request has measured. */
+  List<Result> resume(String request, List<Series> series) throws IOException {
+    if (!Files.exists(checkpoint)) {
+      return List.of();
+    }
+    String reason = "is of other settings or another machine";
+    try {
+      CHECKPOINT.read(checkpoint);
+      Saved saved = RECORDS.readValue(checkpoint.toFile(), Saved.class);
+      if (request.equals(saved.request()) && fits(saved.results(), series)) {
+        return saved.results();
+      }
+    } catch (IOException damaged) {
+      reason = "is damaged";
+    }
+    tell.accept(checkpoint + " " + reason + ", so this run starts afresh");
+    setAside(checkpoint);
+    return List.of();
+  }
+
+  void save(String request, List<Result> results) throws IOException {
+    Saved saved = new Saved(CHECKPOINT.name(), CHECKPOINT.version(), request, results);
+    WholeFile.write(checkpoint, out -> out.write(RECORDS.writeValueAsString(saved)));
+  }
+
+  void finish(WholeFile.Contents ofXml, WholeFile.Contents ofRules) throws IOException {
+    setAside(xml);
+    WholeFile.write(xml, ofXml);
+    if (rules.isPresent()) {
+      setAside(rules.get());
+      WholeFile.write(rules.get(), ofRules);
+    }
+    Files.deleteIfExists(checkpoint);
+  }
+
+  private static boolean fits(@Nullable List<Result> results, List<Series> series) {
+    return results != null
+        && results.size() <= series.size()
+        && IntStream.range(0, results.size())
+            .allMatch(
+                i ->
+                    series.get(i).equals(results.get(i).series())
+                        && results.get(i).points().size() == series.get(i).sizes().size());
+  }
+
+  private void setAside(Path file) throws IOException {
+    if (Files.exists(file)) {
+      Path free =
+          IntStream.iterate(0, number -> number + 1)
+              .mapToObj(number -> Path.of(file + "." + number))
+              .filter(any -> !Files.exists(any, LinkOption.NOFOLLOW_LINKS))
+              .findFirst()
+              .orElseThrow();
+      Files.move(file, free);
+      tell.accept("the earlier " + file + " is now " + free);
+    }
+  }
+
+  private static void check(Path file, String place) {
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new IllegalArgumentException(place + ": '" + file + "' is not a regular file");
+    }
+    // Trying tells more than permissions do, as on a read-only mount.
+    try {
+      Files.delete(Files.createFile(file.resolveSibling("." + UUID.randomUUID())));
+    } catch (IOException failure) {
+      throw new IllegalArgumentException(
+          place + ": cannot write " + file + ": " + Causes.of(failure), failure);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.github.rankgauge.tune;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What a series has shown.
+ *
+ * @param ranksPerNode on its fullest node
+ * @param points one for each size
+ * @param wrong the algorithms that gave a wrong result, and so were left out
+ */
+record Result(Series series, int ranksPerNode, List<Point> points, List<String> wrong) {
+  /** The slowest rank's median time for one call. */
+  record Timing(Candidate candidate, double seconds, double spread) {}
+
+  /** A candidate that has beaten the default twice. The times are of the second measurement. */
+  record Win(Candidate candidate, double seconds, double defaultSeconds) {
+    double gain() {
+      return defaultSeconds / seconds;
+    }
+  }
+
+  /**
+   * The algorithms of one side at one size.
+   *
+   * @param timings the default first; none if that side has no such call
+   * @param wins at most the best candidate, and the best that is safe for any program, in that
+   *     order
+   */
+  record Field(List<Timing> timings, List<Win> wins) {
+    static final Field NONE = new Field(List.of(), List.of());
+
+    /** The winners, then the default, then the rest by their times. */
+    List<Timing> ranking() {
+      List<Candidate> ahead =
+          Stream.concat(
+                  wins.stream().map(Win::candidate),
+                  timings.stream().limit(1).map(Timing::candidate))
+              .toList();
+      return timings.stream()
+          .sorted(
+              Comparator.<Timing>comparingInt(
+                      timing ->
+                          ahead.contains(timing.candidate())
+                              ? ahead.indexOf(timing.candidate())
+                              : ahead.size())
+                  .thenComparingDouble(Timing::seconds))
+          .toList();
+    }
+  }
+
+  record Point(Field ours, Field library) {}
+}

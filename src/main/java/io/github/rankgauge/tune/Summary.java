@@ -1,0 +1,183 @@
+package io.github.rankgauge.tune;
+
+import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.internal.Shell;
+import io.github.rankgauge.internal.Units;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The tuner's results for people. */
+final class Summary {
+  private static final String ROW = "%10s %10s  %-28s %10s  %s";
+
+  private final List<Result> results;
+  private final StringBuilder text = new StringBuilder();
+
+  Summary(List<Result> results) {
+    this.results = results;
+  }
+
+  /** For each series a row for each size, and with {@code all} one for each candidate. */
+  void addTables(boolean all) {
+    for (Result result : results) {
+      Result.Point any = result.points().get(0);
+      boolean single = any.ours().timings().size() + any.library().timings().size() == 1;
+      line(
+          "%s%s",
+          result.series(),
+          single ? " (it has a single algorithm, so there is nothing to choose)" : "");
+      line(
+          ROW,
+          "size",
+          "library",
+          "its best",
+          any.ours().timings().isEmpty() ? "" : "Rankgauge",
+          any.ours().timings().isEmpty() ? "" : "its best");
+      for (int i = 0; i < result.points().size(); i++) {
+        Result.Point point = result.points().get(i);
+        line(
+            ROW,
+            Units.bytes((double) result.series().sizes().get(i)),
+            timeOf(point.library()),
+            bestOf(point.library()),
+            timeOf(point.ours()),
+            bestOf(point.ours()));
+        if (all) {
+          Stream.concat(point.library().timings().stream(), point.ours().timings().stream())
+              .forEach(this::addTiming);
+        }
+      }
+      line("");
+    }
+  }
+
+  void addOurs(Path xml) {
+    List<Rule> rules = results.stream().flatMap(result -> Rule.ofOurs(result).stream()).toList();
+    if (results.stream().allMatch(result -> result.series().target().operation().isEmpty())) {
+      line(
+          "Rankgauge's Collectives have none of these calls. The timings are in %s.",
+          Printable.of(xml.toString()));
+    } else if (rules.isEmpty()) {
+      line(
+          "Rankgauge's Collectives: the defaults are already best. The timings are in %s.",
+          Printable.of(xml.toString()));
+    } else {
+      line("Rankgauge's Collectives: %s.", Units.count(rules.size(), "rule"));
+      rules.forEach(rule -> line("  %s", rule));
+      line(
+          "To use them:\n  export RANKGAUGE_RULES=%s",
+          Shell.quoted(xml.toAbsolutePath().toString()));
+    }
+  }
+
+  void addLibrary(List<Rule> rules, Optional<Path> file, OpenMpiTuned library) {
+    if (library.obstacle().isPresent()) {
+      line("The MPI library was timed with its defaults: %s.", library.obstacle().get());
+      return;
+    }
+    List<Rule> leftOut =
+        results.stream()
+            .flatMap(result -> Rule.ofLibrary(result, true).stream())
+            .filter(rule -> rule.condition().isPresent() && !rules.contains(rule))
+            .toList();
+    if (rules.isEmpty()) {
+      line(
+          "Open MPI: %s.",
+          leftOut.isEmpty()
+              ? "the defaults are already best"
+              : "no rule that is safe for every program beats the defaults");
+    } else {
+      line("Open MPI: %s.", Units.count(rules.size(), "rule"));
+      addRules(rules);
+      if (file.isEmpty()) {
+        line("--rules FILE writes them.");
+      } else {
+        line("To use them:\n  export %s=1", OpenMpiTuned.SWITCH);
+        line(
+            "  export %s=%s",
+            OpenMpiTuned.FILE, Shell.quoted(file.get().toAbsolutePath().toString()));
+        text.append(library.needsHanOff() ? "  export OMPI_MCA_coll_han_priority=0\n" : "");
+      }
+    }
+    if (!leftOut.isEmpty()) {
+      line("Left out, since they can break a correct program. --unsafe includes them.");
+      addRules(leftOut);
+    }
+  }
+
+  void addSavings(Usage usage, List<Rule> rules) {
+    double byRules = 0;
+    double byOurs = 0;
+    for (Result result : results) {
+      Series series = result.series();
+      for (int i = 0; i < series.sizes().size(); i++) {
+        Result.Point point = result.points().get(i);
+        long size = series.sizes().get(i);
+        byRules +=
+            point.library().wins().stream()
+                .filter(win -> rules.stream().anyMatch(rule -> rule.wins().contains(win)))
+                .mapToDouble(
+                    win -> usage.saving(series, size, win.defaultSeconds() - win.seconds()))
+                .sum();
+        double library = point.library().timings().get(0).seconds();
+        byOurs +=
+            point.ours().ranking().stream()
+                .limit(1)
+                .mapToDouble(
+                    best -> usage.saving(series, size, Math.max(0, library - best.seconds())))
+                .sum();
+      }
+    }
+    line(
+        "A rank of the run spent %s in its main collectives, waiting included.",
+        Units.seconds(usage.seconds()));
+    line(
+        "It would save about %s with Open MPI's rules, or %s with Rankgauge's Collectives.",
+        Units.seconds(byRules), Units.seconds(byOurs));
+  }
+
+  void line(String pattern, Object... arguments) {
+    text.append(Units.format(pattern, arguments).stripTrailing()).append('\n');
+  }
+
+  @Override
+  public String toString() {
+    return text.toString();
+  }
+
+  private void addRules(List<Rule> rules) {
+    rules.stream()
+        .collect(
+            Collectors.groupingBy(
+                rule -> rule.condition().orElse(""), TreeMap::new, Collectors.toList()))
+        .forEach(
+            (condition, some) -> {
+              text.append(condition.isEmpty() ? "" : " Only if " + condition + ":\n");
+              some.forEach(rule -> line("  %s", rule));
+            });
+  }
+
+  private void addTiming(Result.Timing timing) {
+    line(
+        "%21s  %s %s, spread %.0f%%",
+        Units.seconds(timing.seconds()),
+        timing.candidate().ours() ? "Rankgauge:" : "library:",
+        timing.candidate(),
+        100 * timing.spread());
+  }
+
+  private static String timeOf(Result.Field field) {
+    return field.timings().isEmpty() ? "" : Units.seconds(field.timings().get(0).seconds());
+  }
+
+  private static String bestOf(Result.Field field) {
+    return field.wins().stream()
+        .map(win -> Units.format("%s x%.2f", win.candidate(), win.gain()))
+        .findFirst()
+        .orElse(field.timings().isEmpty() ? "" : field.timings().get(0).candidate().toString());
+  }
+}

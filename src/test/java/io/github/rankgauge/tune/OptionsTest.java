@@ -1,0 +1,75 @@
+package io.github.rankgauge.tune;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OptionsTest {
+  @TempDir Path folder;
+
+  private final List<String> warnings = new ArrayList<>();
+
+  @Test
+  void theDefaultsArePamiTunes() throws IOException {
+    Request request = Request.of(read(""), 10, Optional.empty(), warnings::add);
+    assertThat(request.iterations()).isEqualTo(1000);
+    assertThat(request.series().stream().map(Series::ranks).distinct())
+        .containsExactly(2, 3, 4, 5, 7, 8, 9, 10);
+    assertThat(request.series()).hasSize(8 * 14);
+    assertThat(request.series().get(0).sizes()).hasSize(21).startsWith(1L).endsWith(1L << 20);
+  }
+
+  @Test
+  void flagsOverrideTheFileEvenWhereItIsWrong() throws IOException {
+    Options options =
+        read(
+            "\uFEFF[pami_tune]\r\n; a remark\r\n\r\n Collectives = MPI_Bcast, amgather ,ALLGATHERV_INT\r\nmessage_sizes=1kb, 2M,8\r\niterations=0\r\ndiagnostics=1\r\ncheckpoint=0\r\ngeometry_sizes=\r\n");
+    options.override("iterations", "-i", "7");
+    List<Long> sizes = List.of(8L, 1L << 10, 2L << 20);
+    assertThat(Request.of(options, 2, Optional.empty(), warnings::add))
+        .isEqualTo(
+            new Request(
+                List.of(
+                    new Series(Target.ALLGATHERV, 2, sizes),
+                    new Series(Target.BROADCAST, 2, sizes)),
+                7,
+                true));
+    assertThat(warnings).singleElement().asString().contains("amgather");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "collectives=allreduce;x, no collective 'allreduce;x'",
+    "colour=red, no key 'colour'",
+    "iterations, not KEY = VALUE",
+    "iterations=2001, from 1 to 2000",
+    "message_sizes=0, cannot be 0",
+    "message_sizes=99999999999999999G, too large",
+    "message_sizes=1G, 2 GiB or more",
+    "geometry_sizes=1, from 2 to 4",
+    "geometry_sizes=5, from 2 to 4",
+    "diagnostics=yes, from 0 to 1"
+  })
+  void aMistakeIsGivenWithItsLine(String line, String reason) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Request.of(read("# first\n" + line), 4, Optional.empty(), warnings::add))
+        .withMessageContaining("tune.ini, line 2: ")
+        .withMessageContaining(reason);
+  }
+
+  private Options read(String text) throws IOException {
+    Options options = new Options();
+    options.read(Files.writeString(folder.resolve("tune.ini"), text));
+    return options;
+  }
+}
