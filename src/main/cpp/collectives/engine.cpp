@@ -57,8 +57,10 @@ int allGatherByLibrary(Engine& engine, const char* own, const Layout& blocks, bo
     counts[rank] = static_cast<int>(blocks.bytes[rank]);
     offsets[rank] = static_cast<int>(blocks.offsets[rank]);
   }
-  return MPI_Allgatherv(send, counts[engine.rank], MPI_BYTE, blocks.base, counts, offsets, MPI_BYTE,
-                        commOf(engine.comm));
+  const int64_t type = toLong(MPI_BYTE);
+  return exchangeBlocks(ALL_GATHER, send == MPI_IN_PLACE ? int64_t{IN_PLACE} : toLong(own),
+                        counts[engine.rank], 0, type, toLong(blocks.base), engine.size,
+                        toLong(counts), type, 0, engine.comm, 0);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <memory>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "mpi/convert.h"
@@ -76,6 +77,10 @@ int exchangeBlocks(int how, int64_t send, int sendCount, int64_t sendTable, int6
   const auto* coming = reinterpret_cast<const int*>(receiveTable);
   const int* goingOffsets = going == nullptr ? nullptr : going + sendCount;
   const int* comingOffsets = coming == nullptr ? nullptr : coming + receiveCount;
+  if (kLoneGatherIgnoresOffset && how == ALL_GATHER && receiveCount == 1 && coming != nullptr) {
+    static const int kStart = 0;
+    receive += *std::exchange(comingOffsets, &kStart) * extentOf(typeOf(receiveType));
+  }
 #define RANKGAUGE_SEND_ONE pointer(send), sendCount, typeOf(sendType)
 #define RANKGAUGE_SEND_MANY pointer(send), going, goingOffsets, typeOf(sendType)
 #define RANKGAUGE_RECEIVE_MANY pointer(receive), coming, comingOffsets, typeOf(receiveType)

@@ -49,6 +49,9 @@ constexpr bool kComparesUnsignedAsSigned = !kIsOpenMpi;
 // already.
 constexpr bool kWaitallHangsOnFailure = kIsOpenMpi;
 
+// On one rank, MPICH 4.0's allgatherv puts the block at the buffer's start, whatever its offset.
+constexpr bool kLoneGatherIgnoresOffset = !kIsOpenMpi;
+
 // MPI_Get_elements_x would add a tenth to a small message's latency. Both families' status structs
 // are part of their binary interfaces.
 inline int64_t receivedBytes(const MPI_Status& status) {

@@ -22,9 +22,8 @@ public final class ByteSize {
     }
     String fault =
         text.strip().startsWith("-")
-            ? "is negative, and so"
-            : size.matches() ? "is too large, and so" : "is";
-    throw new IllegalArgumentException(
-        "'" + text + "' " + fault + " not a size such as 8, 64K or 1M");
+            ? ": it is negative"
+            : size.matches() ? ": it is too large" : "";
+    throw new IllegalArgumentException("'" + text + "' is not a size such as 8, 64K or 1M" + fault);
   }
 }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** Measures one series. Collective over a communicator of its ranks. */
 final class Measurement {
-  private static final int COMPILING_BATCHES = 40;
+  private static final int COMPILING_BATCHES = 200;
   private static final int COMPILING_CALLS = 500;
 
   private final Comm comm;

@@ -140,7 +140,7 @@ class ReportCommandTest {
   @Test
   void wrongUsageIsOneLineAndLosesNothing() throws Exception {
     Path run = Files.copy(RUN, folder.resolve("run.json"));
-    assertRefused(report(folder, "-o", run), "is the run file itself");
+    assertRefused(report(folder, "-o", run), "is an input itself");
     assertRefused(report(folder, "-o", folder.resolve("missing/x")), "No such file");
     assertRefused(report(RUN, "-o", run), "would replace the results of a run");
     assertRefused(report(folder, "--region", "Solve"), "it has Global, solve");

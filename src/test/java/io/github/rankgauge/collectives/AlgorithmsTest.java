@@ -182,6 +182,19 @@ public class AlgorithmsTest {
     assertSame(actual, expected, "broadcast " + choice);
   }
 
+  public static void theLibraryKeepsALoneRanksOffset(Comm world) {
+    try (Comm alone = world.split(world.rank(), 0)) {
+      int[] all = new int[4];
+      alone.allGatherV(
+          Buffer.of(new int[] {7}), Buffer.of(all), Blocks.of(new int[] {1}, new int[] {1}));
+      alone
+          .startAllGatherV(
+              Buffer.of(new int[] {8}), Buffer.of(all), Blocks.of(new int[] {1}, new int[] {2}))
+          .await();
+      assertThat(all).containsExactly(0, 7, 8, 0);
+    }
+  }
+
   public static void everyTypeOfElementWorks(Comm world) {
     int rank = world.rank();
     try (Collectives fast = Collectives.on(world)) {
