@@ -90,7 +90,8 @@ foreach(family IN LISTS FAMILIES)
 
   add_library(rankgauge_hooks_${family} SHARED
     ${CPP}/probe/fortran_hooks.cpp ${CPP}/probe/hooks.cpp ${CPP}/probe/job.cpp
-    ${CPP}/probe/roll_call.cpp ${CPP}/probe/unseen_teams.cpp ${CPP}/probe/watch.cpp)
+    ${CPP}/probe/roll_call.cpp ${CPP}/probe/stack_tree.cpp ${CPP}/probe/stacks.cpp
+    ${CPP}/probe/symbols.cpp ${CPP}/probe/unseen_teams.cpp ${CPP}/probe/watch.cpp)
   target_link_libraries(rankgauge_hooks_${family} PRIVATE gather_${family} ${CMAKE_DL_LIBS})
 
   add_library(rankgauge_mpi_${family} SHARED

@@ -10,28 +10,31 @@ import java.util.Locale;
 
 /**
  * Diffusion on a torus. The ranks form a grid, and each has a square tile with a halo of one cell.
- * A cosine wave only shrinks under diffusion, so the result is checked against the exact one.
+ * A cosine wave only shrinks under diffusion, so the result is checked against the exact one. The
+ * argument is the number of steps.
  */
 public final class HaloStencil {
   private static final int TILE = 64;
   private static final int WIDTH = TILE + 2;
-  private static final int STEPS = 100;
   private static final double RATE = 0.2;
   private static final Datatype COLUMN = Datatype.DOUBLE.vector(TILE, 1, WIDTH);
 
   private final CartesianComm grid;
+  private final int steps;
   private Doubles now = Memory.host().doubles(WIDTH * WIDTH);
   private Doubles next = Memory.host().doubles(WIDTH * WIDTH);
 
-  private HaloStencil(CartesianComm grid) {
+  private HaloStencil(CartesianComm grid, int steps) {
     this.grid = grid;
+    this.steps = steps;
   }
 
   public static void main(String[] arguments) {
     Mpi.run(
         mpi -> {
           try (var grid = mpi.world().cartesian(new int[2], new boolean[] {true, true})) {
-            new HaloStencil(grid).solveAndCheck();
+            new HaloStencil(grid, arguments.length > 0 ? Integer.parseInt(arguments[0]) : 100)
+                .solveAndCheck();
           }
         });
   }
@@ -42,17 +45,23 @@ public final class HaloStencil {
         now.set(y * WIDTH + x, wave(0, y) * wave(1, x));
       }
     }
-    for (int step = 0; step < STEPS; step++) {
+    long start = System.nanoTime();
+    for (int step = 0; step < steps; step++) {
       exchangeHalos();
       diffuse();
     }
+    double seconds = (System.nanoTime() - start) / 1e9;
     double error = grid.allReduce(largestError(), Op.MAX);
     if (!(error < 1e-12)) {
       throw new IllegalStateException("The solution is off by " + error);
     }
     if (grid.rank() == 0) {
       System.out.printf(
-          Locale.ROOT, "grid %s, largest error %.1e%n", Arrays.toString(grid.dimensions()), error);
+          Locale.ROOT,
+          "grid %s, largest error %.1e, %.3f s%n",
+          Arrays.toString(grid.dimensions()),
+          error,
+          seconds);
     }
   }
 
@@ -93,7 +102,7 @@ public final class HaloStencil {
     double largest = 0;
     for (int y = 1; y <= TILE; y++) {
       for (int x = 1; x <= TILE; x++) {
-        double exact = Math.pow(perStep, STEPS) * wave(0, y) * wave(1, x);
+        double exact = Math.pow(perStep, steps) * wave(0, y) * wave(1, x);
         largest = Math.max(largest, Math.abs(now.get(y * WIDTH + x) - exact));
       }
     }

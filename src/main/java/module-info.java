@@ -1,7 +1,9 @@
 /** MPI for Java, and where an MPI program's time goes. */
 module io.github.rankgauge {
   requires com.fasterxml.jackson.databind;
+  requires java.management;
   requires java.xml;
+  requires jdk.jfr;
   requires org.bytedeco.javacpp;
   requires static org.jspecify;
 
@@ -17,5 +19,6 @@ module io.github.rankgauge {
   exports io.github.rankgauge.metrics;
   exports io.github.rankgauge.monitor;
   exports io.github.rankgauge.mpi;
+  exports io.github.rankgauge.profile;
   exports io.github.rankgauge.threads;
 }

@@ -46,6 +46,8 @@ bool startRegion(int region) noexcept { return rankgauge_recorder.startRegion(re
 bool stopRegion(int region) noexcept { return rankgauge_recorder.stopRegion(region); }
 void resetRegion(int region) noexcept { rankgauge_recorder.resetRegion(region); }
 
+int64_t mpiTime() noexcept { return timeOfAllCalls(); }
+
 void addMovedBytes(int region, int64_t bytes) noexcept {
   rankgauge_recorder.addMovedBytes(region, bytes);
 }

@@ -24,6 +24,9 @@ void dismissTeam(int64_t anyOfIts, int othersWidth) noexcept;
 void beginWait() noexcept;
 void endWait() noexcept;
 
+// The nanoseconds of all threads in all MPI calls that have ended.
+int64_t mpiTime() noexcept;
+
 // A byte that is not 0 while measurement is on.
 int64_t addressOfMeasuring() noexcept;
 

@@ -5,6 +5,7 @@
 #include "probe/attach.h"
 #include "probe/counted.h"
 #include "probe/job.h"
+#include "probe/stacks.h"
 
 namespace rankgauge {
 namespace {
@@ -99,6 +100,7 @@ void withoutPayload(int function, FortranCall& call) {
   Lane* lane = enterCall(functionIds[function]);
   call.passOn();
   if (lane != nullptr) leaveCall(lane, 0, 0);
+  noteCall(function);
 }
 
 template <Function kFunction, class... Args>
@@ -121,6 +123,7 @@ void withPayload(int function, FortranCall& call) {
           ? payloadInC<kFunction, Args...>(call, std::make_index_sequence<kArity>())
           : Payload{};
   leaveCall(lane, payload.bytes, payload.commSize);
+  noteCall(function);
 }
 
 void init(int /*function*/, FortranCall& call) {

@@ -2,6 +2,7 @@
 #include "probe/attach.h"
 #include "probe/counted.h"
 #include "probe/job.h"
+#include "probe/stacks.h"
 #include "probe/unseen_teams.h"
 
 namespace rankgauge {
@@ -25,7 +26,9 @@ struct Hook<kFunction, int(Args...)> {
       endJob();
       return next();
     } else {
-      return counted<kFunction>(next, args...);
+      const int code = counted<kFunction>(next, args...);
+      noteCall(indexOf(kFunction));
+      return code;
     }
   }
 };

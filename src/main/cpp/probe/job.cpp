@@ -10,6 +10,7 @@
 
 #include "mpi/gather_run.h"
 #include "probe/roll_call.h"
+#include "probe/stacks.h"
 #include "probe/unseen_teams.h"
 #include "probe/watch.h"
 #include "recorder/interface.h"
@@ -42,6 +43,9 @@ int writeRunFile(OwnRecording& recording, const std::string& path) {
   if (PMPI_Comm_split(MPI_COMM_WORLD, 0, rank, &own) != MPI_SUCCESS) return ECOMM;
   PMPI_Comm_set_errhandler(own, MPI_ERRORS_RETURN);
   const int error = writeRun(recording, own, path, false);
+  if (const int failure = writeStacks(own, std::string(folder) + "/stacks.bin")) {
+    fprintf(stderr, "rankgauge: cannot write %s/stacks.bin: %s\n", folder, strerror(failure));
+  }
   PMPI_Comm_free(&own);
   return error;
 }
@@ -65,6 +69,8 @@ void beginJob() {
     return;
   }
   suspectUnseenTeams();
+  const char* profile = getenv("RANKGAUGE_PROFILE");
+  samplesStacks = profile != nullptr && strcmp(profile, "1") == 0;
   const Paused paused;
   measuring = rankgauge_recorder.switchOn();
   watchRank();

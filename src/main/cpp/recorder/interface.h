@@ -143,6 +143,14 @@ class Paused {
   Paused& operator=(const Paused&) = delete;
 };
 
+inline int64_t timeOfAllCalls() {
+  int64_t nanos = 0;
+  rankgauge_recorder.readCalls(
+      [](void* sum, const CallGroup* group) { *static_cast<int64_t*>(sum) += group->time; },
+      &nanos);
+  return nanos;
+}
+
 inline RankRecord readRegion(int region) {
   RankRecord record{};
   rankgauge_recorder.readRegion(region, &record, sizeof record);

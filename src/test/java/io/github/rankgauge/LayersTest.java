@@ -72,7 +72,7 @@ class LayersTest {
     assertThat(module.exports())
         .extracting(exported -> exported.source().substring(ROOT.length()))
         .containsExactlyInAnyOrder(
-            "collectives", "machine", "memory", "metrics", "monitor", "mpi", "threads");
+            "collectives", "machine", "memory", "metrics", "monitor", "mpi", "profile", "threads");
   }
 
   private static String layerOf(JavaClass type) {

@@ -30,7 +30,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "bench",
-    description = "Measure what this machine can deliver, or time Rankgauge beside C.",
+    description =
+        "Measure what this machine can deliver, or time Rankgauge beside C: as text, json or csv.",
     footer = {
       "%nExamples:",
       "  mpirun -np 2 rankgauge bench -o machine.json",
@@ -98,7 +99,8 @@ final class BenchCommand extends ParallelCommand {
       description = "Each rank's threads. Default: its share of the cores; for team, 2.")
   private @Nullable Integer threads;
 
-  @Mixin private Output output = new Output();
+  @Mixin
+  private Output output = new Output(Output.Format.TEXT, Output.Format.JSON, Output.Format.CSV);
 
   @Override
   public Integer call() throws ReflectiveOperationException {
@@ -200,8 +202,8 @@ final class BenchCommand extends ParallelCommand {
 
   private Optional<String> wrongOption() {
     String wrong = null;
-    if (output.format() == Output.Format.TALP) {
-      wrong = "only report has --format talp";
+    if (output.wrongFormat().isPresent()) {
+      return output.wrongFormat();
     } else if (upTo != null && !sizes.isEmpty()) {
       wrong = "give --sizes or --up-to, not both";
     } else if (threads != null && (threads < 1 || threads > 4096)) {

@@ -23,7 +23,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "compare",
-    description = "Show how runs scale, and what changed between runs of equal size.",
+    description =
+        "Show how runs scale, and what changed between runs of equal size: as text, json or csv.",
     sortOptions = false)
 final class CompareCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
@@ -42,11 +43,13 @@ final class CompareCommand implements Callable<Integer> {
   private @Nullable Scaling scaling;
 
   @Mixin private View view = new View();
-  @Mixin private Output output = new Output();
+
+  @Mixin
+  private Output output = new Output(Output.Format.TEXT, Output.Format.JSON, Output.Format.CSV);
 
   @Override
   public Integer call() throws IOException {
-    output.refuseTalp();
+    output.checkFormat();
     List<Series.Entry> runs = new ArrayList<>();
     for (Path input : inputs) {
       runs.add(new Series.Entry(input.toString(), RunFile.read(input)));

@@ -27,6 +27,7 @@ import picocli.CommandLine.TypeConversionException;
       ProbeCommand.class,
       ReportCommand.class,
       CompareCommand.class,
+      ProfileCommand.class,
       BenchCommand.class,
       PredictCommand.class,
       CollectivesCommand.class,

@@ -2,13 +2,17 @@ package io.github.rankgauge.cli;
 
 import io.github.rankgauge.internal.Causes;
 import io.github.rankgauge.storage.WholeFile;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -22,13 +26,24 @@ final class Output {
     TEXT,
     JSON,
     CSV,
-    TALP
+    TALP,
+    HTML,
+    COLLAPSED,
+    SPEEDSCOPE,
+    PPROF;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
+
+  private final List<Format> formats;
 
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "text, json or csv; for report also talp. Default: as FILE ends, or text.")
+      description = "One of those named above. Default: as FILE ends, or text.")
   private @Nullable Format format;
 
   @Option(
@@ -36,6 +51,11 @@ final class Output {
       paramLabel = "FILE",
       description = "Write to this file, not to standard output.")
   private @Nullable Path file;
+
+  /** For a command that has those formats. */
+  Output(Format... formats) {
+    this.formats = List.of(formats);
+  }
 
   Format format() {
     return formatOr(Format.TEXT);
@@ -46,18 +66,32 @@ final class Output {
     if (format != null || file().isEmpty()) {
       return format == null ? Format.TEXT : format;
     }
-    return switch (file().get().toString().toLowerCase(Locale.ROOT).replaceAll("(?s).*\\.", "")) {
-      case "txt" -> Format.TEXT;
-      case "json" -> Format.JSON;
-      case "csv" -> Format.CSV;
-      default -> forFile;
-    };
+    String name =
+        file()
+            .get()
+            .toString()
+            .toLowerCase(Locale.ROOT)
+            .replaceAll("\\.txt$", ".text")
+            .replaceAll("\\.pb\\.gz$", ".pprof");
+    return formats.stream().filter(any -> name.endsWith("." + any)).findAny().orElse(forFile);
   }
 
-  /** For the commands that have no such format. */
-  void refuseTalp() {
-    if (format == Format.TALP) {
-      throw CommandException.wrongUsage("only report has --format talp");
+  /** Says so if the command has no such format. */
+  Optional<String> wrongFormat() {
+    return Optional.ofNullable(format)
+        .filter(asked -> !formats.contains(asked))
+        .map(
+            asked ->
+                "this command has no --format "
+                    + asked
+                    + "; it has "
+                    + formats.stream().map(Format::toString).collect(Collectors.joining(", ")));
+  }
+
+  void checkFormat() {
+    Optional<String> wrong = wrongFormat();
+    if (wrong.isPresent()) {
+      throw CommandException.wrongUsage(wrong.get());
     }
   }
 
@@ -85,21 +119,42 @@ final class Output {
   }
 
   void write(CommandLine command, WholeFile.Contents contents) {
+    if (file().isPresent()) {
+      writeFile(command, WholeFile.inUtf8(contents));
+      return;
+    }
+    PrintWriter out = command.getOut();
     try {
-      if (file == null || file().isEmpty()) {
-        PrintWriter out = command.getOut();
-        contents.writeTo(out);
-        if (out.checkError()) {
-          throw CommandException.failed("cannot write to standard output");
-        }
-        return;
-      }
+      contents.writeTo(out);
+    } catch (IOException failure) {
+      throw CommandException.failed("cannot write to standard output: " + Causes.of(failure));
+    }
+    if (out.checkError()) {
+      throw CommandException.failed("cannot write to standard output");
+    }
+  }
+
+  void writeBytes(CommandLine command, WholeFile.Binary contents) {
+    if (file().isPresent()) {
+      writeFile(command, contents);
+      return;
+    }
+    try {
+      contents.writeTo(new FileOutputStream(FileDescriptor.out));
+    } catch (IOException failure) {
+      throw CommandException.failed("cannot write to standard output: " + Causes.of(failure));
+    }
+  }
+
+  private void writeFile(CommandLine command, WholeFile.Binary contents) {
+    Path file = file().orElseThrow();
+    try {
       boolean replaces = Files.isRegularFile(file) && Files.size(file) > 0;
       if (replaces && RUN_FILE.matcher(String.valueOf(file.getFileName())).matches()) {
         throw CommandException.wrongUsage(
             "the output " + file + " would replace the results of a run");
       }
-      WholeFile.write(file, contents);
+      WholeFile.writeBytes(file, contents);
       if (replaces) {
         Main.tell(command.getErr(), "replaced " + file);
       }

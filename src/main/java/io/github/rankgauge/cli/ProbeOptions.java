@@ -28,6 +28,11 @@ final class ProbeOptions {
           "Read cycles and instructions around every MPI call, for about a microsecond each.")
   private boolean exactCounters;
 
+  @Option(
+      names = "--profile",
+      description = "Also record call paths: all of a Java rank's, and a native rank's into MPI.")
+  private boolean profile;
+
   /** The environment variables that carry them to the ranks. */
   Map<String, String> variables() {
     Map<String, String> variables = new LinkedHashMap<>();
@@ -37,6 +42,9 @@ final class ProbeOptions {
     }
     if (exactCounters) {
       variables.put(Settings.variable("counters"), "exact");
+    }
+    if (profile) {
+      variables.put(Settings.variable("profile"), "1");
     }
     return variables;
   }

@@ -26,7 +26,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "report",
-    description = "Show the efficiency of a recorded run.",
+    description = "Show the efficiency of a recorded run, as text, json, csv or talp.",
     sortOptions = false)
 final class ReportCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
@@ -36,7 +36,9 @@ final class ReportCommand implements Callable<Integer> {
       description = "A run of Rankgauge or of TALP, or the folder of a job.")
   private Path input = Path.of("");
 
-  @Mixin private Output output = new Output();
+  @Mixin
+  private Output output =
+      new Output(Output.Format.TEXT, Output.Format.JSON, Output.Format.CSV, Output.Format.TALP);
 
   @Mixin private View view = new View();
 
@@ -61,6 +63,7 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    output.checkFormat();
     if (table != null && output.format() != Output.Format.CSV) {
       throw CommandException.wrongUsage("--table needs --format csv");
     }
@@ -105,10 +108,10 @@ final class ReportCommand implements Callable<Integer> {
 
   private void write(Report report, Writer out) throws IOException {
     switch (output.format()) {
-      case TEXT -> out.write(TextReport.of(report));
       case JSON -> JsonReport.write(report, out);
       case TALP -> TalpReport.write(report, out);
       case CSV -> CsvReport.write(report, table == null ? CsvReport.Table.REGIONS : table, out);
+      default -> out.write(TextReport.of(report));
     }
   }
 }

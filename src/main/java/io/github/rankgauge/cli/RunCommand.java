@@ -4,6 +4,8 @@ import io.github.rankgauge.internal.Causes;
 import io.github.rankgauge.monitor.internal.RunFile;
 import io.github.rankgauge.natives.Boot;
 import io.github.rankgauge.natives.NativeLibraries;
+import io.github.rankgauge.profile.Profile;
+import io.github.rankgauge.report.ProfileText;
 import io.github.rankgauge.report.Report;
 import io.github.rankgauge.report.TextReport;
 import io.github.rankgauge.storage.UnreadableFileException;
@@ -12,6 +14,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -62,7 +65,13 @@ final class RunCommand implements Callable<Integer> {
             "nothing was measured: the command never started MPI, or out of the probe's sight (static linking, its own LD_PRELOAD)");
       }
       if (folder.hasNewRun()) {
+        Optional<Profile> profile = RunsProfile.merge(folder.path(), err);
         printReport(folder.path(), err);
+        profile.ifPresent(
+            merged -> {
+              err.print("\n" + new ProfileText(merged, 3).summary() + "\n");
+              Main.tell(err, "for the whole profile: rankgauge profile " + folder.path());
+            });
       }
       if (exitCode != 0 && options.replacesLibgomp()) {
         Main.tell(

@@ -17,6 +17,15 @@ public final class Internals {
     }
   }
 
+  /** A class of this module, by its name below the top package. */
+  public static Class<?> type(String name) {
+    try {
+      return Class.forName("io.github.rankgauge." + name);
+    } catch (ClassNotFoundException missing) {
+      throw new LinkageError("There is no class " + name, missing);
+    }
+  }
+
   /** The value of a static field of a class in this module. */
   public static Object constant(Class<?> owner, String name, Class<?> type) {
     try {

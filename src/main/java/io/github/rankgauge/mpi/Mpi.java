@@ -1,5 +1,7 @@
 package io.github.rankgauge.mpi;
 
+import io.github.rankgauge.internal.Internals;
+import io.github.rankgauge.internal.Settings;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.Failures;
@@ -8,6 +10,8 @@ import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Pause;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * MPI, from its start to its end. With no launcher, a process is a job of one rank. An exception
@@ -25,6 +29,7 @@ public final class Mpi implements AutoCloseable {
   private final boolean inShell;
   private final Comm world;
   private final Comm self;
+  private final Runnable stopProfiling;
 
   /** The part of a program that uses MPI. */
   @FunctionalInterface
@@ -45,6 +50,8 @@ public final class Mpi implements AutoCloseable {
         world = new Comm(Communicator.world(session));
         self = new Comm(Communicator.self(session));
       }
+      stopProfiling =
+          owned && Settings.get("profile").equals(Optional.of("1")) ? startProfiling() : () -> {};
       if (owned && !inShell) {
         Failures.endJobWhenUncaught(session);
       } else if (owned && level.compareTo(ThreadLevel.SERIALIZED) >= 0) {
@@ -64,6 +71,7 @@ public final class Mpi implements AutoCloseable {
     try {
       body.run(mpi);
       if (mpi.owned && mpi.session.end()) {
+        mpi.stopProfiling.run();
         mpi.checkFinished(Binding.finish());
       }
     } catch (Throwable failure) {
@@ -146,6 +154,7 @@ public final class Mpi implements AutoCloseable {
   @Override
   public void close() {
     if (owned && session.end()) {
+      stopProfiling.run();
       // JShell ends its second JVM with a signal, which would cut the rest of the wait short.
       checkFinished(inShell ? Binding.finish() : Binding.finishWithin(CLOSE_PATIENCE_MILLIS));
     }
@@ -166,6 +175,12 @@ public final class Mpi implements AutoCloseable {
     if (session.end()) {
       Binding.finishWithin(CLOSE_PATIENCE_MILLIS);
     }
+  }
+
+  @SuppressWarnings("unchecked")
+  private Runnable startProfiling() {
+    Class<?> profiler = Internals.type("profile.JobProfiler");
+    return ((Supplier<Runnable>) Internals.constant(profiler, "START", Supplier.class)).get();
   }
 
   private void checkRunning() {

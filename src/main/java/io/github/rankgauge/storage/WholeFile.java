@@ -1,14 +1,18 @@
 package io.github.rankgauge.storage;
 
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 
-/** Writes a text file that appears whole or not at all. */
+/** Writes a file that appears whole or not at all. */
 public final class WholeFile {
   /** What goes into a file. */
   @FunctionalInterface
@@ -17,10 +21,31 @@ public final class WholeFile {
     void writeTo(Writer out) throws IOException;
   }
 
+  /** What goes into a file that is not text. */
+  @FunctionalInterface
+  public interface Binary {
+    /** Writes it all. */
+    void writeTo(OutputStream out) throws IOException;
+  }
+
   private WholeFile() {}
 
-  /** Writes to a temporary name, and moves that over the file. */
+  /** The bytes of some text. */
+  public static Binary inUtf8(Contents contents) {
+    return bytes -> {
+      Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8));
+      contents.writeTo(out);
+      out.flush();
+    };
+  }
+
+  /** As {@link #writeBytes}, in UTF-8. */
   public static void write(Path file, Contents contents) throws IOException {
+    writeBytes(file, inUtf8(contents));
+  }
+
+  /** Writes to a temporary name, and moves that over the file. */
+  public static void writeBytes(Path file, Binary contents) throws IOException {
     Path target = Files.isRegularFile(file) ? file.toRealPath() : file;
     if (Files.exists(target) && !Files.isRegularFile(target)) {
       // A move would replace the pipe or the device itself.
@@ -36,9 +61,8 @@ public final class WholeFile {
     }
   }
 
-  private static void write(Path file, Contents contents, StandardOpenOption how)
-      throws IOException {
-    try (Writer out = Files.newBufferedWriter(file, how)) {
+  private static void write(Path file, Binary contents, StandardOpenOption how) throws IOException {
+    try (OutputStream out = Files.newOutputStream(file, how)) {
       contents.writeTo(out);
     }
   }

@@ -60,7 +60,7 @@ record Rule(Series series, long least, long most, List<Result.Win> wins) {
             ? "any size"
             : Units.format("%,d to %,d bytes", least, most),
         candidate(),
-        wins.size() == 1 ? Units.format("%.2f", low) : Units.format("%.2f to %.2f", low, high));
+        high - low < 0.01 ? Units.format("%.2f", low) : Units.format("%.2f to %.2f", low, high));
   }
 
   private static List<Rule> merged(

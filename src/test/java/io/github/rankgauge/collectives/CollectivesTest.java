@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -147,11 +148,12 @@ class CollectivesTest {
   }
 
   public static void oneRanksSettingsAreEveryRanksError(Comm world) {
-    Map.of(
-            "ring",
-            "settings for collectives differ",
-            "fastest",
-            "On rank 1, rankgauge.allgatherv.algorithm")
+    new TreeMap<>(
+            Map.of(
+                "ring",
+                "settings for collectives differ",
+                "fastest",
+                "On rank 1, rankgauge.allgatherv.algorithm"))
         .forEach(
             (value, reason) -> {
               System.setProperty("rankgauge.allgatherv.algorithm", world.rank() == 1 ? value : "");

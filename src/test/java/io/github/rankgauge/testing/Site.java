@@ -58,6 +58,11 @@ public enum Site {
         .toList();
   }
 
+  /** {@link #ISOLATED}, where namespaces are allowed. */
+  public static List<String> isolated() {
+    return CAN_ISOLATE ? ISOLATED : List.of();
+  }
+
   /** How the library's version begins. */
   public String version() {
     return version;
@@ -65,7 +70,7 @@ public enum Site {
 
   // Through env, because Open MPI 4 rewrites the arguments of a program that is called java.
   public List<String> launch(int ranks, Object... options) {
-    List<String> namespace = this != OPEN_MPI_4 && CAN_ISOLATE ? ISOLATED : List.of();
+    List<String> namespace = this != OPEN_MPI_4 ? isolated() : List.of();
     return Job.words(namespace, environment(), launcher, List.of(options), "-np", ranks, "env");
   }
 

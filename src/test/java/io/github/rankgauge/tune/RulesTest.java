@@ -113,8 +113,7 @@ class RulesTest {
     assertThat(Rule.ofLibrary(won(Target.SCAN, 2, 1, 2), true)).isEmpty();
     assertThat(Rule.ofLibrary(won(Target.ALLREDUCE, 2, 1, 1), false))
         .singleElement()
-        .hasToString(
-            "allreduce on 2 ranks, 33 to 255 bytes: made-up is 2.00 to 2.00 times as fast");
+        .hasToString("allreduce on 2 ranks, 33 to 255 bytes: made-up is 2.00 times as fast");
   }
 
   static Stream<Site> openMpis() {

@@ -1,0 +1,139 @@
+#include "probe/stacks.h"
+
+#include <unwind.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+
+#include "probe/functions.h"
+#include "probe/stack_tree.h"
+#include "probe/symbols.h"
+#include "recorder/interface.h"
+#include "runfile/output_file.h"
+
+namespace rankgauge {
+
+bool samplesStacks;
+
+namespace {
+
+constexpr size_t kDeepest = 512;
+constexpr size_t kMostStacks = 100000;
+
+// A stack is taken each time a thread's ticks in MPI pass another step, and gets the steps that
+// were passed. Steps grow with the time so far: a short job has samples, and a long one pays under
+// 1%.
+constexpr int64_t kLeastStep = 1 << 13;
+constexpr int64_t kLongestStep = 1 << 22;
+constexpr int64_t kStepsSoFar = 256;
+
+// The function's index, and then the return addresses from the innermost.
+using Stack = std::vector<uintptr_t>;
+
+// Never destroyed: MPI may be finalized while the process exits.
+auto& ticksOfStack = *new std::map<Stack, int64_t>();
+std::mutex lock;
+thread_local int64_t ticksGiven;
+
+_Unwind_Reason_Code addFrame(_Unwind_Context* frame, void* into) {
+  Stack& stack = *static_cast<Stack*>(into);
+  // Less 1, since a call may be the last instruction of its function.
+  if (_Unwind_GetIP(frame) != 0) stack.push_back(_Unwind_GetIP(frame) - 1);
+  return stack.size() < kDeepest ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+std::vector<std::string> framesOf(const Stack& stack, std::map<uintptr_t, std::string>& names) {
+  std::vector<std::string> frames{kFunctionNames[stack[0]]};
+  for (size_t i = 1; i < stack.size() && frames.back() != "main"; ++i) {
+    if (!names[stack[i]].empty()) frames.push_back(names[stack[i]]);
+  }
+  if (stack.size() == 1 || (stack.size() == kDeepest && frames.back() != "main"))
+    frames.emplace_back("[truncated]");
+  std::reverse(frames.begin(), frames.end());
+  return frames;
+}
+
+// The samples share the time that the recorder has measured.
+std::string packOwnTree() {
+  const std::lock_guard guard(lock);
+  std::map<uintptr_t, std::string> names;
+  double ticks = 0;
+  for (const auto& [stack, own] : ticksOfStack) {
+    std::for_each(stack.begin() + 1, stack.end(), [&names](uintptr_t address) { names[address]; });
+    ticks += static_cast<double>(own);
+  }
+  nameAddresses(names);
+  const auto nanos = static_cast<double>(timeOfAllCalls());
+  StackTree tree;
+  for (const auto& [stack, own] : ticksOfStack) {
+    tree.add(framesOf(stack, names),
+             static_cast<int64_t>(static_cast<double>(own) / ticks * nanos));
+  }
+  return tree.pack();
+}
+
+// A Java rank has sampled itself; see JobProfiler.
+std::string ownTree() {
+  const char* path = getenv("RANKGAUGE_OWN_TREE");
+  FILE* file = path == nullptr ? nullptr : fopen(path, "rbe");
+  if (file == nullptr) return packOwnTree();
+  std::string packed;
+  char part[1 << 14];
+  while (const size_t length = fread(part, 1, sizeof part, file)) packed.append(part, length);
+  fclose(file);
+  return packed;
+}
+
+}  // namespace
+
+void sampleStack(int function) {
+  const Lane* lane = rankgauge_lane;
+  if (lane == nullptr || lane->enteredAt.get() != 0) return;
+  const int64_t step = std::clamp(ticksGiven / kStepsSoFar, kLeastStep, kLongestStep);
+  const int64_t owed = lane->mpiTicks.get() - ticksGiven;
+  if (owed < step) return;
+  const int64_t ticks = owed - owed % step;
+  ticksGiven += ticks;
+  Stack stack{static_cast<uintptr_t>(function)};
+  _Unwind_Backtrace(addFrame, &stack);
+  const std::lock_guard guard(lock);
+  if (ticksOfStack.size() >= kMostStacks && ticksOfStack.count(stack) == 0) stack.resize(1);
+  ticksOfStack[stack] += ticks;
+}
+
+int writeStacks(MPI_Comm comm, const std::string& path) {
+  int wanted = samplesStacks ? 1 : 0;
+  PMPI_Allreduce(MPI_IN_PLACE, &wanted, 1, MPI_INT, MPI_MAX, comm);
+  if (wanted == 0) return 0;
+  int rank = 0;
+  int size = 0;
+  PMPI_Comm_rank(comm, &rank);
+  PMPI_Comm_size(comm, &size);
+  std::string packed = ownTree();
+  // One rank at a time, when asked, so that rank 0 holds one tree.
+  constexpr int kTag = 1;
+  if (rank > 0) {
+    PMPI_Recv(nullptr, 0, MPI_BYTE, 0, kTag, comm, MPI_STATUS_IGNORE);
+    PMPI_Send(packed.data(), static_cast<int>(packed.size()), MPI_BYTE, 0, kTag, comm);
+    return 0;
+  }
+  OutputFile file(path);
+  for (int from = 0; from < size; ++from) {
+    if (from > 0) {
+      MPI_Status status;
+      PMPI_Send(nullptr, 0, MPI_BYTE, from, kTag, comm);
+      PMPI_Probe(from, kTag, comm, &status);
+      packed.resize(receivedBytes(status));
+      PMPI_Recv(packed.data(), static_cast<int>(packed.size()), MPI_BYTE, from, kTag, comm,
+                MPI_STATUS_IGNORE);
+    }
+    const auto length = static_cast<int32_t>(packed.size());
+    if (file.error() != 0) continue;
+    fwrite(&length, sizeof length, 1, file.stream());
+    fwrite(packed.data(), 1, packed.size(), file.stream());
+  }
+  return file.error() != 0 ? file.error() : file.commit(false);
+}
+
+}  // namespace rankgauge

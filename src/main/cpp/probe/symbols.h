@@ -1,0 +1,13 @@
+// Names for code addresses, from the symbol tables of the files that this process has loaded.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace rankgauge {
+
+// Fills in each address's function, or else its file and offset. Those in the probe stay empty.
+void nameAddresses(std::map<uintptr_t, std::string>& names);
+
+}  // namespace rankgauge

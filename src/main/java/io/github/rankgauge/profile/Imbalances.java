@@ -1,0 +1,55 @@
+package io.github.rankgauge.profile;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Finds where uneven work arises. A caller is as uneven as what it calls, so from the leaves up, a
+ * node claims only the excess that nothing below it has claimed.
+ */
+final class Imbalances {
+  private static final double LEAST_SHARE_OF_RUN = 0.01;
+
+  /** Less than this of a node's excess is the sampling noise of its small callees. */
+  private static final double LEAST_SHARE_OF_NODE = 0.25;
+
+  /** Their callers are what a user can change. */
+  private static final Pattern RUNTIME =
+      Pattern.compile("(java|jdk|sun)[./]|io\\.github\\.rankgauge\\.memory\\.");
+
+  private Imbalances() {}
+
+  static List<Profile.Imbalance> of(Profile profile) {
+    double least = LEAST_SHARE_OF_RUN * profile.inclusive(CallTree.ROOT).mean();
+    // Ranks that do different things at the same time are uneven everywhere, and none waits.
+    double waiting =
+        profile.inMpi() > 0 ? (double) profile.inMpi() / profile.ranks() : Double.POSITIVE_INFINITY;
+    double[] claimedBelow = new double[profile.size()];
+    List<Profile.Imbalance> found = new ArrayList<>();
+    for (int node = profile.size() - 1; node > CallTree.ROOT; node--) {
+      Statistic work = profile.inclusive(node, Profile.WORK);
+      double rest = work.excess() - claimedBelow[node];
+      boolean claims =
+          rest > least
+              && rest >= LEAST_SHARE_OF_NODE * work.excess()
+              && !RUNTIME.matcher(profile.frame(node)).lookingAt();
+      if (claims) {
+        found.add(new Profile.Imbalance(node, rest, work));
+      }
+      claimedBelow[profile.parent(node)] += claims ? work.excess() : claimedBelow[node];
+    }
+    return found.stream()
+        .sorted(
+            Comparator.comparingDouble(Profile.Imbalance::saving)
+                .reversed()
+                .thenComparingInt(Profile.Imbalance::node))
+        .map(
+            uneven ->
+                new Profile.Imbalance(
+                    uneven.node(), Math.min(uneven.saving(), waiting), uneven.work()))
+        .filter(uneven -> uneven.saving() > least)
+        .toList();
+  }
+}

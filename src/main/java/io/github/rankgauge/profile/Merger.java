@@ -1,0 +1,105 @@
+package io.github.rankgauge.profile;
+
+import io.github.rankgauge.mpi.Comm;
+import io.github.rankgauge.mpi.TreeReduction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Turns ranks' trees into a profile. A process adds its share of them, one at a time. Then the
+ * processes agree on one tree, and reduce their tallies in its numbering.
+ */
+final class Merger {
+  private static final Pattern MPI =
+      Pattern.compile(
+          "(.*[.`])?P?MPI_[A-Z]\\w*|p?mpi_\\w+_|mpi\\.[A-Z]\\w*\\.\\w+|io\\.github\\.rankgauge\\.natives\\.Binding\\..*|\\[MPI.*");
+
+  private final CallTree union = new CallTree();
+  private final List<Integer> ranks = new ArrayList<>();
+  private final List<String> metrics;
+
+  /** For each metric, the inclusive values and then the exclusive. */
+  private final List<Tally> tallies;
+
+  Merger(List<String> ofTrees) {
+    if (ofTrees.isEmpty() || ofTrees.contains(Profile.WORK)) {
+      throw new IllegalArgumentException("A tree needs a metric, and none called " + Profile.WORK);
+    }
+    metrics = Stream.concat(ofTrees.stream(), Stream.of(Profile.WORK)).toList();
+    tallies = Stream.generate(Tally::new).limit(2L * metrics.size()).toList();
+  }
+
+  static boolean isMpi(String frame) {
+    return (frame.contains("MPI") || frame.contains("mpi") || frame.contains("Binding"))
+        && MPI.matcher(frame).matches();
+  }
+
+  /** Ranks come in rising order. */
+  void add(int rank, CallTree tree) {
+    int work = metrics.size() - 1;
+    if (!tree.metrics().equals(metrics.subList(0, work))) {
+      throw new IllegalArgumentException(
+          "Rank " + rank + " has " + tree.metrics() + ", and not " + metrics.subList(0, work));
+    }
+    int[] places = union.include(tree);
+    boolean[] inMpi = tree.within(Merger::isMpi);
+    long[] values = new long[tree.size()];
+    for (int metric = 0; metric <= work; metric++) {
+      for (int node = 0; node < values.length; node++) {
+        values[node] =
+            metric < work ? tree.value(node, metric) : inMpi[node] ? 0 : tree.value(node, 0);
+      }
+      tallies.get(2 * metric + 1).add(rank, values, places, union.size());
+      for (int node = values.length - 1; node > CallTree.ROOT; node--) {
+        values[tree.parent(node)] += values[node];
+        if (values[tree.parent(node)] < 0) {
+          throw new IllegalArgumentException("The sum of rank " + rank + " exceeds 63 bits");
+        }
+      }
+      tallies.get(2 * metric).add(rank, values, places, union.size());
+    }
+    ranks.add(rank);
+  }
+
+  /** With no other process. */
+  Profile finish() {
+    return profileOf(renumbered(union.canonical()));
+  }
+
+  /** Collective; the result is rank 0's. */
+  Optional<Profile> finish(Comm comm) {
+    Optional<CallTree> whole =
+        TreeReduction.reduce(
+            comm,
+            new CallTree().merge(union),
+            CallTree::pack,
+            (tree, packed) -> tree.merge(CallTree.unpack(packed)));
+    CallTree canonical =
+        renumbered(
+            TreeReduction.broadcast(
+                comm, whole.map(CallTree::canonical), CallTree::pack, CallTree::unpack));
+    for (int i = 0; i < tallies.size(); i++) {
+      int id = i;
+      TreeReduction.reduce(
+          comm,
+          tallies.get(id),
+          tally -> tally.pack(id),
+          (tally, packed) -> tally.merge(id, packed));
+    }
+    return whole.map(any -> profileOf(canonical));
+  }
+
+  private CallTree renumbered(CallTree canonical) {
+    int[] places = canonical.include(union);
+    tallies.forEach(tally -> tally.renumber(ranks, places, canonical.size()));
+    return canonical;
+  }
+
+  private Profile profileOf(CallTree canonical) {
+    return new Profile(
+        canonical, tallies.get(0).ranks(), metrics, tallies.stream().map(Tally::finish).toList());
+  }
+}

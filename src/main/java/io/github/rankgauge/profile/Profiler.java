@@ -1,0 +1,136 @@
+package io.github.rankgauge.profile;
+
+import io.github.rankgauge.internal.Causes;
+import io.github.rankgauge.mpi.Comm;
+import io.github.rankgauge.mpi.internal.Agreement;
+import io.github.rankgauge.natives.Pause;
+import io.github.rankgauge.natives.Recorder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.Recording;
+
+/**
+ * Samples this JVM with JFR, in nanoseconds. It keeps measurement on, as a {@code Monitor} does,
+ * since it takes the time in MPI from the recorder.
+ *
+ * <pre>{@code
+ * try (Profiler profiler = Profiler.start()) {
+ *   solve();
+ *   profiler.stop(world).ifPresent(System.out::println);
+ * }
+ * }</pre>
+ */
+public final class Profiler implements AutoCloseable {
+  static final String UNIT = "nanoseconds";
+
+  private static final Duration PERIOD = Duration.ofMillis(10);
+
+  private final Recording recording;
+
+  // Thread.threadId is not in JDK 17.
+  @SuppressWarnings("deprecation")
+  private final long leader = Thread.currentThread().getId();
+
+  private final long mpiBefore;
+  private boolean closed;
+
+  private Profiler() {
+    deepenStacks();
+    recording = new Recording();
+    recording.enable(JfrFile.JAVA_SAMPLE).withPeriod(PERIOD);
+    recording.enable(JfrFile.NATIVE_SAMPLE).withPeriod(PERIOD);
+    recording.start();
+    if (!Recorder.switchOn()) {
+      recording.close();
+      throw new IllegalStateException("There is no memory to record in");
+    }
+    mpiBefore = Recorder.mpiTime();
+  }
+
+  /** Begins to sample all threads. It needs no MPI. */
+  public static Profiler start() {
+    try (Pause pause = new Pause()) {
+      return new Profiler();
+    }
+  }
+
+  /** Ends the sampling, and returns this process's tree. */
+  public synchronized CallTree stop() {
+    if (closed) {
+      throw new IllegalStateException("The profiler has stopped already");
+    }
+    try (Pause pause = new Pause()) {
+      long mpiNanos = Math.max(0, Recorder.mpiTime() - mpiBefore);
+      recording.stop();
+      Path file = Files.createTempFile("rankgauge", ".jfr");
+      try {
+        recording.dump(file);
+        CallTree stacks = new CallTree();
+        List<JfrFile.Sample> samples = new ArrayList<>();
+        JfrFile.read(file, file, stacks, samples::add);
+        return Weighting.weigh(stacks, samples, PERIOD.toNanos(), leader, mpiNanos);
+      } finally {
+        Files.delete(file);
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException("Cannot save the samples: " + Causes.of(failure), failure);
+    } finally {
+      close();
+    }
+  }
+
+  /** Ends the sampling, and merges the ranks' trees for rank 0. Collective; all throw alike. */
+  public Optional<Profile> stop(Comm comm) {
+    try (Pause pause = new Pause()) {
+      CallTree own = new CallTree(UNIT);
+      Optional<String> failure = Optional.empty();
+      try {
+        own = stop();
+      } catch (UncheckedIOException | IllegalStateException failed) {
+        failure = Optional.of("Rank " + comm.rank() + ": " + failed.getMessage());
+      }
+      failure = Agreement.first(comm, failure);
+      if (failure.isPresent()) {
+        throw new IllegalStateException(failure.get());
+      }
+      return Profile.merge(comm, own);
+    }
+  }
+
+  /** Ends the sampling, if it still goes on, with no result. */
+  @Override
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      recording.close();
+      Recorder.switchOff();
+    }
+  }
+
+  /** JFR cuts stacks at 64 frames, unless told otherwise before its first use. */
+  private static void deepenStacks() {
+    if (FlightRecorder.isInitialized()) {
+      return;
+    }
+    try {
+      ManagementFactory.getPlatformMBeanServer()
+          .invoke(
+              new ObjectName("com.sun.management:type=DiagnosticCommand"),
+              "jfrConfigure",
+              new Object[] {new String[] {"stackdepth=2048"}},
+              new String[] {String[].class.getName()});
+    } catch (JMException unavailable) {
+      System.err.println("rankgauge: warning: stacks are cut at 64 frames: " + unavailable);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Call-path profiles, and their statistics over ranks. */
+package io.github.rankgauge.profile;

@@ -1,0 +1,149 @@
+package io.github.rankgauge.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import io.github.rankgauge.mpi.Comm;
+import io.github.rankgauge.mpi.Mpi;
+import io.github.rankgauge.mpi.Op;
+import io.github.rankgauge.profile.Profile;
+import io.github.rankgauge.profile.Profiler;
+import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.Site;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ProfiledRunTest {
+  private static double sink;
+
+  @TempDir Path folder;
+
+  @Test
+  void theHeavyMethodComesFirstAndMpiHasItsTimeAmongBlockedThreads() throws Exception {
+    Job.Result result = profiled(Job.mpirun(2), Job.java(getClass()));
+    assertThat(result.err()).containsPattern("rank\n.* 1  .*ProfiledRunTest.heavy\n");
+    Profile profile = Profile.read(List.of(folder.resolve("out/run.json")), warning -> {});
+    assertMpiTimeIsTheRecorders(profile);
+    assertThat(profile.imbalances().get(0).saving()).isCloseTo(0.8e9, withinPercentage(35));
+    // The samples alone tell the two waits apart: 1.6 seconds and 0.8.
+    assertThat(timeIn(profile, ".barrier") / profile.inMpi()).isBetween(0.5, 0.85);
+    assertThat(timeIn(profile, "truncated")).isZero();
+    assertThat(folder.resolve("out").toFile().list())
+        .contains("profile.json")
+        .doesNotContain("stacks.bin");
+
+    Job.in(folder, Job.measured("out"), Job.mpirun(1), Job.compile(folder, "imbalance"))
+        .run()
+        .succeeded();
+    assertThat(folder.resolve("out").toFile().list())
+        .contains("run.1.json", "profile.1.json")
+        .doesNotContain("profile.json");
+  }
+
+  @Test
+  void theLibraryProfilesWithNoCommand() throws Exception {
+    assertThat(
+            Job.in(folder, Job.mpirun(2), Job.java(getClass(), "itself")).run().succeeded().out())
+        .containsPattern("nodes\nBalancing .*heavy would save .*: rank 1 has most");
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.github.rankgauge.testing.Site#all")
+  void aNativeProgramsOwnFunctionsAreNamed(Site site) throws Exception {
+    profiled(site.launch(2), site.compile(folder, "awkward", "-fno-inline"));
+    Profile profile = Profile.read(List.of(folder.resolve("out")), warning -> {});
+    assertMpiTimeIsTheRecorders(profile);
+    assertThat(IntStream.range(0, profile.size()).mapToObj(profile::path))
+        .contains(List.of("main", "reductions", "MPI_Allreduce"));
+  }
+
+  @Test
+  @EnabledIfSystemProperty(
+      named = "sites",
+      matches = ".+",
+      disabledReason = "scripts/test installs LAMMPS")
+  void lammpsWaitsUnderItsOwnNames() throws Exception {
+    profiled(Job.mpirun(2), "lmp", "-in", Job.PROJECT.resolve("src/test/resources/liquid.lammps"));
+    Profile profile = Profile.read(List.of(folder.resolve("out")), warning -> {});
+    assertThat(timeIn(profile, "LAMMPS_NS::CommBrick::forward_comm(")).isPositive();
+  }
+
+  public static void main(String[] arguments) {
+    Mpi.run(
+        mpi -> {
+          for (int i = 0; i < 4; i++) {
+            Thread blocked = new Thread(ProfiledRunTest::block);
+            blocked.setDaemon(true);
+            blocked.start();
+          }
+          Profiler profiler = arguments.length > 0 ? Profiler.start() : null;
+          descend(100, mpi.world());
+          if (profiler != null) {
+            profiler.stop(mpi.world()).ifPresent(System.out::println);
+          }
+        });
+  }
+
+  private static void descend(int depth, Comm world) throws InterruptedException {
+    if (depth > 0) {
+      descend(depth - 1, world);
+      return;
+    }
+    for (int step = 0; step < 8; step++) {
+      heavy(world.rank() == 1 ? 300 : 100);
+      world.barrier();
+      Thread.sleep(100L * world.rank());
+      world.allReduce(1, Op.SUM);
+    }
+  }
+
+  private static void heavy(long millis) {
+    for (long end = System.nanoTime() + millis * 1_000_000; System.nanoTime() < end; ) {
+      for (int i = 0; i < 10_000; i++) {
+        sink = sink * 0.5 + i;
+      }
+    }
+  }
+
+  private static void block() {
+    try {
+      Pipe.open().source().read(ByteBuffer.allocate(1));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private Job.Result profiled(Object... command) throws Exception {
+    return Job.in(folder, Job.rankgauge("run -o out --profile --"), List.of(command))
+        .run()
+        .succeeded();
+  }
+
+  private void assertMpiTimeIsTheRecorders(Profile profile) throws Exception {
+    assertThat((double) profile.inMpi())
+        .isCloseTo(
+            Job.report(folder.resolve("out")).at("/regions/Global/mpiTime").asDouble(),
+            withinPercentage(10));
+  }
+
+  /** Of the outermost frames with that text. */
+  private static double timeIn(Profile profile, String text) {
+    return IntStream.range(1, profile.size())
+        .filter(
+            node ->
+                profile.frame(node).contains(text)
+                    && !profile.frame(profile.parent(node)).contains(text))
+        .mapToDouble(node -> profile.inclusive(node).sum())
+        .sum();
+  }
+}
