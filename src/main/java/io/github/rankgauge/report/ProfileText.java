@@ -114,14 +114,16 @@ public final class ProfileText {
     return order;
   }
 
-  /** It goes on while a callee has more than its caller keeps. */
+  /** It goes on while one callee has at least half of its caller's time. */
   private List<Integer> hotPath() {
     int[] hottest = new int[profile.size()];
     for (int node = 1; node < profile.size(); node++) {
       int parent = profile.parent(node);
-      Statistic rival =
-          hottest[parent] == 0 ? profile.exclusive(parent) : profile.inclusive(hottest[parent]);
-      hottest[parent] = profile.inclusive(node).sum() > rival.sum() ? node : hottest[parent];
+      long sum = profile.inclusive(node).sum();
+      long rival = hottest[parent] == 0 ? 0 : profile.inclusive(hottest[parent]).sum();
+      if (sum > rival && (parent == CallTree.ROOT || sum >= profile.inclusive(parent).sum() - sum)) {
+        hottest[parent] = node;
+      }
     }
     List<Integer> path =
         IntStream.iterate(hottest[CallTree.ROOT], node -> node != 0, node -> hottest[node])

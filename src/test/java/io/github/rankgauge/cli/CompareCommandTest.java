@@ -83,7 +83,7 @@ class CompareCommandTest {
         execute("compare", RUN, run(2, 1, 1, 0, 0), "--region", "solve"), "not every run has");
     assertRefused(execute("compare", RUN, "--format", "talp"), "no --format talp");
     Path own = run(1, 1, 1, 0, 0);
-    assertRefused(execute("compare", RUN, own, "-o", own), "is the run file itself");
+    assertRefused(execute("compare", RUN, own, "-o", own), "is an input itself");
   }
 
   @Test
