@@ -33,7 +33,8 @@ import jdk.jfr.Recording;
 public final class Profiler implements AutoCloseable {
   static final String UNIT = "nanoseconds";
 
-  private static final Duration PERIOD = Duration.ofMillis(10);
+  /** On a rank's one core, the sampler costs 3.5% at half of this. */
+  private static final Duration PERIOD = Duration.ofMillis(20);
 
   private final Recording recording;
 

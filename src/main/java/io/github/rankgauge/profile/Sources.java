@@ -18,11 +18,17 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
@@ -34,6 +40,9 @@ final class Sources {
   private static final long LARGEST_UNZIPPED = 8L << 30;
   private static final int GZIP = 0x1F8B;
   private static final int HEAD_BYTES = 64;
+
+  /** Reading takes twice as long as merging, so more would only hold more trees. */
+  private static final int MOST_READERS = 3;
 
   private Sources() {}
 
@@ -88,19 +97,41 @@ final class Sources {
   private static List<Integer> addShare(Merger merger, List<Path> files, int first, int step)
       throws IOException {
     List<Integer> empty = new ArrayList<>();
-    for (int rank = first; rank < files.size(); rank += step) {
-      Path file = files.get(rank);
-      try {
-        CallTree tree = treeOf(file);
-        if (IntStream.range(0, tree.size()).allMatch(node -> tree.value(node, 0) == 0)) {
+    int readers = Math.min(MOST_READERS, Runtime.getRuntime().availableProcessors());
+    ExecutorService pool = Executors.newFixedThreadPool(readers);
+    Deque<Future<CallTree>> ahead = new ArrayDeque<>();
+    try {
+      for (int rank = first, next = first; rank < files.size(); rank += step) {
+        for (; next < files.size() && ahead.size() <= readers; next += step) {
+          Path file = files.get(next);
+          ahead.add(pool.submit(() -> treeOf(file)));
+        }
+        if (!add(merger, rank, files.get(rank), ahead.remove())) {
           empty.add(rank);
         }
-        merger.add(rank, tree);
-      } catch (IllegalArgumentException tooLarge) {
-        throw new UnreadableFileException(file, "cannot be merged: " + tooLarge.getMessage());
       }
+    } finally {
+      pool.shutdownNow();
     }
     return empty;
+  }
+
+  /** Returns whether it has samples. */
+  private static boolean add(Merger merger, int rank, Path file, Future<CallTree> reading)
+      throws IOException {
+    try {
+      CallTree tree = reading.get();
+      merger.add(rank, tree);
+      return IntStream.range(0, tree.size()).anyMatch(node -> tree.value(node, 0) > 0);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      throw new UnreadableFileException(file, "was not read: the thread was interrupted");
+    } catch (ExecutionException | IllegalArgumentException failed) {
+      Throwable cause = Objects.requireNonNullElse(failed.getCause(), failed);
+      throw cause instanceof IOException explained
+          ? explained
+          : new UnreadableFileException(file, "cannot be merged: " + cause.getMessage());
+    }
   }
 
   private static void tellOfEmpty(List<Integer> empty, List<Path> files, Consumer<String> warnings)

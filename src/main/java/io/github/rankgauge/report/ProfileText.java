@@ -121,7 +121,8 @@ public final class ProfileText {
       int parent = profile.parent(node);
       long sum = profile.inclusive(node).sum();
       long rival = hottest[parent] == 0 ? 0 : profile.inclusive(hottest[parent]).sum();
-      if (sum > rival && (parent == CallTree.ROOT || sum >= profile.inclusive(parent).sum() - sum)) {
+      if (sum > rival
+          && (parent == CallTree.ROOT || sum >= profile.inclusive(parent).sum() - sum)) {
         hottest[parent] = node;
       }
     }
