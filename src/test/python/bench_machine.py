@@ -22,11 +22,15 @@ MESSAGES = [8, 1 << 10, 64 << 10, 1 << 20]
 
 def run(*words: object) -> str:
     command = [str(word) for word in words]
-    return subprocess.run(command, check=True, capture_output=True, text=True, timeout=300).stdout
+    return subprocess.run(
+        command, check=True, capture_output=True, text=True, timeout=300
+    ).stdout
 
 
 def bench(launcher: list[str], *arguments: object) -> dict[str, dict[int, float]]:
-    model = json.loads(run(*launcher, "rankgauge", "bench", "--format", "json", *arguments))
+    model = json.loads(
+        run(*launcher, "rankgauge", "bench", "--format", "json", *arguments)
+    )
     return {
         name: {point["bytes"]: point["seconds"] for point in table["points"]}
         for name, table in model["tables"].items()
@@ -34,24 +38,34 @@ def bench(launcher: list[str], *arguments: object) -> dict[str, dict[int, float]
 
 
 def summary(values: list[float], digits: int = 2) -> str:
-    low, middle, high = (f"{v:.{digits}f}" for v in (min(values), median(values), max(values)))
+    low, middle, high = (
+        f"{v:.{digits}f}" for v in (min(values), median(values), max(values))
+    )
     return f"{middle} ({low} to {high})".rjust(26)
 
 
 def likwid(kernel: str, size: int) -> float:
     # About a quarter of a second. Its sizes are of all three arrays, and its MB is 10^6 bytes.
     passes = max(15, (15 << 30) // size // (4 if "mem" in kernel else 1))
-    text = run("likwid-bench", "-t", kernel, "-i", passes, "-w", f"N:{3 * size}B:{THREADS}")
+    text = run(
+        "likwid-bench", "-t", kernel, "-i", passes, "-w", f"N:{3 * size}B:{THREADS}"
+    )
     return float(re.findall(r"MByte/s:\s*(\S+)", text)[0]) / 1e3
 
 
 def stream(rounds: int) -> None:
-    print(f"Triad on {THREADS} threads: Rankgauge's GB/s, likwid-bench's, their ratio, and that")
-    print("ratio with the launch taken off, since likwid-bench's threads never wait for each other")
+    print(
+        f"Triad on {THREADS} threads: Rankgauge's GB/s, likwid-bench's, their ratio, and that"
+    )
+    print(
+        "ratio with the launch taken off, since likwid-bench's threads never wait for each other"
+    )
     for size, kernel in TRIADS:
         ours, theirs, corrected = [], [], []
         for _ in range(rounds):
-            tables = bench([], "stream", "launch", "--threads", THREADS, "--sizes", size)
+            tables = bench(
+                [], "stream", "launch", "--threads", THREADS, "--sizes", size
+            )
             seconds = tables["stream.triad"][size]
             theirs.append(likwid(kernel, size))
             ours.append(3 * size / seconds / 1e9)
@@ -76,7 +90,9 @@ def pingpong(rounds: int) -> None:
     for size in MESSAGES:
         ours, theirs = [], []
         for _ in range(rounds):
-            ours.append(1e6 * bench(TWO_RANKS, "pingpong", "--sizes", size)["pingpong"][size])
+            ours.append(
+                1e6 * bench(TWO_RANKS, "pingpong", "--sizes", size)["pingpong"][size]
+            )
             theirs.append(1e6 * netpipe(size))
         ratios = [a / b for a, b in zip(ours, theirs)]
         print(f"{size:9} B", summary(ours), summary(theirs), summary(ratios))
@@ -84,7 +100,9 @@ def pingpong(rounds: int) -> None:
 
 def lookup(rounds: int) -> None:
     """One launch measures the powers of two and the sizes between, since launches differ."""
-    print("Error in percent of a look-up halfway between two points: the median, and the worst")
+    print(
+        "Error in percent of a look-up halfway between two points: the median, and the worst"
+    )
     known = [1 << power for power in range(3, 25)]
     between = [size * 3 // 2 for size in known[:-1]]
     errors: dict[str, list[list[float]]] = {}
@@ -94,10 +112,17 @@ def lookup(rounds: int) -> None:
             if len(times) > 1:
                 halfway = [(times[low] + times[2 * low]) / 2 for low in known[:-1]]
                 errors.setdefault(name, []).append(
-                    [100 * abs(guess / times[size] - 1) for guess, size in zip(halfway, between)]
+                    [
+                        100 * abs(guess / times[size] - 1)
+                        for guess, size in zip(halfway, between)
+                    ]
                 )
     for name, launches in errors.items():
-        print(f"{name:22}", summary([*map(median, launches)], 1), summary([*map(max, launches)], 0))
+        print(
+            f"{name:22}",
+            summary([*map(median, launches)], 1),
+            summary([*map(max, launches)], 0),
+        )
 
 
 if __name__ == "__main__":
