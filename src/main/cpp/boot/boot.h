@@ -21,6 +21,10 @@ const char* openError() noexcept;
 void saveSignalHandlers() noexcept;
 void restoreSignalHandlers() noexcept;
 
+// From now on, the JIT says where any instruction belongs. Otherwise JFR drops its samples in loops
+// that have no safepoint, as counted ones have none under the serial collector.
+void describeAllCompiledCode() noexcept;
+
 void setEnvironment(const char* name, const char* value, bool replace) noexcept;
 const char* errorText(int error) noexcept;
 

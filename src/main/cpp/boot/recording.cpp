@@ -48,6 +48,11 @@ void resetRegion(int region) noexcept { rankgauge_recorder.resetRegion(region); 
 
 int64_t mpiTime() noexcept { return timeOfAllCalls(); }
 
+int64_t leadersWorkTime() noexcept {
+  const RankRecord global = rankgauge::readRegion(kGlobalRegion);
+  return global.elapsedTime - global.mpiTime;
+}
+
 void addMovedBytes(int region, int64_t bytes) noexcept {
   rankgauge_recorder.addMovedBytes(region, bytes);
 }

@@ -26,6 +26,8 @@ void endWait() noexcept;
 
 // The nanoseconds of all threads in all MPI calls that have ended.
 int64_t mpiTime() noexcept;
+// Those of the thread that Global follows, outside MPI.
+int64_t leadersWorkTime() noexcept;
 
 // A byte that is not 0 while measurement is on.
 int64_t addressOfMeasuring() noexcept;

@@ -100,7 +100,7 @@ void Board::awaitReaders() {
 void Board::claimNextSlot(int64_t bytes) {
   // Not the mark's line, which the others may be watching. Past 2 KiB this costs more than it
   // saves.
-  const int64_t end = std::min<int64_t>(bytes + offsetof(Slot, data), 2048);
+  const int64_t end = std::min<int64_t>(bytes + int64_t{offsetof(Slot, data)}, 2048);
   const char* start = reinterpret_cast<const char*>(&slotOf(rank_, step_ + 1));
   for (int64_t at = 64; at < end; at += 64) {
 #ifdef __x86_64__

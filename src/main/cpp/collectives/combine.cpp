@@ -38,13 +38,13 @@ void combine(char* result, const char* earlier, const char* later, int64_t bytes
 }
 
 template <class T>
-Operator of(int op) {
+Operator of(int type, int op) {
   static constexpr decltype(Operator::combine) kLoops[] = {
       combine<OP_SUM, T>,         combine<OP_PRODUCT, T>,     combine<OP_MIN, T>,
       combine<OP_MAX, T>,         combine<OP_LOGICAL_AND, T>, combine<OP_LOGICAL_OR, T>,
       combine<OP_LOGICAL_XOR, T>, combine<OP_BITWISE_AND, T>, combine<OP_BITWISE_OR, T>,
       combine<OP_BITWISE_XOR, T>};
-  return {sizeof(T), kLoops[op]};
+  return {type * OP_REPLACE + op, sizeof(T), kLoops[op]};
 }
 
 }  // namespace
@@ -52,19 +52,19 @@ Operator of(int op) {
 Operator operatorOf(int type, int op) {
   switch (type) {
     case TYPE_DOUBLE:
-      return of<double>(op);
+      return of<double>(type, op);
     case TYPE_FLOAT:
-      return of<float>(op);
+      return of<float>(type, op);
     case TYPE_LONG:
-      return of<int64_t>(op);
+      return of<int64_t>(type, op);
     case TYPE_INT:
-      return of<int32_t>(op);
+      return of<int32_t>(type, op);
     case TYPE_SHORT:
-      return of<int16_t>(op);
+      return of<int16_t>(type, op);
     case TYPE_CHAR:
-      return of<uint16_t>(op);
+      return of<uint16_t>(type, op);
     default:
-      return of<int8_t>(op);
+      return of<int8_t>(type, op);
   }
 }
 

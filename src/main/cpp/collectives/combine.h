@@ -6,6 +6,7 @@
 namespace rankgauge::collectives {
 
 struct Operator {
+  int id;  // Differs between any two operators or types.
   int elementBytes;
   // `result` may be either operand.
   void (*combine)(char* result, const char* earlier, const char* later, int64_t bytes);

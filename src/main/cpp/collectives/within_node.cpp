@@ -76,7 +76,9 @@ void barrier(Board& board) {
 
 void broadcast(Board& board, char* data, int64_t bytes, int root) {
   board.describeCall(kBroadcastFrom + root, bytes);
-  for (int64_t done = 0; done < bytes && !board.isOutOfStep(); done += kSlotBytes) {
+  // An empty one takes a step too, or a root with data would be a call ahead unnoticed.
+  for (int64_t done = 0; done < std::max<int64_t>(bytes, 1) && !board.isOutOfStep();
+       done += kSlotBytes) {
     if (board.rank() == root) {
       beginWith(board, data + done, pieceOf(bytes, done));
     } else {
@@ -117,7 +119,7 @@ void allReduce(Board& board, const char* send, char* receive, int64_t bytes, Ope
     memmove(receive, send, bytes);
     return;
   }
-  board.describeCall(kAllReduce, bytes);
+  board.describeCall(kAllReduce, bytes * 1000003 + op.id);
   const auto reduce = board.size() > 2 && bytes > kCombinedByEach ? reduceInShares : reduceByEach;
   int64_t done = 0;
   do {

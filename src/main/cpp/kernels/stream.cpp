@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <new>
 #include <vector>
 
 #include "kernels/kernels.h"
@@ -97,7 +98,8 @@ const char* instructionSet() noexcept {
 }
 
 int64_t allocateArrays(int threads, int64_t elements) noexcept {
-  auto* slabs = new Arrays(threads);
+  auto* slabs = new (std::nothrow) Arrays(threads);
+  if (slabs == nullptr) return 0;
   const auto arrays = reinterpret_cast<int64_t>(slabs);
   const int64_t share = largestShare(elements, threads);
   onEachThread(arrays, elements, [share](Slab& slab, int64_t /*count*/) { slab.create(share); });

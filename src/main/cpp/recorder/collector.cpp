@@ -2,9 +2,7 @@
 // JAVA_TOOL_OPTIONS, which every JVM of the job would announce on standard error.
 #include "recorder/collector.h"
 
-#include <dlfcn.h>
-#include <jvmti.h>
-
+#include "recorder/own_jvm.h"
 #include "recorder/state.h"
 
 namespace rankgauge {
@@ -13,19 +11,6 @@ namespace {
 // The JVM sends these for the pauses that stop all Java threads, and not for concurrent work.
 void JNICALL onPause(jvmtiEnv* /*tools*/) { state->collector.start(state->clock.now()); }
 void JNICALL onResume(jvmtiEnv* /*tools*/) { state->collector.stop(state->clock.now()); }
-
-jvmtiEnv* toolsOfOwnJvm() {
-  void* library = dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD);
-  if (library == nullptr) return nullptr;
-  const auto listJvms =
-      reinterpret_cast<decltype(&JNI_GetCreatedJavaVMs)>(dlsym(library, "JNI_GetCreatedJavaVMs"));
-  JavaVM* jvm = nullptr;
-  jsize count = 0;
-  void* tools = nullptr;
-  const bool found = listJvms != nullptr && listJvms(&jvm, 1, &count) == JNI_OK && count > 0 &&
-                     jvm->GetEnv(&tools, JVMTI_VERSION_1_2) == JNI_OK;
-  return found ? static_cast<jvmtiEnv*>(tools) : nullptr;
-}
 
 bool subscribe(jvmtiEnv& tools) {
   jvmtiCapabilities needs{};

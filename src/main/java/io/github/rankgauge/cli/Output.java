@@ -95,6 +95,14 @@ final class Output {
     }
   }
 
+  /** For a partial result: if the file exists, the result goes to standard output. */
+  void spareExistingFile(CommandLine command) {
+    if (file().filter(Files::exists).isPresent()) {
+      Main.tell(command.getErr(), file + " stays as it is, and the partial result is printed");
+      file = null;
+    }
+  }
+
   /** Refuses to write over an input. */
   void protect(Path input) throws IOException {
     Path target = file().filter(Files::exists).orElse(null);

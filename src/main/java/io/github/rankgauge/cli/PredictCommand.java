@@ -46,8 +46,12 @@ final class PredictCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     MachineModel model = MachineModel.load(file);
     String name = model.has(table) ? table : table.strip().toLowerCase(Locale.ROOT);
-    if (size == null && !(model.has(name) && model.table(name).last().bytes() == 0)) {
+    boolean needsSize =
+        model.has(name) ? model.table(name).last().bytes() > 0 : name.endsWith("stream");
+    if (size == null && needsSize) {
       throw CommandException.wrongUsage("give a SIZE for " + table);
+    } else if (corrected && model.has(name) && name.matches("pingpong.*|halo|collective.*")) {
+      progress("warning: " + name + " has no launch in it, so the corrected time means little");
     }
     double seconds;
     try {
@@ -55,14 +59,15 @@ final class PredictCommand implements Callable<Integer> {
     } catch (IllegalStateException missing) {
       throw CommandException.wrongUsage(file + ": " + missing.getMessage());
     }
-    model
-        .warnings()
-        .values()
-        .forEach(doubt -> Main.tell(spec.commandLine().getErr(), "warning: " + doubt));
+    model.warnings().values().forEach(doubt -> progress("warning: " + doubt));
     spec.commandLine()
         .getOut()
         .println(Units.format("%.6e s (%s)", seconds, Units.seconds(seconds)));
     return ExitCode.OK;
+  }
+
+  private void progress(String message) {
+    Main.tell(spec.commandLine().getErr(), message);
   }
 
   private double lookUp(MachineModel model, String name, long bytes) {

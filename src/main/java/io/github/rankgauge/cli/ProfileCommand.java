@@ -125,6 +125,9 @@ final class ProfileCommand extends ParallelCommand {
   private void write(Profile profile) throws IOException {
     for (Path file : files) {
       output.protect(Files.isDirectory(file) ? file.resolve("profile.json") : file);
+      if (file.endsWith("run.json")) {
+        output.protect(file.resolveSibling("profile.json"));
+      }
     }
     if (output.format() == Output.Format.PPROF) {
       output.writeBytes(spec.commandLine(), out -> Pprof.write(profile, out));

@@ -23,7 +23,9 @@ final class TableBench {
     this.progress = progress;
   }
 
-  /** Makes those tables, or all. If one fails, the earlier ones are still written. */
+  /**
+   * Makes those tables, or all. If one fails, the earlier ones are still written, but over no file.
+   */
   void run(List<BenchCommand.Benchmark> named, Output output, CommandLine command) {
     CommandException failure = null;
     try {
@@ -37,8 +39,12 @@ final class TableBench {
       failure = CommandException.failed(String.valueOf(failed.getMessage()));
     }
     MachineModel model = survey.model();
-    if (rank == 0 && (failure == null || !model.tables().isEmpty())) {
-      output.write(command, out -> write(model, output.formatOr(Output.Format.JSON), out));
+    if (rank == 0 && !model.tables().isEmpty()) {
+      Output.Format format = output.formatOr(Output.Format.JSON);
+      if (failure != null) {
+        output.spareExistingFile(command);
+      }
+      output.write(command, out -> write(model, format, out));
       output.file().ifPresent(file -> command.getErr().println(model));
     }
     if (failure != null) {

@@ -13,6 +13,7 @@ import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Pause;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * file gives, or Rankgauge chooses. Every rank must make the same calls, with the same choice.
  */
 public final class Collectives implements AutoCloseable {
+  private static final int REMEMBERED_SIZES = 16;
+
   private final Comm comm;
   private final Communicator core;
   private final Engine engine;
@@ -41,7 +44,11 @@ public final class Collectives implements AutoCloseable {
   private final boolean concurrent;
   private final AtomicBoolean busy = new AtomicBoolean();
   private final Turn endOfTurn = () -> busy.set(false);
-  private Blocks equalBlocks;
+
+  /** The blocks of the latest sizes of allgather, so that a loop over a few makes no new ones. */
+  private final Blocks[] equalBlocks = new Blocks[REMEMBERED_SIZES];
+
+  private int sizesSeen;
   private boolean closed;
 
   private Collectives(Comm parent) {
@@ -49,7 +56,7 @@ public final class Collectives implements AutoCloseable {
     core = Communicator.of(comm);
     concurrent = core.session().isConcurrent();
     engine = new Engine(core);
-    equalBlocks = Blocks.of(new long[comm.size()]);
+    Arrays.fill(equalBlocks, Blocks.of(new long[comm.size()]));
     try {
       selection = Selection.agreedOn(comm, engine.geometry);
     } catch (RuntimeException refused) {
@@ -265,10 +272,14 @@ public final class Collectives implements AutoCloseable {
         from == null
             ? to.size() / comm.size()
             : from.dataBytes() / Math.max(1, to.type().dataBytes());
-    if (equalBlocks.count(0) != count) {
-      equalBlocks = Blocks.of(LongStream.generate(() -> count).limit(comm.size()).toArray());
+    for (Blocks known : equalBlocks) {
+      if (known.count(0) == count) {
+        return known;
+      }
     }
-    return equalBlocks;
+    Blocks made = Blocks.of(LongStream.generate(() -> count).limit(comm.size()).toArray());
+    equalBlocks[Math.floorMod(sizesSeen++, REMEMBERED_SIZES)] = made;
+    return made;
   }
 
   /** Returns false, with nothing done, for what the library must do or refuse. */

@@ -85,6 +85,9 @@ final class Engine {
     // What lies between the blocks stays, so a heap array's room begins as its copy.
     Span room = call.updatable(to);
     Span own = from == null ? null : call.readableBeside(from, to);
+    if (from != null && own != null && own.size() > from.size()) {
+      own = own.slice(0, from.size());
+    }
     int code;
     if (isDense(to) && (own == null || isDense(own))) {
       code =
@@ -135,7 +138,9 @@ final class Engine {
   }
 
   int broadcast(Call call, Choice choice, Span data, int root) {
-    Span room = root == rank ? call.readable(data) : call.writable(data);
+    // A heap array's room may be larger than the array.
+    Span whole = root == rank ? call.readable(data) : call.writable(data);
+    Span room = data.isOnHeap() ? whole.slice(0, data.size()) : data;
     Span bytes = isDense(room) ? room : Span.allocate(Primitive.BYTE, room.dataBytes());
     if (root == rank && !isDense(room)) {
       repack(call, true, room, bytes.address());

@@ -46,7 +46,7 @@ final class CollapsedFile {
   }
 
   private void add(String line) throws UnreadableFileException {
-    if (line.isEmpty()) {
+    if (line.isEmpty() || line.startsWith("# ")) {
       return;
     }
     int digits = line.length();

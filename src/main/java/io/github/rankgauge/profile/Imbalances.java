@@ -27,9 +27,15 @@ final class Imbalances {
     double waiting =
         profile.inMpi() > 0 ? (double) profile.inMpi() / profile.ranks() : Double.POSITIVE_INFINITY;
     double[] claimedBelow = new double[profile.size()];
+    double[] kept = new double[profile.size()];
     List<Profile.Imbalance> found = new ArrayList<>();
     for (int node = profile.size() - 1; node > CallTree.ROOT; node--) {
       Statistic work = profile.inclusive(node, Profile.WORK);
+      // With no MPI call between them, one rank's excess here makes up for another's there.
+      boolean evensOut = profile.inMpi() > 0 && work.sum() == profile.inclusive(node).sum();
+      kept[node] =
+          evensOut && claimedBelow[node] > work.excess() ? work.excess() / claimedBelow[node] : 1;
+      claimedBelow[node] *= kept[node];
       double rest = work.excess() - claimedBelow[node];
       boolean claims =
           rest > least
@@ -40,7 +46,17 @@ final class Imbalances {
       }
       claimedBelow[profile.parent(node)] += claims ? work.excess() : claimedBelow[node];
     }
+    kept[CallTree.ROOT] = 1;
+    for (int node = 1; node < kept.length; node++) {
+      kept[node] *= kept[profile.parent(node)];
+    }
     return found.stream()
+        .map(
+            uneven ->
+                new Profile.Imbalance(
+                    uneven.node(),
+                    uneven.saving() * kept[profile.parent(uneven.node())],
+                    uneven.work()))
         .sorted(
             Comparator.comparingDouble(Profile.Imbalance::saving)
                 .reversed()

@@ -3,6 +3,7 @@ package io.github.rankgauge.profile;
 import io.github.rankgauge.internal.Causes;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.internal.Agreement;
+import io.github.rankgauge.natives.Boot;
 import io.github.rankgauge.natives.Pause;
 import io.github.rankgauge.natives.Recorder;
 import java.io.IOException;
@@ -43,6 +44,7 @@ public final class Profiler implements AutoCloseable {
   private final long leader = Thread.currentThread().getId();
 
   private final long mpiBefore;
+  private final long workBefore;
   private boolean closed;
 
   private Profiler() {
@@ -51,11 +53,13 @@ public final class Profiler implements AutoCloseable {
     recording.enable(JfrFile.JAVA_SAMPLE).withPeriod(PERIOD);
     recording.enable(JfrFile.NATIVE_SAMPLE).withPeriod(PERIOD);
     recording.start();
+    Boot.describeAllCompiledCode();
     if (!Recorder.switchOn()) {
       recording.close();
       throw new IllegalStateException("There is no memory to record in");
     }
     mpiBefore = Recorder.mpiTime();
+    workBefore = Recorder.leadersWorkTime();
   }
 
   /** Begins to sample all threads. It needs no MPI. */
@@ -72,6 +76,7 @@ public final class Profiler implements AutoCloseable {
     }
     try (Pause pause = new Pause()) {
       long mpiNanos = Math.max(0, Recorder.mpiTime() - mpiBefore);
+      long workNanos = Recorder.leadersWorkTime() - workBefore;
       recording.stop();
       Path file = Files.createTempFile("rankgauge", ".jfr");
       try {
@@ -79,7 +84,7 @@ public final class Profiler implements AutoCloseable {
         CallTree stacks = new CallTree();
         List<JfrFile.Sample> samples = new ArrayList<>();
         JfrFile.read(file, file, stacks, samples::add);
-        return Weighting.weigh(stacks, samples, PERIOD.toNanos(), leader, mpiNanos);
+        return Weighting.weigh(stacks, samples, PERIOD.toNanos(), leader, mpiNanos, workNanos);
       } finally {
         Files.delete(file);
       }

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
  */
 final class Weighting {
   private static final int JAVA_THREADS_A_TICK = 5;
+  private static final double NOISE = 0.1;
 
   /** What Rankgauge does itself, which the recorder leaves out too. */
   private static final Pattern OWN =
@@ -27,10 +28,16 @@ final class Weighting {
 
   /** {@code leader} is the thread whose blocking counts. */
   static CallTree weigh(
-      CallTree stacks, List<JfrFile.Sample> samples, long period, long leader, long mpiNanos) {
+      CallTree stacks,
+      List<JfrFile.Sample> samples,
+      long period,
+      long leader,
+      long mpiNanos,
+      long leadersWork) {
     boolean[] own = stacks.within(OWN.asMatchPredicate());
     boolean[] inMpi = stacks.within(Merger::isMpi);
     double[] weights = new double[stacks.size()];
+    double unseen = (double) leadersWork;
     for (boolean inNative : new boolean[] {false, true}) {
       List<JfrFile.Sample> some =
           samples.stream()
@@ -49,10 +56,12 @@ final class Weighting {
                 && sample.thread() != leader
                 && JDK.matcher(stacks.frame(sample.node())).matches();
         // After a longer gap than its turn takes, the thread was elsewhere in between.
-        weights[sample.node()] +=
+        double weight =
             blocked || own[sample.node()]
                 ? 0
                 : (double) (gap <= turn + period * 3 / 4 ? gap : inNative ? turn : period);
+        weights[sample.node()] += weight;
+        unseen -= sample.thread() == leader && !inMpi[sample.node()] ? weight : 0;
       }
     }
     double sampled =
@@ -70,6 +79,11 @@ final class Weighting {
     }
     if (sampled == 0 && mpiNanos > 0) {
       tree.add(List.of("[MPI, too short to be sampled]"), mpiNanos);
+    }
+    // JFR drops a sample in one of the JVM's stubs, and takes none of a thread that sleeps.
+    if (unseen > Math.max(NOISE * (double) leadersWork, 2.0 * (double) period)) {
+      tree.add(
+          List.of("[not sampled: arraycopy, Math, the collector or sleep]"), Math.round(unseen));
     }
     return tree;
   }

@@ -6,6 +6,7 @@ import io.github.rankgauge.machine.Identity;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.machine.Table;
 import io.github.rankgauge.metrics.Totals;
+import io.github.rankgauge.monitor.internal.CallGroup;
 import io.github.rankgauge.monitor.internal.Run;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** A run beside a model of its machine, where the report has one. */
 final class Expectation {
@@ -92,6 +94,11 @@ final class Expectation {
               "The model lacks %s. Run 'rankgauge bench' on the job's ranks and nodes."
                   .formatted(String.join(" and ", missing))));
     }
+    Stream.concat(
+            sizeOutsideTable(report, machine).stream(),
+            triadInCache(machine).filter(any -> moves).stream())
+        .reduce((first, second) -> first + " " + second)
+        .ifPresent(message -> warnings.add(new Warning("model-narrow", message)));
     long modelled = (long) machine.identity().ranksPerNode() * machine.identity().threads();
     long used = (totals.numCpus() + totals.numNodes() - 1) / Math.max(1, totals.numNodes());
     if (moves && machine.has(TRIAD) && modelled > 0 && modelled != used) {
@@ -102,6 +109,43 @@ final class Expectation {
                   .formatted(Units.count(modelled, "core"), used)));
     }
     return warnings;
+  }
+
+  /** Beyond the ends of a whole table, the look-ups' rules hold well enough. */
+  private static Optional<String> sizeOutsideTable(Report report, MachineModel machine) {
+    if (!machine.has("pingpong")) {
+      return Optional.empty();
+    }
+    Table table = machine.table("pingpong");
+    long first = table.points().get(0).bytes();
+    long last = table.last().bytes();
+    return report.run().calls().values().stream()
+        .flatMap(groups -> Extremes.within(report, groups).stream())
+        .map(CallGroup::maxBytes)
+        .filter(
+            bytes ->
+                bytes > 0
+                    && ((first > 64 && bytes < first / 2) || (last < 1 << 20 && bytes > 2 * last)))
+        .findFirst()
+        .map(
+            bytes ->
+                "The run has messages of %s, far outside the model's %s to %s."
+                    .formatted(
+                        Units.bytes((double) bytes),
+                        Units.bytes((double) first),
+                        Units.bytes((double) last)));
+  }
+
+  private static Optional<String> triadInCache(MachineModel machine) {
+    long cache = machine.identity().caches().values().stream().max(Long::compare).orElse(0L);
+    return Optional.of(
+            "The model's triad never left the cache, so its bandwidth is not the memory's.")
+        .filter(
+            any ->
+                machine.has(TRIAD)
+                    && (double) machine.table(TRIAD).last().bytes()
+                            * machine.identity().ranksPerNode()
+                        < (double) cache);
   }
 
   private static Optional<String> otherMachine(Run run, Identity model) {

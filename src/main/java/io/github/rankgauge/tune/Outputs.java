@@ -11,9 +11,11 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tuner's files. Nothing that exists is ever overwritten, but its own checkpoint. */
@@ -45,10 +47,13 @@ final class Outputs {
     check(xml, output.place());
     check(checkpoint, output.place());
     rules.ifPresent(file -> check(file, "--rules"));
-    if (rules
-        .map(file -> file.toAbsolutePath().normalize())
-        .equals(Optional.of(xml.toAbsolutePath().normalize()))) {
-      throw new IllegalArgumentException("--rules and the XML are the same file, " + xml);
+    List<Path> all =
+        Stream.concat(Stream.of(xml, checkpoint), rules.stream())
+            .map(file -> file.toAbsolutePath().normalize())
+            .toList();
+    if (Set.copyOf(all).size() < all.size()) {
+      throw new IllegalArgumentException(
+          "--rules cannot be the same file as " + xml + " or " + checkpoint);
     }
   }
 
@@ -114,9 +119,10 @@ final class Outputs {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new IllegalArgumentException(place + ": '" + file + "' is not a regular file");
     }
-    // Trying tells more than permissions do, as on a read-only mount.
+    // Trying tells more than permissions do, as on a read-only mount or with a long name.
     try {
-      Files.delete(Files.createFile(file.resolveSibling("." + UUID.randomUUID())));
+      Files.delete(
+          Files.createFile(Path.of(file + "." + UUID.randomUUID().toString().substring(0, 8))));
     } catch (IOException failure) {
       throw new IllegalArgumentException(
           place + ": cannot write " + file + ": " + Causes.of(failure), failure);

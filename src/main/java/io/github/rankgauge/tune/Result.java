@@ -2,6 +2,7 @@ package io.github.rankgauge.tune;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -12,11 +13,25 @@ import java.util.stream.Stream;
  * @param wrong the algorithms that gave a wrong result, and so were left out
  */
 record Result(Series series, int ranksPerNode, List<Point> points, List<String> wrong) {
+  // These constructors refuse what a damaged checkpoint may hold.
+  Result {
+    points = List.copyOf(points);
+    wrong = List.copyOf(wrong);
+  }
+
   /** The slowest rank's median time for one call. */
-  record Timing(Candidate candidate, double seconds, double spread) {}
+  record Timing(Candidate candidate, double seconds, double spread) {
+    Timing {
+      Objects.requireNonNull(candidate.name());
+    }
+  }
 
   /** A candidate that has beaten the default twice. The times are of the second measurement. */
   record Win(Candidate candidate, double seconds, double defaultSeconds) {
+    Win {
+      Objects.requireNonNull(candidate.name());
+    }
+
     double gain() {
       return defaultSeconds / seconds;
     }
@@ -31,6 +46,11 @@ record Result(Series series, int ranksPerNode, List<Point> points, List<String> 
    */
   record Field(List<Timing> timings, List<Win> wins) {
     static final Field NONE = new Field(List.of(), List.of());
+
+    Field {
+      timings = List.copyOf(timings);
+      wins = List.copyOf(wins);
+    }
 
     /** The winners, then the default, then the rest by their times. */
     List<Timing> ranking() {
@@ -51,5 +71,10 @@ record Result(Series series, int ranksPerNode, List<Point> points, List<String> 
     }
   }
 
-  record Point(Field ours, Field library) {}
+  record Point(Field ours, Field library) {
+    Point {
+      Objects.requireNonNull(ours);
+      Objects.requireNonNull(library);
+    }
+  }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.rankgauge.testing.Job;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +65,20 @@ class BenchCommandTest {
     assertThat(result.succeeded().err()).contains("timing stream.triad", "skipping pingpong");
     assertThat(Job.in(folder, Job.rankgauge("predict model stream 1M")).run().succeeded().out())
         .matches("[1-9]\\.[0-9]{6}e-[0-9]+ s .*\n");
+  }
+
+  @Test
+  void anEmptyOrPartialModelReplacesNoFile() throws Exception {
+    Path model = Files.writeString(folder.resolve("model.json"), "earlier");
+    Job.in(folder, Job.rankgauge("bench pingpong -o model.json")).run().succeeded();
+    Job.Result partial =
+        Job.in(
+                folder,
+                Job.rankgauge("bench launch stream --sizes 100T --repetitions 1 -o model.json"))
+            .run();
+    assertThat(partial.exitCode()).isEqualTo(2);
+    assertThat(partial.out()).contains("launch.team");
+    assertThat(model).hasContent("earlier");
   }
 
   @Test

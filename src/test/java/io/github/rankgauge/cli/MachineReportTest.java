@@ -65,6 +65,12 @@ class MachineReportTest {
     assertThat(execute("report", folder, "--machine", MODEL).succeeded().out())
         .containsPattern("MPI_Alltoallv +50 ms +2.5 ms +2.5 ms +47.5 ms")
         .contains("from another machine");
+    Path narrow =
+        Files.writeString(
+            folder.resolve("narrow"),
+            Files.readString(MODEL).replace("\"bytes\": 0,", "\"bytes\": 4096,"));
+    assertThat(execute("report", folder, "--machine", narrow, "--format", "json").out())
+        .contains("far outside the model's 4 KiB");
     Job.Result csv =
         execute("report", folder, "--machine", MODEL, "--format", "csv", "--table", "expected");
     assertThat(csv.out()).contains("MPI_Bcast,4000000,10000000,4000000,0");

@@ -36,7 +36,8 @@ class ProfileFilesTest {
         file(
             "a",
             "\uFEFFmain;solve 3\r\n\r\n  main;solve it;App$$Lambda$14/0x0000000800c03000.run\t4 \r\nmain;solve 1");
-    Path second = file("b", "main;solve it;App$$Lambda$9+0x00007f5a1c001234.18272.run 6\nmain 2\n");
+    Path second =
+        file("b", "main;solve it;App$$Lambda$9+0x00007f5a1c001234.18272.run 6\n# rank 1\nmain 2\n");
     Job.Result result = execute("profile", first, second, file("c", ""), "--format", "collapsed");
     assertThat(result.out()).isEqualTo("main 2\nmain;solve 4\nmain;solve it;App$$Lambda.run 10\n");
     assertThat(result.err()).contains("c has no samples, so rank 2 counts as 0");

@@ -31,13 +31,18 @@ class ProfiledRunTest {
   @Test
   void theHeavyMethodComesFirstAndMpiHasItsTimeAmongBlockedThreads() throws Exception {
     Job.Result result = profiled(Job.mpirun(2), Job.java(getClass()));
-    assertThat(result.err()).containsPattern("rank\n.* 1  .*ProfiledRunTest.heavy\n");
+    assertThat(result.err()).containsPattern("rank\n.* 1  .*ProfiledRunTest.(heavy|countedLoop)\n");
     Profile profile = Profile.read(List.of(folder.resolve("out/run.json")), warning -> {});
     assertMpiTimeIsTheRecorders(profile);
     assertThat(profile.imbalances().get(0).saving()).isCloseTo(0.8e9, withinPercentage(35));
     // The samples alone tell the two waits apart: 1.6 seconds and 0.8.
     assertThat(timeIn(profile, ".barrier") / profile.inMpi()).isBetween(0.5, 0.85);
     assertThat(timeIn(profile, "truncated")).isZero();
+    assertThat(timeIn(profile, "not sampled")).as("rank 1's sleep").isBetween(0.5e9, 1.5e9);
+    ReportCommandTest.assertRefused(
+        ReportCommandTest.execute(
+            "profile", folder.resolve("out/run.json"), "-o", folder.resolve("out/profile.json")),
+        "an input itself");
     assertThat(folder.resolve("out").toFile().list())
         .contains("profile.json")
         .doesNotContain("stacks.bin");
@@ -54,7 +59,7 @@ class ProfiledRunTest {
   void theLibraryProfilesWithNoCommand() throws Exception {
     assertThat(
             Job.in(folder, Job.mpirun(2), Job.java(getClass(), "itself")).run().succeeded().out())
-        .containsPattern("nodes\nBalancing .*heavy would save .*: rank 1 has most");
+        .containsPattern("nodes\nBalancing .*(heavy|countedLoop) would save .*: rank 1 has most");
   }
 
   @ParameterizedTest
@@ -109,10 +114,17 @@ class ProfiledRunTest {
 
   private static void heavy(long millis) {
     for (long end = System.nanoTime() + millis * 1_000_000; System.nanoTime() < end; ) {
-      for (int i = 0; i < 10_000; i++) {
-        sink = sink * 0.5 + i;
-      }
+      sink += countedLoop();
     }
+  }
+
+  /** It has no safepoint under the serial collector. */
+  private static double countedLoop() {
+    double sum = 0;
+    for (int i = 0; i < 1_000_000; i++) {
+      sum = sum * 0.5 + i;
+    }
+    return sum;
   }
 
   private static void block() {

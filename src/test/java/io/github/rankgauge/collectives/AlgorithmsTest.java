@@ -176,7 +176,7 @@ public class AlgorithmsTest {
     int count = sizeUpTo(random);
     boolean gappy = random.nextBoolean();
     Ints expected = filled(3 * count, false, comm.rank());
-    Ints actual = filled(3 * count, random.nextBoolean(), comm.rank());
+    Ints actual = filled(3 * count, (random.nextInt(4) + comm.rank()) % 3 == 0, comm.rank());
     comm.broadcast(gappy ? expected.as(GAPPY, count) : expected, root);
     fast.broadcast(gappy ? actual.as(GAPPY, count) : actual, root, choice);
     assertSame(actual, expected, "broadcast " + choice);

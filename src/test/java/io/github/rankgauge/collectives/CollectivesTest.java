@@ -106,6 +106,7 @@ class CollectivesTest {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     Doubles own = Memory.host().doubles(2);
     Doubles all = Memory.host().doubles(6);
+    Doubles half = own.slice(0, 1);
     Blocks blocks = Blocks.of(2, 2, 2);
     try (Collectives fast = Collectives.on(world)) {
       long least = Long.MAX_VALUE;
@@ -115,6 +116,7 @@ class CollectivesTest {
           fast.allGatherV(own, all, blocks);
           fast.allReduce(own, all, Op.SUM);
           fast.allReduce(1.0, Op.SUM);
+          fast.allGather(i % 2 == 0 ? own : half, all);
         }
         least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
       }
@@ -145,6 +147,21 @@ class CollectivesTest {
     fast.close();
     fast.close();
     assertThatIllegalStateException().isThrownBy(fast::barrier).withMessageContaining("closed");
+  }
+
+  public static void differentOperatorsOrAnEmptyBroadcastAreNoticed(Comm world) {
+    try (Collectives fast = Collectives.on(world)) {
+      assertThatThrownBy(() -> fast.allReduce(1.0, world.rank() == 0 ? Op.SUM : Op.MAX))
+          .isInstanceOf(MpiException.class);
+    }
+    try (Collectives fast = Collectives.on(world)) {
+      if (world.rank() == 0) {
+        fast.broadcast(Buffer.of(new int[1]), 0);
+      } else {
+        assertThatThrownBy(() -> fast.broadcast(Buffer.of(new int[0]), 0))
+            .isInstanceOf(MpiException.class);
+      }
+    }
   }
 
   public static void oneRanksSettingsAreEveryRanksError(Comm world) {

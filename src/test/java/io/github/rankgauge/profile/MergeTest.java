@@ -91,7 +91,7 @@ class MergeTest {
   void aCallerIsNotBlamedForItsCallee() {
     List<CallTree> trees = List.of(new CallTree("samples"), new CallTree("samples"));
     for (int rank = 0; rank < 2; rank++) {
-      trees.get(rank).add(List.of("main", "even"), 500);
+      trees.get(rank).add(List.of("main", "even", "own task " + rank), 500);
       trees.get(rank).add(List.of("main", "heavy", "java.lang.Math.sin"), rank == 1 ? 300 : 100);
       trees.get(rank).add(List.of("main", "other"), rank == 1 ? 10 : 90);
       trees.get(rank).add(List.of("main", "MPI_Barrier", "poll"), rank == 1 ? 80 : 200);

@@ -67,6 +67,34 @@ class OptionsTest {
         .withMessageContaining(reason);
   }
 
+  @Test
+  void theCheckpointIsNoPlaceForRulesAndADamagedOneIsSetAside() throws IOException {
+    Options options = read("output_file=" + folder.resolve("out"));
+    Path checkpoint = folder.resolve("out.partial");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new Outputs(options, Optional.of(checkpoint), warnings::add))
+        .withMessageContaining("same file");
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () -> new Outputs(options, Optional.of(folder.resolve("x".repeat(260))), warnings::add))
+        .withMessageContaining("too long");
+    Outputs outputs = new Outputs(options, Optional.empty(), warnings::add);
+    Series series = new Series(Target.BARRIER, 2, List.of(0L));
+    List<Result> results =
+        List.of(
+            new Result(
+                series,
+                2,
+                List.of(new Result.Point(Result.Field.NONE, Result.Field.NONE)),
+                List.of()));
+    outputs.save("request", results);
+    assertThat(outputs.resume("request", List.of(series))).isEqualTo(results);
+    Files.writeString(
+        checkpoint, Files.readString(checkpoint).replace("\"wins\":[]", "\"wins\":[null]"));
+    assertThat(outputs.resume("request", List.of(series))).isEmpty();
+    assertThat(folder.resolve("out.partial.0")).exists();
+  }
+
   private Options read(String text) throws IOException {
     Options options = new Options();
     options.read(Files.writeString(folder.resolve("tune.ini"), text));

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <dlfcn.h>
+#include <jvmti.h>
+
+namespace rankgauge {
+
+// A new JVM TI environment, or null on a thread that belongs to no JVM.
+inline jvmtiEnv* toolsOfOwnJvm() {
+  void* library = dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD);
+  if (library == nullptr) return nullptr;
+  const auto listJvms =
+      reinterpret_cast<decltype(&JNI_GetCreatedJavaVMs)>(dlsym(library, "JNI_GetCreatedJavaVMs"));
+  JavaVM* jvm = nullptr;
+  jsize count = 0;
+  void* tools = nullptr;
+  const bool found = listJvms != nullptr && listJvms(&jvm, 1, &count) == JNI_OK && count > 0 &&
+                     jvm->GetEnv(&tools, JVMTI_VERSION_1_2) == JNI_OK;
+  return found ? static_cast<jvmtiEnv*>(tools) : nullptr;
+}
+
+}  // namespace rankgauge
