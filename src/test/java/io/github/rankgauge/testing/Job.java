@@ -112,6 +112,11 @@ public final class Job {
     return this;
   }
 
+  public Job with(Map<String, String> variables) {
+    builder.environment().putAll(variables);
+    return this;
+  }
+
   public Job input(String text) throws IOException {
     builder.redirectInput(Files.writeString(streams.resolve("in"), text).toFile());
     return this;

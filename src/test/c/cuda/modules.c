@@ -1,0 +1,155 @@
+/* The stand-in driver's modules. It runs no GPU code: it knows our kernels by name, in C. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "device.h"
+
+struct CUmod_st {
+  /* NULL for a binary, which is taken to have every kernel. */
+  char* ptx;
+};
+
+static double real(uint64_t bits) {
+  double value = 0;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+static int64_t least(int64_t a, uint64_t b) { return a < (int64_t)b ? a : (int64_t)b; }
+
+static int combine(const uint64_t* arguments, int64_t covered, double of_b, double of_c) {
+  const int64_t count = least(covered, arguments[3]);
+  double* a = reach(arguments[0], 8 * count);
+  const double* b = reach(arguments[1], 8 * count);
+  const double* c = reach(arguments[2], 8 * count);
+  if (a == NULL || b == NULL || c == NULL) return 0;
+  for (int64_t i = 0; i < count; i++) a[i] = of_b * b[i] + of_c * c[i];
+  return 1;
+}
+
+static int copy(const uint64_t* given, int64_t threads) {
+  return combine(given, 2 * threads, 1, 0);
+}
+static int scale(const uint64_t* given, int64_t threads) {
+  return combine(given, 2 * threads, 3, 0);
+}
+static int add(const uint64_t* given, int64_t threads) { return combine(given, 2 * threads, 1, 1); }
+static int triad(const uint64_t* given, int64_t threads) {
+  return combine(given, 2 * threads, 1, 3);
+}
+static int plain(const uint64_t* given, int64_t threads) { return combine(given, threads, 1, 3); }
+static int empty(const uint64_t* given, int64_t threads) { return given != NULL && threads > 0; }
+
+static int fill_ramp(const uint64_t* arguments, int64_t threads) {
+  const int64_t count = least(threads, arguments[2]);
+  double* a = reach(arguments[0], 8 * count);
+  if (a == NULL) return 0;
+  for (int64_t i = 0; i < count; i++) a[i] = real(arguments[1]) * (double)(i % 1024 + 1);
+  return 1;
+}
+
+static int check_ramp(const uint64_t* arguments, int64_t threads) {
+  const int64_t count = least(threads, arguments[2]);
+  const double* a = reach(arguments[0], 8 * count);
+  int* wrong = reach(arguments[3], sizeof *wrong);
+  if (a == NULL || wrong == NULL) return 0;
+  for (int64_t i = 0; i < count; i++) *wrong |= a[i] != real(arguments[1]) * (double)(i % 1024 + 1);
+  return 1;
+}
+
+static int spin(const uint64_t* arguments, int64_t threads) {
+  sleep_until(now() + arguments[0]);
+  return threads > 0;
+}
+
+static int axpy(const uint64_t* arguments, int64_t threads) {
+  const int64_t count = least(threads, arguments[3]);
+  const double* x = reach(arguments[1], 8 * count);
+  double* y = reach(arguments[2], 8 * count);
+  if (x == NULL || y == NULL) return 0;
+  for (int64_t i = 0; i < count; i++) y[i] += real(arguments[0]) * x[i];
+  return 1;
+}
+
+static struct CUfunc_st kernels[] = {{"copy", copy, {8, 8, 8, 8}},
+                                     {"scale", scale, {8, 8, 8, 8}},
+                                     {"add", add, {8, 8, 8, 8}},
+                                     {"triad", triad, {8, 8, 8, 8}},
+                                     {"plainTriad", plain, {8, 8, 8, 8}},
+                                     {"fillRamp", fill_ramp, {8, 8, 8}},
+                                     {"checkRamp", check_ramp, {8, 8, 8, 8}},
+                                     {"empty", empty, {0}},
+                                     {"spin", spin, {8}},
+                                     {"axpy", axpy, {8, 8, 8, 4}}};
+
+static CUresult load(CUmodule* module, const char* image) {
+  const int binary =
+      strncmp(image, "\177ELF", 4) == 0 || strncmp(image, "\x50\xed\x55\xba", 4) == 0;
+  if (!binary && (image[0] < 0 || strstr(image, ".version") == NULL))
+    return CUDA_ERROR_INVALID_IMAGE;
+  if (!binary && strstr(image, ".target") == NULL) return CUDA_ERROR_INVALID_PTX;
+  *module = calloc(1, sizeof **module);
+  (*module)->ptx = binary ? NULL : strdup(image);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleLoadData(CUmodule* module, const void* image) {
+  CALL_IN_CONTEXT(cuModuleLoadData);
+  return load(module, image);
+}
+
+CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned int count,
+                            CUjit_option* options, void** values) {
+  CALL_IN_CONTEXT(cuModuleLoadDataEx);
+  const CUresult result = load(module, image);
+  if (result == CUDA_ERROR_INVALID_PTX && count == 2 && options[0] == CU_JIT_ERROR_LOG_BUFFER &&
+      options[1] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES) {
+    (void)snprintf(values[0], (size_t)values[1], "fatal : Missing .target directive");
+  }
+  return result;
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+  CALL_IN_CONTEXT(cuModuleUnload);
+  free(module->ptx);
+  free(module);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
+  CALL_IN_CONTEXT(cuModuleGetFunction);
+  char entry[64];
+  (void)snprintf(entry, sizeof entry, ".entry %s(", name);
+  for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++) {
+    *function = &kernels[i];
+    if (strcmp(kernels[i].name, name) == 0 && (!module->ptx || strstr(module->ptx, entry))) {
+      return CUDA_SUCCESS;
+    }
+  }
+  return CUDA_ERROR_NOT_FOUND;
+}
+
+CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t* offset, size_t* size) {
+  CALL(cuFuncGetParamInfo);
+  if (index >= MOST_PARAMETERS || function->sizes[index] == 0) return CUDA_ERROR_INVALID_VALUE;
+  *offset = 8 * index;
+  *size = function->sizes[index];
+  return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y,
+                        unsigned int grid_z, unsigned int block_x, unsigned int block_y,
+                        unsigned int block_z, unsigned int shared, CUstream stream,
+                        void** parameters, void** extra) {
+  CALL_IN_CONTEXT(cuLaunchKernel);
+  const int64_t block = (int64_t)block_x * block_y * block_z;
+  struct task task = {.kind = KERNEL, .kernel = function, .threads = (int64_t)grid_x * block_x};
+  if (block * grid_x * grid_y * grid_z == 0 || block > 1024 || shared > 48 << 10 || extra) {
+    return CUDA_ERROR_INVALID_VALUE;
+  }
+  for (int i = 0; i < MOST_PARAMETERS && function->sizes[i] > 0; i++) {
+    memcpy(&task.arguments[i], parameters[i], function->sizes[i]);
+  }
+  return submit(stream, task);
+}
