@@ -29,6 +29,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** Every algorithm against the library, on made-up calls that all ranks draw from one seed. */
 public class AlgorithmsTest {
   private static final int CALLS = 25;
+
+  /** MPICH waits without yielding, so with few cores each step among many takes a time slice. */
+  private static final int CALLS_AMONG_MANY = 6;
+
   private static final Datatype GAPPY = Datatype.INT.vector(2, 1, 2);
 
   @TempDir Path folder;
@@ -59,10 +63,11 @@ public class AlgorithmsTest {
 
   private static void compareAll(Comm comm, long seed) {
     Random random = new Random(seed);
+    int calls = comm.size() > 4 ? CALLS_AMONG_MANY : CALLS;
     try (Collectives fast = Collectives.on(comm)) {
       for (Operation operation : Operation.values()) {
         for (Algorithm algorithm : fast.algorithms(operation)) {
-          for (int call = 0; call < (operation == Operation.BARRIER ? 1 : CALLS); call++) {
+          for (int call = 0; call < (operation == Operation.BARRIER ? 1 : calls); call++) {
             Choice choice =
                 new Choice(
                     algorithm,
