@@ -10,6 +10,7 @@ set(LIBRARY_OUTPUT "" CACHE PATH "Where the libraries go")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(CompilerFlags)
+include(Cuda)
 include(JavaCpp)
 include(MpiFamilies)
 include(MpiFunctions)
@@ -42,7 +43,8 @@ add_executable(rankgauge-watcher $<TARGET_OBJECTS:recorder>
   ${CPP}/watcher/main.cpp ${CPP}/watcher/read_arena.cpp ${CPP}/watcher/snapshot.cpp)
 target_link_libraries(rankgauge-watcher PRIVATE runfile ${CMAKE_DL_LIBS})
 
-add_library(rankgauge_kernels SHARED ${CPP}/kernels/launch.cpp ${CPP}/kernels/stream.cpp)
+add_library(rankgauge_kernels SHARED
+  ${CPP}/kernels/device_launch.cpp ${CPP}/kernels/launch.cpp ${CPP}/kernels/stream.cpp)
 function(add_stream_loops set)
   add_library(loops_${set} OBJECT ${CPP}/kernels/stream_loops.cpp)
   target_compile_definitions(loops_${set} PRIVATE RANKGAUGE_LOOP=${set}Loop)
@@ -54,7 +56,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_stream_loops(avx2 -mavx2 -mfma)
   add_stream_loops(avx512 -mavx512f)
 endif()
-target_link_libraries(rankgauge_kernels PRIVATE kernels_jni)
+target_link_libraries(rankgauge_kernels PRIVATE kernels_jni ${CMAKE_DL_LIBS})
 target_compile_options(rankgauge_kernels PRIVATE -fopenmp)
 target_link_options(rankgauge_kernels PRIVATE -fopenmp LINKER:--no-undefined)
 
@@ -105,7 +107,7 @@ foreach(family IN LISTS FAMILIES)
     ${CPP}/collectives/board.cpp ${CPP}/collectives/combine.cpp ${CPP}/collectives/engine.cpp
     ${CPP}/collectives/point_to_point.cpp ${CPP}/collectives/two_level.cpp
     ${CPP}/collectives/within_node.cpp)
-  target_link_libraries(rankgauge_mpi_${family} PRIVATE mpi_jni gather_${family})
+  target_link_libraries(rankgauge_mpi_${family} PRIVATE mpi_jni gather_${family} ${CMAKE_DL_LIBS})
   inline_into_jni(rankgauge_mpi_${family} mpi_jni)
 endforeach()
 

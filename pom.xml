@@ -21,6 +21,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jackson.version>2.23.0</jackson.version>
+    <cuda.version>13.1-9.19-1.5.13</cuda.version>
     <native.platform>linux-x86_64</native.platform>
     <native.build>${project.build.directory}/cmake</native.build>
     <native.sources>${project.build.directory}/generated-sources/javacpp</native.sources>
@@ -41,6 +42,22 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
+    </dependency>
+
+    <!-- Only a program that uses a GPU needs the preset. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${cuda.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>cuda</artifactId>
+      <version>${cuda.version}</version>
+      <classifier>${native.platform}</classifier>
+      <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
 
     <!-- Only the command needs these two. -->

@@ -18,6 +18,7 @@
   <dependencySets>
     <dependencySet>
       <useProjectArtifact>false</useProjectArtifact>
+      <excludes><exclude>org.bytedeco:cuda</exclude></excludes>
       <unpack>true</unpack>
       <unpackOptions>
         <excludes>
@@ -26,6 +27,18 @@
           <exclude>META-INF/maven/**</exclude>
           <exclude>META-INF/versions/**</exclude>
         </excludes>
+      </unpackOptions>
+    </dependencySet>
+    <!-- Of the CUDA preset, only the driver's part. -->
+    <dependencySet>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes><include>org.bytedeco:cuda</include></includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>org/bytedeco/cuda/cudart/**</include>
+          <include>org/bytedeco/cuda/*/*cudart*</include>
+        </includes>
       </unpackOptions>
     </dependencySet>
   </dependencySets>

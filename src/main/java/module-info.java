@@ -5,6 +5,7 @@ module io.github.rankgauge {
   requires java.xml;
   requires jdk.jfr;
   requires org.bytedeco.javacpp;
+  requires static org.bytedeco.cuda;
   requires static org.jspecify;
 
   // Only the command needs these, and it runs on the class path.
@@ -14,6 +15,7 @@ module io.github.rankgauge {
   requires static jdk.management;
 
   exports io.github.rankgauge.collectives;
+  exports io.github.rankgauge.cuda;
   exports io.github.rankgauge.machine;
   exports io.github.rankgauge.memory;
   exports io.github.rankgauge.metrics;

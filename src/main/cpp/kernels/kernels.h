@@ -8,6 +8,10 @@ namespace rankgauge::kernels {
 // Runs so many parallel sections that do nothing. Returns how many threads the last one had.
 int launchEmpty(int threads, int64_t repetitions) noexcept;
 
+// Queues a CUDA kernel with no parameters so many times, on the default stream of the thread's
+// context. Returns 0, or the driver's error.
+int launchOnDevice(int64_t function, int64_t repetitions) noexcept;
+
 // Lets each thread of a team run on all of the CPUs, or with `oneEach` on one, in turn.
 void confineThreads(int threads, const int* cpus, int count, bool oneEach) noexcept;
 

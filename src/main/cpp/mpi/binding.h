@@ -55,6 +55,7 @@ void abortJob(int code) noexcept;
 const char* errorText(int code) noexcept;
 const char* libraryVersion() noexcept;
 const char* standardVersion() noexcept;
+bool isCudaAware() noexcept;
 const char* processorName() noexcept;
 double wallTime() noexcept;
 double wallTick() noexcept;

@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <pthread.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -126,6 +127,12 @@ const char* libraryVersion() noexcept {
   text.resize(MPI_MAX_LIBRARY_VERSION_STRING);
   PMPI_Get_library_version(text.data(), &length);
   return text.data();
+}
+
+bool isCudaAware() noexcept {
+  // An extension of both families, which a build may lack.
+  const auto query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
+  return query != nullptr && query() == 1;
 }
 
 const char* standardVersion() noexcept {

@@ -63,6 +63,13 @@ class LayersTest {
         .dependOnClassesThat()
         .resideInAnyPackage("picocli..", "..dataformat..")
         .check(CLASSES);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(ROOT + "cuda")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.bytedeco.cuda..")
+        .check(CLASSES);
   }
 
   @Test
@@ -72,7 +79,15 @@ class LayersTest {
     assertThat(module.exports())
         .extracting(exported -> exported.source().substring(ROOT.length()))
         .containsExactlyInAnyOrder(
-            "collectives", "machine", "memory", "metrics", "monitor", "mpi", "profile", "threads");
+            "collectives",
+            "cuda",
+            "machine",
+            "memory",
+            "metrics",
+            "monitor",
+            "mpi",
+            "profile",
+            "threads");
   }
 
   private static String layerOf(JavaClass type) {

@@ -3,6 +3,7 @@ package io.github.rankgauge.cli;
 import io.github.rankgauge.cli.bench.BindingBenchmark;
 import io.github.rankgauge.cli.bench.BufferBenchmark;
 import io.github.rankgauge.cli.bench.CollectivesBenchmark;
+import io.github.rankgauge.cli.bench.CudaBenchmark;
 import io.github.rankgauge.cli.bench.OpenMpiJava;
 import io.github.rankgauge.cli.bench.OverheadBenchmark;
 import io.github.rankgauge.cli.bench.TeamBenchmark;
@@ -12,6 +13,7 @@ import io.github.rankgauge.machine.Survey;
 import io.github.rankgauge.measure.Comparison;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.MpiException;
+import io.github.rankgauge.mpi.internal.Agreement;
 import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.report.BenchmarkReport;
 import java.util.ArrayList;
@@ -48,11 +50,13 @@ final class BenchCommand extends ParallelCommand {
     PINGPONG,
     HALO,
     LIBRARY,
+    DEVICE,
     BINDING,
     COLLECTIVES,
     BUFFERS,
     OVERHEAD,
-    TEAM;
+    TEAM,
+    CUDA;
 
     boolean isTable() {
       return compareTo(BINDING) < 0;
@@ -67,8 +71,8 @@ final class BenchCommand extends ParallelCommand {
   @Parameters(
       paramLabel = "BENCHMARK",
       description = {
-        "Tables of the machine, by default all: stream, launch, pingpong, halo, library (MPI's collectives).",
-        "Or one of Rankgauge beside C: binding, collectives, buffers, overhead, team."
+        "Tables of the machine, by default all: stream, launch, pingpong, halo, library (MPI's collectives), device (a GPU's).",
+        "Or one of Rankgauge beside C: binding, collectives, buffers, overhead, team, cuda."
       })
   private List<Benchmark> benchmarks = new ArrayList<>();
 
@@ -154,11 +158,21 @@ final class BenchCommand extends ParallelCommand {
               yield CollectivesBenchmark.run(world, fast, sizesBesideC(), progress);
             }
           }
+          case CUDA -> onDevice(world, progress);
           default -> new OverheadBenchmark(world, progress).run();
         };
     if (world.rank() == 0) {
       print(results);
     }
+  }
+
+  private List<Comparison> onDevice(Comm world, Consumer<String> progress) {
+    Optional<String> missing = Agreement.first(world, CudaBenchmark.obstacle());
+    if (missing.isPresent()) {
+      throw CommandException.failed(missing.get());
+    }
+    return new CudaBenchmark(world, progress)
+        .run(sizes.isEmpty() ? List.of(LARGEST_BESIDE_C) : sizes);
   }
 
   private List<Long> sizesBesideC() {

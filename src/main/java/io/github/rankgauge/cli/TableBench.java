@@ -56,6 +56,7 @@ final class TableBench {
     switch (table) {
       case STREAM -> survey.stream();
       case LAUNCH -> survey.launch();
+      case DEVICE -> survey.onDevice().all().onHost();
       default -> makeOfMessages(table);
     }
   }

@@ -11,6 +11,7 @@ import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.Datatypes;
+import io.github.rankgauge.mpi.internal.Reach;
 import io.github.rankgauge.natives.Binding;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
@@ -82,9 +83,8 @@ final class Engine {
     if (algorithm < Binding.BY_LIBRARY) {
       Binding.shapeEngine(handle, choice.segmentSize(), choice.treeFanout(), choice.chainFanout());
     }
-    // What lies between the blocks stays, so a heap array's room begins as its copy.
-    Span room = call.updatable(to);
-    Span own = from == null ? null : call.readableBeside(from, to);
+    Span room = from == null ? call.updatable(to, Reach.HOST) : call.writable(to, Reach.HOST);
+    Span own = from == null ? null : call.readableBeside(from, to, Reach.HOST);
     if (from != null && own != null && own.size() > from.size()) {
       own = own.slice(0, from.size());
     }
@@ -102,7 +102,7 @@ final class Engine {
       code = allGatherPacked(call, algorithm, own, room, blocks, equal);
     }
     Reference.reachabilityFence(own);
-    for (int block = 0; to.isOnHeap() && block < size; block++) {
+    for (int block = 0; to.needsRoom() && block < size; block++) {
       call.deliver(room, to, blocks.offset(block), blocks.count(block));
     }
     Reference.reachabilityFence(room);
@@ -111,8 +111,8 @@ final class Engine {
 
   int allReduce(Call call, Choice choice, @Nullable Span from, Span to, Op op) {
     long count = from == null ? to.size() : from.size();
-    Span own = from == null ? null : call.readableBeside(from, to);
-    Span room = from == null ? call.updatable(to) : call.writable(to);
+    Span own = from == null ? null : call.readableBeside(from, to, Reach.HOST);
+    Span room = from == null ? call.updatable(to, Reach.HOST) : call.writable(to, Reach.HOST);
     int code =
         allReduce(
             choice,
@@ -138,9 +138,9 @@ final class Engine {
   }
 
   int broadcast(Call call, Choice choice, Span data, int root) {
-    // A heap array's room may be larger than the array.
-    Span whole = root == rank ? call.readable(data) : call.writable(data);
-    Span room = data.isOnHeap() ? whole.slice(0, data.size()) : data;
+    // A room may be larger than its buffer.
+    Span whole = root == rank ? call.readable(data, Reach.HOST) : call.writable(data, Reach.HOST);
+    Span room = data.needsRoom() ? whole.slice(0, data.size()) : data;
     Span bytes = isDense(room) ? room : Span.allocate(Primitive.BYTE, room.dataBytes());
     if (root == rank && !isDense(room)) {
       repack(call, true, room, bytes.address());

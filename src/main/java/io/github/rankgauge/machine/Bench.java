@@ -1,10 +1,11 @@
 package io.github.rankgauge.machine;
 
+import io.github.rankgauge.cuda.Cuda;
+import io.github.rankgauge.cuda.Device;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.memory.Bytes;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.mpi.internal.Communicator;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
@@ -32,13 +33,16 @@ record Bench(Party party, Placement placement, Plan plan, Consumer<String> progr
 
   /** A buffer whose pages exist. Untouched ones would all be the kernel's one page of zeros. */
   Bytes allocate(long bytes) {
-    List<Bytes> made = new ArrayList<>();
-    party.attempt(() -> made.add(Memory.host().bytes(bytes + 1)));
-    Bytes buffer = made.get(0);
+    Bytes buffer = party.make(() -> Memory.host().bytes(bytes + 1));
     for (long i = 0; i < buffer.size(); i += 4096) {
       buffer.set(i, (byte) 1);
     }
     return buffer;
+  }
+
+  /** This rank's GPU, as {@code Comm.device()} picks it. */
+  Device device() {
+    return party.make(() -> Cuda.deviceFor(placement.ranksHere.indexOf(party.rank())));
   }
 
   /** Throws if a native loop has failed. */

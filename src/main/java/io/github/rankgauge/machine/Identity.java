@@ -21,6 +21,7 @@ import java.util.stream.Stream;
  * @param threads of each rank, in the STREAM and launch tables
  * @param binding the CPUs of each rank of the first node, such as {@code 0-3}
  * @param vectors the STREAM kernels' instructions
+ * @param device the first rank's GPU, if there are tables of it
  */
 public record Identity(
     String written,
@@ -33,7 +34,8 @@ public record Identity(
     List<String> binding,
     String vectors,
     String mpi,
-    String jvm) {
+    String jvm,
+    String device) {
   private static final int LISTED = 4;
 
   /** Copies the collections. */
@@ -50,7 +52,7 @@ public record Identity(
             .map(cache -> cache.getKey() + " " + Units.bytes((double) cache.getValue()))
             .collect(Collectors.joining(", "));
     return Stream.of(
-            joined(cpu, vectors, levels),
+            joined(cpu, vectors, levels, device),
             "%s of %s on %s, bound to CPUs %s"
                 .formatted(
                     Units.count(ranks, "rank"),

@@ -99,7 +99,8 @@ final class MachineFile {
         machine.get("binding").texts(),
         machine.get("vectors").textOr(""),
         machine.get("mpi").textOr(""),
-        machine.get("jvm").textOr(""));
+        machine.get("jvm").textOr(""),
+        machine.get("device").textOr(""));
   }
 
   private static double amountOr(JsonValue value, double otherwise) throws UnreadableFileException {

@@ -32,8 +32,9 @@ public final class MachineModel {
   static final String PING_PONG = "pingpong";
   static final String REMOTE = "pingpong.remote";
   static final String HALO = "halo";
-
-  private static final String DEVICE = "device.";
+  static final String UPLOAD = "upload";
+  static final String DOWNLOAD = "download";
+  static final String DEVICE = "device.";
 
   private final Identity identity;
   private final Map<String, Table> tables;
@@ -158,6 +159,16 @@ public final class MachineModel {
   /** The time of an empty native kernel. */
   public double launch() {
     return table(LAUNCH).seconds(0);
+  }
+
+  /** The time of a copy from pinned memory to the GPU. */
+  public double upload(long bytes) {
+    return device().table(UPLOAD).seconds(bytes);
+  }
+
+  /** The time of a copy from the GPU to pinned memory. */
+  public double download(long bytes) {
+    return device().table(DOWNLOAD).seconds(bytes);
   }
 
   /** A message's time within a node; between nodes if only that was measured. */

@@ -1,22 +1,25 @@
 package io.github.rankgauge.machine;
 
+import io.github.rankgauge.cuda.Device;
 import io.github.rankgauge.memory.Bytes;
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.mpi.Comm;
+import io.github.rankgauge.mpi.Request;
 import io.github.rankgauge.mpi.internal.Trial;
 import io.github.rankgauge.natives.Binding;
-import io.github.rankgauge.natives.DirectBuffers;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntFunction;
-import java.util.function.IntUnaryOperator;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** The ping-pong, halo and collective tables. Their loops are native, as in a C program. */
+/**
+ * The ping-pong, halo and collective tables. On the host their loops are native, as in a C program.
+ * A GPU's buffers go through {@link Comm}, which stages them if it must.
+ */
 final class MessageTables {
   private static final long USUAL_MESSAGE = 32L << 20;
   private static final long USUAL_FOR_ALL_PEERS = 16L << 20;
@@ -24,8 +27,12 @@ final class MessageTables {
   private final Bench bench;
   private final Party party;
   private final int rank;
+  private final @Nullable Device device;
+  private final String prefix;
 
-  MessageTables(Bench bench) {
+  MessageTables(Bench bench, boolean onDevice) {
+    device = onDevice ? bench.device() : null;
+    prefix = onDevice ? MachineModel.DEVICE : "";
     this.bench = bench;
     party = bench.party();
     rank = party.rank();
@@ -52,12 +59,12 @@ final class MessageTables {
     neighbors.check(party);
     int[] peers = neighbors.all();
     List<Long> sizes = bench.sizes(USUAL_FOR_ALL_PEERS, peers.length);
-    try (Bytes data = bench.allocate(peers.length * sizes.get(sizes.size() - 1))) {
+    try (Bytes data = allocate(peers.length * sizes.get(sizes.size() - 1))) {
       return bench.measure(
-          MachineModel.HALO,
+          prefix + MachineModel.HALO,
           messagesOfBusiestNode(neighbors) / bench.placement().ranksPerNode,
           sizes,
-          bytes -> halo(neighbors, Span.of(data), bytes));
+          bytes -> halo(neighbors, data, bytes));
     }
   }
 
@@ -81,52 +88,79 @@ final class MessageTables {
   private Table pingPong(String name, int first, int second) {
     boolean plays = rank == first || rank == second;
     List<Long> sizes = bench.sizes(USUAL_MESSAGE, plays ? 1 : 0);
-    try (Bytes data = bench.allocate(plays ? sizes.get(sizes.size() - 1) : 0)) {
-      long address = Span.of(data).address();
-      int peer = first + second - rank;
+    try (Bytes data = allocate(plays ? sizes.get(sizes.size() - 1) : 0)) {
       return bench.measure(
-          name,
+          prefix + name,
           1,
           sizes,
-          bytes ->
-              new Workload(
-                  List.of(
-                      trips ->
-                          bench.check(
-                              Binding.pingPongInC(
-                                  address, bytes, peer, bench.handle(), plays ? trips : 0))),
-                  2,
-                  () -> lastByte(address, plays ? bytes : 0).put(0, (byte) (rank == first ? 1 : 2)),
-                  () -> !plays || bytes == 0 || lastByte(address, bytes).get(0) == 1));
+          bytes -> {
+            Bytes message = data.slice(0, plays ? bytes : 0);
+            return new Workload(
+                List.of(trips -> bounce(message, first + second - rank, plays ? trips : 0)),
+                2,
+                () -> Marks.set(message, rank == first ? 1 : 2),
+                () -> Marks.has(message, 1));
+          });
+    }
+  }
+
+  /** The lower rank serves. */
+  private void bounce(Bytes message, int peer, long trips) {
+    if (device == null) {
+      bench.check(
+          Binding.pingPongInC(
+              Span.of(message).address(), message.size(), peer, bench.handle(), trips));
+      return;
+    }
+    for (long half = 0; half < 2 * trips; half++) {
+      if ((half % 2 == 0) == (rank < peer)) {
+        party.comm().send(message, peer, 0);
+      } else {
+        party.comm().receive(message, peer, 0);
+      }
     }
   }
 
   /** The last byte of each message names its sender, and comes back in the reverse exchange. */
-  private Workload halo(Neighbors neighbors, Span data, long bytes) {
+  private Workload halo(Neighbors neighbors, Bytes data, long bytes) {
     int[] peers = neighbors.all();
     int sources = neighbors.sources.length;
-    IntFunction<ByteBuffer> mark = slot -> lastByte(data.address() + slot * bytes, bytes);
-    IntUnaryOperator sender = slot -> slot < sources ? peers[slot] : rank;
-    LongConsumer exchange =
+    List<Bytes> slots =
+        IntStream.range(0, peers.length).mapToObj(slot -> data.slice(slot * bytes, bytes)).toList();
+    long address = Span.of(data).address();
+    LongConsumer inC =
         times ->
             bench.check(
                 Binding.haloInC(
-                    data.address(),
-                    bytes,
-                    peers,
-                    sources,
-                    peers.length - sources,
-                    bench.handle(),
-                    times));
+                    address, bytes, peers, sources, peers.length - sources, bench.handle(), times));
     return new Workload(
-        List.of(exchange),
+        List.of(device == null ? inC : times -> exchange(slots, peers, sources, times)),
         2,
+        () -> slots.forEach(slot -> Marks.set(slot, rank)),
         () ->
-            IntStream.range(0, peers.length).forEach(slot -> mark.apply(slot).put(0, (byte) rank)),
-        () ->
-            bytes == 0
-                || IntStream.range(0, peers.length)
-                    .allMatch(slot -> mark.apply(slot).get(0) == (byte) sender.applyAsInt(slot)));
+            IntStream.range(0, peers.length)
+                .allMatch(slot -> Marks.has(slots.get(slot), slot < sources ? peers[slot] : rank)));
+  }
+
+  private void exchange(List<Bytes> slots, int[] peers, int sources, long times) {
+    Request[] requests = new Request[peers.length];
+    for (long half = 0; half < 2 * times; half++) {
+      int tag = (int) (half % 2);
+      for (int turn = 0; turn < peers.length; turn++) {
+        // The receives come first: the sources' slots on the way out, the others on the way back.
+        int slot = (turn + tag * sources) % peers.length;
+        requests[slot] =
+            (slot < sources) == (tag == 0)
+                ? party.comm().startReceive(slots.get(slot), peers[slot], tag)
+                : party.comm().startSend(slots.get(slot), peers[slot], tag);
+      }
+      Request.awaitAll(requests);
+    }
+  }
+
+  private Bytes allocate(long bytes) {
+    Device gpu = device;
+    return gpu == null ? bench.allocate(bytes) : party.make(() -> gpu.memory().bytes(bytes));
   }
 
   private double messagesOfBusiestNode(Neighbors neighbors) {
@@ -148,9 +182,5 @@ final class MessageTables {
           Trial trial = new Trial(party.comm(), kind, bytes, send, receive);
           return new Workload(List.of(trial::runInC), 1, trial::prepare, trial::isRight);
         });
-  }
-
-  private static ByteBuffer lastByte(long address, long bytes) {
-    return DirectBuffers.at(address + Math.max(0, bytes - 1), 1);
   }
 }

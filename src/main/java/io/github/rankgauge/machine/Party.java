@@ -6,10 +6,12 @@ import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.mpi.internal.Agreement;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.natives.Pause;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks that measure together, or a process with no MPI. All methods are collective. */
@@ -99,5 +101,12 @@ final class Party {
     if (any.isPresent()) {
       throw new IllegalStateException(any.get());
     }
+  }
+
+  /** Throws on every rank if any cannot make its own. */
+  <T> T make(Supplier<T> maker) {
+    List<T> made = new ArrayList<>();
+    attempt(() -> made.add(maker.get()));
+    return made.get(0);
   }
 }

@@ -98,7 +98,7 @@ final class Placement {
   }
 
   /** Collective. */
-  Identity identity(int threads, String vectors) {
+  Identity identity(int threads, String vectors, String device) {
     List<String> hostOfRank = party.share(Host.name());
     Map<Integer, String> hosts = new TreeMap<>();
     for (int rank = 0; rank < hostOfRank.size(); rank++) {
@@ -125,7 +125,8 @@ final class Placement {
         ranksOn(0).stream().map(bindings::get).toList(),
         party.ofFirstRank(vectors),
         party.ofFirstRank(party.library()),
-        party.ofFirstRank(System.getProperty("java.vm.name") + " " + Runtime.version()));
+        party.ofFirstRank(System.getProperty("java.vm.name") + " " + Runtime.version()),
+        party.ofFirstRank(device));
   }
 
   /** Ranks with the same CPUs each take some whole cores, or some CPUs if the cores are too few. */

@@ -29,6 +29,14 @@ enum StreamKernel {
   }
 
   String table() {
-    return "stream." + name().toLowerCase(Locale.ROOT);
+    return "stream." + symbol();
+  }
+
+  String symbol() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  static long elementsOf(long bytes) {
+    return (bytes + Double.BYTES - 1) / Double.BYTES;
   }
 }

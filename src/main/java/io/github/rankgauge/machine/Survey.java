@@ -1,7 +1,9 @@
 package io.github.rankgauge.machine;
 
+import io.github.rankgauge.cuda.Cuda;
 import io.github.rankgauge.mpi.GraphComm;
 import io.github.rankgauge.natives.Kernels;
+import io.github.rankgauge.natives.NativeLibraries;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +29,7 @@ public final class Survey {
   private Plan plan = Plan.DEFAULT;
   private Consumer<String> progress = message -> {};
   private int threadsUsed;
+  private boolean onDevice;
 
   Survey(Party party) {
     this.party = party;
@@ -64,33 +67,70 @@ public final class Survey {
     return this;
   }
 
-  /** Makes every table. On one rank it skips those that need two. */
+  /**
+   * Makes the GPU's stream, launch, ping-pong and halo tables, named {@code device.}, from now on.
+   */
+  public Survey onDevice() {
+    onDevice = true;
+    return this;
+  }
+
+  /** Undoes {@link #onDevice}. */
+  public Survey onHost() {
+    onDevice = false;
+    return this;
+  }
+
+  /**
+   * Makes every table: the GPU's too if each rank has one, and only those after {@link #onDevice}.
+   * On one rank it skips those that need two.
+   */
   public Survey all() {
     stream().launch();
-    if (party.size() < 2) {
-      progress.accept("skipping pingpong, halo and the collectives, which need two ranks");
-      return this;
+    if (onDevice) {
+      copies();
     }
-    return pingPong().halo().collectives();
+    if (party.size() < 2) {
+      progress.accept(
+          "skipping "
+              + (onDevice
+                  ? "device.pingpong and device.halo"
+                  : "pingpong, halo and the collectives")
+              + ", which need two ranks");
+    } else if (onDevice) {
+      pingPong().halo();
+    } else {
+      pingPong().halo().collectives();
+    }
+    return !onDevice && allHaveDevices() ? onDevice().all().onHost() : this;
+  }
+
+  /** Makes {@code device.upload} and {@code device.download}, of pinned memory. */
+  public Survey copies() {
+    return make(bench -> new DeviceTables(bench).copies());
   }
 
   /**
    * Makes {@code stream.copy}, {@code stream.scale}, {@code stream.add} and {@code stream.triad}.
    */
   public Survey stream() {
-    return makeOnThreads(ThreadTables::stream);
+    return onDevice
+        ? make(bench -> new DeviceTables(bench).stream())
+        : makeOnThreads(ThreadTables::stream);
   }
 
-  /** Makes {@code launch} and {@code launch.team}. */
+  /** Makes {@code launch}, and on the host also {@code launch.team}. */
   public Survey launch() {
-    return makeOnThreads(ThreadTables::launch);
+    return onDevice
+        ? make(bench -> new DeviceTables(bench).launch())
+        : makeOnThreads(ThreadTables::launch);
   }
 
   /**
    * Makes {@code pingpong} if two ranks share a node, and {@code pingpong.remote} if two do not.
    */
   public Survey pingPong() {
-    return makeOfMessages(bench -> new MessageTables(bench).pingPong());
+    return makeOfMessages(bench -> new MessageTables(bench, onDevice).pingPong());
   }
 
   /** Makes {@code halo} for the communicator's topology; if it has none, for a grid in 3D. */
@@ -99,7 +139,9 @@ public final class Survey {
       return halo(graph.sources(), graph.destinations());
     }
     return makeOfMessages(
-        bench -> List.of(new MessageTables(bench).halo(Neighbors.inGrid(bench.party().comm()))));
+        bench ->
+            List.of(
+                new MessageTables(bench, onDevice).halo(Neighbors.inGrid(bench.party().comm()))));
   }
 
   /** Makes {@code halo} with these neighbours, each of which must list this rank too. */
@@ -113,26 +155,35 @@ public final class Survey {
         bench -> {
           boolean missing = sources == null || destinations == null;
           bench.party().refuse(Optional.of("A list of neighbours is null").filter(any -> missing));
-          return List.of(new MessageTables(bench).halo(new Neighbors(sources, destinations)));
+          return List.of(
+              new MessageTables(bench, onDevice).halo(new Neighbors(sources, destinations)));
         });
   }
 
   /** Makes the tables of the MPI library's barrier, allreduce, allgather and alltoall. */
   public Survey collectives() {
-    return makeOfMessages(bench -> new MessageTables(bench).collectives());
+    return makeOfMessages(bench -> new MessageTables(bench, false).collectives());
   }
 
   /** The tables so far. Collective; every rank gets the same model. */
   public MachineModel model() {
     String vectors = threadsUsed > 0 ? Kernels.instructionSet() : "";
+    boolean hasDevice =
+        tables.keySet().stream().anyMatch(name -> name.startsWith(MachineModel.DEVICE));
+    String device = hasDevice ? Cuda.device(0).name() : "";
     Identity identity =
-        party.apart(own -> new Placement(own).identity(Math.max(1, threadsUsed), vectors));
+        party.apart(own -> new Placement(own).identity(Math.max(1, threadsUsed), vectors, device));
     return new MachineModel(identity, tables, warnings, "");
   }
 
   @Override
   public String toString() {
     return "Survey" + tables.keySet();
+  }
+
+  private boolean allHaveDevices() {
+    boolean lacks = NativeLibraries.deviceKernels().isEmpty() || !Cuda.isAvailable();
+    return party.apart(own -> own.largest(lacks ? 1 : 0)[0] == 0);
   }
 
   private Survey makeOnThreads(Function<ThreadTables, List<Table>> make) {
@@ -165,6 +216,9 @@ public final class Survey {
         .apart(
             own -> {
               plan.check(own);
+              own.refuse(
+                  own.difference(onDevice ? "the GPU" : "the host")
+                      .map(how -> "The ranks measure different things: " + how));
               return make.apply(new Bench(own, new Placement(own), plan, progress));
             })
         .forEach(table -> tables.put(table.name(), table));

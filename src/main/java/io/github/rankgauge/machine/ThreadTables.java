@@ -3,7 +3,6 @@ package io.github.rankgauge.machine;
 import io.github.rankgauge.natives.Kernels;
 import io.github.rankgauge.natives.NativeLibraries;
 import io.github.rankgauge.threads.Team;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +15,6 @@ final class ThreadTables {
   /** STREAM's rule: each array, over the node, is four times the caches. */
   private static final int BEYOND_CACHE = 4;
 
-  private static final long COMPILING_NANOS = 200_000_000;
   private static final List<Long> NO_SIZE = List.of(0L);
 
   private final Bench bench;
@@ -37,28 +35,16 @@ final class ThreadTables {
   List<Table> launch() {
     Workload empty = Workload.of(times -> Kernels.launchEmpty(threads, times));
     Table launch = pinned(() -> bench.measure(MachineModel.LAUNCH, 1, NO_SIZE, bytes -> empty));
-    List<Team> made = new ArrayList<>();
-    try {
-      bench.party().attempt(() -> made.add(Team.of(threads)));
-      Team team = made.get(0);
-      for (long start = System.nanoTime(); System.nanoTime() - start < COMPILING_NANOS; ) {
-        launch(team, 100);
-      }
-      Workload onTeam = Workload.of(times -> launch(team, times));
+    try (Team team = bench.party().make(() -> Team.of(threads))) {
+      Workload onTeam = Workload.repeating(() -> team.run(member -> {}));
+      onTeam.warmUp();
       return List.of(launch, bench.measure("launch.team", 1, NO_SIZE, bytes -> onTeam));
-    } finally {
-      made.forEach(Team::close);
-    }
-  }
-
-  private static void launch(Team team, long times) {
-    for (long time = 0; time < times; time++) {
-      team.run(member -> {});
     }
   }
 
   private List<Table> stream(List<Long> sizes) {
-    long arrays = Kernels.allocateArrays(threads, elementsOf(sizes.get(sizes.size() - 1)));
+    long arrays =
+        Kernels.allocateArrays(threads, StreamKernel.elementsOf(sizes.get(sizes.size() - 1)));
     try {
       bench
           .party()
@@ -71,7 +57,7 @@ final class ThreadTables {
                       kernel.table(),
                       kernel.arrays,
                       sizes,
-                      bytes -> workload(arrays, elementsOf(bytes), kernel.id)))
+                      bytes -> workload(arrays, StreamKernel.elementsOf(bytes), kernel.id)))
           .toList();
     } finally {
       if (arrays != 0) {
@@ -89,10 +75,6 @@ final class ThreadTables {
         1,
         () -> Kernels.clearResults(arrays, elements),
         () -> Kernels.countWrongResults(arrays, elements, kernel) == 0);
-  }
-
-  private static long elementsOf(long bytes) {
-    return (bytes + Double.BYTES - 1) / Double.BYTES;
   }
 
   private <T> T pinned(Supplier<T> work) {

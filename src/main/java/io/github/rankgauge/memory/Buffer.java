@@ -16,7 +16,8 @@ import java.util.function.Function;
 
 /**
  * Elements of one type that MPI can send and receive. A buffer from {@link Memory} lies off the
- * heap, where MPI uses it directly; one that views an array is copied for each call.
+ * heap, where MPI uses it directly; one that views an array is copied for each call. One in a GPU's
+ * memory has no {@code get} and {@code set}: {@link #copyTo} moves its elements.
  *
  * <p>An index out of range throws {@link IndexOutOfBoundsException}, and any use of a closed buffer
  * {@link IllegalStateException}.
@@ -166,7 +167,7 @@ public abstract sealed class Buffer implements AutoCloseable
   /** The type, the size and the first few elements. */
   @Override
   public final String toString() {
-    if (span.isClosed() || span.isSelection()) {
+    if (span.isClosed() || span.isSelection() || span.device() != null) {
       return span + (span.isClosed() ? " (closed)" : "");
     }
     StringJoiner text = new StringJoiner(", ", span + " {", size() > SHOWN ? ", ...}" : "}");

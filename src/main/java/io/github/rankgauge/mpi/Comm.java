@@ -1,5 +1,7 @@
 package io.github.rankgauge.mpi;
 
+import io.github.rankgauge.cuda.Cuda;
+import io.github.rankgauge.cuda.Device;
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
@@ -92,6 +94,14 @@ public sealed class Comm extends ExchangeCalls implements AutoCloseable permits 
   /** Which ranks share a node. Collective. */
   public Nodes nodes() {
     return Nodes.of(core);
+  }
+
+  /** This rank's GPU. The ranks of a node take its devices in turn. Collective. */
+  public Device device() {
+    try (Pause pause = new Pause();
+        Communicator node = core.splitByNode()) {
+      return Cuda.deviceFor(node.rank());
+    }
   }
 
   /** A new communicator of the same ranks, whose messages never match this one's. Collective. */

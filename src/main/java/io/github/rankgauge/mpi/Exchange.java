@@ -4,6 +4,7 @@ import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.mpi.internal.Reach;
 import io.github.rankgauge.natives.Binding;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,8 @@ final class Exchange {
   static void broadcast(Communicator comm, Call call, Buffer data, int root) {
     Span span = call.spanOf(data);
     boolean sends = comm.member(root) == comm.rank();
-    Span used = sends ? call.readable(span) : call.writable(span);
+    Reach reach = call.collectiveReach();
+    Span used = sends ? call.readable(span, reach) : call.writable(span, reach);
     call.check(
         Binding.broadcast(
             used.address(), span.size(), call.typeOf(span), root, comm.handle(), call.request()));
@@ -173,16 +175,27 @@ final class Exchange {
     if (going != null && coming != null) {
       checkSameElements(call, going.span, coming.span);
     }
+    boolean withNeighbors = how >= Binding.NEIGHBOR_ALL_GATHER;
+    // Open MPI's all-to-all in place copies on the host.
+    Reach reach =
+        withNeighbors || (inPlace && how == Binding.ALL_TO_ALL)
+            ? Reach.HOST
+            : call.collectiveReach();
     long absent = inPlace ? Binding.IN_PLACE : 0;
     long send =
         going == null
             ? absent
             : (coming == null
-                    ? call.readable(going.span)
-                    : call.readableBeside(going.span, coming.span))
+                    ? call.readable(going.span, reach)
+                    : call.readableBeside(going.span, coming.span, reach))
                 .address();
-    // A neighbour may be absent and leave its block as it was, so the room begins as a copy.
-    Span room = coming == null ? null : call.updatable(coming.span);
+    // A neighbour may be absent and leave its block as it was, so that room begins as a copy.
+    Span room =
+        coming == null
+            ? null
+            : inPlace || withNeighbors
+                ? call.updatable(coming.span, reach)
+                : call.writable(coming.span, reach);
     long receive = room == null ? absent : room.address();
     long sendType = call.typeOf(any.span);
     long receiveType = coming == null ? sendType : call.typeOf(coming.span);
@@ -219,12 +232,12 @@ final class Exchange {
   }
 
   private void gatherLarge(@Nullable Span from, Side all, Blocks blocks) {
-    Span room = call.updatable(all.span);
+    Span room = call.updatable(all.span, Reach.HOST);
     if (from != null && from.size() > 0) {
       if (from.isSelection()) {
         throw differentTypes(call, from, all.span);
       }
-      call.readableBeside(from, all.span)
+      call.readableBeside(from, all.span, Reach.HOST)
           .copyTo(room.slice(blocks.offset(comm.rank()), from.size()), 0, from.size());
     }
     call.check(

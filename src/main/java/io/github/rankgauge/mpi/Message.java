@@ -4,6 +4,7 @@ import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Pending;
+import io.github.rankgauge.mpi.internal.Reach;
 import io.github.rankgauge.mpi.internal.Session;
 import io.github.rankgauge.natives.Binding;
 import java.lang.ref.Reference;
@@ -31,7 +32,7 @@ public final class Message {
   public Status receive(Buffer data) {
     try (Call call = session.enter()) {
       Span span = call.spanOf(data);
-      Span room = call.writable(span);
+      Span room = call.writable(span, Reach.DEVICES);
       long outcome =
           Binding.receiveMessage(
               room.address(), span.size(), call.typeOf(span), take(call, span), call.out());
@@ -45,7 +46,7 @@ public final class Message {
     try (Call call = session.enter()) {
       call.beginRequest(Pending.Kind.ONCE);
       Span span = call.spanOf(data);
-      Span room = call.writable(span);
+      Span room = call.writable(span, Reach.DEVICES);
       call.expectMessage(room, span, envelope.source());
       call.check(
           Binding.startReceiveMessage(

@@ -5,6 +5,7 @@ import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.Pending;
+import io.github.rankgauge.mpi.internal.Reach;
 import io.github.rankgauge.natives.Binding;
 import java.lang.ref.Reference;
 import java.util.Optional;
@@ -22,7 +23,7 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
   public void send(Buffer data, int to, int tag) {
     try (Call call = core.call()) {
       Span span = call.spanOf(data);
-      Span sent = call.readable(span);
+      Span sent = call.readable(span, Reach.DEVICES);
       long type = call.typeOf(span);
       call.check(
           Binding.send(
@@ -35,7 +36,7 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
   public void sendSynchronous(Buffer data, int to, int tag) {
     try (Call call = core.call()) {
       Span span = call.spanOf(data);
-      long sent = call.readable(span).address();
+      long sent = call.readable(span, Reach.DEVICES).address();
       long type = call.typeOf(span);
       call.check(
           Binding.sendSynchronous(
@@ -48,7 +49,7 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
   public Status receive(Buffer data, int from, int tag) {
     try (Call call = core.call()) {
       Span span = call.spanOf(data);
-      Span room = call.writable(span);
+      Span room = call.writable(span, Reach.DEVICES);
       long type = call.typeOf(span);
       // The binding is asked for source and tag only when the arguments leave them open.
       boolean named = Math.min(core.source(from), call.tagOrAny(tag)) >= 0;
@@ -76,8 +77,8 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
       Span going = call.spanOf(send);
       Span coming = call.spanOf(receive);
       Exchange.checkSameElements(call, going, coming);
-      Span sent = call.readableBeside(going, coming);
-      Span room = call.writable(coming);
+      Span sent = call.readableBeside(going, coming, Reach.DEVICES);
+      Span room = call.writable(coming, Reach.DEVICES);
       long outcome =
           Binding.sendReceive(
               sent.address(),
@@ -158,7 +159,7 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
     try (Call call = core.call()) {
       call.beginRequest(kind);
       Span span = call.spanOf(data);
-      long sent = call.readable(span).address();
+      long sent = call.readable(span, Reach.DEVICES).address();
       long type = call.typeOf(span);
       call.check(
           Binding.makeRequest(
@@ -178,7 +179,7 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
     try (Call call = core.call()) {
       call.beginRequest(kind);
       Span span = call.spanOf(data);
-      Span room = call.writable(span);
+      Span room = call.writable(span, Reach.DEVICES);
       long type = call.typeOf(span);
       call.expectMessage(room, span, from);
       call.check(

@@ -6,6 +6,7 @@ import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.mpi.internal.Reach;
 import io.github.rankgauge.mpi.internal.UserOperator;
 import io.github.rankgauge.natives.Binding;
 import java.lang.ref.Reference;
@@ -23,9 +24,9 @@ final class Reduce {
     Span to = call.spanOf(receive);
     Span from = send == null ? to : call.spanOf(send);
     boolean asTheyLie =
-        !to.isOnHeap()
+        !to.needsRoom()
             && !to.isReadOnly()
-            && (send == null || !(from.isOnHeap() || from.overlaps(to)));
+            && (send == null || !(from.needsRoom() || from.overlaps(to)));
     if (!asTheyLie || op.user != null || from.type() != to.type() || from.size() > to.size()) {
       elementwise(comm, call, ALL, send == null ? null : from, to, op);
       return;
@@ -56,8 +57,9 @@ final class Reduce {
       Communicator comm, Call call, int how, @Nullable Span send, Span to, Op op) {
     Span from = send == null ? to : send;
     checkFits(call, from, to, from.size());
-    long sent = send == null ? Binding.IN_PLACE : call.readableBeside(from, to).address();
-    Span room = send == null ? call.updatable(to) : call.writable(to);
+    Reach reach = reachOf(call, op);
+    long sent = send == null ? Binding.IN_PLACE : call.readableBeside(from, to, reach).address();
+    Span room = send == null ? call.updatable(to, reach) : call.writable(to, reach);
     run(comm, call, how, sent, room.address(), from.size(), from, op, 0);
     boolean getsNothing = how == Binding.EXCLUSIVE_SCAN && comm.rank() == 0;
     call.deliver(room, to, 0, getsNothing ? 0 : from.size());
@@ -71,13 +73,14 @@ final class Reduce {
       @Nullable Buffer receive,
       Op op,
       int root) {
+    Reach reach = reachOf(call, op);
     if (comm.member(root) != comm.rank()) {
       Span from = call.spanOf(send == null ? receive : send);
       run(
           comm,
           call,
           Binding.REDUCE,
-          call.readable(from).address(),
+          call.readable(from, reach).address(),
           0,
           from.size(),
           from,
@@ -89,8 +92,8 @@ final class Reduce {
     Span from = send == null ? to : call.spanOf(send);
     checkFits(call, from, to, from.size());
     // In place, this copies: MPI would need a scratch buffer for the root's own part anyway.
-    long sent = call.readableBeside(from, to).address();
-    Span room = call.writable(to);
+    long sent = call.readableBeside(from, to, reach).address();
+    Span room = call.writable(to, reach);
     run(comm, call, Binding.REDUCE, sent, room.address(), from.size(), from, op, root);
     call.deliver(room, to, 0, from.size());
   }
@@ -117,8 +120,9 @@ final class Reduce {
     }
     checkFits(call, from, to, own);
     long table = blocks == null ? 0 : blocks.table(call);
-    long sent = call.readableBeside(from, to).address();
-    Span room = call.writable(to);
+    // Open MPI's CUDA component leaves the form with counts to code that works on the host.
+    long sent = call.readableBeside(from, to, Reach.HOST).address();
+    Span room = call.writable(to, Reach.HOST);
     int how = blocks == null ? Binding.REDUCE_SCATTER : Binding.REDUCE_SCATTER_V;
     run(comm, call, how, sent, room.address(), blocks == null ? own : table, from, op, 0);
     call.deliver(room, to, 0, own);
@@ -206,6 +210,11 @@ final class Reduce {
     return how == ALL
         ? Binding.allReduce(send, receive, count, type, op, comm.handle(), call.request())
         : Binding.reduce(how, send, receive, count, type, op, root, comm.handle(), call.request());
+  }
+
+  /** An operator in Java reads the host's memory alone. */
+  private static Reach reachOf(Call call, Op op) {
+    return op.user == null ? call.collectiveReach() : Reach.HOST;
   }
 
   private static void checkFits(Call call, Span from, Span to, long needed) {

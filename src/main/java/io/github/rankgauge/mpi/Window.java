@@ -6,6 +6,7 @@ import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.Pending;
+import io.github.rankgauge.mpi.internal.Reach;
 import io.github.rankgauge.natives.Binding;
 import java.util.Arrays;
 import java.util.List;
@@ -43,8 +44,9 @@ public final class Window {
     epochs = new Epochs(comm.session(), comm.size());
     try (Call call = comm.call()) {
       memory = call.spanOf(buffer);
-      if (memory.isOnHeap() || memory.isSelection() || memory.isReadOnly()) {
-        throw call.refusal("a window needs a whole, writable buffer off the heap");
+      if (memory.needsRoom() || memory.isSelection() || memory.isReadOnly()) {
+        throw call.refusal(
+            "a window needs a whole, writable buffer off the heap, in the host's memory");
       }
       long kind = Objects.hash(memory.layout().toString(), memory.layout().bytes());
       if (Arrays.stream(comm.share(kind)).anyMatch(other -> other != kind)) {
@@ -176,7 +178,10 @@ public final class Window {
           epochs.checkAccess(target, false);
           long type = call.typeOf(memory);
           long operator = how == Binding.ACCUMULATE ? op.handleForWindow(memory.layout(), call) : 0;
-          Span used = how == Binding.GET ? call.writable(span) : call.readable(span);
+          Span used =
+              how == Binding.GET
+                  ? call.writable(span, Reach.HOST)
+                  : call.readable(span, Reach.HOST);
           call.check(
               Binding.access(
                   how,

@@ -15,6 +15,11 @@ public final class DirectBuffers {
     return new Pointer(new Address(address)).capacity(Math.max(bytes, 1)).asByteBuffer();
   }
 
+  /** An address as the presets take it. */
+  public static Pointer pointerTo(long address) {
+    return new Address(address);
+  }
+
   /** The address of a direct buffer whose position is 0. */
   public static long addressOf(Buffer direct) {
     NativeLibraries.loadCore();

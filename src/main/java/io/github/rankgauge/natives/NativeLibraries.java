@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.bytedeco.javacpp.Loader;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,11 @@ public final class NativeLibraries {
       load(System.mapLibraryName("rankgauge_kernels"));
       kernelsLoaded = true;
     }
+  }
+
+  /** The GPU's STREAM kernels, unless this was built with no nvcc. */
+  public static Optional<URL> deviceKernels() {
+    return Optional.ofNullable(resource("stream.fatbin"));
   }
 
   /** Whether this build has a binding for an MPI family. */

@@ -20,8 +20,10 @@ public final class Gpu {
   private static final boolean BUNDLED = Boolean.getBoolean("gpu.bundled");
   private static final Path BUILT = Job.PROJECT.resolve("target/gpu");
   private static final Path SOURCES = Job.PROJECT.resolve("src/test/c/cuda");
-  private static final Path TOOLKIT = Path.of(System.getenv().getOrDefault("CUDA_HOME", "/usr/local/cuda"));
-  private static final Path STAND_IN = Path.of(System.getProperty("gpu.standIn", BUILT + "/stand-in"));
+  private static final Path TOOLKIT =
+      Path.of(System.getenv().getOrDefault("CUDA_HOME", "/usr/local/cuda"));
+  private static final Path STAND_IN =
+      Path.of(System.getProperty("gpu.standIn", BUILT + "/stand-in"));
   private static final Set<Path> FRESH = new HashSet<>();
 
   private Gpu() {}
@@ -52,7 +54,8 @@ public final class Gpu {
         Stream.of("driver.c", "memory.c", "modules.c", "streams.c").map(SOURCES::resolve).toList();
     library("libcuda.so.1", driver);
     if (Files.exists(SOURCES.resolve("cupti.c"))) {
-      library("libcupti.so.13", List.of(SOURCES.resolve("cupti.c"), STAND_IN.resolve("libcuda.so.1")));
+      library(
+          "libcupti.so.13", List.of(SOURCES.resolve("cupti.c"), STAND_IN.resolve("libcuda.so.1")));
     }
     assumeTrue(Files.exists(STAND_IN.resolve("libcuda.so.1")), "a bundle has no stand-in driver");
     return withLibraries(STAND_IN + ":" + TOOLKIT.resolve("lib64"));
@@ -91,7 +94,8 @@ public final class Gpu {
 
   private static synchronized Path build(Path output, Object... command) throws Exception {
     if (!BUNDLED) {
-      assumeTrue(Files.exists(TOOLKIT.resolve("bin/nvcc")), "there is no CUDA toolkit in " + TOOLKIT);
+      assumeTrue(
+          Files.exists(TOOLKIT.resolve("bin/nvcc")), "there is no CUDA toolkit in " + TOOLKIT);
       if (!FRESH.contains(output)) {
         Files.createDirectories(output.getParent());
         Job.in(Job.PROJECT, List.of(command), "-o", output).run().succeeded();

@@ -9,13 +9,15 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Native memory. It is freed when the last NIO buffer over it is unreachable, never earlier, so no
  * race can make the JVM touch unmapped memory.
  */
-final class Allocation {
+public final class Allocation {
   private static final int CACHE_LINE = 64;
+  private static final int LARGEST_PAGE = 64 << 10;
   private static final int TWO_PAGES = 8192;
   private static final int BYTES_PER_WEIGHT_WHEN_CLOSED = 64;
   private static final long FIRST_COLLECTION = 256L << 20;
@@ -27,43 +29,67 @@ final class Allocation {
   private static volatile long nextCollection = FIRST_COLLECTION;
 
   private final long base;
+  private final int alignment;
   private final long bytes;
   private final boolean shared;
   private final AtomicLong weight = new AtomicLong();
   private final AtomicInteger windows = new AtomicInteger();
 
-  private Allocation(long base, long bytes, boolean shared) {
+  private volatile @Nullable Runnable unlock;
+
+  private Allocation(long base, int alignment, long bytes, boolean shared) {
     this.base = base;
+    this.alignment = alignment;
     this.bytes = bytes;
     this.shared = shared;
     weigh(bytes);
   }
 
   static Allocation zeroed(long bytes) {
+    return zeroed(bytes, CACHE_LINE);
+  }
+
+  /** It begins on a page of its own, since a driver refuses to lock a page twice. */
+  static Allocation locked(long bytes, PageLock pages) {
+    Allocation made = zeroed(bytes, LARGEST_PAGE);
+    try {
+      made.unlock = pages.lock(made.address(), Math.max(1, bytes));
+      return made;
+    } catch (RuntimeException refused) {
+      made.free();
+      throw refused;
+    }
+  }
+
+  private static Allocation zeroed(long bytes, int alignment) {
     NativeLibraries.loadCore();
     if (bytes > Boot.physicalMemory()) {
       throw tooLarge(bytes);
     }
     collectIfDue();
-    long address = Boot.allocateZeroed(bytes + CACHE_LINE);
+    long address = Boot.allocateZeroed(bytes + alignment);
     if (address == 0) {
       collect();
-      address = Boot.allocateZeroed(bytes + CACHE_LINE);
+      address = Boot.allocateZeroed(bytes + alignment);
     }
     if (address == 0) {
       throw tooLarge(bytes);
     }
-    return new Allocation(address, bytes, false);
+    return new Allocation(address, alignment, bytes, false);
   }
 
   /** Takes over a mapping that {@code Boot.mapAgain} has made. */
   static Allocation ofMapping(long address, long bytes) {
     collectIfDue();
-    return new Allocation(address, bytes, true);
+    return new Allocation(address, 1, bytes, true);
   }
 
   long address() {
-    return shared ? base : (base + CACHE_LINE - 1) & -CACHE_LINE;
+    return (base + alignment - 1) & -alignment;
+  }
+
+  boolean isLocked() {
+    return unlock != null;
   }
 
   /** The caller must keep every window until it has made the last. */
@@ -76,6 +102,7 @@ final class Allocation {
 
   /** The caller must keep a window until this returns. */
   void releasePages() {
+    unlockPages();
     if (shared) {
       Boot.detach(base, bytes);
     } else {
@@ -86,9 +113,21 @@ final class Allocation {
   }
 
   private void dropWindow() {
-    if (windows.decrementAndGet() > 0) {
-      return;
+    if (windows.decrementAndGet() == 0) {
+      free();
     }
+  }
+
+  private void unlockPages() {
+    Runnable step = unlock;
+    unlock = null;
+    if (step != null) {
+      step.run();
+    }
+  }
+
+  private void free() {
+    unlockPages();
     if (shared) {
       Boot.unmap(base, bytes);
     } else {
@@ -107,7 +146,8 @@ final class Allocation {
     }
   }
 
-  private static void collect() {
+  /** Frees what is unreachable. */
+  public static void collect() {
     System.gc();
     // The cleaner's thread gets a moment, and more while it is making progress.
     long before;

@@ -1,8 +1,12 @@
 package io.github.rankgauge.memory.internal;
 
+import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Java's primitive types as elements. */
 public enum Primitive implements Layout {
@@ -15,12 +19,23 @@ public enum Primitive implements Layout {
   DOUBLE(double.class, Double.BYTES),
   BOOLEAN(boolean.class, 1);
 
+  private static final Map<Class<?>, Primitive> OF_BOX =
+      Arrays.stream(values())
+          .collect(
+              Collectors.toMap(
+                  each -> MethodType.methodType(each.type).wrap().returnType(), each -> each));
+
   private final Class<?> type;
   private final int bytes;
 
   Primitive(Class<?> type, int bytes) {
     this.type = type;
     this.bytes = bytes;
+  }
+
+  /** The primitive that a class such as {@code Double} boxes; null for any other class. */
+  public static @Nullable Primitive ofBox(Class<?> box) {
+    return OF_BOX.get(box);
   }
 
   static Optional<Primitive> of(Class<?> type) {

@@ -8,6 +8,7 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A buffer as the rest of Rankgauge sees it: a range of some storage, with its address. */
 public final class Span {
@@ -21,6 +22,7 @@ public final class Span {
   private final long size;
   private final long dataBytes;
   private final long address;
+  private final boolean needsRoom;
   private final boolean owner;
   private final boolean readOnly;
 
@@ -50,10 +52,14 @@ public final class Span {
     covered = type == storage.layout ? size : Derived.reachOf(type, size) / unit;
     dataBytes = Math.multiplyExact(size, type.dataBytes());
     address = storage.address == 0 ? 0 : storage.address + offset * unit;
+    needsRoom = address == 0 || storage.device != null;
     Buffer chunk = storage.chunks[(int) (offset >> storage.shift)];
     readOnly = chunk.isReadOnly();
-    // Booleans on the heap have no NIO buffer to cut.
-    inOneChunk = covered <= leftInChunk(0) && !(storage.array instanceof boolean[]);
+    // Booleans on the heap, and a device's elements, have no NIO buffer to cut.
+    inOneChunk =
+        covered <= leftInChunk(0)
+            && !(storage.array instanceof boolean[])
+            && storage.device == null;
     viewLength = inOneChunk ? (int) covered : 0;
     int scale = chunk instanceof ByteBuffer ? unit : 1;
     view = inOneChunk ? Chunks.slice(chunk, positionInChunk(0) * scale, viewLength * scale) : chunk;
@@ -66,6 +72,17 @@ public final class Span {
   /** New zeroed memory off the heap. */
   public static Span allocate(Layout layout, long size) {
     return new Span(new Storage(layout, size, Allocation.zeroed(bytesOf(layout, size))), size);
+  }
+
+  /** As {@link #allocate}, in pages that a GPU can reach. */
+  public static Span allocateLocked(Layout layout, long size, PageLock pages) {
+    return new Span(
+        new Storage(layout, size, Allocation.locked(bytesOf(layout, size), pages)), size);
+  }
+
+  /** Takes over a device's memory. */
+  public static Span onDevice(Layout layout, DeviceBlock block, long size) {
+    return new Span(new Storage(layout, block), size);
   }
 
   /** Takes over a mapping that {@code Boot.mapAgain} has made. */
@@ -158,9 +175,24 @@ public final class Span {
     return address;
   }
 
-  /** Whether MPI needs a copy: this is on the heap, or in another byte order. */
+  /** Whether this has no address: it is on the heap, or in another byte order. */
   public boolean isOnHeap() {
     return address == 0;
+  }
+
+  /** Whether the host's native code needs a copy: this is on the heap, or on a device. */
+  public boolean needsRoom() {
+    return needsRoom;
+  }
+
+  /** The device's memory that this lies in, if it does. */
+  public @Nullable DeviceBlock device() {
+    return storage.device;
+  }
+
+  /** Whether a GPU can reach this: it lies on a device, or in locked pages. */
+  public boolean isWithinGpuReach() {
+    return storage.device != null || storage.isLocked();
   }
 
   /** Whether this, or the buffer that it is a slice of, was closed. */
@@ -171,9 +203,7 @@ public final class Span {
   /** The NIO buffer that holds an element. Throws if this is closed. */
   public Buffer chunkAt(long index) {
     checkOpen();
-    return inView(index)
-        ? view
-        : storage.chunks[(int) ((offset + Objects.checkIndex(index, covered)) >> storage.shift)];
+    return inView(index) ? view : chunkBeyondView(index);
   }
 
   /** The position in {@link #chunkAt} of an element, counted in elements. */
@@ -236,15 +266,19 @@ public final class Span {
 
   /** Copies to the same places in a span of the same type that does not overlap. Gaps stay. */
   public void copyTo(Span target, long from, long count) {
-    if (isSelection()) {
-      int unit = layout().bytes();
-      type.forEachRun(
-          from * type.extent(),
-          count,
-          (start, bytes) -> copyElements(target, start / unit, bytes / unit));
-    } else {
-      copyElements(target, from, count);
+    Copying.copy(this, target, from, count);
+  }
+
+  /** Forbids any thread to close the storage until {@link #letGo}. Throws if this is closed. */
+  public void hold() {
+    if (closed || !storage.hold()) {
+      throw closedFailure();
     }
+  }
+
+  /** Ends a {@link #hold}. */
+  public void letGo() {
+    storage.letGo();
   }
 
   /** Forbids closing the storage while the changes do not add up to 0. */
@@ -277,14 +311,22 @@ public final class Span {
 
   @Override
   public String toString() {
-    return type + "[" + size + "]";
+    DeviceBlock device = storage.device;
+    return type + "[" + size + "]" + (device == null ? "" : " on GPU " + device.ordinal());
   }
 
   private IllegalStateException closedFailure() {
     return new IllegalStateException("The buffer " + this + " is closed");
   }
 
-  private void copyElements(Span target, long from, long count) {
+  private Buffer chunkBeyondView(long index) {
+    if (storage.device != null) {
+      throw storage.device.hostAccess(this);
+    }
+    return storage.chunks[(int) ((offset + Objects.checkIndex(index, covered)) >> storage.shift)];
+  }
+
+  void copyElements(Span target, long from, long count) {
     if (storage.array instanceof boolean[] || target.storage.array instanceof boolean[]) {
       for (long i = from; i < from + count; i++) {
         target.setBoolean(i, getBoolean(i));

@@ -4,6 +4,7 @@ import io.github.rankgauge.internal.Internals;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The elements that a buffer and its slices share, in chunks that NIO can index. */
@@ -20,8 +21,10 @@ final class Storage {
   /** The viewed array, if it is known. */
   final @Nullable Object array;
 
-  /** 0 where MPI cannot use the elements as they lie. */
+  /** 0 on the heap, and in another byte order. */
   final long address;
+
+  final @Nullable DeviceBlock device;
 
   /**
    * Not volatile, so that loops stay fast. A thread that sees it late reads zeros, and no worse.
@@ -33,10 +36,14 @@ final class Storage {
   @SuppressWarnings("UnusedVariable")
   private int pins;
 
+  /** The calls that have the address now. Freed device memory faults, so no race is allowed. */
+  private int holds;
+
   Storage(Layout layout, long size, Allocation allocation) {
     this.layout = layout;
     this.allocation = allocation;
     array = null;
+    device = null;
     address = allocation.address();
     shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(CHUNK_BYTES / layout.bytes()));
     // One more than the full chunks, so that an empty slice at the end has a chunk too.
@@ -55,7 +62,33 @@ final class Storage {
     this.address = address;
     shift = Integer.SIZE - 1;
     allocation = null;
+    device = null;
     chunks = new Buffer[] {view};
+  }
+
+  /** A device's memory, whose one chunk is empty. */
+  Storage(Layout layout, DeviceBlock device) {
+    this.layout = layout;
+    this.device = device;
+    array = null;
+    address = device.address();
+    shift = Long.SIZE - 2;
+    allocation = null;
+    chunks = new Buffer[] {ByteBuffer.allocate(0)};
+  }
+
+  boolean isLocked() {
+    return allocation != null && allocation.isLocked();
+  }
+
+  /** Returns false, and holds nothing, if this is closed. */
+  synchronized boolean hold() {
+    holds += closed ? 0 : 1;
+    return !closed;
+  }
+
+  synchronized void letGo() {
+    holds--;
   }
 
   /** Unless {@code contended}, the caller's lock or thread level keeps other pinners away. */
@@ -75,9 +108,14 @@ final class Storage {
   synchronized void close() {
     if ((int) PINS.getVolatile(this) > 0) {
       throw inUse();
+    } else if (holds > 0) {
+      throw new IllegalStateException("Cannot close a buffer that another thread is copying");
     }
     if (!closed) {
       closed = true;
+      if (device != null) {
+        device.free();
+      }
       if (allocation != null) {
         allocation.releasePages();
         Reference.reachabilityFence(this);

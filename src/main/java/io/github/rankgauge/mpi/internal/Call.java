@@ -1,6 +1,7 @@
 package io.github.rankgauge.mpi.internal;
 
 import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.memory.internal.DeviceBlock;
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.memory.internal.Type;
@@ -109,26 +110,31 @@ public final class Call implements AutoCloseable {
     return session.datatypes().of(type, this);
   }
 
-  /** The span, or a copy where MPI can read it. */
-  public Span readable(Span span) {
-    return span.isOnHeap() ? copyOf(span) : span;
+  /** The span, or a copy where the code that gets it can read it. */
+  public Span readable(Span span, Reach reach) {
+    return span.needsRoom() && !passes(span, reach) ? copyOf(span) : span;
   }
 
   /** As {@link #readable}, and also clear of the span that MPI writes, as MPI demands. */
-  public Span readableBeside(Span span, Span written) {
-    return span.isOnHeap() || span.overlaps(written) ? copyOf(span) : span;
+  public Span readableBeside(Span span, Span written, Reach reach) {
+    return span.overlaps(written) ? copyOf(span) : readable(span, reach);
   }
 
   /** The span, or room where MPI can write in its stead; see {@link #deliver}. */
-  public Span writable(Span span) {
+  public Span writable(Span span, Reach reach) {
     checkWritable(span);
-    return span.isOnHeap() ? custody().roomFor(span, rooms) : span;
+    return span.needsRoom() && !passes(span, reach) ? custody().roomFor(span, rooms) : span;
   }
 
   /** As {@link #writable}, with the span's contents. */
-  public Span updatable(Span span) {
+  public Span updatable(Span span, Reach reach) {
     checkWritable(span);
-    return readable(span);
+    return readable(span, reach);
+  }
+
+  /** The reach of a collective. Open MPI's non-blocking ones touch their buffers on the host. */
+  public Reach collectiveReach() {
+    return pending == null ? Reach.DEVICES : Reach.HOST;
   }
 
   /** When the operation has ended, brings a part of what MPI has written to where it belongs. */
@@ -256,6 +262,20 @@ public final class Call implements AutoCloseable {
 
   private Custody custody() {
     return pending == null ? own : pending;
+  }
+
+  /** Whether MPI gets a device's address. If so, the span is readied for that. */
+  private boolean passes(Span span, Reach reach) {
+    DeviceBlock device = span.device();
+    if (device == null || reach == Reach.HOST || !CudaAwareness.holds()) {
+      return false;
+    }
+    if (pending == null) {
+      own.hold(span);
+    }
+    // MPI knows no stream.
+    custody().beforehand(device::awaitDefaultStream);
+    return true;
   }
 
   private Span copyOf(Span span) {

@@ -15,6 +15,7 @@ public class Custody {
 
   private static final class Extras {
     final List<Span> rooms = new ArrayList<>();
+    final List<Span> held = new ArrayList<>();
     final List<Object> kept = new ArrayList<>();
     final List<Runnable> before = new ArrayList<>();
     final List<Runnable> after = new ArrayList<>();
@@ -39,6 +40,11 @@ public class Custody {
     Span room = rooms.take(span);
     extras().rooms.add(room);
     return span.isSelection() ? room.as(span.type(), span.size()) : room;
+  }
+
+  final void hold(Span span) {
+    span.hold();
+    extras().held.add(span);
   }
 
   final void keep(Object used) {
@@ -87,6 +93,7 @@ public class Custody {
 
   final void release(Rooms rooms) {
     if (extras != null) {
+      extras.held.forEach(Span::letGo);
       extras.rooms.forEach(rooms::giveBack);
       extras = null;
     }

@@ -1,0 +1,102 @@
+package io.github.rankgauge.cuda;
+
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.List;
+import org.bytedeco.cuda.cudart.CUfunc_st;
+import org.bytedeco.cuda.global.cudart;
+import org.bytedeco.javacpp.SizeTPointer;
+
+/** A {@code __global__} function of a module. */
+public final class Kernel {
+  private final KernelModule module;
+  private final CUfunc_st function;
+  private final String name;
+  private final Arguments arguments;
+
+  /** For the C loop that a launch is timed beside. */
+  @SuppressWarnings("UnusedVariable")
+  private final long address;
+
+  Kernel(KernelModule module, CUfunc_st function, String name) {
+    this.module = module;
+    this.function = function;
+    this.name = name;
+    address = function.address();
+    arguments = new Arguments(name, parameterSizes());
+  }
+
+  /** Queues so many blocks of so many threads on the default stream; see the other form. */
+  public void launch(int blocks, int threads, Object... values) {
+    launch(Launch.of(blocks, threads), values);
+  }
+
+  /**
+   * Queues the kernel, and returns at once. A fault within it throws in a later call that waits.
+   *
+   * @param values for a pointer, a buffer in device or pinned memory; for a struct, a record; and
+   *     otherwise a primitive of the parameter's size
+   */
+  public synchronized void launch(Launch how, Object... values) {
+    DeviceStream stream = how.stream().orElse(module.device.defaultStream());
+    if (stream.device() != module.device) {
+      throw new IllegalArgumentException("The kernel " + this + " cannot run on the " + stream);
+    }
+    int result =
+        stream.use(
+            queue ->
+                module.handle.use(
+                    loaded ->
+                        cudart.cuLaunchKernel(
+                            function,
+                            how.gridX(),
+                            how.gridY(),
+                            how.gridZ(),
+                            how.blockX(),
+                            how.blockY(),
+                            how.blockZ(),
+                            how.sharedBytes(),
+                            queue,
+                            arguments.store(values),
+                            null)));
+    // Once it is queued, freeing a buffer waits for it.
+    Reference.reachabilityFence(values);
+    if (result != cudart.CUDA_SUCCESS) {
+      throw Driver.failure(
+          result,
+          "launch %s in %sx%sx%s blocks of %sx%sx%s threads"
+              .formatted(
+                  name,
+                  how.gridX(),
+                  how.gridY(),
+                  how.gridZ(),
+                  how.blockX(),
+                  how.blockY(),
+                  how.blockZ()));
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name + " on GPU " + module.device.ordinal();
+  }
+
+  private int[] parameterSizes() {
+    List<Integer> sizes = new ArrayList<>();
+    try (SizeTPointer offset = new SizeTPointer(1);
+        SizeTPointer size = new SizeTPointer(1)) {
+      while (true) {
+        int result =
+            module.handle.use(
+                loaded -> cudart.cuFuncGetParamInfo(function, sizes.size(), offset, size));
+        // There is no call for their number: an index past the last is a wrong argument.
+        if (result == cudart.CUDA_ERROR_INVALID_VALUE) {
+          break;
+        }
+        Driver.check(result, "read the parameters of " + name);
+        sizes.add((int) size.get());
+      }
+    }
+    return sizes.stream().mapToInt(size -> size).toArray();
+  }
+}

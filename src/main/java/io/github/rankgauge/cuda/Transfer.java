@@ -1,0 +1,104 @@
+package io.github.rankgauge.cuda;
+
+import io.github.rankgauge.memory.internal.Span;
+import org.bytedeco.cuda.cudart.CUDA_MEMCPY2D_v2;
+import org.bytedeco.cuda.cudart.CUstream_st;
+import org.bytedeco.cuda.global.cudart;
+import org.bytedeco.javacpp.Pointer;
+
+/**
+ * Queues the copy of a type's bytes to the same places in another span. A driver call takes
+ * microseconds, so stretches of one length at one distance become the rows of a single call.
+ */
+final class Transfer {
+  /** Every device's CU_DEVICE_ATTRIBUTE_MAX_PITCH. */
+  private static final long LARGEST_PITCH = Integer.MAX_VALUE;
+
+  private final Span source;
+  private final Span target;
+  private final CUstream_st stream;
+  private int result;
+
+  // The stretch that may still grow.
+  private long start;
+  private long length;
+
+  // The rows that have not been queued.
+  private long first;
+  private long width;
+  private long pitch;
+  private long rows;
+
+  Transfer(Span source, Span target, CUstream_st stream) {
+    this.source = source;
+    this.target = target;
+    this.stream = stream;
+  }
+
+  /** Runs a step, during which no thread can close either span. */
+  static void whileHeld(Span one, Span other, Runnable step) {
+    one.hold();
+    try {
+      other.hold();
+      try {
+        step.run();
+      } finally {
+        other.letGo();
+      }
+    } finally {
+      one.letGo();
+    }
+  }
+
+  /** Returns the driver's first failure, or success. */
+  int queue(long from, long count) {
+    source.type().forEachRun(from * source.type().extent(), count, this::extend);
+    endStretch();
+    queueRows();
+    return result;
+  }
+
+  private void extend(long offset, long bytes) {
+    if (offset != start + length) {
+      endStretch();
+      start = offset;
+    }
+    length += bytes;
+  }
+
+  private void endStretch() {
+    if (length == 0) {
+      return;
+    }
+    long distance = rows == 1 ? start - first : pitch;
+    boolean continues = rows > 0 && length == width && start == first + rows * distance;
+    if (continues && distance >= width && distance <= LARGEST_PITCH) {
+      pitch = distance;
+      rows++;
+    } else {
+      queueRows();
+      first = start;
+      width = length;
+      rows = 1;
+    }
+    length = 0;
+  }
+
+  private void queueRows() {
+    if (rows == 0 || result != cudart.CUDA_SUCCESS) {
+      return;
+    }
+    long to = target.address() + first;
+    long from = source.address() + first;
+    if (rows == 1) {
+      result = cudart.cuMemcpyAsync(to, from, width, stream);
+      return;
+    }
+    try (CUDA_MEMCPY2D_v2 copy = new CUDA_MEMCPY2D_v2()) {
+      Pointer.memset(copy, 0, copy.sizeof());
+      copy.srcMemoryType(cudart.CU_MEMORYTYPE_UNIFIED).srcDevice(from).srcPitch(pitch);
+      copy.dstMemoryType(cudart.CU_MEMORYTYPE_UNIFIED).dstDevice(to).dstPitch(pitch);
+      result = cudart.cuMemcpy2DAsync(copy.WidthInBytes(width).Height(rows), stream);
+    }
+  }
+}

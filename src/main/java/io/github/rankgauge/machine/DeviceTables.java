@@ -1,0 +1,98 @@
+package io.github.rankgauge.machine;
+
+import io.github.rankgauge.cuda.Device;
+import io.github.rankgauge.cuda.Kernel;
+import io.github.rankgauge.cuda.internal.StreamArrays;
+import io.github.rankgauge.memory.Bytes;
+import java.util.Arrays;
+import java.util.List;
+
+/** A GPU's tables. Their loops are Java's, so they show what a program gets from this library. */
+final class DeviceTables {
+  private static final long USUAL_ARRAY = 256L << 20;
+  private static final long USUAL_COPY = 64L << 20;
+  private static final int BEYOND_CACHE = 4;
+
+  private final Bench bench;
+  private final Device device;
+
+  /** Collective. Throws on all ranks if any has no device. */
+  DeviceTables(Bench bench) {
+    this.bench = bench;
+    device = bench.device();
+  }
+
+  List<Table> stream() {
+    long beyond = Math.max(USUAL_ARRAY, BEYOND_CACHE * device.cacheBytes());
+    long fitting =
+        device.freeBytes() / 2 / StreamKernel.TRIAD.arrays / bench.placement().ranksHere.size();
+    List<Long> sizes = bench.sizes(Math.min(2 * Long.highestOneBit(beyond - 1), fitting), 0);
+    try (StreamArrays arrays = arraysOf(sizes.get(sizes.size() - 1))) {
+      return Arrays.stream(StreamKernel.values())
+          .map(
+              kernel ->
+                  bench.measure(
+                      MachineModel.DEVICE + kernel.table(),
+                      kernel.arrays,
+                      sizes,
+                      bytes -> workload(arrays, kernel.symbol(), StreamKernel.elementsOf(bytes))))
+          .toList();
+    }
+  }
+
+  List<Table> launch() {
+    try (StreamArrays arrays = arraysOf(0)) {
+      Kernel empty = arrays.empty();
+      Workload work =
+          Workload.repeating(
+              () -> {
+                empty.launch(1, 1);
+                device.defaultStream().synchronize();
+              });
+      work.warmUp();
+      return List.of(
+          bench.measure(MachineModel.DEVICE + MachineModel.LAUNCH, 1, List.of(0L), bytes -> work));
+    }
+  }
+
+  List<Table> copies() {
+    List<Long> sizes = bench.sizes(USUAL_COPY, 1);
+    long largest = sizes.get(sizes.size() - 1);
+    try (Bytes host = bench.party().make(() -> device.pinnedMemory().bytes(largest));
+        Bytes there = bench.party().make(() -> device.memory().bytes(largest))) {
+      return List.of(
+          copy(MachineModel.UPLOAD, sizes, host, there),
+          copy(MachineModel.DOWNLOAD, sizes, there, host));
+    }
+  }
+
+  private Table copy(String name, List<Long> sizes, Bytes source, Bytes target) {
+    return bench.measure(
+        MachineModel.DEVICE + name,
+        1,
+        sizes,
+        bytes -> {
+          Bytes from = source.slice(0, bytes);
+          Bytes to = target.slice(0, bytes);
+          return Workload.repeating(() -> from.copyTo(to))
+              .checked(
+                  () -> {
+                    Marks.set(from, 1);
+                    Marks.set(to, 2);
+                  },
+                  () -> Marks.has(to, 1));
+        });
+  }
+
+  private StreamArrays arraysOf(long bytes) {
+    return bench.party().make(() -> new StreamArrays(device, StreamKernel.elementsOf(bytes)));
+  }
+
+  private static Workload workload(StreamArrays arrays, String kernel, long elements) {
+    return new Workload(
+        StreamArrays.BLOCKS.stream().map(block -> arrays.runner(kernel, elements, block)).toList(),
+        1,
+        () -> arrays.spoil(elements),
+        () -> arrays.holdResultOf(kernel, elements));
+  }
+}

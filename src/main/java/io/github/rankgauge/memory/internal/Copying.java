@@ -1,0 +1,42 @@
+package io.github.rankgauge.memory.internal;
+
+/** Copies elements between two spans, wherever they lie. */
+final class Copying {
+  private static final int BOUNCE_BYTES = 4 << 20;
+
+  private Copying() {}
+
+  static void copy(Span source, Span target, long from, long count) {
+    DeviceBlock device = source.device() == null ? target.device() : source.device();
+    if (device != null && (source.isOnHeap() || target.isOnHeap())) {
+      bounce(source, target, from, count);
+    } else if (device != null) {
+      device.copy(source, target, from, count);
+    } else if (source.isSelection()) {
+      int unit = source.layout().bytes();
+      source
+          .type()
+          .forEachRun(
+              from * source.type().extent(),
+              count,
+              (start, bytes) -> source.copyElements(target, start / unit, bytes / unit));
+    } else {
+      source.copyElements(target, from, count);
+    }
+  }
+
+  /** A driver cannot reach the heap. Selections never come here: their rooms are off it. */
+  private static void bounce(Span source, Span target, long from, long count) {
+    long piece = Math.min(count, Math.max(1, BOUNCE_BYTES / source.layout().bytes()));
+    Span between = Span.allocate(source.layout(), piece);
+    try {
+      for (long done = 0; done < count; done += piece) {
+        long length = Math.min(piece, count - done);
+        source.slice(from + done, length).copyTo(between, 0, length);
+        between.copyTo(target.slice(from + done, length), 0, length);
+      }
+    } finally {
+      between.close();
+    }
+  }
+}
