@@ -6,6 +6,7 @@ import org.bytedeco.cuda.cudart.CUfunc_st;
 import org.bytedeco.cuda.cudart.CUmod_st;
 import org.bytedeco.cuda.global.cudart;
 import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.javacpp.PointerPointer;
 
@@ -50,13 +51,14 @@ public final class KernelModule implements AutoCloseable {
 
   private static CUmod_st load(Device device, byte[] image, String name) {
     CUmod_st module = new CUmod_st();
-    int[] options = {cudart.CU_JIT_ERROR_LOG_BUFFER, cudart.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    try (BytePointer bytes = new BytePointer(image);
+    // With an array for the options, the preset would pass the address of the values' address.
+    try (IntPointer options = new IntPointer(cudart.CU_JIT_ERROR_LOG_BUFFER, cudart.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+        BytePointer bytes = new BytePointer(image);
         BytePointer log = new BytePointer(new byte[LOG_BYTES]);
         PointerPointer<Pointer> values =
             new PointerPointer<>(log, DirectBuffers.pointerTo(LOG_BYTES - 1))) {
       device.enter();
-      int result = cudart.cuModuleLoadDataEx(module, bytes, options.length, options, values);
+      int result = cudart.cuModuleLoadDataEx(module, bytes, 2, options, values);
       String complaint = log.limit(0).getString().strip();
       Driver.check(result, "load " + name + (complaint.isEmpty() ? "" : ": " + complaint));
     }

@@ -136,7 +136,7 @@ public class DeviceBuffersTest {
         (a, b) -> world.gather(a.slice(0, BLOCK), b, 1),
         (a, b) -> world.gatherV(a.slice(0, count), b, GAPPY, 2),
         (a, b) -> world.scatter(a, b.slice(0, BLOCK), 0),
-        (a, b) -> world.scatterV(a, GAPPY, b.slice(0, count), 1),
+        (a, b) -> world.scatterV(a, b.slice(0, count), GAPPY, 1),
         (a, b) -> world.allGather(a),
         (a, b) -> world.allGatherV(a.slice(0, count), b, GAPPY),
         (a, b) -> world.allToAll(a, b),
