@@ -118,3 +118,5 @@ add_library(rankgauge_probe SHARED
 target_include_directories(rankgauge_probe SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/all")
 target_compile_options(rankgauge_probe PRIVATE -fno-exceptions)
 target_link_libraries(rankgauge_probe PRIVATE rankgauge_recorder_1 ${CMAKE_DL_LIBS})
+
+include(GpuProbe)

@@ -26,10 +26,11 @@ std::string describeAll() {
   {RANKGAUGE_RECORD(RankRecord) RANKGAUGE_RANK_FIELDS(RANKGAUGE_FIELD)} {
       RANKGAUGE_RECORD(Totals) RANKGAUGE_TOTALS_FIELDS(RANKGAUGE_FIELD)} {
       RANKGAUGE_RECORD(DeviceRecord) RANKGAUGE_DEVICE_FIELDS(RANKGAUGE_FIELD)} {
-    RANKGAUGE_RECORD(NodeRecord)
-    RANKGAUGE_FIELD(Totals, totals)
-    RANKGAUGE_FIELD(int64_t, numDevices)
-    RANKGAUGE_FIELD(DeviceRecord, devices)
+      RANKGAUGE_RECORD(NodeRecord) RANKGAUGE_FIELD(Totals, totals)
+          RANKGAUGE_FIELD(int64_t, numDevices) RANKGAUGE_FIELD(DeviceRecord, devices)} {
+    RANKGAUGE_RECORD(UseInRow)
+    RANKGAUGE_FIELD(int64_t, row)
+    RANKGAUGE_FIELD(DeviceRecord, device)
   }
 #undef RANKGAUGE_FIELD
 #undef RANKGAUGE_RECORD
@@ -89,6 +90,20 @@ void readRegion(int region, int64_t rankRecord) noexcept {
   at<RankRecord>(rankRecord) = rankgauge::readRegion(region);
 }
 
+void watchGpus() noexcept {
+  if (recorderKnowsGpus()) rankgauge_recorder.watchGpus();
+}
+
+void unwatchGpus() noexcept {
+  if (recorderKnowsGpus()) rankgauge_recorder.unwatchGpus();
+}
+
+void settleGpus() noexcept { rankgauge::settleGpus(false); }
+
+int readDevices(int region, int64_t deviceRecords) noexcept {
+  return readDevicesOf(region, &at<DeviceRecord>(deviceRecords));
+}
+
 void seed(int64_t rankRecord, int64_t elapsed, int64_t totals) noexcept {
   at<Totals>(totals) = rankgauge::seed(at<RankRecord>(rankRecord), elapsed);
 }
@@ -97,9 +112,11 @@ void closeNode(int64_t nodeRecord, int64_t totals) noexcept {
   at<Totals>(totals) = rankgauge::closeNode(at<NodeRecord>(nodeRecord));
 }
 
-void foldRanks(int64_t rankRecords, int64_t nodes, int64_t count, int64_t totals) noexcept {
+void foldRanks(int64_t rankRecords, int64_t nodes, int64_t count, int64_t deviceUses,
+               int64_t useCount, int64_t totals) noexcept {
   at<Totals>(totals) =
-      rankgauge::foldRanks(&at<RankRecord>(rankRecords), &at<int64_t>(nodes), count);
+      rankgauge::foldRanks(&at<RankRecord>(rankRecords), &at<int64_t>(nodes), count,
+                           reinterpret_cast<const UseInRow*>(deviceUses), useCount);
 }
 
 int writeRunAlone(const char* path, bool replace) noexcept {

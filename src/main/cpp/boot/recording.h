@@ -16,6 +16,10 @@ bool stopRegion(int region) noexcept;
 void resetRegion(int region) noexcept;
 void addMovedBytes(int region, int64_t bytes) noexcept;
 void readRegion(int region, int64_t rankRecord) noexcept;
+void watchGpus() noexcept;
+void unwatchGpus() noexcept;
+void settleGpus() noexcept;
+int readDevices(int region, int64_t deviceRecords) noexcept;
 int64_t beginSection(int seats, int leastMembers) noexcept;
 void joinSection(int64_t section, int seat) noexcept;
 int64_t leaveSection(int64_t section, int seat) noexcept;
@@ -36,7 +40,8 @@ int64_t addressOfMeasuring() noexcept;
 void seed(int64_t rankRecord, int64_t elapsed, int64_t totals) noexcept;
 void closeNode(int64_t nodeRecord, int64_t totals) noexcept;
 // The whole fold; see recorder/fold.h.
-void foldRanks(int64_t rankRecords, int64_t nodes, int64_t count, int64_t totals) noexcept;
+void foldRanks(int64_t rankRecords, int64_t nodes, int64_t count, int64_t deviceUses,
+               int64_t useCount, int64_t totals) noexcept;
 
 // Returns 0 or an errno.
 int writeRunAlone(const char* path, bool replace) noexcept;

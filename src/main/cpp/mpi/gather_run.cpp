@@ -1,5 +1,6 @@
 #include "mpi/gather_run.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <climits>
 #include <optional>
@@ -103,12 +104,33 @@ class Gathering {
     return all.regions();
   }
 
-  Totals foldAtRoot(const RankRecord& own) const {
+  int mostOfAll(int own) const {
+    int most = 0;
+    check(PMPI_Allreduce(&own, &most, 1, MPI_INT, MPI_MAX, comm_));
+    return most;
+  }
+
+  // Every rank sends as many slots as the one with the most devices needs.
+  std::vector<UseInRow> devicesAtRoot(std::vector<DeviceRecord> own, int slots) const {
+    std::vector<UseInRow> uses;
+    if (slots == 0) return uses;
+    own.resize(slots);
+    std::vector<DeviceRecord> all(isRoot() ? own.size() * size_ : 0);
+    const auto bytes = static_cast<int>(own.size() * sizeof(DeviceRecord));
+    check(PMPI_Gather(own.data(), bytes, MPI_BYTE, all.data(), bytes, MPI_BYTE, 0, comm_));
+    for (size_t slot = 0; slot < all.size(); ++slot) {
+      if (all[slot].numRanks > 0) uses.push_back({static_cast<int64_t>(slot / slots), all[slot]});
+    }
+    return uses;
+  }
+
+  Totals foldAtRoot(const RankRecord& own, const std::vector<DeviceRecord>& devices) const {
     int64_t elapsed = 0;
     check(PMPI_Allreduce(&own.elapsedTime, &elapsed, 1, MPI_INT64_T, MPI_MAX, comm_));
     NodeRecord seeded{};
     NodeRecord node{};
     seeded.totals = seed(own, elapsed);
+    for (const DeviceRecord& device : devices) addDevice(seeded, device);
     check(PMPI_Reduce(&seeded, &node, 1, nodeType_, nodeFold_, 0, node_));
     const Totals contribution = rank_ == leader_ ? closeNode(node) : Totals{};
     Totals all{};
@@ -147,12 +169,17 @@ int gatherAndWrite(OwnRecording& own, MPI_Comm comm, const std::string& path, bo
   gathering.mergeAtRoot(own.catalog);
   std::optional<RunWriter> writer;
   if (file) writer.emplace(file->stream(), hosts, nodeOfRank);
+  size_t mostDevices = 0;
+  for (const auto& region : own.devices) mostDevices = std::max(mostDevices, region.second.size());
+  const int slots = gathering.mostOfAll(static_cast<int>(mostDevices));
   // One region at a time, so that the root holds one record per rank.
   for (const std::string& name : gathering.regionsOfRoot(own.catalog)) {
     const RankRecord& record = own.regions[name];
-    const Totals totals = gathering.foldAtRoot(record);
+    const std::vector<DeviceRecord>& devices = own.devices[name];
+    const Totals totals = gathering.foldAtRoot(record, devices);
     const std::vector<RankRecord> ranks = gathering.atRoot(record);
-    if (writer) writer->region(name, totals, ranks);
+    const std::vector<UseInRow> uses = gathering.devicesAtRoot(devices, slots);
+    if (writer) writer->region(name, totals, ranks, uses);
   }
   if (writer) writer->finish(own.catalog);
   return gathering.fromRoot(file ? file->commit(replace) : 0);

@@ -16,6 +16,7 @@ int createFolds(int64_t out) noexcept {
 
 int writeRun(int64_t comm, const char* path, bool replace) noexcept {
   const Paused paused;
+  settleGpus(false);
   OwnRecording own = OwnRecording::read();
   return rankgauge::writeRun(own, commOf(comm), path, replace);
 }

@@ -81,6 +81,7 @@ void endJob() {
   if (folder == nullptr) return;
   const Paused paused;
   confirmUnseenTeams();
+  settleGpus(true);
   announceFinalizing();
   // Before any waiting: the thread that finalizes need not be the one that Global follows.
   OwnRecording recording = OwnRecording::read();

@@ -19,6 +19,8 @@ double waitingPerCpu(const Totals& t) {
   return (t.mpiTime + t.idleTime + t.mpiWorkerIdleTime) / real(t.numCpus);
 }
 
+}  // namespace
+
 void addDevice(NodeRecord& node, const DeviceRecord& device) {
   for (int64_t i = 0; i < min(node.numDevices, kMaxDevices); ++i) {
     DeviceRecord& known = node.devices[i];
@@ -32,8 +34,6 @@ void addDevice(NodeRecord& node, const DeviceRecord& device) {
   if (node.numDevices < kMaxDevices) node.devices[node.numDevices] = device;
   ++node.numDevices;
 }
-
-}  // namespace
 
 Totals seed(const RankRecord& rank, int64_t elapsed) {
   Totals t{};
@@ -61,6 +61,7 @@ Totals seed(const RankRecord& rank, int64_t elapsed) {
   t.numWatchedJvms = rank.numWatchedJvms;
   t.numUnseenTeams = rank.numUnseenTeams;
   t.bytesMoved = real(rank.bytesMoved);
+  t.numUnseenGpuRanks = rank.gpuProblem != 0 ? 1 : 0;
 
   const double accounted = t.usefulTime + t.mpiTime + t.gpuRuntimeTime + t.ompLoadImbalanceTime +
                            t.ompSchedulingTime + real(rank.ompOutsideParallelTime);
@@ -127,15 +128,17 @@ Totals closeNode(const NodeRecord& node) {
   return t;
 }
 
-Totals foldRanks(const RankRecord* ranks, const int64_t* nodes, int64_t count) {
+Totals foldRanks(const RankRecord* ranks, const int64_t* nodes, int64_t count, const UseInRow* uses,
+                 int64_t useCount) {
   int64_t elapsed = 0;
   for (int64_t i = 0; i < count; ++i) elapsed = max(elapsed, ranks[i].elapsedTime);
   Totals all{};
-  for (int64_t first = 0, i = 0; first < count; first = i) {
+  for (int64_t first = 0, i = 0, use = 0; first < count; first = i) {
     NodeRecord node{};
     for (; i < count && nodes[i] == nodes[first]; ++i) {
       NodeRecord rank{};
       rank.totals = seed(ranks[i], elapsed);
+      for (; use < useCount && uses[use].row == i; ++use) addDevice(rank, uses[use].device);
       fold(rank, node);
     }
     fold(closeNode(node), all);

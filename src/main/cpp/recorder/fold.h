@@ -18,7 +18,12 @@ void fold(const NodeRecord& earlier, NodeRecord& later);
 // Adds what only a whole node knows: its normalised times, its cores and its devices.
 Totals closeNode(const NodeRecord& node);
 
-// All four steps in one process. The ranks of a node must follow each other.
-Totals foldRanks(const RankRecord* ranks, const int64_t* nodes, int64_t count);
+// Adds a rank's use of a device to those of its node.
+void addDevice(NodeRecord& node, const DeviceRecord& device);
+
+// All four steps in one process. The ranks of a node must follow each other, and the uses of
+// devices be in the order of their rows.
+Totals foldRanks(const RankRecord* ranks, const int64_t* nodes, int64_t count, const UseInRow* uses,
+                 int64_t useCount);
 
 }  // namespace rankgauge

@@ -1,6 +1,8 @@
 #include "recorder/interface.h"
 
+#include "gpu/session.h"
 #include "recorder/calls.h"
+#include "recorder/devices.h"
 #include "recorder/names.h"
 #include "recorder/regions.h"
 #include "recorder/sections.h"
@@ -23,7 +25,7 @@ SharedArena sharedArena() {
 }
 
 constexpr RecorderInterface kInterface = {
-    .revision = 1,
+    .revision = 2,
     .switchOn = switchOn,
     .switchOff = switchOff,
     .functionId = functionId,
@@ -51,6 +53,11 @@ constexpr RecorderInterface kInterface = {
     .setUnseenTeams = setUnseenTeams,
     .sharedArena = sharedArena,
     .addMovedBytes = addMovedBytes,
+    .injectGpus = gpu::inject,
+    .watchGpus = gpu::watch,
+    .unwatchGpus = gpu::unwatch,
+    .settleGpus = gpu::settle,
+    .readDevices = readDevices,
 };
 
 }  // namespace

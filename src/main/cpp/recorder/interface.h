@@ -95,6 +95,20 @@ struct RecorderInterface {
 
   // Adds to the bytes that a region has moved, while measurement is on.
   void (*addMovedBytes)(int region, int64_t bytes);
+
+  // Revision 2 begins here.
+
+  // Both begin to trace GPUs, if they can. The first is for the driver to call as it starts, and
+  // the second for any other time. A failure shows in the gpuProblem of a process that starts CUDA.
+  void (*injectGpus)();
+  void (*watchGpus)();
+  // Stops tracing until the next watchGpus, unless measurement is on.
+  void (*unwatchGpus)();
+  // Fetches the records of the work that devices have finished, which otherwise come late. Unless
+  // it is the `last` time, CUPTI keeps back those that share a buffer with unfinished work.
+  void (*settleGpus)(bool last);
+  // Fills in up to kMaxDevices, and returns how many: all that the process has opened.
+  int (*readDevices)(int region, DeviceRecord* devices);
 };
 
 }  // namespace rankgauge
@@ -149,6 +163,16 @@ inline int64_t timeOfAllCalls() {
       [](void* sum, const CallGroup* group) { *static_cast<int64_t*>(sum) += group->time; },
       &nanos);
   return nanos;
+}
+
+inline bool recorderKnowsGpus() { return rankgauge_recorder.revision >= 2; }
+
+inline void settleGpus(bool last) {
+  if (recorderKnowsGpus()) rankgauge_recorder.settleGpus(last);
+}
+
+inline int readDevicesOf(int region, DeviceRecord* devices) {
+  return recorderKnowsGpus() ? rankgauge_recorder.readDevices(region, devices) : 0;
 }
 
 inline RankRecord readRegion(int region) {

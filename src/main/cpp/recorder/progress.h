@@ -13,6 +13,8 @@ namespace rankgauge {
   X(teamWait)   /* Of all threads, in the sections that have. */            \
   X(scheduling) /* The part of teamWait that every thread of a team had. */ \
   X(teamMpi)    /* The part of mpi that lay in those sections. */           \
+  X(gpu)        /* In CUDA calls that have ended. */                        \
+  X(gpuCalls)                                                               \
   X(sections)                                                               \
   X(tasks)                                                                  \
   X(descheduled)                                                            \

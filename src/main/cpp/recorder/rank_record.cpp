@@ -18,7 +18,8 @@ void splitTime(const RegionSums& sums, RankRecord& record) {
   const int64_t waiting = nanosUpTo(threads.ownWait + threads.teamWait, inside - record.mpiTime);
   record.ompSchedulingTime = nanosUpTo(threads.scheduling, waiting);
   record.ompLoadImbalanceTime = waiting - record.ompSchedulingTime;
-  record.usefulTime = inside - record.mpiTime - waiting;
+  record.gpuRuntimeTime = nanosUpTo(threads.gpu, inside - record.mpiTime - waiting);
+  record.usefulTime = inside - record.mpiTime - waiting - record.gpuRuntimeTime;
   record.ompOutsideParallelTime = available - inside;
   if (sums.mostVisitors > 0) {
     const Ticks mpiAlone = (threads.mpi - threads.teamMpi) / sums.mostVisitors;
@@ -41,6 +42,9 @@ RankRecord toRecord(const RegionSums& sums) {
   record.numMpiCalls = std::max<int64_t>(threads.mpiCalls, 0);
   record.numOmpParallels = std::max<int64_t>(threads.sections, 0);
   record.numOmpTasks = std::max<int64_t>(threads.tasks, 0);
+  record.numGpuRuntimeCalls = std::max<int64_t>(threads.gpuCalls, 0);
+  record.gpuProblem =
+      static_cast<int64_t>(state->gpus.overflowed ? GpuProblem::kLostRecords : state->gpus.problem);
   record.numWatchedJvms = state->watchesCollector ? 1 : 0;
   record.numUnseenTeams = state->hasUnseenTeams && sums.widestTeam == 0 ? 1 : 0;
   if (!state->lacksCounters) {

@@ -31,7 +31,8 @@ namespace rankgauge {
   X(int64_t, descheduledTime)        \
   X(int64_t, numWatchedJvms)         \
   X(int64_t, numUnseenTeams)         \
-  X(int64_t, bytesMoved)
+  X(int64_t, bytesMoved)             \
+  X(int64_t, gpuProblem)
 
 // The third column folds two values. Summed times are doubles: a day on 100,000 cores reaches 2^63
 // nanoseconds, and a double is exact to the nanosecond up to 104 days of CPU time.
@@ -76,7 +77,21 @@ namespace rankgauge {
   X(int64_t, numWatchedJvms, sum)         \
   X(int64_t, numUnseenTeams, sum)         \
   X(double, busiestRankTime, max)         \
-  X(double, bytesMoved, sum)
+  X(double, bytesMoved, sum)              \
+  X(int64_t, numUnseenGpuRanks, sum)
+
+// Why a rank that has started CUDA has no GPU times. Files hold these numbers, and GpuProblem.java
+// has their words.
+enum class GpuProblem : uint8_t {
+  kNone,
+  kNoCupti,
+  kOtherTool,
+  kUnknownCupti,
+  kRefused,
+  kNotBuilt,
+  kNotReached,
+  kLostRecords,
+};
 
 // The id is the device's UUID.
 #define RANKGAUGE_DEVICE_FIELDS(X) \
@@ -103,6 +118,12 @@ struct DeviceRecord {
 };
 
 #undef RANKGAUGE_DECLARE
+
+// One rank's use of a device, in a list that goes with a list of RankRecords.
+struct UseInRow {
+  int64_t row;  // The rank's index there.
+  DeviceRecord device;
+};
 
 // Eight GPUs cut into seven instances each fit.
 constexpr int64_t kMaxDevices = 64;

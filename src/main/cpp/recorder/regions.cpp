@@ -4,6 +4,7 @@
 
 #include "recorder/calls.h"
 #include "recorder/collector.h"
+#include "recorder/devices.h"
 #include "recorder/rank_record.h"
 #include "recorder/sections.h"
 
@@ -98,13 +99,16 @@ inline void endTiming(Visit& visit, Ticks now) {
   visit.timed = false;
   addGrowth(region.sums, visit, now);
   region.timedThreads -= visit.width;
-  if (--region.timedVisits == 0) addElapsed(region.sums, region, now);
+  if (--region.timedVisits > 0) return;
+  addElapsed(region.sums, region, now);
+  if (__builtin_expect(state->gpus.anyOpen, false)) rememberStay(region, now);
 }
 
 // Forgets the region's past. Its open visits count afresh from now.
 void restart(Region& region, Ticks now) {
   forEachVisit(region, [now](Visit& visit) { endTiming(visit, now); });
   region.sums = {};
+  forgetDeviceTimes(region);
   forEachVisit(region, [&](Visit& visit) {
     ++region.sums.measurements;
     if (shouldTime(visit)) beginTiming(visit, now);
@@ -129,6 +133,9 @@ bool switchOn() {
   if (state->switches.get() == 0) {
     for (Thread* any = state->threads; any != nullptr; any = any->next) {
       any->widths = {};
+      // Tracing may have stopped in the middle of a call.
+      any->gpu.depth = 0;
+      any->gpu.enteredAt = 0;
     }
     forEachCallRow([](CallRow& row) {
       row.set({});

@@ -26,6 +26,7 @@ void retireThread(void* own) {
   thread.meter.close();
   thread.meterDueAt.set(0);
   thread.depth = 0;
+  thread.gpu = {};
   thread.seat = nullptr;
   thread.widths = {};
   thread.exited = true;
@@ -92,7 +93,8 @@ bool prepare() {
 void readMeter(Thread& thread, Ticks now) {
   // Work may have been handed to another thread, whose meter would tell nothing of this one.
   if (&thread != ownThread() || !rankgauge_measuring) return;
-  const Ticks notUseful = thread.ticksInMpi(now) + thread.waiting.at(now);
+  const Ticks notUseful =
+      thread.ticksInMpi(now) + thread.waiting.at(now) + thread.ticksInGpuCalls(now);
   thread.meterDueAt.set(thread.meter.read(state->clock, now, notUseful, thread.credit()));
   if (!state->lacksCounters && thread.meter.lacksCounters()) state->lacksCounters = true;
 }

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "gpu/coverage.h"
 #include "recorder/call_table.h"
 #include "recorder/interface.h"
 #include "recorder/lock.h"
@@ -26,6 +27,14 @@ struct VisitList {
   Visit* first;
 };
 
+// A thread's own CUDA calls.
+struct GpuCalls {
+  int depth;
+  Ticks enteredAt;  // 0 unless it is in one that counts.
+  Ticks mpiAtEntry;
+  Ticks ticks;  // Of those that have ended.
+};
+
 struct Thread : Lane {
   static constexpr int kMaxNesting = 8;
 
@@ -44,6 +53,7 @@ struct Thread : Lane {
   Section* sections[kMaxNesting];
 
   CallTable calls;
+  GpuCalls gpu;
   Meter meter;
   bool exited;
   Thread* next;
@@ -56,6 +66,12 @@ struct Thread : Lane {
   Ticks ticksInMpi(Ticks now) const {
     const Ticks entered = enteredAt.get();
     return mpiTicks.get() + (entered == 0 ? 0 : std::max<Ticks>(now - entered, 0));
+  }
+
+  // A library that stands in for CUDA may call MPI, and that time is MPI's.
+  Ticks ticksInGpuCalls(Ticks now) const {
+    if (gpu.enteredAt == 0) return gpu.ticks;
+    return gpu.ticks + std::max<Ticks>(now - gpu.enteredAt - (ticksInMpi(now) - gpu.mpiAtEntry), 0);
   }
 };
 
@@ -124,6 +140,11 @@ struct RegionSums {
   int widestTeam;
 };
 
+struct DeviceTicks {
+  Ticks kernels;
+  Ticks active;  // Under a kernel or a copy.
+};
+
 struct Region {
   int id;
   int timedVisits;
@@ -135,6 +156,9 @@ struct Region {
   const char* name;
   size_t nameLength;
   Region* nextWithSameHash;
+  // When it was timed, once a device is open; and by ordinal what the devices did then, or null.
+  Coverage stays;
+  DeviceTicks* devices;
 };
 
 // One thread's stay in one region. It is timed unless measurement is off or the thread is paused.
@@ -149,6 +173,23 @@ struct Visit {
   Links inRegion;
   Links inThread;
   Mark start;
+};
+
+struct Device {
+  bool open;
+  bool hasId;
+  int64_t idHigh;
+  int64_t idLow;
+  Coverage kernels;
+  Coverage active;
+};
+
+struct Gpus {
+  bool anyOpen;
+  bool overflowed;
+  GpuProblem problem;
+  size_t bytesOfGrowth;
+  Device devices[kMaxDevices];
 };
 
 // The root of the arena.
@@ -172,6 +213,7 @@ struct State {
   bool lacksCounters;
   int functionCount;
   int regionCount;
+  Gpus gpus;
   const char* functions[Lane::kMaxFunctions];
   Region* regions[CallKey::kMaxRegions];
   Region* regionsByName[kNameBuckets];

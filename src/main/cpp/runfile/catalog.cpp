@@ -53,6 +53,10 @@ OwnRecording OwnRecording::read() {
     if (record.numCpus == 0) continue;
     own.catalog.addRegion(nameOf(region));
     own.regions.emplace(nameOf(region), record);
+    DeviceRecord devices[kMaxDevices];
+    if (const int used = readDevicesOf(region, devices)) {
+      own.devices.emplace(nameOf(region), std::vector<DeviceRecord>(devices, devices + used));
+    }
   }
   std::vector<CallGroup> groups;
   rankgauge_recorder.readCalls(
@@ -72,12 +76,23 @@ OwnRecording OwnRecording::read() {
   return own;
 }
 
+void OwnRecording::listDevices(const std::string& region, int64_t row,
+                               std::vector<UseInRow>& uses) const {
+  const auto found = devices.find(region);
+  if (found == devices.end()) return;
+  for (const DeviceRecord& device : found->second) uses.push_back({row, device});
+}
+
 std::string OwnRecording::pack() const {
   std::string packed;
   putText(packed, catalog.pack());
   for (const auto& [name, record] : regions) {
     putText(packed, name);
     put(packed, record);
+    std::vector<UseInRow> uses;
+    listDevices(name, 0, uses);
+    put(packed, uses.size());
+    for (const UseInRow& use : uses) put(packed, use.device);
   }
   return packed;
 }
@@ -88,6 +103,9 @@ OwnRecording OwnRecording::unpack(std::string_view packed) {
   while (!packed.empty()) {
     const std::string name(takeText(packed));
     own.regions[name] = take<RankRecord>(packed);
+    for (auto left = take<size_t>(packed); left > 0; --left) {
+      own.devices[name].push_back(take<DeviceRecord>(packed));
+    }
   }
   return own;
 }

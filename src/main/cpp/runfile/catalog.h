@@ -50,8 +50,13 @@ class Catalog {
 struct OwnRecording {
   Catalog catalog;
   std::unordered_map<std::string, RankRecord> regions;
+  // By region too.
+  std::unordered_map<std::string, std::vector<DeviceRecord>> devices;
 
   static OwnRecording read();
+
+  // Appends its uses of devices in a region, as those of that row.
+  void listDevices(const std::string& region, int64_t row, std::vector<UseInRow>& uses) const;
 
   std::string pack() const;
   static OwnRecording unpack(std::string_view packed);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cinttypes>
 #include <climits>
 #include <ctime>
 
@@ -70,6 +71,15 @@ void column(JsonWriter& json, const char* key, int64_t RankRecord::*field,
   json.close(']');
 }
 
+std::string uuidOf(const DeviceRecord& device) {
+  char digits[33];
+  snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64, static_cast<uint64_t>(device.idHigh),
+           static_cast<uint64_t>(device.idLow));
+  std::string uuid = digits;
+  for (const size_t dash : {8, 13, 18, 23}) uuid.insert(dash, "-");
+  return uuid;
+}
+
 }  // namespace
 
 void beginFile(JsonWriter& json, const char* format, const std::string& program) {
@@ -97,6 +107,23 @@ void writeRanks(JsonWriter& json, const std::vector<RankRecord>& ranks,
   json.close('}');
 }
 
+void writeDevices(JsonWriter& json, const std::vector<UseInRow>& uses,
+                  const std::function<int64_t(size_t row)>& numberOf) {
+  if (uses.empty()) return;
+  const auto list = [&](const char* key, const std::function<void(const UseInRow&)>& write) {
+    json.key(key).open('[');
+    std::for_each(uses.begin(), uses.end(), write);
+    json.close(']');
+  };
+  json.key("devices").open('{');
+  list("rank", [&](const UseInRow& use) { json.value(numberOf(use.row)); });
+  list("uuid", [&](const UseInRow& use) { json.text(uuidOf(use.device)); });
+  list("gpuUsefulTime", [&](const UseInRow& use) { json.value(use.device.gpuUsefulTime); });
+  list("gpuCommunicationTime",
+       [&](const UseInRow& use) { json.value(use.device.gpuCommunicationTime); });
+  json.close('}');
+}
+
 RunWriter::RunWriter(FILE* file, const std::vector<std::string>& hosts,
                      const std::vector<int>& nodeOfRank)
     : json_(file) {
@@ -112,12 +139,14 @@ RunWriter::RunWriter(FILE* file, const std::vector<std::string>& hosts,
 }
 
 void RunWriter::region(const std::string& name, const Totals& totals,
-                       const std::vector<RankRecord>& ranks) {
+                       const std::vector<RankRecord>& ranks, const std::vector<UseInRow>& uses) {
   json_.key(name).open('{');
 #define RANKGAUGE_MEMBER(type, field, fold) member(json_, #field, totals.field);
   RANKGAUGE_TOTALS_FIELDS(RANKGAUGE_MEMBER)
 #undef RANKGAUGE_MEMBER
-  writeRanks(json_, ranks, [](size_t row) { return static_cast<int64_t>(row); });
+  const auto numberOf = [](size_t row) { return static_cast<int64_t>(row); };
+  writeRanks(json_, ranks, numberOf);
+  writeDevices(json_, uses, numberOf);
   json_.close('}');
 }
 
@@ -160,6 +189,7 @@ std::string hostName() {
 
 int writeRunAlone(const std::string& path, bool replace) {
   const Paused paused;
+  settleGpus(false);
   OwnRecording own = OwnRecording::read();
   OutputFile file(path);
   if (file.error() != 0) return file.error();
@@ -167,7 +197,10 @@ int writeRunAlone(const std::string& path, bool replace) {
   for (const std::string& name : own.catalog.regions()) {
     const RankRecord& rank = own.regions[name];
     const int64_t node = 0;
-    writer.region(name, foldRanks(&rank, &node, 1), {rank});
+    std::vector<UseInRow> uses;
+    own.listDevices(name, 0, uses);
+    const auto useCount = static_cast<int64_t>(uses.size());
+    writer.region(name, foldRanks(&rank, &node, 1, uses.data(), useCount), {rank}, uses);
   }
   writer.finish(own.catalog);
   return file.commit(replace);

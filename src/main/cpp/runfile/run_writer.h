@@ -14,7 +14,8 @@ class RunWriter {
   RunWriter(FILE* file, const std::vector<std::string>& hosts, const std::vector<int>& nodeOfRank);
 
   // `ranks` is indexed by rank.
-  void region(const std::string& name, const Totals& totals, const std::vector<RankRecord>& ranks);
+  void region(const std::string& name, const Totals& totals, const std::vector<RankRecord>& ranks,
+              const std::vector<UseInRow>& uses);
 
   void finish(const Catalog& catalog);
 
@@ -26,6 +27,8 @@ class RunWriter {
 void beginFile(JsonWriter& json, const char* format, const std::string& program);
 void writeRanks(JsonWriter& json, const std::vector<RankRecord>& ranks,
                 const std::function<int64_t(size_t row)>& numberOf);
+void writeDevices(JsonWriter& json, const std::vector<UseInRow>& uses,
+                  const std::function<int64_t(size_t row)>& numberOf);
 void writeCalls(JsonWriter& json, const Catalog& catalog);
 
 std::string hostName();

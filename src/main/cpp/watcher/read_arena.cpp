@@ -9,6 +9,7 @@
 #include <new>
 
 #include "recorder/calls.h"
+#include "recorder/gpu_calls.h"
 #include "recorder/regions.h"
 #include "runfile/packing.h"
 #include "watcher/rank.h"
@@ -52,6 +53,9 @@ std::string readCopy(const Rank& rank) {
   std::string packed;
   putText(packed, last.function.get() == 0 ? "MPI_Init" : state->functions[last.function.get()]);
   put(packed, last.enteredAt.get() != 0);
+  for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
+    endGpuCallAt(*thread, now);
+  }
   endAllTiming(now);
   for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
     const Ticks entered = thread->enteredAt.get();

@@ -21,13 +21,17 @@ void writeState(JsonWriter& json, const Rank& rank) {
 
 void writeRegion(JsonWriter& json, const std::string& name, const std::vector<const Rank*>& ranks) {
   std::vector<RankRecord> records;
+  std::vector<UseInRow> uses;
   for (const Rank* rank : ranks) {
+    rank->reading.recording.listDevices(name, static_cast<int64_t>(records.size()), uses);
     const auto& own = rank->reading.recording.regions;
     const auto found = own.find(name);
     records.push_back(found == own.end() ? RankRecord{} : found->second);
   }
   json.key(name).open('{');
-  writeRanks(json, records, [&](size_t row) { return ranks[row]->number; });
+  const auto numberOf = [&](size_t row) { return ranks[row]->number; };
+  writeRanks(json, records, numberOf);
+  writeDevices(json, uses, numberOf);
   json.close('}');
 }
 

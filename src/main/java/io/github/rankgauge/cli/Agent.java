@@ -4,6 +4,7 @@ import io.github.rankgauge.internal.Causes;
 import io.github.rankgauge.internal.Settings;
 import io.github.rankgauge.natives.Boot;
 import io.github.rankgauge.natives.NativeLibraries;
+import io.github.rankgauge.natives.Recorder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,5 +43,6 @@ public final class Agent {
     if (!Boot.openLibrary(probe.library().toString())) {
       throw new IllegalStateException(Boot.openError());
     }
+    Recorder.watchGpus();
   }
 }

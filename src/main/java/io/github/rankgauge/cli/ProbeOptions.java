@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 final class ProbeOptions {
   private static final List<String> RUNTIMES = List.of("libomp.so.5", "libomp.so", "libiomp5.so");
   private static final Map<String, String> VALID_VALUES =
-      Map.of("counters", "sampled|exact|off", "snapshots", "off|[1-9][0-9]{0,4}");
+      Map.of("counters", "sampled|exact|off", "gpu", "on|off", "snapshots", "off|[1-9][0-9]{0,4}");
 
   @Option(
       names = "--libomp",
@@ -78,9 +78,11 @@ final class ProbeOptions {
               .formatted(
                   Settings.variable(setting),
                   value,
-                  setting.equals("counters")
-                      ? "sampled, exact or off"
-                      : "a number of seconds, or off"));
+                  switch (setting) {
+                    case "counters" -> "sampled, exact or off";
+                    case "gpu" -> "on or off";
+                    default -> "a number of seconds, or off";
+                  }));
     }
     return value;
   }

@@ -23,6 +23,7 @@ final class StagedProbe implements AutoCloseable {
   private static final Pattern SPECIAL = Pattern.compile("[\\s:;,$]");
 
   private static final String TUNE_FILE = "rankgauge-forward.conf";
+  private static final String INJECTION = "CUDA_INJECTION64_PATH";
   private static final String PATTERNS = "PMIX_MCA_pmdl_ompi_include_envars";
   private static final String FORWARDED_LIST = "OMPI_MCA_mca_base_env_list";
   private static final String TUNE_FILES = "OMPI_MCA_mca_base_envar_file_prefix";
@@ -122,8 +123,18 @@ final class StagedProbe implements AutoCloseable {
     // Last, because a sanitizer's runtime must come first.
     variables.put("LD_PRELOAD", appended("LD_PRELOAD", ":", library().toString()));
     variables.put(Settings.variable("output"), runFolder.toString());
+    if (mayInject()) {
+      variables.put(INJECTION, libraries.resolve(NativeLibraries.INJECTION).toString());
+    }
     variables.putAll(settings);
     return variables;
+  }
+
+  /** The driver opens one library, and the user's own stays. An earlier probe's does not. */
+  private static boolean mayInject() {
+    String earlier = System.getenv().getOrDefault(INJECTION, "");
+    return !Settings.get("gpu").orElse("").equalsIgnoreCase("off")
+        && (earlier.isEmpty() || earlier.equals("none") || earlier.endsWith(NativeLibraries.INJECTION));
   }
 
   /**

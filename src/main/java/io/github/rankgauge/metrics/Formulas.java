@@ -10,6 +10,8 @@ final class Formulas {
       EnumSet.range(Factor.MPI_PARALLEL_EFFICIENCY, Factor.MPI_LOAD_BALANCE_OUT);
   private static final Set<Factor> OF_THREADS =
       EnumSet.range(Factor.OMP_PARALLEL_EFFICIENCY, Factor.OMP_COVERAGE_EFFICIENCY);
+  private static final Set<Factor> OF_GPUS =
+      EnumSet.range(Factor.DEVICE_OFFLOAD_EFFICIENCY, Factor.GPU_ORCHESTRATION_EFFICIENCY);
 
   private Formulas() {}
 
@@ -20,6 +22,8 @@ final class Formulas {
     if (model == Model.MPI) {
       return pureMpi(factor, t, (double) t.elapsedTime());
     } else if (t.numUnseenTeams() > 0 && OF_THREADS.contains(factor)) {
+      return OptionalDouble.empty();
+    } else if (t.numUnseenGpuRanks() > 0 && OF_GPUS.contains(factor)) {
       return OptionalDouble.empty();
     } else if (t.busiestRankTime() > 0 && model == Model.HYBRID_V2 && OF_MPI.contains(factor)) {
       return pureMpi(factor, t, t.busiestRankTime());

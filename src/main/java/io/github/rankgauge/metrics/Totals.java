@@ -46,6 +46,7 @@ package io.github.rankgauge.metrics;
  * @param busiestRankTime 0, except from TALP 3.5: the useful and MPI time per CPU of the rank with
  *     the most useful time, by which that version divides its MPI factors
  * @param bytesMoved what the program has declared that the region read from memory and wrote to it
+ * @param numUnseenGpuRanks the ranks that started CUDA, and whose use of it could not be measured
  */
 public record Totals(
     long numMpiRanks,
@@ -88,7 +89,54 @@ public record Totals(
     long numWatchedJvms,
     long numUnseenTeams,
     double busiestRankTime,
+    double bytesMoved,
+    long numUnseenGpuRanks) {
+  /** Totals in which all that follows {@code bytesMoved} is 0. */
+  public Totals(
+    long numMpiRanks,
+    long numNodes,
+    long numCpus,
+    double avgCpus,
+    long numOmpThreads,
+    long numAvailableCpus,
+    long numOversubscribedNodes,
+    long numGpus,
+    long numSharedGpus,
+    long numStillOpen,
+    long numMeasurements,
+    long numMpiCalls,
+    long numOmpParallels,
+    long numOmpTasks,
+    long numGpuRuntimeCalls,
+    double cycles,
+    double instructions,
+    long elapsedTime,
+    double usefulTime,
+    double mpiTime,
+    double idleTime,
+    double mpiWorkerIdleTime,
+    double ompLoadImbalanceTime,
+    double ompSchedulingTime,
+    double ompOutsideParallelTime,
+    double gpuRuntimeTime,
+    double gpuUsefulTime,
+    double gpuCommunicationTime,
+    double gpuInactiveTime,
+    double minMpiNormdProc,
+    double minMpiNormdNode,
+    double maxUsefulNormdProc,
+    double maxUsefulNormdNode,
+    long maxGpuUsefulTime,
+    long maxGpuActiveTime,
+    double gcTime,
+    double descheduledTime,
+    long numWatchedJvms,
+    long numUnseenTeams,
+    double busiestRankTime,
     double bytesMoved) {
+ this(numMpiRanks, numNodes, numCpus, avgCpus, numOmpThreads, numAvailableCpus, numOversubscribedNodes, numGpus, numSharedGpus, numStillOpen, numMeasurements, numMpiCalls, numOmpParallels, numOmpTasks, numGpuRuntimeCalls, cycles, instructions, elapsedTime, usefulTime, mpiTime, idleTime, mpiWorkerIdleTime, ompLoadImbalanceTime, ompSchedulingTime, ompOutsideParallelTime, gpuRuntimeTime, gpuUsefulTime, gpuCommunicationTime, gpuInactiveTime, minMpiNormdProc, minMpiNormdNode, maxUsefulNormdProc, maxUsefulNormdNode, maxGpuUsefulTime, maxGpuActiveTime, gcTime, descheduledTime, numWatchedJvms, numUnseenTeams, busiestRankTime, bytesMoved, 0);
+}
+
   /** Totals in which all that follows {@code maxGpuActiveTime} is 0. */
   public Totals(
       long numMpiRanks,
@@ -184,6 +232,6 @@ public record Totals(
 
   /** Whether any rank used a GPU. */
   public boolean usesGpus() {
-    return numGpus > 0 || gpuRuntimeTime > 0;
+    return numGpus > 0 || gpuRuntimeTime > 0 || numUnseenGpuRanks > 0;
   }
 }

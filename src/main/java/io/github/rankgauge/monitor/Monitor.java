@@ -3,6 +3,7 @@ package io.github.rankgauge.monitor;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.NodeSummary;
 import io.github.rankgauge.metrics.Totals;
+import io.github.rankgauge.monitor.internal.GpuProblem;
 import io.github.rankgauge.monitor.internal.Reduction;
 import io.github.rankgauge.monitor.internal.RunFile;
 import io.github.rankgauge.monitor.internal.Sample;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Switches measurement on, and turns what was measured into metrics. A region that is open is read
- * as if it stopped now. The monitor's own time and messages count in no region.
+ * as if it stopped now. The monitor's own time and messages count in no region. A GPU's work is
+ * known only once it has finished, so synchronize the device before collecting.
  *
  * <p>Measurement begins afresh with the first monitor, and goes on until the last is closed. Under
  * {@code rankgauge run} it has begun with MPI, and a monitor reads that same recording.
@@ -31,12 +33,14 @@ public final class Monitor implements AutoCloseable {
   private final @Nullable Reduction ranks;
   private final Set<Path> written = new HashSet<>();
   private boolean closed;
+  private boolean warnedOfGpus;
 
   private Monitor(@Nullable Reduction ranks) {
     this.ranks = ranks;
     if (!Recorder.switchOn()) {
       throw new IllegalStateException("There is no memory to record in");
     }
+    Recorder.watchGpus();
   }
 
   /** Starts measuring the ranks of a communicator. Collective. */
@@ -56,7 +60,8 @@ public final class Monitor implements AutoCloseable {
   /** A region's metrics over all ranks, for every rank. Collective. */
   public synchronized Metrics collect(Region region) {
     try (Pause pause = new Pause()) {
-      return metrics(region, ranks == null ? read(region).totals() : ranks.toAll(read(region)));
+      Sample own = read(region);
+      return ranks == null ? metrics(own, own.totals(), true) : metrics(own, ranks.toAll(own), ranks.isFirst());
     }
   }
 
@@ -64,7 +69,8 @@ public final class Monitor implements AutoCloseable {
   public synchronized Optional<Metrics> collect(Region region, int root) {
     try (Pause pause = new Pause()) {
       if (ranks != null) {
-        return ranks.toRoot(read(region), root).map(totals -> metrics(region, totals));
+        Sample own = read(region);
+        return ranks.toRoot(own, root).map(totals -> metrics(own, totals, true));
       }
       if (root != 0) {
         throw new IllegalArgumentException("Without MPI the root is 0, not " + root);
@@ -84,7 +90,8 @@ public final class Monitor implements AutoCloseable {
   /** A region's metrics in this process alone, with no communication. */
   public synchronized Metrics local(Region region) {
     try (Pause pause = new Pause()) {
-      return metrics(region, read(region).totals());
+      Sample own = read(region);
+      return metrics(own, own.totals(), ranks == null || ranks.isFirst());
     }
   }
 
@@ -123,6 +130,7 @@ public final class Monitor implements AutoCloseable {
     }
     closed = true;
     Recorder.switchOff();
+    Recorder.unwatchGpus();
   }
 
   private Sample read(Region region) {
@@ -136,7 +144,12 @@ public final class Monitor implements AutoCloseable {
     }
   }
 
-  private static Metrics metrics(Region region, Totals totals) {
-    return new Metrics(region.name(), totals);
+  /** One rank speaks for all, and once. */
+  private Metrics metrics(Sample own, Totals totals, boolean speaks) {
+    if (speaks && totals.numUnseenGpuRanks() > 0 && !warnedOfGpus) {
+      warnedOfGpus = true;
+      System.err.println("rankgauge: " + GpuProblem.explain(totals.numUnseenGpuRanks(), own.rank().gpuProblem()));
+    }
+    return new Metrics(own.region(), totals);
   }
 }

@@ -20,9 +20,12 @@ public final class NativeLibraries {
   /** The file name of the library that is preloaded into a job. */
   public static final String PROBE = System.mapLibraryName("rankgauge_probe");
 
+  /** The file name of the library that the CUDA driver is told to open. */
+  public static final String INJECTION = System.mapLibraryName("rankgauge_injection");
+
   /** The settings that native code reads. */
   public static final List<String> SETTINGS =
-      List.of("clock", "counters", "probe.timeout", "profile", "snapshots", "vectors");
+      List.of("clock", "counters", "cupti", "gpu", "probe.timeout", "profile", "snapshots", "vectors");
 
   private static final String WATCHER = "rankgauge-watcher";
   private static final String RECORDER = System.mapLibraryName("rankgauge_recorder_1");
@@ -76,6 +79,7 @@ public final class NativeLibraries {
   /** Writes the probe, and all that it loads, into a folder. */
   public static void unpackProbe(Path folder) throws IOException {
     unpack(PROBE, folder);
+    unpack(INJECTION, folder);
     unpack(RECORDER, folder);
     unpack(WATCHER, folder);
     folder.resolve(WATCHER).toFile().setExecutable(true, false);

@@ -81,6 +81,10 @@ final class Columns {
         .toList();
   }
 
+  static List<Map<String, @Nullable Object>> ofGpus(Run run, RegionResult region) {
+    return DeviceSummary.of(run, region).stream().map(Columns::ofRecord).toList();
+  }
+
   static Map<String, @Nullable Object> ofRank(Run run, RegionResult region, int index) {
     Map<String, @Nullable Object> row = new LinkedHashMap<>();
     RankTable ranks = region.ranks();

@@ -37,6 +37,8 @@ public final class CsvReport {
     RANKS,
     /** A node in a region. */
     NODES,
+    /** A GPU in a region. */
+    GPUS,
     /** An MPI function beside what the machine needs for it. */
     EXPECTED
   }
@@ -64,9 +66,18 @@ public final class CsvReport {
                 name ->
                     rowsOf(report, expectation, table, name)
                         .map(row -> after("region", name, row)));
-    if (!writeRows(rows.iterator(), out) && table == Table.CALLS) {
+    if (!writeRows(rows.iterator(), out)) {
+      writeHeader(table, out);
+    }
+  }
+
+  private static void writeHeader(Table table, Writer out) throws IOException {
+    if (table == Table.CALLS) {
       CallGroup any = new CallGroup("", 0, 0, CallGroup.Sums.NONE);
       out.write(String.join(",", after("function", "", Columns.of(any)).keySet()) + "\n");
+    } else if (table == Table.GPUS) {
+      DeviceSummary any = new DeviceSummary("", "", 0, 0, 0, 0, 0);
+      out.write(String.join(",", after("region", "", Columns.ofRecord(any)).keySet()) + "\n");
     }
   }
 
@@ -94,6 +105,7 @@ public final class CsvReport {
           IntStream.range(0, region.ranks().rows())
               .mapToObj(row -> Columns.ofRank(report.run(), region, row));
       case NODES -> Columns.ofNodes(report.run(), region).stream();
+      case GPUS -> Columns.ofGpus(report.run(), region).stream();
       default -> Stream.of(Columns.of(report.metricsOf(name), expectation));
     };
   }

@@ -2,6 +2,7 @@ package io.github.rankgauge.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.rankgauge.monitor.internal.CallGroup;
+import io.github.rankgauge.monitor.internal.DeviceUse;
 import io.github.rankgauge.monitor.internal.Ending;
 import io.github.rankgauge.monitor.internal.RankTable;
 import io.github.rankgauge.monitor.internal.RegionResult;
@@ -131,8 +132,23 @@ public final class JsonReport {
       }
       json.writeEndObject();
       writeRows(json, "nodes", Columns.ofNodes(run, region));
+      devices(region.devices());
+      writeRows(json, "gpus", Columns.ofGpus(run, region));
       json.writeEndObject();
     }
+    json.writeEndObject();
+  }
+
+  private void devices(List<DeviceUse> uses) throws IOException {
+    if (uses.isEmpty()) {
+      return;
+    }
+    json.writeObjectFieldStart("devices");
+    column("rank", uses.stream().mapToLong(DeviceUse::rank).toArray());
+    json.writeFieldName("uuid");
+    json.writeArray(uses.stream().map(use -> use.uuid().toString()).toArray(String[]::new), 0, uses.size());
+    column("gpuUsefulTime", uses.stream().mapToLong(DeviceUse::gpuUsefulTime).toArray());
+    column("gpuCommunicationTime", uses.stream().mapToLong(DeviceUse::gpuCommunicationTime).toArray());
     json.writeEndObject();
   }
 

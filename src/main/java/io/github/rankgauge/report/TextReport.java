@@ -21,6 +21,7 @@ public final class TextReport {
   private static final int ROWS = 5;
   private static final int ROWS_BESIDE_LARGE_TREE = 3;
   private static final int LARGE_TREE = 6;
+  private static final int MOST_GPUS = 4;
 
   private final Report report;
   private final Totals totals;
@@ -44,6 +45,7 @@ public final class TextReport {
     page.functions();
     page.text.append(ExpectationText.transfers(report, page.rows));
     page.ranks();
+    page.gpus();
     page.regions();
     page.text.append(ExpectationText.bandwidths(report, page.rows));
     page.lastCalls();
@@ -169,6 +171,30 @@ public final class TextReport {
             "%-7s rank %d on %s", title, rank, Texts.shortened(report.run().hostOf(rank), 20)),
         Units.time(own.usefulTime()),
         Units.time(own.waitingTime()));
+  }
+
+  /** Where they do not all fit, the busiest and the idlest. */
+  private void gpus() {
+    List<DeviceSummary> gpus =
+        DeviceSummary.of(report.run(), report.result()).stream()
+            .sorted(Comparator.comparingLong(gpu -> -gpu.gpuUsefulTime()))
+            .toList();
+    if (gpus.isEmpty()) {
+      return;
+    }
+    String columns = "%-32s %12s %10s %10s %10s";
+    boolean all = gpus.size() <= MOST_GPUS;
+    line("");
+    line(columns, all ? "GPU" : Units.format("Busiest and idlest of %,d GPUs", gpus.size()), "used by", "kernels", "copies", "idle");
+    for (DeviceSummary gpu : all ? gpus : List.of(gpus.get(0), gpus.get(gpus.size() - 1))) {
+      line(
+          columns,
+          gpu.uuid().substring(0, 8) + " on " + Texts.shortened(gpu.host(), 20),
+          gpu.numRanks() == 1 ? "rank " + gpu.firstRank() : Units.count(gpu.numRanks(), "rank"),
+          Units.time((double) gpu.gpuUsefulTime()),
+          Units.time((double) gpu.gpuCommunicationTime()),
+          Units.time((double) gpu.gpuInactiveTime()));
+    }
   }
 
   private void regions() {

@@ -3,7 +3,9 @@ package io.github.rankgauge.report;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Totals;
+import io.github.rankgauge.monitor.internal.GpuProblem;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A reason to read the figures with care. */
@@ -28,13 +30,7 @@ record Warning(String id, String message) {
               "There are more ranks or threads than cores on %s, so waiting for a core counts as work or as MPI."
                   .formatted(Units.count(totals.numOversubscribedNodes(), "node"))));
     }
-    if (totals.numSharedGpus() > 0) {
-      warnings.add(
-          new Warning(
-              "shared-gpu",
-              "Ranks share %s, so the GPU times are upper bounds."
-                  .formatted(Units.count(totals.numSharedGpus(), "GPU"))));
-    }
+    addAboutGpus(report, warnings);
     List<String> open =
         report.run().regions().keySet().stream()
             .filter(name -> report.isWholeRun() || name.equals(report.region()))
@@ -50,6 +46,22 @@ record Warning(String id, String message) {
                       open.size() > 1 ? " and " + Units.count(open.size() - 1, "other") : "")));
     }
     return warnings;
+  }
+
+  private static void addAboutGpus(Report report, List<Warning> warnings) {
+    Totals totals = report.result().totals();
+    if (totals.numSharedGpus() > 0) {
+      warnings.add(
+          new Warning(
+              "shared-gpu",
+              "Ranks share %s, so the GPU times are upper bounds."
+                  .formatted(Units.count(totals.numSharedGpus(), "GPU"))));
+    }
+    if (totals.numUnseenGpuRanks() > 0) {
+      long problem =
+          Arrays.stream(report.result().ranks().column("gpuProblem")).filter(code -> code != 0).findFirst().orElse(0);
+      warnings.add(new Warning("no-cupti", GpuProblem.explain(totals.numUnseenGpuRanks(), problem)));
+    }
   }
 
   private static void addAboutThreads(Report report, List<Warning> warnings) {

@@ -48,6 +48,7 @@ public final class Ranks {
         0,
         0,
         0,
+        0,
         0);
   }
 

@@ -29,7 +29,8 @@ public record RankRecord(
     long descheduledTime,
     long numWatchedJvms,
     long numUnseenTeams,
-    long bytesMoved) {
+    long bytesMoved,
+ long gpuProblem) {
   /** This rank as a node of its own, in a run whose longest elapsed time is given. */
   public NodeSummary asNode(long longest) {
     double useful = (double) usefulTime;

@@ -20,7 +20,7 @@ import java.util.zip.CRC32;
 
 /**
  * Folds a region over ranks in two stages: within each node, then over the nodes' leaders. The
- * datatypes come from the Java records, and the operators are native. Every method is collective.
+ * datatypes come from the Java records, and the operators are native. Every fold is collective.
  */
 public final class Reduction implements AutoCloseable {
   private static final int ALL_RANKS = -1;
@@ -44,6 +44,11 @@ public final class Reduction implements AutoCloseable {
   public static Reduction over(Communicator comm) {
     Communicator all = comm.privateCopy();
     return new Reduction(all, all.splitByNode());
+  }
+
+  /** Whether this is rank 0. */
+  public boolean isFirst() {
+    return all.rank() == 0;
   }
 
   /** The totals, on every rank. */

@@ -2,6 +2,7 @@ package io.github.rankgauge.monitor.internal;
 
 import io.github.rankgauge.metrics.NodeSummary;
 import io.github.rankgauge.metrics.Totals;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -9,8 +10,9 @@ import java.util.TreeMap;
  * A region in a run.
  *
  * @param ranks empty for a file of TALP that lists no processes
+ * @param devices each rank's use of each GPU; empty for a file of TALP
  */
-public record RegionResult(Totals totals, RankTable ranks) {
+public record RegionResult(Totals totals, RankTable ranks, List<DeviceUse> devices) {
   /** How much shorter than the longest a row's rank stayed. TALP's files count no such time. */
   public double idleTimeAt(int row) {
     long gap = totals.elapsedTime() - ranks.column("elapsedTime")[row];

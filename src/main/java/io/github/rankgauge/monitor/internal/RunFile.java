@@ -37,7 +37,8 @@ public final class RunFile {
           "numWatchedJvms",
           "numUnseenTeams",
           "busiestRankTime",
-          "bytesMoved");
+          "bytesMoved",
+"numUnseenGpuRanks");
 
   private RunFile() {}
 
@@ -127,8 +128,10 @@ public final class RunFile {
 
   private static RegionResult readRegion(JsonValue region, int worldSize, Run.Origin origin)
       throws UnreadableFileException {
+    Totals totals = readTotals(region);
+    RankTable ranks = RankTable.read(region.get("ranks"), worldSize);
     RegionResult result =
-        new RegionResult(readTotals(region), RankTable.read(region.get("ranks"), worldSize));
+        new RegionResult(totals, ranks, DeviceUse.read(region.get("devices"), ranks));
     if (origin.dlbVersion().isEmpty() && result.ranks().rows() != result.totals().numMpiRanks()) {
       throw region.get("ranks").get("rank").damage("does not have numMpiRanks entries");
     }

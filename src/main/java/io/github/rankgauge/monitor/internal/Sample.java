@@ -8,6 +8,7 @@ import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.natives.Recorder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What one rank brings to the fold of a region, and the native steps that it can take alone. */
 public record Sample(String region, RankRecord rank, List<DeviceRecord> devices) {
@@ -22,9 +23,12 @@ public record Sample(String region, RankRecord rank, List<DeviceRecord> devices)
 
   /** What the recorder has for a region now. */
   public static Sample read(String region, int id) {
-    try (Records<RankRecord> rank = Memory.host().records(RankRecord.class, 1)) {
+    try (Records<RankRecord> rank = Memory.host().records(RankRecord.class, 1);
+        Records<DeviceRecord> devices = Memory.host().records(DeviceRecord.class, NodeRecord.MAX_DEVICES)) {
+      Recorder.settleGpus();
+      int used = Recorder.readDevices(id, addressOf(devices));
       Recorder.readRegion(id, addressOf(rank));
-      return new Sample(region, rank.get(0), List.of());
+      return new Sample(region, rank.get(0), IntStream.range(0, used).mapToObj(devices::get).toList());
     }
   }
 

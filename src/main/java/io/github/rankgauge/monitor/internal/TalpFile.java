@@ -121,7 +121,7 @@ public final class TalpFile {
         addUsefulExtremes(ranks, values);
       }
     }
-    RegionResult result = new RegionResult(totalsOf(values), ranks);
+    RegionResult result = new RegionResult(totalsOf(values), ranks, List.of());
     Consistency.check(processes, ranks);
     Consistency.check(region, result, origin);
     return result;

@@ -1,0 +1,144 @@
+#include "gpu/activity.h"
+
+#include <cmath>
+#include <cstdlib>
+#include <iterator>
+#include <optional>
+
+#include "recorder/devices.h"
+
+namespace rankgauge::gpu::activity {
+namespace {
+
+// Some 600 records. CUPTI keeps a buffer until all its work has finished, so a device that is never
+// idle reports only as often as one fills.
+constexpr size_t kBufferBytes = size_t{128} << 10U;
+constexpr int kMostBuffers = 512;
+constexpr int64_t kRecordsPerToleratedLoss = 100;
+
+void (*reportDevice)(int ordinal);
+std::atomic<int> buffersOut;
+std::atomic<bool> takingUnfinished;
+std::atomic<int64_t> recordsRead;
+std::atomic<int64_t> recordsLost;
+
+struct Entry {
+  uint32_t device;
+  bool isKernel;
+  uint64_t start;
+  uint64_t end;
+};
+
+template <class Record>
+Entry entryOf(const CUpti_Activity* any, bool isKernel) {
+  const auto* record = reinterpret_cast<const Record*>(any);
+  return {record->deviceId, isKernel, record->start, record->end};
+}
+
+// Each CUPTI writes its newest version of a record. Up to CUDA 13, all versions have these fields
+// where the ones named here do, which every toolkit from CUDA 11 on declares.
+std::optional<Entry> entryOf(const CUpti_Activity* record) {
+  switch (record->kind) {
+    case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
+      return entryOf<CUpti_ActivityKernel4>(record, true);
+    case CUPTI_ACTIVITY_KIND_MEMCPY:
+      return entryOf<CUpti_ActivityMemcpy>(record, false);
+    case CUPTI_ACTIVITY_KIND_MEMCPY2:
+      return entryOf<CUpti_ActivityMemcpyPtoP>(record, false);
+    case CUPTI_ACTIVITY_KIND_MEMSET:
+      return entryOf<CUpti_ActivityMemset>(record, false);
+    default:
+      return std::nullopt;
+  }
+}
+
+// CUPTI's clock is the wall clock, which drifts and is set, so each buffer gets a new bridge.
+class ClockBridge {
+ public:
+  ClockBridge() {
+    Ticks narrowest = INT64_MAX;
+    // Any one attempt may be interrupted.
+    for (int attempt = 0; attempt < 4; ++attempt) {
+      uint64_t nanos = 0;
+      const Ticks before = state->clock.now();
+      cupti.GetTimestamp(&nanos);
+      const Ticks width = state->clock.now() - before;
+      if (width < narrowest) {
+        narrowest = width;
+        nanos_ = nanos;
+        ticks_ = before + width / 2;
+      }
+    }
+  }
+
+  Ticks ticksAt(uint64_t nanos) const {
+    const auto later = static_cast<int64_t>(nanos - nanos_);
+    return ticks_ + llround(static_cast<double>(later) * ticksPerNano_);
+  }
+
+ private:
+  double ticksPerNano_ = ticksPerNanosecond();
+  uint64_t nanos_ = 0;
+  Ticks ticks_ = 0;
+};
+
+void readBuffer(uint8_t* buffer, size_t size) {
+  const ClockBridge clock;
+  DeviceWork lot[64];
+  int count = 0;
+  CUpti_Activity* record = nullptr;
+  while (cupti.ActivityGetNextRecord(buffer, size, &record) == CUPTI_SUCCESS) {
+    const std::optional<Entry> entry = entryOf(record);
+    if (!entry) continue;
+    ++recordsRead;
+    if (entry->start == CUPTI_TIMESTAMP_UNKNOWN || entry->end < entry->start ||
+        entry->device >= kMaxDevices) {
+      if (!takingUnfinished) ++recordsLost;
+      continue;
+    }
+    const auto device = static_cast<int>(entry->device);
+    reportDevice(device);
+    lot[count++] = {device, entry->isKernel, clock.ticksAt(entry->start),
+                    clock.ticksAt(entry->end)};
+    if (count == std::size(lot)) {
+      addDeviceWork(lot, count);
+      count = 0;
+    }
+  }
+  addDeviceWork(lot, count);
+}
+
+void CUPTIAPI lendBuffer(uint8_t** buffer, size_t* size, size_t* mostRecords) {
+  *buffer = buffersOut < kMostBuffers ? static_cast<uint8_t*>(malloc(kBufferBytes)) : nullptr;
+  *size = *buffer == nullptr ? 0 : kBufferBytes;
+  *mostRecords = 0;
+  if (*buffer != nullptr) ++buffersOut;
+}
+
+void CUPTIAPI takeBuffer(CUcontext /*context*/, uint32_t /*stream*/, uint8_t* buffer,
+                         size_t /*size*/, size_t validSize) {
+  if (buffer == nullptr) return;
+  if (validSize > 0) readBuffer(buffer, validSize);
+  free(buffer);
+  --buffersOut;
+}
+
+}  // namespace
+
+bool supplyBuffers(void (*onDevice)(int ordinal)) {
+  reportDevice = onDevice;
+  return cupti.ActivityRegisterCallbacks(lendBuffer, takeBuffer) == CUPTI_SUCCESS;
+}
+
+void flush(bool all) {
+  takingUnfinished = all;
+  cupti.ActivityFlushAll(all ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
+  takingUnfinished = false;
+  size_t dropped = 0;
+  if (cupti.ActivityGetNumDroppedRecords(nullptr, 0, &dropped) == CUPTI_SUCCESS) {
+    recordsLost += static_cast<int64_t>(dropped);
+  }
+  if (recordsLost * kRecordsPerToleratedLoss > recordsRead) setGpuProblem(GpuProblem::kLostRecords);
+}
+
+}  // namespace rankgauge::gpu::activity

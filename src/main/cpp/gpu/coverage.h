@@ -1,0 +1,79 @@
+// The interval arithmetic of device time: the union of intervals that come in any order, and its
+// part within another such union. It knows nothing of CUDA or of the recorder.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace rankgauge {
+
+// From `start` up to `end`, of which `covered` counts. If that is less than all, where it lies is
+// not known, and it is taken to be spread evenly.
+struct Span {
+  int64_t start;
+  int64_t end;
+  int64_t covered;
+
+  static Span solid(int64_t start, int64_t end) { return {start, end, end - start}; }
+
+  int64_t length() const { return end - start; }
+  bool isSolid() const { return covered == length(); }
+  int64_t coveredWithin(int64_t from, int64_t to) const;
+};
+
+// Plain data over memory that its owner supplies. It is exact until that is full. Then the newer
+// half of its spans stays exact, and older ones merge, the more the older they are. Their total
+// stays exact, so only the two ends of a very late interval are estimated.
+class Coverage {
+ public:
+  static constexpr int kLeastCapacity = 16;
+
+  void moveTo(Span* memory, int capacity);
+  void clear();
+
+  int capacity() const { return capacity_; }
+  // Whether the next addition would merge old spans.
+  bool isFull() const { return size_ + kMostGrowth > capacity_; }
+  bool reachesPast(int64_t time) const { return size_ > 0 && spans_[size_ - 1].end > time; }
+
+  // Covers an interval, and passes what was not covered before to `gain`, as Spans.
+  template <class Gain>
+  void add(int64_t start, int64_t end, Gain gain) {
+    if (end <= start) return;
+    if (isFull()) coarsen();
+    const int first = firstPast(start - 1);
+    int last = first;
+    int64_t reached = start;
+    for (; last < size_ && spans_[last].start <= end; ++last) {
+      const Span& old = spans_[last];
+      if (old.start > reached) gain(Span::solid(reached, old.start));
+      const int64_t from = std::max(old.start, start);
+      reached = std::min(old.end, end);
+      const int64_t holes = reached - from - old.coveredWithin(from, reached);
+      if (holes > 0) gain(Span{from, reached, holes});
+    }
+    if (end > reached) gain(Span::solid(reached, end));
+    replace(first, last, Span::solid(start, end));
+  }
+
+  // How much of what the span covers is covered here too.
+  int64_t overlap(const Span& span) const;
+
+ private:
+  // An interval within a merged span cuts it in three.
+  static constexpr int kMostGrowth = 2;
+  static constexpr int kFinest = 16;
+
+  int firstPast(int64_t time) const;
+  void replace(int first, int last, Span solid);
+  void coarsen();
+  int mergeFirst(int count, int64_t now);
+
+  Span* spans_;
+  int size_;
+  int capacity_;
+  // A merged span is at most as long as its age, halved so many times.
+  int fineness_;
+};
+
+}  // namespace rankgauge

@@ -1,0 +1,84 @@
+#include "gpu/session.h"
+
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+
+#include "gpu/courier.h"
+#include "gpu/driver.h"
+#include "gpu/tracing.h"
+#include "recorder/devices.h"
+
+namespace rankgauge::gpu {
+namespace {
+
+// A flag and no lock, since subscribing may start the driver, which then injects.
+std::atomic<bool> tried;
+std::atomic<GpuProblem> obstacle{GpuProblem::kNotReached};
+std::atomic<bool> lacksDriver;
+std::atomic<bool> seen[kMaxDevices];
+
+std::mutex switching;
+bool suspended;
+
+bool isSwitchedOff() {
+  const char* setting = getenv("RANKGAUGE_GPU");
+  return setting != nullptr && strcasecmp(setting, "off") == 0;
+}
+
+// That tool may subscribe only once CUDA starts, and must find the one place free.
+bool injectsOtherTool() {
+  const char* path = getenv("CUDA_INJECTION64_PATH");
+  return path != nullptr && *path != '\0' && strcmp(path, "none") != 0 &&
+         strstr(path, "librankgauge_injection.so") == nullptr;
+}
+
+void noteDevice(int ordinal) {
+  if (seen[ordinal] || seen[ordinal].exchange(true)) return;
+  openDevice(ordinal);
+  courier::wake();
+}
+
+void noteOpenDevices() {
+  const int64_t count = std::min<int64_t>(driver::deviceCount(), kMaxDevices);
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    if (driver::hasPrimaryContext(ordinal)) noteDevice(ordinal);
+  }
+}
+
+}  // namespace
+
+void inject() {
+  if (isSwitchedOff() || !prepare() || tried.exchange(true)) return;
+  obstacle = tracing::subscribe(noteDevice);
+  if (obstacle != GpuProblem::kNone) setGpuProblem(obstacle);
+}
+
+void watch() {
+  if (isSwitchedOff() || !prepare() || injectsOtherTool()) return;
+  const std::lock_guard<std::mutex> lock(switching);
+  if (!tried.exchange(true)) {
+    lacksDriver = !driver::load();
+    if (!lacksDriver) obstacle = tracing::subscribe(noteDevice);
+  }
+  if (obstacle != GpuProblem::kNone) return;
+  if (suspended && !tracing::enable(true)) setGpuProblem(GpuProblem::kRefused);
+  suspended = false;
+  noteOpenDevices();
+}
+
+void unwatch() {
+  const std::lock_guard<std::mutex> lock(switching);
+  if (obstacle != GpuProblem::kNone || suspended || rankgauge_measuring) return;
+  tracing::enable(false);
+  suspended = true;
+}
+
+void settle(bool last) {
+  if (obstacle == GpuProblem::kNone) return courier::fetch(last);
+  // It is no problem for a program that has not started CUDA.
+  if (lacksDriver || isSwitchedOff() || !prepare() || driver::deviceCount() == 0) return;
+  setGpuProblem(injectsOtherTool() ? GpuProblem::kOtherTool : obstacle.load());
+}
+
+}  // namespace rankgauge::gpu

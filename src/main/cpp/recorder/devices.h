@@ -1,0 +1,35 @@
+// Books the work of GPUs to the regions that were open while it ran. It is told long after, so each
+// region remembers when it was open. A device is known by its CUDA ordinal.
+#pragma once
+
+#include "recorder/state.h"
+
+namespace rankgauge {
+
+struct DeviceWork {
+  int device;
+  bool isKernel;
+  Ticks start;
+  Ticks end;
+};
+
+// From now on the device counts in every region, busy or not, once it has its UUID.
+void openDevice(int device);
+// -1 if there is none.
+int deviceWithoutId();
+void identifyDevice(int device, int64_t idHigh, int64_t idLow);
+
+// The devices must be open. This holds the lock throughout, so the work should come in small lots.
+void addDeviceWork(const DeviceWork* work, int count);
+double ticksPerNanosecond();
+
+void setGpuProblem(GpuProblem problem);
+
+// See RecorderInterface.
+int readDevices(int region, DeviceRecord* devices);
+
+// These need the lock.
+void rememberStay(Region& region, Ticks now);
+void forgetDeviceTimes(Region& region);
+
+}  // namespace rankgauge
