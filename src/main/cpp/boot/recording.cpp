@@ -18,20 +18,20 @@ Record& at(int64_t address) {
 
 std::string describeAll() {
   std::string text;
-#define RANKGAUGE_RECORD(type) \
-  using Record = type;         \
-  text += "\n" #type " " + std::to_string(sizeof(Record));
 #define RANKGAUGE_FIELD(type, name, ...) \
   text += " " #name ":" #type "@" + std::to_string(offsetof(Record, name));
-  {RANKGAUGE_RECORD(RankRecord) RANKGAUGE_RANK_FIELDS(RANKGAUGE_FIELD)} {
-      RANKGAUGE_RECORD(Totals) RANKGAUGE_TOTALS_FIELDS(RANKGAUGE_FIELD)} {
-      RANKGAUGE_RECORD(DeviceRecord) RANKGAUGE_DEVICE_FIELDS(RANKGAUGE_FIELD)} {
-      RANKGAUGE_RECORD(NodeRecord) RANKGAUGE_FIELD(Totals, totals)
-          RANKGAUGE_FIELD(int64_t, numDevices) RANKGAUGE_FIELD(DeviceRecord, devices)} {
-    RANKGAUGE_RECORD(UseInRow)
-    RANKGAUGE_FIELD(int64_t, row)
-    RANKGAUGE_FIELD(DeviceRecord, device)
+#define RANKGAUGE_RECORD(type, fields)                       \
+  {                                                          \
+    using Record = type;                                     \
+    text += "\n" #type " " + std::to_string(sizeof(Record)); \
+    fields                                                   \
   }
+  RANKGAUGE_RECORD(RankRecord, RANKGAUGE_RANK_FIELDS(RANKGAUGE_FIELD))
+  RANKGAUGE_RECORD(Totals, RANKGAUGE_TOTALS_FIELDS(RANKGAUGE_FIELD))
+  RANKGAUGE_RECORD(DeviceRecord, RANKGAUGE_DEVICE_FIELDS(RANKGAUGE_FIELD))
+  RANKGAUGE_RECORD(NodeRecord, RANKGAUGE_FIELD(Totals, totals) RANKGAUGE_FIELD(int64_t, numDevices)
+                                   RANKGAUGE_FIELD(DeviceRecord, devices))
+  RANKGAUGE_RECORD(UseInRow, RANKGAUGE_FIELD(int64_t, row) RANKGAUGE_FIELD(DeviceRecord, device))
 #undef RANKGAUGE_FIELD
 #undef RANKGAUGE_RECORD
   return text.substr(1);

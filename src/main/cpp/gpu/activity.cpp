@@ -1,8 +1,8 @@
 #include "gpu/activity.h"
 
 #include <cmath>
+#include <cstddef>
 #include <cstdlib>
-#include <iterator>
 #include <optional>
 
 #include "recorder/devices.h"
@@ -14,6 +14,7 @@ namespace {
 // idle reports only as often as one fills.
 constexpr size_t kBufferBytes = size_t{128} << 10U;
 constexpr int kMostBuffers = 512;
+constexpr int kLotSize = 64;
 constexpr int64_t kRecordsPerToleratedLoss = 100;
 
 void (*reportDevice)(int ordinal);
@@ -34,6 +35,17 @@ Entry entryOf(const CUpti_Activity* any, bool isKernel) {
   const auto* record = reinterpret_cast<const Record*>(any);
   return {record->deviceId, isKernel, record->start, record->end};
 }
+
+#if CUPTI_API_VERSION >= 130000
+template <class Old, class New>
+constexpr bool kAgree = offsetof(Old, start) == offsetof(New, start) &&
+                        offsetof(Old, end) == offsetof(New, end) &&
+                        offsetof(Old, deviceId) == offsetof(New, deviceId);
+static_assert(kAgree<CUpti_ActivityKernel4, CUpti_ActivityKernel10>);
+static_assert(kAgree<CUpti_ActivityMemcpy, CUpti_ActivityMemcpy6>);
+static_assert(kAgree<CUpti_ActivityMemcpyPtoP, CUpti_ActivityMemcpyPtoP4>);
+static_assert(kAgree<CUpti_ActivityMemset, CUpti_ActivityMemset4>);
+#endif
 
 // Each CUPTI writes its newest version of a record. Up to CUDA 13, all versions have these fields
 // where the ones named here do, which every toolkit from CUDA 11 on declares.
@@ -84,7 +96,7 @@ class ClockBridge {
 
 void readBuffer(uint8_t* buffer, size_t size) {
   const ClockBridge clock;
-  DeviceWork lot[64];
+  DeviceWork lot[kLotSize];
   int count = 0;
   CUpti_Activity* record = nullptr;
   while (cupti.ActivityGetNextRecord(buffer, size, &record) == CUPTI_SUCCESS) {
@@ -100,7 +112,7 @@ void readBuffer(uint8_t* buffer, size_t size) {
     reportDevice(device);
     lot[count++] = {device, entry->isKernel, clock.ticksAt(entry->start),
                     clock.ticksAt(entry->end)};
-    if (count == std::size(lot)) {
+    if (count == kLotSize) {
       addDeviceWork(lot, count);
       count = 0;
     }
@@ -131,9 +143,9 @@ bool supplyBuffers(void (*onDevice)(int ordinal)) {
 }
 
 void flush(bool all) {
-  takingUnfinished = all;
+  if (all) takingUnfinished = true;
   cupti.ActivityFlushAll(all ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
-  takingUnfinished = false;
+  if (all) takingUnfinished = false;
   size_t dropped = 0;
   if (cupti.ActivityGetNumDroppedRecords(nullptr, 0, &dropped) == CUPTI_SUCCESS) {
     recordsLost += static_cast<int64_t>(dropped);

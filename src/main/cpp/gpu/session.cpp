@@ -15,7 +15,6 @@ namespace {
 // A flag and no lock, since subscribing may start the driver, which then injects.
 std::atomic<bool> tried;
 std::atomic<GpuProblem> obstacle{GpuProblem::kNotReached};
-std::atomic<bool> lacksDriver;
 std::atomic<bool> seen[kMaxDevices];
 
 std::mutex switching;
@@ -26,11 +25,27 @@ bool isSwitchedOff() {
   return setting != nullptr && strcasecmp(setting, "off") == 0;
 }
 
-// That tool may subscribe only once CUDA starts, and must find the one place free.
-bool injectsOtherTool() {
+// Whom the driver will call as it starts.
+enum class Injected : uint8_t { kNobody, kRankgauge, kOtherTool };
+
+Injected injected() {
   const char* path = getenv("CUDA_INJECTION64_PATH");
-  return path != nullptr && *path != '\0' && strcmp(path, "none") != 0 &&
-         strstr(path, "librankgauge_injection.so") == nullptr;
+  if (path == nullptr || *path == '\0' || strcmp(path, "none") == 0) return Injected::kNobody;
+  return strstr(path, "librankgauge_injection.so") != nullptr ? Injected::kRankgauge
+                                                              : Injected::kOtherTool;
+}
+
+// Another tool may subscribe only once CUDA starts, and must find the one place free. With no
+// injection nothing tells when CUDA starts, so tracing must be ready before.
+bool shouldSubscribeNow() {
+  switch (injected()) {
+    case Injected::kNobody:
+      return driver::load();
+    case Injected::kRankgauge:
+      return driver::deviceCount() > 0;
+    default:
+      return false;
+  }
 }
 
 void noteDevice(int ordinal) {
@@ -41,6 +56,8 @@ void noteDevice(int ordinal) {
 
 void noteOpenDevices() {
   const int64_t count = std::min<int64_t>(driver::deviceCount(), kMaxDevices);
+  // A context that is not primary shows only in its first record.
+  if (count > 0) expectDeviceWork();
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     if (driver::hasPrimaryContext(ordinal)) noteDevice(ordinal);
   }
@@ -55,11 +72,10 @@ void inject() {
 }
 
 void watch() {
-  if (isSwitchedOff() || !prepare() || injectsOtherTool()) return;
+  if (isSwitchedOff() || !prepare()) return;
   const std::lock_guard<std::mutex> lock(switching);
-  if (!tried.exchange(true)) {
-    lacksDriver = !driver::load();
-    if (!lacksDriver) obstacle = tracing::subscribe(noteDevice);
+  if (!tried && shouldSubscribeNow() && !tried.exchange(true)) {
+    obstacle = tracing::subscribe(noteDevice);
   }
   if (obstacle != GpuProblem::kNone) return;
   if (suspended && !tracing::enable(true)) setGpuProblem(GpuProblem::kRefused);
@@ -70,6 +86,8 @@ void watch() {
 void unwatch() {
   const std::lock_guard<std::mutex> lock(switching);
   if (obstacle != GpuProblem::kNone || suspended || rankgauge_measuring) return;
+  // The probe may be yet to begin its own measurement.
+  if (getenv("RANKGAUGE_OUTPUT") != nullptr) return;
   tracing::enable(false);
   suspended = true;
 }
@@ -77,8 +95,8 @@ void unwatch() {
 void settle(bool last) {
   if (obstacle == GpuProblem::kNone) return courier::fetch(last);
   // It is no problem for a program that has not started CUDA.
-  if (lacksDriver || isSwitchedOff() || !prepare() || driver::deviceCount() == 0) return;
-  setGpuProblem(injectsOtherTool() ? GpuProblem::kOtherTool : obstacle.load());
+  if (isSwitchedOff() || !prepare() || driver::deviceCount() == 0) return;
+  setGpuProblem(injected() == Injected::kOtherTool ? GpuProblem::kOtherTool : obstacle.load());
 }
 
 }  // namespace rankgauge::gpu

@@ -14,6 +14,11 @@ void CUPTIAPI onCallback(void* /*own*/, CUpti_CallbackDomain domain, CUpti_Callb
   if (domain == CUPTI_CB_DOMAIN_DRIVER_API || domain == CUPTI_CB_DOMAIN_RUNTIME_API) {
     if (static_cast<const CUpti_CallbackData*>(data)->callbackSite == CUPTI_API_ENTER) {
       enterGpuCall();
+      // The times of finished work may still lie in the device's memory, which a reset frees.
+      if (domain == CUPTI_CB_DOMAIN_RUNTIME_API &&
+          id == CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020) {
+        activity::flush(false);
+      }
     } else {
       leaveGpuCall();
     }

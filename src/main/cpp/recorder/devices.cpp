@@ -76,10 +76,15 @@ class Gains {
 
 }  // namespace
 
+void expectDeviceWork() {
+  const Guard guard;
+  state->gpus.expectsWork = true;
+}
+
 void openDevice(int device) {
   const Guard guard;
   state->gpus.devices[device].open = true;
-  state->gpus.anyOpen = true;
+  state->gpus.expectsWork = true;
 }
 
 int deviceWithoutId() {
@@ -129,7 +134,7 @@ void setGpuProblem(GpuProblem problem) {
 int readDevices(int id, DeviceRecord* devices) {
   const Guard guard;
   const Region& region = *state->regions[id];
-  if (!state->gpus.anyOpen || region.sums.mostThreads == 0) return 0;
+  if (!state->gpus.expectsWork || region.sums.mostThreads == 0) return 0;
   int count = 0;
   for (int ordinal = 0; ordinal < kMaxDevices; ++ordinal) {
     const Device& device = state->gpus.devices[ordinal];

@@ -13,6 +13,9 @@ struct DeviceWork {
   Ticks end;
 };
 
+// From now on regions remember when they were open. Opening a device implies it.
+void expectDeviceWork();
+
 // From now on the device counts in every region, busy or not, once it has its UUID.
 void openDevice(int device);
 // -1 if there is none.

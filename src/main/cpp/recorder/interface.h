@@ -102,7 +102,7 @@ struct RecorderInterface {
   // the second for any other time. A failure shows in the gpuProblem of a process that starts CUDA.
   void (*injectGpus)();
   void (*watchGpus)();
-  // Stops tracing until the next watchGpus, unless measurement is on.
+  // Stops tracing until the next watchGpus, unless measurement is on or the probe is there.
   void (*unwatchGpus)();
   // Fetches the records of the work that devices have finished, which otherwise come late. Unless
   // it is the `last` time, CUPTI keeps back those that share a buffer with unfinished work.

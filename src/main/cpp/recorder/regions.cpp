@@ -101,7 +101,7 @@ inline void endTiming(Visit& visit, Ticks now) {
   region.timedThreads -= visit.width;
   if (--region.timedVisits > 0) return;
   addElapsed(region.sums, region, now);
-  if (__builtin_expect(state->gpus.anyOpen, false)) rememberStay(region, now);
+  if (__builtin_expect(state->gpus.expectsWork, false)) rememberStay(region, now);
 }
 
 // Forgets the region's past. Its open visits count afresh from now.

@@ -156,7 +156,8 @@ struct Region {
   const char* name;
   size_t nameLength;
   Region* nextWithSameHash;
-  // When it was timed, once a device is open; and by ordinal what the devices did then, or null.
+  // When it was timed, once device work is expected; and by ordinal what the devices did then, or
+  // null.
   Coverage stays;
   DeviceTicks* devices;
 };
@@ -185,7 +186,7 @@ struct Device {
 };
 
 struct Gpus {
-  bool anyOpen;
+  bool expectsWork;
   bool overflowed;
   GpuProblem problem;
   size_t bytesOfGrowth;

@@ -134,7 +134,9 @@ final class StagedProbe implements AutoCloseable {
   private static boolean mayInject() {
     String earlier = System.getenv().getOrDefault(INJECTION, "");
     return !Settings.get("gpu").orElse("").equalsIgnoreCase("off")
-        && (earlier.isEmpty() || earlier.equals("none") || earlier.endsWith(NativeLibraries.INJECTION));
+        && (earlier.isEmpty()
+            || earlier.equals("none")
+            || earlier.endsWith(NativeLibraries.INJECTION));
   }
 
   /**

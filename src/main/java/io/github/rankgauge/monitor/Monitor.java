@@ -40,12 +40,13 @@ public final class Monitor implements AutoCloseable {
     if (!Recorder.switchOn()) {
       throw new IllegalStateException("There is no memory to record in");
     }
-    Recorder.watchGpus();
   }
 
   /** Starts measuring the ranks of a communicator. Collective. */
   public static Monitor start(Comm comm) {
     try (Pause pause = new Pause()) {
+      // Before the ranks meet, since loading CUPTI takes each its own time.
+      Recorder.watchGpus();
       return new Monitor(Reduction.over(Communicator.of(comm)));
     }
   }
@@ -53,6 +54,7 @@ public final class Monitor implements AutoCloseable {
   /** Starts measuring this process alone. It needs no MPI. */
   public static Monitor start() {
     try (Pause pause = new Pause()) {
+      Recorder.watchGpus();
       return new Monitor(null);
     }
   }
@@ -61,7 +63,9 @@ public final class Monitor implements AutoCloseable {
   public synchronized Metrics collect(Region region) {
     try (Pause pause = new Pause()) {
       Sample own = read(region);
-      return ranks == null ? metrics(own, own.totals(), true) : metrics(own, ranks.toAll(own), ranks.isFirst());
+      return ranks == null
+          ? metrics(own, own.totals(), true)
+          : metrics(own, ranks.toAll(own), ranks.isFirst());
     }
   }
 
@@ -148,7 +152,8 @@ public final class Monitor implements AutoCloseable {
   private Metrics metrics(Sample own, Totals totals, boolean speaks) {
     if (speaks && totals.numUnseenGpuRanks() > 0 && !warnedOfGpus) {
       warnedOfGpus = true;
-      System.err.println("rankgauge: " + GpuProblem.explain(totals.numUnseenGpuRanks(), own.rank().gpuProblem()));
+      System.err.println(
+          "rankgauge: " + GpuProblem.explain(totals.numUnseenGpuRanks(), own.rank().gpuProblem()));
     }
     return new Metrics(own.region(), totals);
   }

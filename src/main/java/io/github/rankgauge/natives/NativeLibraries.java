@@ -25,7 +25,8 @@ public final class NativeLibraries {
 
   /** The settings that native code reads. */
   public static final List<String> SETTINGS =
-      List.of("clock", "counters", "cupti", "gpu", "probe.timeout", "profile", "snapshots", "vectors");
+      List.of(
+          "clock", "counters", "cupti", "gpu", "probe.timeout", "profile", "snapshots", "vectors");
 
   private static final String WATCHER = "rankgauge-watcher";
   private static final String RECORDER = System.mapLibraryName("rankgauge_recorder_1");

@@ -27,7 +27,9 @@ record DeviceSummary(
       Place place = new Place(run.nodeOfRank().get(use.rank()), use.uuid());
       devices.computeIfAbsent(place, added -> new ArrayList<>()).add(use);
     }
-    return devices.values().stream().map(uses -> of(run, uses, region.totals().elapsedTime())).toList();
+    return devices.values().stream()
+        .map(uses -> of(run, uses, region.totals().elapsedTime()))
+        .toList();
   }
 
   /** Ranks may have overlapped on a device, so their sums are capped as the fold caps them. */
@@ -41,6 +43,12 @@ record DeviceSummary(
     copies = Math.min(copies, elapsed - kernels);
     DeviceUse first = uses.get(0);
     return new DeviceSummary(
-        run.hostOf(first.rank()), first.uuid().toString(), first.rank(), uses.size(), kernels, copies, elapsed - kernels - copies);
+        run.hostOf(first.rank()),
+        first.uuid().toString(),
+        first.rank(),
+        uses.size(),
+        kernels,
+        copies,
+        elapsed - kernels - copies);
   }
 }

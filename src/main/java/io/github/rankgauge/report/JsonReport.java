@@ -146,9 +146,11 @@ public final class JsonReport {
     json.writeObjectFieldStart("devices");
     column("rank", uses.stream().mapToLong(DeviceUse::rank).toArray());
     json.writeFieldName("uuid");
-    json.writeArray(uses.stream().map(use -> use.uuid().toString()).toArray(String[]::new), 0, uses.size());
+    json.writeArray(
+        uses.stream().map(use -> use.uuid().toString()).toArray(String[]::new), 0, uses.size());
     column("gpuUsefulTime", uses.stream().mapToLong(DeviceUse::gpuUsefulTime).toArray());
-    column("gpuCommunicationTime", uses.stream().mapToLong(DeviceUse::gpuCommunicationTime).toArray());
+    column(
+        "gpuCommunicationTime", uses.stream().mapToLong(DeviceUse::gpuCommunicationTime).toArray());
     json.writeEndObject();
   }
 

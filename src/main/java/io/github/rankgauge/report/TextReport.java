@@ -185,7 +185,13 @@ public final class TextReport {
     String columns = "%-32s %12s %10s %10s %10s";
     boolean all = gpus.size() <= MOST_GPUS;
     line("");
-    line(columns, all ? "GPU" : Units.format("Busiest and idlest of %,d GPUs", gpus.size()), "used by", "kernels", "copies", "idle");
+    line(
+        columns,
+        all ? "GPU" : Units.format("Busiest and idlest of %,d GPUs", gpus.size()),
+        "used by",
+        "kernels",
+        "copies",
+        "idle");
     for (DeviceSummary gpu : all ? gpus : List.of(gpus.get(0), gpus.get(gpus.size() - 1))) {
       line(
           columns,

@@ -59,8 +59,12 @@ record Warning(String id, String message) {
     }
     if (totals.numUnseenGpuRanks() > 0) {
       long problem =
-          Arrays.stream(report.result().ranks().column("gpuProblem")).filter(code -> code != 0).findFirst().orElse(0);
-      warnings.add(new Warning("no-cupti", GpuProblem.explain(totals.numUnseenGpuRanks(), problem)));
+          Arrays.stream(report.result().ranks().column("gpuProblem"))
+              .filter(code -> code != 0)
+              .findFirst()
+              .orElse(0);
+      warnings.add(
+          new Warning("no-cupti", GpuProblem.explain(totals.numUnseenGpuRanks(), problem)));
     }
   }
 

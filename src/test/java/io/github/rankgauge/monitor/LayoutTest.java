@@ -7,6 +7,7 @@ import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.monitor.internal.DeviceRecord;
 import io.github.rankgauge.monitor.internal.NodeRecord;
 import io.github.rankgauge.monitor.internal.RankRecord;
+import io.github.rankgauge.monitor.internal.UseInRow;
 import io.github.rankgauge.natives.NativeLibraries;
 import io.github.rankgauge.natives.Recorder;
 import java.util.stream.Collectors;
@@ -21,7 +22,8 @@ class LayoutTest {
             describe(RankRecord.class),
             describe(Totals.class),
             describe(DeviceRecord.class),
-            describe(NodeRecord.class));
+            describe(NodeRecord.class),
+            describe(UseInRow.class));
   }
 
   private static String describe(Class<? extends Record> type) {

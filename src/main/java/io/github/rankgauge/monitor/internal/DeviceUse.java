@@ -28,7 +28,8 @@ public record DeviceUse(int rank, UUID uuid, long gpuUsefulTime, long gpuCommuni
     List<JsonValue> uuids = table.get("uuid").elements();
     long[] kernels = table.get("gpuUsefulTime").counts(MOST_NANOS);
     long[] copies = table.get("gpuCommunicationTime").counts(MOST_NANOS);
-    if (IntStream.of(uuids.size(), kernels.length, copies.length).anyMatch(n -> n != ranks.length)) {
+    if (IntStream.of(uuids.size(), kernels.length, copies.length)
+        .anyMatch(n -> n != ranks.length)) {
       throw table.damage("has columns of different lengths");
     }
     Set<Integer> known =
@@ -51,7 +52,11 @@ public record DeviceUse(int rank, UUID uuid, long gpuUsefulTime, long gpuCommuni
 
   DeviceRecord toRecord() {
     return new DeviceRecord(
-        uuid.getMostSignificantBits(), uuid.getLeastSignificantBits(), 1, gpuUsefulTime, gpuCommunicationTime);
+        uuid.getMostSignificantBits(),
+        uuid.getLeastSignificantBits(),
+        1,
+        gpuUsefulTime,
+        gpuCommunicationTime);
   }
 
   private static UUID uuidOf(JsonValue value) throws UnreadableFileException {

@@ -3,7 +3,9 @@ package io.github.rankgauge.monitor.internal;
 import io.github.rankgauge.internal.Units;
 import java.util.List;
 
-/** Why a rank that has started CUDA has no GPU times. The numbers are those of recorder/records.h. */
+/**
+ * Why a rank that has started CUDA has no GPU times. The numbers are those of recorder/records.h.
+ */
 public final class GpuProblem {
   private static final List<String> REASONS =
       List.of(
@@ -12,7 +14,7 @@ public final class GpuProblem {
           "this version of CUPTI is not one of CUDA 11 to 13. Set RANKGAUGE_CUPTI to the path of one that is.",
           "CUPTI or the driver refused to trace. Set RANKGAUGE_CUPTI to a libcupti that fits the driver.",
           "Rankgauge was built without CUPTI's headers. Build it where the CUDA toolkit is.",
-          "the driver did not load the probe. Have the launcher pass CUDA_INJECTION64_PATH on.",
+          "CUDA started unnoticed. Have the launcher pass CUDA_INJECTION64_PATH on, or put libcuda.so.1 on the library path.",
           "records of kernels or copies were lost, for lack of memory or because CUPTI did not answer.");
 
   private GpuProblem() {}
@@ -22,7 +24,6 @@ public final class GpuProblem {
     boolean known = problem >= 1 && problem <= REASONS.size();
     return "The GPU factors are n/a, since CUDA was not measured on %s%s"
         .formatted(
-            Units.count(unseenRanks, "rank"),
-            known ? ": " + REASONS.get((int) problem - 1) : ".");
+            Units.count(unseenRanks, "rank"), known ? ": " + REASONS.get((int) problem - 1) : ".");
   }
 }

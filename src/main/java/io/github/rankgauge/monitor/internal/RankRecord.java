@@ -30,7 +30,7 @@ public record RankRecord(
     long numWatchedJvms,
     long numUnseenTeams,
     long bytesMoved,
- long gpuProblem) {
+    long gpuProblem) {
   /** This rank as a node of its own, in a run whose longest elapsed time is given. */
   public NodeSummary asNode(long longest) {
     double useful = (double) usefulTime;

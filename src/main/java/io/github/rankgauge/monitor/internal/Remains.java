@@ -78,7 +78,11 @@ public final class Remains {
             .map(host -> nodes.computeIfAbsent(host, added -> nodes.size()))
             .toList();
     Map<String, RegionResult> results = new LinkedHashMap<>();
-    regions.forEach((name, parts) -> results.put(name, fold(RankTable.join(parts), devices.getOrDefault(name, List.of()), nodeOfRank)));
+    regions.forEach(
+        (name, parts) ->
+            results.put(
+                name,
+                fold(RankTable.join(parts), devices.getOrDefault(name, List.of()), nodeOfRank)));
     Map<String, List<CallGroup>> groups = new LinkedHashMap<>();
     calls.forEach(
         (function, sums) ->
@@ -112,7 +116,9 @@ public final class Remains {
     for (Map.Entry<String, JsonValue> region : snapshot.get("regions").members().entrySet()) {
       RankTable part = RankTable.read(region.getValue().get("ranks"), hostOfRank.length);
       regions.computeIfAbsent(region.getKey(), name -> new ArrayList<>()).add(part);
- devices.computeIfAbsent(region.getKey(), name -> new ArrayList<>()).addAll(DeviceUse.read(region.getValue().get("devices"), part));
+      devices
+          .computeIfAbsent(region.getKey(), name -> new ArrayList<>())
+          .addAll(DeviceUse.read(region.getValue().get("devices"), part));
     }
     RunFile.readCalls(snapshot).forEach(this::addCalls);
     String time = snapshot.get("written").text();
@@ -148,7 +154,8 @@ public final class Remains {
         .orElse("It was killed, or is still running: the last snapshot is from " + written + ".");
   }
 
-  private static RegionResult fold(RankTable ranks, List<DeviceUse> uses, List<Integer> nodeOfRank) {
+  private static RegionResult fold(
+      RankTable ranks, List<DeviceUse> uses, List<Integer> nodeOfRank) {
     int[] byNode =
         IntStream.range(0, ranks.rows())
             .boxed()
@@ -158,7 +165,8 @@ public final class Remains {
     int keys = RankTable.KEYS.size();
     try (Longs records = Memory.host().longs((long) keys * byNode.length);
         Longs nodes = Memory.host().longs(byNode.length);
-        Records<UseInRow> inRows = inRows(uses, Arrays.stream(byNode).map(ranks::rankAt).toArray());
+        Records<UseInRow> inRows =
+            inRows(uses, Arrays.stream(byNode).map(ranks::rankAt).toArray());
         Records<Totals> totals = Memory.host().records(Totals.class, 1)) {
       for (int key = 0; key < keys; key++) {
         long[] column = ranks.column(RankTable.KEYS.get(key));
@@ -169,13 +177,23 @@ public final class Remains {
       for (int i = 0; i < byNode.length; i++) {
         nodes.set(i, nodeOfRank.get(ranks.rankAt(byNode[i])));
       }
-      Recorder.foldRanks(addressOf(records), addressOf(nodes), byNode.length, addressOf(inRows), uses.size(), addressOf(totals));
-      return new RegionResult(totals.get(0), ranks, uses.stream().sorted(Comparator.comparingInt(DeviceUse::rank)).toList());
+      Recorder.foldRanks(
+          addressOf(records),
+          addressOf(nodes),
+          byNode.length,
+          addressOf(inRows),
+          uses.size(),
+          addressOf(totals));
+      return new RegionResult(
+          totals.get(0),
+          ranks,
+          uses.stream().sorted(Comparator.comparingInt(DeviceUse::rank)).toList());
     }
   }
 
   private static Records<UseInRow> inRows(List<DeviceUse> uses, int[] rankOfRow) {
-    Map<Integer, List<DeviceUse>> byRank = uses.stream().collect(Collectors.groupingBy(DeviceUse::rank));
+    Map<Integer, List<DeviceUse>> byRank =
+        uses.stream().collect(Collectors.groupingBy(DeviceUse::rank));
     Records<UseInRow> inRows = Memory.host().records(UseInRow.class, uses.size());
     long next = 0;
     for (int row = 0; row < rankOfRow.length; row++) {

@@ -38,7 +38,7 @@ public final class RunFile {
           "numUnseenTeams",
           "busiestRankTime",
           "bytesMoved",
-"numUnseenGpuRanks");
+          "numUnseenGpuRanks");
 
   private RunFile() {}
 

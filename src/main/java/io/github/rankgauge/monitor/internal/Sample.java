@@ -24,11 +24,13 @@ public record Sample(String region, RankRecord rank, List<DeviceRecord> devices)
   /** What the recorder has for a region now. */
   public static Sample read(String region, int id) {
     try (Records<RankRecord> rank = Memory.host().records(RankRecord.class, 1);
-        Records<DeviceRecord> devices = Memory.host().records(DeviceRecord.class, NodeRecord.MAX_DEVICES)) {
+        Records<DeviceRecord> devices =
+            Memory.host().records(DeviceRecord.class, NodeRecord.MAX_DEVICES)) {
       Recorder.settleGpus();
       int used = Recorder.readDevices(id, addressOf(devices));
       Recorder.readRegion(id, addressOf(rank));
-      return new Sample(region, rank.get(0), IntStream.range(0, used).mapToObj(devices::get).toList());
+      return new Sample(
+          region, rank.get(0), IntStream.range(0, used).mapToObj(devices::get).toList());
     }
   }
 
