@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
@@ -112,6 +113,26 @@ class RunFileInputTest {
         assertRefused(result, file.toString());
       }
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          0,1 | U,U     | 5   | has columns of different lengths
+          0,7 | U,U     | 5,5 | lists rank 7, which never entered
+          1,1 | U,U     | 5,5 | lists a device of rank 1 twice
+          0,1 | U,"gpu" | 5,5 | uuid[1] is not a UUID
+          """)
+  void aDamagedTableOfDevicesIsRefused(String ranks, String uuids, String times, String message)
+      throws Exception {
+    String table =
+        """
+        "devices": {"rank": [%s], "uuid": [%s], "gpuUsefulTime": [%s], "gpuCommunicationTime": [0,0]},
+        """
+            .formatted(ranks, uuids.replace("U", "\"" + new UUID(1, 2) + "\""), times);
+    assertRefused(reportOn(clean.replace("\"ranks\":", table + "\"ranks\":")), message);
   }
 
   private Job.Result reportOn(String contents) throws Exception {
