@@ -94,7 +94,7 @@ static void copies(const struct gpu* gpu) {
   CHECK(cuMemAlloc(&device, COPY_BYTES));
   CHECK(cuMemHostRegister(host, COPY_BYTES, 0));
   copy(device, host, 1, gpu->streams[1]);
-  const int in_100_millis = 1 + (int)(400 / copy(device, host, 4, gpu->streams[1]));
+  const int in_100_millis = 1 + (int)(100 / copy(device, host, 1, gpu->streams[1]));
 
   rankgauge_start("copies");
   const float millis = copy(device, host, in_100_millis, gpu->streams[1]);

@@ -31,7 +31,9 @@ class GpuEfficiencyTest {
   Stream<DynamicTest> oneRankHasItsKnownTimes() {
     return Gpu.onEach(
         gpu -> {
-          Job.Result job = measure(gpu, 1, "alone").run().succeeded();
+          // Slow copies are few, and so are the gaps that a busy machine leaves between them.
+          Job.Result job =
+              measure(gpu, 1, "alone").with("STAND_IN_BANDWIDTH", 150_000_000).run().succeeded();
           JsonNode regions = Job.report(out).get("regions");
 
           JsonNode kernels = regions.get("kernels");
