@@ -35,8 +35,11 @@ target_link_libraries(rankgauge_recorder_1 PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(rankgauge_recorder_1 PRIVATE LINKER:-z,nodelete)
 
 add_library(runfile STATIC
+  ${CPP}/environment/facts.cpp ${CPP}/environment/process.cpp ${CPP}/environment/variables.cpp
+  ${CPP}/gpu/driver.cpp
   ${CPP}/recorder/fold.cpp ${CPP}/runfile/catalog.cpp ${CPP}/runfile/json_writer.cpp
   ${CPP}/runfile/output_file.cpp ${CPP}/runfile/run_writer.cpp)
+target_include_directories(runfile SYSTEM PRIVATE "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
 target_compile_definitions(runfile PRIVATE RANKGAUGE_VERSION="${RANKGAUGE_VERSION}")
 
 add_executable(rankgauge-watcher $<TARGET_OBJECTS:recorder>
@@ -87,14 +90,15 @@ foreach(family IN LISTS FAMILIES)
   list(APPEND all_functions ${functions})
 
   # No library names libmpi, whose soname varies: it is open already when they are loaded.
-  add_library(gather_${family} STATIC ${CPP}/mpi/gather_run.cpp)
+  add_library(gather_${family} STATIC
+    ${CPP}/environment/mpi_library.cpp ${CPP}/mpi/gather_run.cpp ${CPP}/probe/roll_call.cpp)
   target_include_directories(gather_${family} SYSTEM PUBLIC
     ${MPI_${family}_INCLUDES} "${PROJECT_BINARY_DIR}/${family}")
   target_link_libraries(gather_${family} PUBLIC runfile rankgauge_recorder_1)
 
   add_library(rankgauge_hooks_${family} SHARED
     ${CPP}/probe/fortran_hooks.cpp ${CPP}/probe/hooks.cpp ${CPP}/probe/job.cpp
-    ${CPP}/probe/roll_call.cpp ${CPP}/probe/stack_tree.cpp ${CPP}/probe/stacks.cpp
+    ${CPP}/probe/stack_tree.cpp ${CPP}/probe/stacks.cpp
     ${CPP}/probe/symbols.cpp ${CPP}/probe/unseen_teams.cpp ${CPP}/probe/watch.cpp)
   target_link_libraries(rankgauge_hooks_${family} PRIVATE gather_${family} ${CMAKE_DL_LIBS})
 
@@ -103,7 +107,7 @@ foreach(family IN LISTS FAMILIES)
     ${CPP}/mpi/lifecycle.cpp ${CPP}/mpi/monitoring.cpp ${CPP}/mpi/operators.cpp
     ${CPP}/mpi/point_to_point.cpp ${CPP}/mpi/reductions.cpp ${CPP}/mpi/requests.cpp
     ${CPP}/mpi/trials.cpp ${CPP}/mpi/variables.cpp ${CPP}/mpi/windows.cpp
-    ${CPP}/mpi/yardsticks.cpp
+    ${CPP}/mpi/printing.cpp ${CPP}/mpi/yardsticks.cpp
     ${CPP}/collectives/board.cpp ${CPP}/collectives/combine.cpp ${CPP}/collectives/engine.cpp
     ${CPP}/collectives/point_to_point.cpp ${CPP}/collectives/two_level.cpp
     ${CPP}/collectives/within_node.cpp)

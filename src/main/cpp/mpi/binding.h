@@ -167,6 +167,14 @@ int exchangeBlocks(int how, int64_t send, int sendCount, int64_t sendTable, int6
 // An allgatherv in place, whose counts and then offsets do not all fit an int.
 int allGatherLarge(int64_t data, const int64_t* blocks, int64_t type, int64_t comm) noexcept;
 
+// printing.cpp
+
+// Whether every rank of the world calls this soon. Ranks that do not are left unharmed.
+bool allRanksAnswer() noexcept;
+// The address of this rank's facts, as lines of name=value in UTF-8. Out: their bytes.
+int64_t ownFacts(int64_t out) noexcept;
+void printCallsAtFinish() noexcept;
+
 // windows.cpp
 
 // Out: the window.

@@ -38,6 +38,13 @@ constexpr bool kIsOpenMpi = true;
 constexpr bool kIsOpenMpi = false;
 #endif
 
+// With UCX as its network, MPICH 4.0 has no shared memory of its own. MPICH 5 has.
+#if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION < 40100000
+constexpr bool kLeavesNodeToUcx = true;
+#else
+constexpr bool kLeavesNodeToUcx = false;
+#endif
+
 // Open MPI 4.1's vector code adds 8-bit and 16-bit integers with saturation, and the rest of a
 // buffer with wrapping, so that an element's sum would depend on its place.
 constexpr bool kSaturatesShortSums = kIsOpenMpi;

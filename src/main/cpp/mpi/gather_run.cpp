@@ -6,6 +6,7 @@
 #include <optional>
 #include <system_error>
 
+#include "environment/sources.h"
 #include "mpi/folds.h"
 #include "runfile/output_file.h"
 #include "runfile/run_writer.h"
@@ -78,6 +79,16 @@ class Gathering {
     }
   }
 
+  void addFacts(OwnRecording& own) const {
+    const int leads = rank_ == leader_ ? 1 : 0;
+    int nodesSoFar = 0;
+    int ranksOnNode = 0;
+    check(PMPI_Scan(&leads, &nodesSoFar, 1, MPI_INT, MPI_SUM, comm_));
+    check(PMPI_Bcast(&nodesSoFar, 1, MPI_INT, 0, node_));
+    check(PMPI_Comm_size(node_, &ranksOnNode));
+    own.addFacts(rankFacts(), rank_, nodesSoFar - 1, ranksOnNode);
+  }
+
   // Merges up a binary tree, so that no rank holds more than the distinct names and three messages.
   void mergeAtRoot(Catalog& catalog) const {
     const int64_t firstChild = 2 * int64_t{rank_} + 1;
@@ -94,9 +105,10 @@ class Gathering {
     check(PMPI_Send(packed.data(), messageSize(packed), MPI_BYTE, (rank_ - 1) / 2, 0, comm_));
   }
 
-  std::vector<std::string> regionsOfRoot(Catalog catalog) const {
-    catalog.dropCalls();
-    std::string packed = catalog.pack();
+  std::vector<std::string> regionsOfRoot(const Catalog& catalog) const {
+    Catalog names;
+    for (const std::string& name : catalog.regions()) names.addRegion(name);
+    std::string packed = names.pack();
     packed.resize(fromRoot(messageSize(packed)));
     check(PMPI_Bcast(packed.data(), messageSize(packed), MPI_BYTE, 0, comm_));
     Catalog all;
@@ -166,6 +178,7 @@ int gatherAndWrite(OwnRecording& own, MPI_Comm comm, const std::string& path, bo
   std::vector<std::string> hosts;
   std::vector<int> nodeOfRank;
   gathering.locate(hosts, nodeOfRank);
+  gathering.addFacts(own);
   gathering.mergeAtRoot(own.catalog);
   std::optional<RunWriter> writer;
   if (file) writer.emplace(file->stream(), hosts, nodeOfRank);
@@ -186,6 +199,16 @@ int gatherAndWrite(OwnRecording& own, MPI_Comm comm, const std::string& path, bo
 }
 
 }  // namespace
+
+bool mergeAtRoot(Catalog& catalog, MPI_Comm comm) {
+  try {
+    const Gathering gathering(comm);
+    gathering.mergeAtRoot(catalog);
+    return gathering.isRoot();
+  } catch (const std::exception&) {
+    return false;
+  }
+}
 
 int writeRun(OwnRecording& own, MPI_Comm comm, const std::string& path, bool replace) {
   try {

@@ -12,6 +12,7 @@
 
 #include "mpi/convert.h"
 #include "mpi/leftovers.h"
+#include "mpi/printing.h"
 
 namespace rankgauge::binding {
 namespace {
@@ -96,7 +97,10 @@ int join(int64_t out) noexcept {
   return PMPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
 }
 
-int finish() noexcept { return MPI_Finalize(); }
+int finish() noexcept {
+  printCalls();
+  return MPI_Finalize();
+}
 
 int finishWithin(int milliseconds) noexcept {
   if (pthread_create(&finisher, nullptr, runFinisher, nullptr) != 0) return finish();

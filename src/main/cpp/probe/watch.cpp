@@ -15,6 +15,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "environment/sources.h"
 #include "recorder/interface.h"
 #include "watcher/protocol.h"
 
@@ -27,10 +28,11 @@ constexpr int kPatienceMillis = 5000;
 
 int connection = -1;
 
-void tell(Message message, int descriptor = -1) {
+void tell(Message message, int descriptor = -1, const std::string& text = "") {
   if (connection < 0) return;
   watcher::Envelope envelope;
   envelope.message = message;
+  envelope.text = text;
   envelope.send(connection, descriptor);
 }
 
@@ -86,6 +88,8 @@ int connectOrSpawn(const char* const* arguments) {
 }  // namespace
 
 void beginWatch(const char* folder, uint64_t job, int rank, int worldSize) {
+  // Even with no snapshots: a JVM's facts must first be read on a thread of its own.
+  const OwnFacts facts = rankFacts();
   const char* seconds = getenv("RANKGAUGE_SNAPSHOTS");
   if (seconds != nullptr && strcasecmp(seconds, "off") == 0) return;
   char id[17];
@@ -112,6 +116,7 @@ void beginWatch(const char* folder, uint64_t job, int rank, int worldSize) {
     return;
   }
   tell({Message::kHello, rank, arena.address}, arena.descriptor);
+  tell({Message::kFacts, 0, 0}, -1, facts.lines());
   pthread_atfork(nullptr, nullptr, hangUp);
   on_exit(announceExit, nullptr);
 }

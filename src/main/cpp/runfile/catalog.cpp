@@ -1,7 +1,13 @@
 #include "runfile/catalog.h"
 
+#include <dlfcn.h>
+
+#include <algorithm>
+
+#include "environment/sources.h"
 #include "recorder/interface.h"
 #include "runfile/packing.h"
+#include "runfile/run_writer.h"
 
 namespace rankgauge {
 namespace {
@@ -22,6 +28,7 @@ int64_t Catalog::addRegion(std::string_view name) {
 
 std::string Catalog::pack() const {
   std::string packed;
+  putText(packed, facts.pack());
   put(packed, regions_.size());
   for (const std::string& name : regions_) putText(packed, name);
   for (const auto& [key, sums] : calls_) {
@@ -36,6 +43,7 @@ std::string Catalog::pack() const {
 }
 
 void Catalog::merge(std::string_view packed) {
+  facts.merge(takeText(packed));
   std::vector<int64_t> ownIndex(take<size_t>(packed));
   for (int64_t& index : ownIndex) index = addRegion(takeText(packed));
   while (!packed.empty()) {
@@ -74,6 +82,22 @@ OwnRecording OwnRecording::read() {
     fputs("rankgauge: the recorder's memory was full, so some MPI calls are missing\n", stderr);
   }
   return own;
+}
+
+void OwnRecording::addFacts(OwnFacts facts, int rank, int node, int ranksOnNode) {
+  facts.add("node", node);
+  facts.add("ranksOnNode", ranksOnNode);
+  const std::string global(nameOf(0));
+  int64_t threads = std::max<int64_t>(regions[global].numOmpThreads, 1);
+  // Asking an OpenMP runtime that has not run yet would start it.
+  void* most =
+      regions[global].numUnseenTeams > 0 ? dlsym(RTLD_DEFAULT, "omp_get_max_threads") : nullptr;
+  if (most != nullptr) threads = reinterpret_cast<int (*)()>(most)();
+  facts.add("threads", threads);
+  std::string gpus;
+  for (const DeviceRecord& device : devices[global]) extend(gpus, uuidOf(device));
+  facts.addUnlessEmpty("gpusInUse", gpus);
+  catalog.facts.add(facts, rank);
 }
 
 void OwnRecording::listDevices(const std::string& region, int64_t row,

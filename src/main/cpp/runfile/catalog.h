@@ -1,4 +1,5 @@
-// The part of a run that ranks merge by name: which regions there are, and the MPI calls in them.
+// The part of a run that ranks merge by name: which regions there are, the MPI calls in them, and
+// the facts.
 #pragma once
 
 #include <map>
@@ -8,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "environment/facts.h"
 #include "recorder/records.h"
 
 namespace rankgauge {
@@ -29,13 +31,14 @@ class Catalog {
     }
   };
 
+  Facts facts;
+
   // In the order in which they were first added.
   const std::vector<std::string>& regions() const { return regions_; }
   const std::map<CallKey, CallSums>& calls() const { return calls_; }
 
   int64_t addRegion(std::string_view name);
   void addCalls(const CallKey& key, const CallSums& sums) { calls_[key].add(sums); }
-  void dropCalls() { calls_.clear(); }
 
   std::string pack() const;
   void merge(std::string_view packed);
@@ -54,6 +57,9 @@ struct OwnRecording {
   std::unordered_map<std::string, std::vector<DeviceRecord>> devices;
 
   static OwnRecording read();
+
+  // Adds a rank's facts to the catalog, and those that only the recording knows.
+  void addFacts(OwnFacts facts, int rank, int node, int ranksOnNode);
 
   // Appends its uses of devices in a region, as those of that row.
   void listDevices(const std::string& region, int64_t row, std::vector<UseInRow>& uses) const;

@@ -8,6 +8,7 @@
 #include <climits>
 #include <ctime>
 
+#include "environment/sources.h"
 #include "recorder/fold.h"
 #include "recorder/interface.h"
 #include "runfile/output_file.h"
@@ -71,6 +72,8 @@ void column(JsonWriter& json, const char* key, int64_t RankRecord::*field,
   json.close(']');
 }
 
+}  // namespace
+
 std::string uuidOf(const DeviceRecord& device) {
   char digits[33];
   snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64, static_cast<uint64_t>(device.idHigh),
@@ -79,8 +82,6 @@ std::string uuidOf(const DeviceRecord& device) {
   for (const size_t dash : {8, 13, 18, 23}) uuid.insert(dash, "-");
   return uuid;
 }
-
-}  // namespace
 
 void beginFile(JsonWriter& json, const char* format, const std::string& program) {
   json.open('{');
@@ -153,6 +154,7 @@ void RunWriter::region(const std::string& name, const Totals& totals,
 void RunWriter::finish(const Catalog& catalog) {
   json_.close('}');
   writeCalls(json_, catalog);
+  catalog.facts.write(json_);
   json_.close('}');
 }
 
@@ -193,6 +195,7 @@ int writeRunAlone(const std::string& path, bool replace) {
   OwnRecording own = OwnRecording::read();
   OutputFile file(path);
   if (file.error() != 0) return file.error();
+  own.addFacts(processFacts(), 0, 0, 1);
   RunWriter writer(file.stream(), {hostName()}, {0});
   for (const std::string& name : own.catalog.regions()) {
     const RankRecord& rank = own.regions[name];

@@ -74,6 +74,7 @@ class Watcher {
       rank.number = message.value;
       rank.arenaAddress = message.arenaAddress;
     }
+    if (message.kind == Message::kFacts) rank.facts = OwnFacts(envelope.text);
     if (message.kind == Message::kFinalizing) rank.finalizing = true;
     if (message.kind == Message::kWritten) written_ = true;
     if (message.kind == Message::kExiting) {

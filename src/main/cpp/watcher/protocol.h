@@ -4,8 +4,10 @@
 
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <string>
 
 namespace rankgauge::watcher {
 
@@ -16,6 +18,7 @@ enum Argument { kFolder = 1, kJob, kWorldSize, kProgramName, kSeconds, kArgument
 struct Message {
   enum Kind : int32_t {
     kHello,       // With the descriptor of the arena; `value` is the rank.
+    kFacts,       // With the rank's facts as its text.
     kFinalizing,  // The rank waits for the others to gather the run.
     kWritten,     // The run is in its file, so the snapshots must go.
     kExiting,     // `value` is the exit code.
@@ -26,14 +29,15 @@ struct Message {
   uint64_t arenaAddress;
 };
 
-// A message, with room for a descriptor.
+// A message, with room for a descriptor and a text.
 class Envelope {
  public:
   Message message{};
+  std::string text;
 
   Envelope() {
-    header_.msg_iov = &data_;
-    header_.msg_iovlen = 1;
+    header_.msg_iov = parts_;
+    header_.msg_iovlen = 2;
     header_.msg_control = control_;
     header_.msg_controllen = sizeof control_;
   }
@@ -47,13 +51,18 @@ class Envelope {
     enclosed->cmsg_type = SCM_RIGHTS;
     enclosed->cmsg_len = CMSG_LEN(sizeof descriptor);
     memcpy(CMSG_DATA(enclosed), &descriptor, sizeof descriptor);
+    parts_[1] = {text.data(), std::min(text.size(), kLongestText)};
     if (descriptor < 0) header_.msg_controllen = 0;
     return sendmsg(socket, &header_, MSG_NOSIGNAL | MSG_DONTWAIT) > 0;
   }
 
   // False once the rank is gone. Leaves `descriptor` alone if none came.
   bool receive(int socket, int& descriptor) {
-    if (recvmsg(socket, &header_, 0) <= 0) return false;
+    text.resize(kLongestText);
+    parts_[1] = {text.data(), text.size()};
+    const ssize_t length = recvmsg(socket, &header_, 0);
+    if (length < static_cast<ssize_t>(sizeof message)) return false;
+    text.resize(length - sizeof message);
     if (const cmsghdr* enclosed = CMSG_FIRSTHDR(&header_)) {
       memcpy(&descriptor, CMSG_DATA(enclosed), sizeof descriptor);
     }
@@ -61,7 +70,10 @@ class Envelope {
   }
 
  private:
-  iovec data_{&message, sizeof message};
+  // Well within a socket's buffer.
+  static constexpr size_t kLongestText = 64 << 10;
+
+  iovec parts_[2]{{&message, sizeof message}, {}};
   alignas(cmsghdr) char control_[CMSG_SPACE(sizeof(int))]{};
   msghdr header_{};
 };

@@ -44,6 +44,7 @@ void SnapshotFile::write(const Job& job, const std::vector<Rank>& ranks) {
     if (rank.number < 0) continue;
     known.push_back(&rank);
     catalog.merge(rank.reading.recording.catalog.pack());
+    catalog.facts.add(rank.facts, rank.number);
   }
   if (known.empty()) return;
   if (path_.empty()) {
@@ -66,6 +67,7 @@ void SnapshotFile::write(const Job& job, const std::vector<Rank>& ranks) {
   for (const std::string& name : catalog.regions()) writeRegion(json, name, known);
   json.close('}');
   writeCalls(json, catalog);
+  catalog.facts.write(json);
   json.close('}');
   file.commit(true);
 }

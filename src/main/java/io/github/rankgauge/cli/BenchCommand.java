@@ -15,6 +15,7 @@ import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.mpi.internal.Agreement;
 import io.github.rankgauge.mpi.internal.Startup;
+import io.github.rankgauge.report.BenchPage;
 import io.github.rankgauge.report.BenchmarkReport;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,7 +34,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "bench",
     description =
-        "Measure what this machine can deliver, or time Rankgauge beside C: as text, json or csv.",
+        "Measure what this machine can deliver, or time Rankgauge beside C: as text, json, csv or html.",
     footer = {
       "%nExamples:",
       "  mpirun -np 2 rankgauge bench -o machine.json",
@@ -104,7 +105,8 @@ final class BenchCommand extends ParallelCommand {
   private @Nullable Integer threads;
 
   @Mixin
-  private Output output = new Output(Output.Format.TEXT, Output.Format.JSON, Output.Format.CSV);
+  private Output output =
+      new Output(Output.Format.TEXT, Output.Format.JSON, Output.Format.CSV, Output.Format.HTML);
 
   @Override
   public Integer call() throws ReflectiveOperationException {
@@ -248,6 +250,7 @@ final class BenchCommand extends ParallelCommand {
         out -> {
           switch (output.format()) {
             case JSON -> BenchmarkReport.writeJson(results, out);
+            case HTML -> BenchPage.write(results, out);
             case CSV -> BenchmarkReport.writeCsv(results, out);
             default -> BenchmarkReport.writeText(results, out);
           }

@@ -4,6 +4,7 @@ import io.github.rankgauge.metrics.internal.Scaling;
 import io.github.rankgauge.monitor.internal.RunFile;
 import io.github.rankgauge.report.Series;
 import io.github.rankgauge.report.SeriesData;
+import io.github.rankgauge.report.SeriesPage;
 import io.github.rankgauge.report.SeriesText;
 import java.io.IOException;
 import java.io.Writer;
@@ -24,7 +25,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "compare",
     description =
-        "Show how runs scale, and what changed between runs of equal size: as text, json or csv.",
+        "Show how runs scale, and what changed between runs of equal size: as text, json, csv or html.",
     sortOptions = false)
 final class CompareCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
@@ -45,7 +46,8 @@ final class CompareCommand implements Callable<Integer> {
   @Mixin private View view = new View();
 
   @Mixin
-  private Output output = new Output(Output.Format.TEXT, Output.Format.JSON, Output.Format.CSV);
+  private Output output =
+      new Output(Output.Format.TEXT, Output.Format.JSON, Output.Format.CSV, Output.Format.HTML);
 
   @Override
   public Integer call() throws IOException {
@@ -65,6 +67,7 @@ final class CompareCommand implements Callable<Integer> {
   private void write(Series series, String region, Writer out) throws IOException {
     switch (output.format()) {
       case JSON -> SeriesData.writeJson(series, region, out);
+      case HTML -> SeriesPage.write(series, region, out);
       case CSV -> {
         series.notes().forEach(note -> Main.tell(spec.commandLine().getErr(), note));
         SeriesData.writeCsv(series, region, out);

@@ -32,7 +32,9 @@ import picocli.CommandLine.TypeConversionException;
       PredictCommand.class,
       CollectivesCommand.class,
       TuneCommand.class,
-      ShellCommand.class
+      EnvCommand.class,
+      ShellCommand.class,
+      CompletionCommand.class
     },
     mixinStandardHelpOptions = true,
     versionProvider = Main.class,

@@ -3,9 +3,11 @@ package io.github.rankgauge.cli;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.monitor.internal.Run;
 import io.github.rankgauge.monitor.internal.RunFile;
+import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.report.CsvReport;
 import io.github.rankgauge.report.JsonReport;
 import io.github.rankgauge.report.Report;
+import io.github.rankgauge.report.RunPage;
 import io.github.rankgauge.report.TalpReport;
 import io.github.rankgauge.report.TextReport;
 import java.io.IOException;
@@ -26,7 +28,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "report",
-    description = "Show the efficiency of a recorded run, as text, json, csv or talp.",
+    description = "Show the efficiency of a recorded run, as text, json, csv, html or talp.",
     sortOptions = false)
 final class ReportCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
@@ -38,7 +40,12 @@ final class ReportCommand implements Callable<Integer> {
 
   @Mixin
   private Output output =
-      new Output(Output.Format.TEXT, Output.Format.JSON, Output.Format.CSV, Output.Format.TALP);
+      new Output(
+          Output.Format.TEXT,
+          Output.Format.JSON,
+          Output.Format.CSV,
+          Output.Format.HTML,
+          Output.Format.TALP);
 
   @Mixin private View view = new View();
 
@@ -83,7 +90,7 @@ final class ReportCommand implements Callable<Integer> {
           spec.commandLine().getErr(),
           "warning: the job did not end normally, which TALP's format cannot say");
     }
-    Report report = new Report(run, view.model(), region, machine());
+    Report report = new Report(run, view.model(), region, machine(), profileOf(run));
     if (output.format() == Output.Format.CSV) {
       report
           .doubtsAboutMachine()
@@ -98,6 +105,15 @@ final class ReportCommand implements Callable<Integer> {
     return violations.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
+  /** Only the formats that have findings need it. */
+  private Optional<Profile> profileOf(Run run) throws IOException {
+    output.protect(RunsProfile.beside(input));
+    boolean needed = output.format() != Output.Format.CSV && output.format() != Output.Format.TALP;
+    return needed && run.complete()
+        ? RunsProfile.read(input, run, spec.commandLine().getErr())
+        : Optional.empty();
+  }
+
   private Optional<MachineModel> machine() throws IOException {
     if (machineFile == null) {
       return Optional.empty();
@@ -109,6 +125,7 @@ final class ReportCommand implements Callable<Integer> {
   private void write(Report report, Writer out) throws IOException {
     switch (output.format()) {
       case JSON -> JsonReport.write(report, out);
+      case HTML -> RunPage.write(report, out);
       case TALP -> TalpReport.write(report, out);
       case CSV -> CsvReport.write(report, table == null ? CsvReport.Table.REGIONS : table, out);
       default -> out.write(TextReport.of(report));

@@ -1,16 +1,22 @@
 package io.github.rankgauge.cli;
 
 import io.github.rankgauge.internal.Causes;
+import io.github.rankgauge.machine.MachineModel;
+import io.github.rankgauge.metrics.Model;
+import io.github.rankgauge.monitor.internal.Run;
 import io.github.rankgauge.monitor.internal.RunFile;
 import io.github.rankgauge.natives.Boot;
 import io.github.rankgauge.natives.NativeLibraries;
 import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.report.ProfileText;
 import io.github.rankgauge.report.Report;
+import io.github.rankgauge.report.RunPage;
 import io.github.rankgauge.report.TextReport;
 import io.github.rankgauge.storage.UnreadableFileException;
+import io.github.rankgauge.storage.WholeFile;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,8 +45,14 @@ final class RunCommand implements Callable<Integer> {
       names = {"-o", "--output"},
       paramLabel = "DIR",
       description =
-          "The folder for run.json, which all nodes must see. Default: a new rankgauge-DATE-TIME here.")
+          "The folder for run.json and report.html, which all nodes must see. Default: a new rankgauge-DATE-TIME here.")
   private @Nullable Path output;
+
+  @Option(
+      names = "--machine",
+      paramLabel = "FILE",
+      description = "A model from rankgauge bench, to hold the run against.")
+  private @Nullable Path machineFile;
 
   @Mixin private ProbeOptions options = new ProbeOptions();
 
@@ -48,9 +60,11 @@ final class RunCommand implements Callable<Integer> {
   private List<String> command = new ArrayList<>();
 
   @Override
-  public Integer call() throws UnreadableFileException {
+  public Integer call() throws IOException {
     NativeLibraries.loadCore();
     PrintWriter err = spec.commandLine().getErr();
+    Optional<MachineModel> machine =
+        machineFile == null ? Optional.empty() : Optional.of(MachineModel.load(machineFile));
     try (RunFolder folder = RunFolder.prepare(output)) {
       Salvage salvage = new Salvage(folder.path());
       int exitCode = runMeasured(folder.path(), err);
@@ -65,13 +79,7 @@ final class RunCommand implements Callable<Integer> {
             "nothing was measured: the command never started MPI, or out of the probe's sight (static linking, its own LD_PRELOAD)");
       }
       if (folder.hasNewRun()) {
-        Optional<Profile> profile = RunsProfile.merge(folder.path(), err);
-        printReport(folder.path(), err);
-        profile.ifPresent(
-            merged -> {
-              err.print("\n" + new ProfileText(merged, 3).summary() + "\n");
-              Main.tell(err, "for the whole profile: rankgauge profile " + folder.path());
-            });
+        report(folder.path(), machine, err);
       }
       if (exitCode != 0 && options.replacesLibgomp()) {
         Main.tell(
@@ -109,12 +117,24 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private static void printReport(Path folder, PrintWriter err) {
+  private static void report(Path folder, Optional<MachineModel> machine, PrintWriter err) {
+    Optional<Profile> profile = RunsProfile.merge(folder, err);
+    Path page = folder.resolve("report.html");
     try {
-      err.print("\n" + TextReport.of(new Report(RunFile.read(folder))) + "\n");
+      Report report =
+          new Report(RunFile.read(folder), Model.HYBRID_V2, Run.GLOBAL, machine, profile);
+      profile.ifPresent(merged -> err.print("\n" + new ProfileText(merged, 3).summary()));
+      err.print("\n" + TextReport.of(report) + "\n");
       Main.tell(err, "saved " + RunFile.locate(folder));
+      profile.ifPresent(
+          merged -> Main.tell(err, "for the whole profile: rankgauge profile " + folder));
+      String verb = Files.exists(page) ? "replaced " : "saved ";
+      WholeFile.write(page, out -> RunPage.write(report, out));
+      Main.tell(err, verb + page);
     } catch (UnreadableFileException | OutOfMemoryError failure) {
       Main.tell(err, "no report: " + failure.getMessage());
+    } catch (IOException failure) {
+      Main.tell(err, "cannot write " + page + ": " + Causes.of(failure));
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.monitor.internal.Run;
+import io.github.rankgauge.monitor.internal.RunFile;
 import io.github.rankgauge.profile.Profile;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -8,11 +10,36 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Merges the ranks' trees that a job has left into its folder's profile. */
+/** The profile in a run's folder. */
 final class RunsProfile {
   private RunsProfile() {}
 
-  /** After a new run. An earlier run's profile gets a number, as that run has. */
+  /** Where the profile of a run's folder or file would be. */
+  static Path beside(Path run) {
+    Path file = RunFile.locate(run);
+    return file.resolveSibling(
+        String.valueOf(file.getFileName()).replaceFirst("^run((\\.[0-9]+)?\\.json)$", "profile$1"));
+  }
+
+  /** That of a run, if it has one. One that cannot be read is a warning. */
+  static Optional<Profile> read(Path input, Run run, PrintWriter err) {
+    Path file = beside(input);
+    if (file.equals(RunFile.locate(input)) || !Files.isRegularFile(file)) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(Profile.read(List.of(file), warning -> {}))
+          .filter(profile -> profile.ranks() == run.nodeOfRank().size());
+    } catch (IOException unreadable) {
+      Main.tell(err, "warning: the profile is left out: " + unreadable.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Merges the ranks' trees after a new run. An earlier run's profile gets a number, as that run
+   * has.
+   */
   static Optional<Profile> merge(Path folder, PrintWriter err) {
     Path stacks = folder.resolve("stacks.bin");
     Path file = folder.resolve("profile.json");

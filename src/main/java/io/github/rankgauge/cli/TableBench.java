@@ -2,6 +2,7 @@ package io.github.rankgauge.cli;
 
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.machine.Survey;
+import io.github.rankgauge.report.BenchPage;
 import io.github.rankgauge.report.MachineReport;
 import java.io.IOException;
 import java.io.Writer;
@@ -78,6 +79,7 @@ final class TableBench {
       throws IOException {
     switch (format) {
       case JSON -> model.writeJson(out);
+      case HTML -> BenchPage.write(model, out);
       case CSV -> MachineReport.writeCsv(model, out);
       default -> MachineReport.writeText(model, out);
     }

@@ -52,7 +52,9 @@ public final class KernelModule implements AutoCloseable {
   private static CUmod_st load(Device device, byte[] image, String name) {
     CUmod_st module = new CUmod_st();
     // With an array for the options, the preset would pass the address of the values' address.
-    try (IntPointer options = new IntPointer(cudart.CU_JIT_ERROR_LOG_BUFFER, cudart.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+    try (IntPointer options =
+            new IntPointer(
+                cudart.CU_JIT_ERROR_LOG_BUFFER, cudart.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
         BytePointer bytes = new BytePointer(image);
         BytePointer log = new BytePointer(new byte[LOG_BYTES]);
         PointerPointer<Pointer> values =

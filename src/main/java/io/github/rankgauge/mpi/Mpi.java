@@ -5,6 +5,7 @@ import io.github.rankgauge.internal.Settings;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.Failures;
+import io.github.rankgauge.mpi.internal.Printing;
 import io.github.rankgauge.mpi.internal.Session;
 import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.natives.Binding;
@@ -49,6 +50,9 @@ public final class Mpi implements AutoCloseable {
       try (Call call = session.enter()) {
         world = new Comm(Communicator.world(session));
         self = new Comm(Communicator.self(session));
+      }
+      if (owned) {
+        Printing.begin(world);
       }
       stopProfiling =
           owned && Settings.get("profile").equals(Optional.of("1")) ? startProfiling() : () -> {};

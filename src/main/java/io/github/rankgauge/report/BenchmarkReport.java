@@ -21,17 +21,7 @@ public final class BenchmarkReport {
         Units.format(
             COLUMNS, "", "median", "spread", "yardstick", "ratio", "95% interval", "heap"));
     for (Comparison result : results) {
-      out.write(
-          Units.format(
-              COLUMNS,
-              result.name()
-                  + (result.bytes() > 0 ? ", " + Units.bytes((double) result.bytes()) : ""),
-              Units.time(result.seconds() * 1e9),
-              Units.format("%.0f%%", 100 * result.spread()),
-              Units.time(result.yardstickSeconds() * 1e9),
-              Units.format("%.2f", result.ratio()),
-              Units.format("%.2f-%.2f", result.ratioLow(), result.ratioHigh()),
-              Units.bytes(result.allocatedBytes())));
+      out.write(Units.format(COLUMNS, cellsOf(result).toArray()));
     }
     for (String yardstick : results.stream().map(Comparison::yardstick).distinct().toList()) {
       out.write("Yardstick: " + yardstick + ". Heap: Java bytes allocated each time.\n");
@@ -49,5 +39,16 @@ public final class BenchmarkReport {
   /** A row per result. */
   public static void writeCsv(List<Comparison> results, Writer out) throws IOException {
     CsvReport.writeRows(results.stream().map(Columns::ofRecord).iterator(), out);
+  }
+
+  static List<String> cellsOf(Comparison result) {
+    return List.of(
+        result.name() + (result.bytes() > 0 ? ", " + Units.bytes((double) result.bytes()) : ""),
+        Units.seconds(result.seconds()),
+        Units.format("%.0f%%", 100 * result.spread()),
+        Units.seconds(result.yardstickSeconds()),
+        Units.format("%.2f", result.ratio()),
+        Units.format("%.2f-%.2f", result.ratioLow(), result.ratioHigh()),
+        Units.bytes(result.allocatedBytes()));
   }
 }

@@ -82,10 +82,7 @@ record Change(int from, int to, Report before, Report after) {
   }
 
   private static double lost(Report report, Loss.Cause cause) {
-    return report.metrics().losses().stream()
-        .filter(loss -> loss.cause() == cause)
-        .mapToDouble(loss -> loss.seconds() * Units.NANOS_PER_SECOND)
-        .sum();
+    return Evidence.lostTo(cause, report.metrics()) * Units.NANOS_PER_SECOND;
   }
 
   private static Totals totalsOf(Report report) {

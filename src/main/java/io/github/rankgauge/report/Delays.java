@@ -1,21 +1,26 @@
 package io.github.rankgauge.report;
 
+import io.github.rankgauge.environment.Problem;
 import io.github.rankgauge.monitor.internal.RankTable;
 import io.github.rankgauge.monitor.internal.RegionResult;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 
 /**
- * Time that counts as useful though the program did not run: the collector's pauses, and having no
- * CPU. Taking it out of each rank's work tells how much sooner the busiest rank would be done, and
- * how much of the imbalance remains. Times are nanoseconds per CPU.
+ * Time that counts as useful though the program did not run: the collector's pauses, and a slow or
+ * shared CPU. Taking it out of each rank's work tells how much sooner the busiest rank would be
+ * done, and how much of the imbalance remains. Times are nanoseconds per CPU.
  */
 final class Delays {
   /** From this share of a rank's useful time on, its CPU time is well under it. */
   private static final double DESCHEDULED_SHARE = 0.2;
 
+  private static final double SLOW_CLOCK = 0.85;
+
+  private final double fastestClock;
   private final RegionResult region;
   private final RankTable ranks;
   private double[] work;
@@ -32,18 +37,31 @@ final class Delays {
    */
   record Delay(int rank, double own, double gain, double imbalance) {}
 
-  Delays(RegionResult region) {
-    this.region = region;
+  Delays(Report report) {
+    region = report.result();
     ranks = region.ranks();
     work = Extremes.workPerCpu(region);
     double[] pauses = Arrays.stream(ranks.column("gcTime")).asDoubleStream().toArray();
     collector = remove(pauses, pauses);
+    fastestClock = rows().mapToDouble(this::clockAt).max().orElse(0);
     // Ranks that all sleep through their work are uneven, and none of them is at a disadvantage.
-    double usual = rows().mapToDouble(this::descheduledShare).min().orElse(0);
+    // Ranks that are bound to one core are, even if all fare alike.
+    boolean bound = report.run().environment().problem(Problem.SHARED_CPU).isPresent();
+    double usual = bound ? 0 : rows().mapToDouble(this::descheduledShare).min().orElse(0);
     descheduling =
         remove(
-            rows().mapToDouble(row -> beyond(usual, row)).toArray(),
+            rows()
+                .mapToDouble(
+                    row ->
+                        beyond(usual, row) + (1 - clockShareAt(row).orElse(1)) * runningTime(row))
+                .toArray(),
             rows().mapToDouble(row -> perCpu("descheduledTime", row)).toArray());
+  }
+
+  /** A rank's clock over the fastest rank's, if that is its trouble. */
+  OptionalDouble clockShareOf(int rank) {
+    int row = rows().filter(any -> ranks.rankAt(any) == rank).findAny().orElseThrow();
+    return descheduledShare(row) >= DESCHEDULED_SHARE ? OptionalDouble.empty() : clockShareAt(row);
   }
 
   Optional<Delay> collector() {
@@ -86,6 +104,25 @@ final class Delays {
 
   private Optional<Integer> busiestRow() {
     return rows().boxed().max(Comparator.comparingDouble(row -> work[row]));
+  }
+
+  /** Present if it is clearly lower. It needs hardware counters. */
+  private OptionalDouble clockShareAt(int row) {
+    double share = clockAt(row) / fastestClock;
+    return share > 0 && share < SLOW_CLOCK ? OptionalDouble.of(share) : OptionalDouble.empty();
+  }
+
+  /** 0 for a rank that has run too briefly to tell. */
+  private double clockAt(int row) {
+    return matters(runningTime(row)) ? perCpu("cycles", row) / runningTime(row) : 0;
+  }
+
+  private double runningTime(int row) {
+    return Math.max(
+        0,
+        perCpu("usefulTime", row)
+            - perCpu("descheduledTime", row)
+            - (double) ranks.column("gcTime")[row]);
   }
 
   private double beyond(double usualShare, int row) {

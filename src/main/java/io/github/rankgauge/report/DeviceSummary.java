@@ -1,5 +1,6 @@
 package io.github.rankgauge.report;
 
+import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.monitor.internal.DeviceUse;
 import io.github.rankgauge.monitor.internal.RegionResult;
 import io.github.rankgauge.monitor.internal.Run;
@@ -19,6 +20,10 @@ record DeviceSummary(
     long gpuCommunicationTime,
     long gpuInactiveTime) {
   private record Place(int node, UUID uuid) {}
+
+  String users() {
+    return numRanks == 1 ? "rank " + firstRank : Units.count(numRanks, "rank");
+  }
 
   /** In the order of their first ranks. */
   static List<DeviceSummary> of(Run run, RegionResult region) {

@@ -1,92 +1,87 @@
 package io.github.rankgauge.report;
 
+import static io.github.rankgauge.report.Evidence.joined;
+
+import io.github.rankgauge.environment.Problem;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Loss;
+import io.github.rankgauge.metrics.Metrics;
+import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.monitor.internal.CallGroup;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.OptionalDouble;
 
-/** Turns the losses of a report's region into findings. */
+/** Turns the losses of a report's region into findings; docs/diagnosis.md has the rules. */
 final class Diagnosis {
   private static final String COSTS = " costs ";
 
   private final Report report;
   private final Delays delays;
+  private final Evidence evidence;
   private final List<Finding> findings = new ArrayList<>();
+
+  /** A finding's words, before it is known what it costs. */
+  private record Cause(String id, String subject, String effect, String evidence, String nextStep) {
+    /** Where the set-up is at fault, that is what to fix. */
+    Cause blaming(Optional<Problem> fault) {
+      return fault
+          .map(
+              problem ->
+                  new Cause(
+                      id,
+                      subject,
+                      effect,
+                      joined(evidence, Printable.of(problem.symptom())),
+                      problem.remedy()))
+          .orElse(this);
+    }
+  }
 
   Diagnosis(Report report) {
     this.report = report;
-    delays = new Delays(report.result());
-    delays.collector().ifPresent(this::addCollector);
-    delays.descheduling().ifPresent(this::addDescheduling);
-    report.metrics().losses().forEach(this::add);
+    delays = new Delays(report);
+    evidence = new Evidence(report);
+    delays.collector().ifPresent(delay -> add(collector(delay), delay.gain()));
+    double unexplained = addTraffic();
+    // A rank that shares its core answers a message only in its next time slice.
+    boolean waitsForCore =
+        delays.descheduling().isPresent() && evidence.problem(Problem.SHARED_CPU).isPresent();
+    delays
+        .descheduling()
+        .ifPresent(delay -> add(slowCore(delay), delay.gain() + (waitsForCore ? unexplained : 0)));
+    add(communication(), waitsForCore ? 0 : unexplained);
+    addUnevenWork();
+    addOfThreadsAndGpus();
     findings.sort(Comparator.comparingDouble(Finding::seconds).reversed());
   }
 
-  /** The losses that matter, the largest first. */
+  /** The losses that are worth fixing, the largest first. */
   List<Finding> findings() {
     return findings;
   }
 
-  /** What costs most, and what the factors cannot show. */
-  String verdict() {
+  /** What to say when there is no finding. */
+  String allClear() {
     if (report.metrics().parallelEfficiency().isEmpty()) {
       return "No time was measured, so there is nothing to judge.";
-    } else if (findings.isEmpty()) {
-      return report.result().totals().numUnseenTeams() > 0
-          ? "MPI loses almost no time: nothing there costs as much as 2% of it."
-          : "Almost no time is lost: nothing costs as much as 2% of it.";
     }
-    return findings.get(0).message().replaceFirst(COSTS, " costs most, ")
-        + findings.stream()
-            .skip(1)
-            .filter(Finding::hidesInUsefulTime)
-            .map(finding -> " " + finding.message())
-            .collect(Collectors.joining());
+    return Units.format(
+        "There is nothing to fix%s: no loss is as much as %.0f%% of the %s.",
+        report.result().totals().numUnseenTeams() > 0 ? " in MPI" : "",
+        100 * Finding.WORTH_FIXING,
+        whole());
   }
 
-  private void addCollector(Delays.Delay delay) {
-    String effect = "rank %s pauses for %s".formatted(delay.rank(), Units.time(delay.own()));
-    add(Finding.COLLECTOR, delay.gain(), "Garbage collection", effect + waitingFor(delay));
-  }
-
-  private void addDescheduling(Delays.Delay delay) {
-    String effect =
-        "rank %s was descheduled for %s of its useful time%s. It shares a core, sleeps, or waits for I/O"
-            .formatted(delay.rank(), Units.time(delay.own()), waitingFor(delay));
-    add(Finding.DESCHEDULING, delay.gain(), "Having no CPU", effect);
-  }
-
-  private String waitingFor(Delays.Delay delay) {
-    return shareOf(delay.imbalance()) >= Finding.NEGLIGIBLE_SHARE / 2
-        ? ", and the other ranks wait for it"
-        : "";
-  }
-
-  private void add(Loss loss) {
-    String id = Finding.idOf(loss.cause());
-    double nanos = loss.seconds() * Units.NANOS_PER_SECOND;
-    String subject = subjectOf(loss.cause());
-    switch (loss.cause()) {
-      case UNEVEN_WORK -> {
-        double explained =
-            delays.collector().map(Delays.Delay::imbalance).orElse(0.0)
-                + delays.descheduling().map(Delays.Delay::imbalance).orElse(0.0);
-        String rank = delays.busiestRank().map(number -> "rank " + number).orElse("the busiest");
-        add(id, nanos - Math.max(explained, 0), subject, "the other ranks wait for " + rank);
-      }
-      case COMMUNICATION ->
-          add(id, nanos, subject, "even the busiest rank spends that long in MPI" + costliest());
-      case UNEVEN_THREADS -> add(id, nanos, subject, "they wait for each other");
-      case THREAD_SCHEDULING ->
-          add(id, nanos, subject, "every thread of a parallel section waits that long");
-      case SERIAL_SECTION -> add(id, nanos, subject, "workers idle while one thread computes");
-      case GPU_RUNTIME -> add(id, nanos, subject, "the host spends that long in CUDA calls");
-    }
+  /** A finding's message, which for the first says that it is the first. */
+  String headline(int index) {
+    String message = findings.get(index).message();
+    return index == 0 ? message.replaceFirst(COSTS, " costs most, ") : message;
   }
 
   static String subjectOf(Loss.Cause cause) {
@@ -100,19 +95,215 @@ final class Diagnosis {
     };
   }
 
-  private void add(String id, double nanos, String subject, String effect) {
-    if (shareOf(nanos) >= Finding.NEGLIGIBLE_SHARE) {
+  private Cause collector(Delays.Delay delay) {
+    return new Cause(
+        Finding.COLLECTOR,
+        "Garbage collection",
+        "rank %s pauses for %s%s"
+            .formatted(delay.rank(), Units.time(delay.own()), waitingFor(delay)),
+        evidence.collector(delay.rank()),
+        "Allocate less in the hot loop, and keep large arrays in Memory.host() buffers.");
+  }
+
+  private Cause slowCore(Delays.Delay delay) {
+    OptionalDouble clock = delays.clockShareOf(delay.rank());
+    String effect =
+        clock.isPresent()
+            ? Units.format(
+                "rank %d runs at %.0f%% of the fastest rank's clock%s",
+                delay.rank(), 100 * clock.getAsDouble(), waitingFor(delay))
+            : "rank %s was descheduled for %s of its useful time%s. It shares a core, sleeps, or waits for I/O"
+                .formatted(delay.rank(), Units.time(delay.own()), waitingFor(delay));
+    return new Cause(
+            Finding.SLOW_CORE,
+            clock.isPresent() ? "A slow core" : "Having no CPU",
+            effect,
+            evidence.cpus(delay.rank()),
+            clock.isPresent()
+                ? "Check that node's frequency governor and cooling, or leave it out."
+                : "Find what else runs on that CPU, and give the rank one of its own.")
+        .blaming(
+            evidence.problem(Problem.SHARED_CPU, Problem.TEAM_ONE_CORE, Problem.OVERSUBSCRIBED));
+  }
+
+  /** Adds what messages explain of the communication loss, and returns the rest. */
+  private double addTraffic() {
+    double loss = nanosLostTo(Loss.Cause.COMMUNICATION);
+    Traffic traffic = new Traffic(report);
+    double ranks = (double) Math.max(1, report.result().totals().numMpiRanks());
+    // Large messages come first: what the other ranks wait in small calls is mostly imbalance.
+    double large = Math.min(loss, traffic.large.explained / ranks);
+    double small = Math.min(loss - large, traffic.small.explained / ranks);
+    double[] parts = {small, large, loss - small - large};
+    // A part that is too small to be a finding goes to the largest, so that the loss stays whole.
+    int largest = parts[0] > Math.max(parts[1], parts[2]) ? 0 : parts[1] > parts[2] ? 1 : 2;
+    for (int part = 0; part < parts.length; part++) {
+      if (part != largest && !isWorthFixing(parts[part])) {
+        parts[largest] += parts[part];
+        parts[part] = 0;
+      }
+    }
+    Optional<Problem> tcp = evidence.problem(Problem.TCP_WITHIN_NODE);
+    String where = evidence.region(Loss.Cause.COMMUNICATION);
+    add(
+        new Cause(
+                "small-messages",
+                "The number of small messages",
+                "each pays the latency",
+                joined(evidence.calls(traffic, traffic.small), where),
+                "Send fewer, larger messages: pack values together, and reduce several in one call.")
+            .blaming(tcp),
+        parts[0]);
+    add(
+        new Cause(
+                "bandwidth",
+                "Moving large messages",
+                "their bytes take that long",
+                joined(evidence.calls(traffic, traffic.large), where),
+                "Send only what has changed, or compute while startSend and startReceive (MPI_Isend, MPI_Irecv) run.")
+            .blaming(tcp),
+        parts[1]);
+    return parts[2];
+  }
+
+  private Cause communication() {
+    return causeOf(
+            Loss.Cause.COMMUNICATION,
+            "even the busiest rank spends that long in MPI" + costliest(),
+            report.run().calls().isEmpty()
+                ? ""
+                : "The messages' sizes do not explain that, so the ranks take turns to wait.",
+            "Balance each step between two such calls, or let ranks run ahead with non-blocking ones.")
+        .blaming(evidence.problem(Problem.SHARED_CPU, Problem.OVERSUBSCRIBED));
+  }
+
+  private void addUnevenWork() {
+    double explained =
+        delays.collector().map(Delays.Delay::imbalance).orElse(0.0)
+            + delays.descheduling().map(Delays.Delay::imbalance).orElse(0.0);
+    double loss = nanosLostTo(Loss.Cause.UNEVEN_WORK) - Math.max(explained, 0);
+    String busiest = delays.busiestRank().map(number -> "rank " + number).orElse("the busiest");
+    Metrics alone = delays.busiestRank().flatMap(evidence::regionOfOnly).orElse(null);
+    if (alone != null) {
+      double ranks = (double) report.result().totals().numMpiRanks();
+      double serial =
+          Math.min(
+              loss,
+              alone.totals().usefulTime()
+                  / (double) Math.max(1, alone.totals().numCpus())
+                  * (ranks - 1)
+                  / ranks);
+      if (isWorthFixing(serial)) {
+        add(
+            new Cause(
+                Finding.idOf(Loss.Cause.SERIAL_SECTION),
+                "Code on one rank",
+                "the other ranks wait for " + busiest,
+                "Only that rank runs the region " + Evidence.named(alone) + ".",
+                "Spread that region over all ranks."),
+            serial);
+        loss -= serial;
+      }
+    }
+    String step =
+        report.profile().isPresent()
+            ? "Give " + busiest + " less of that work."
+            : "Give "
+                + busiest
+                + " less work; 'rankgauge run --profile' shows which functions differ.";
+    add(
+        causeOf(
+            Loss.Cause.UNEVEN_WORK,
+            "the other ranks wait for " + busiest,
+            joined(evidence.work(), evidence.profile()),
+            step),
+        loss);
+  }
+
+  private void addOfThreadsAndGpus() {
+    Totals totals = report.result().totals();
+    Optional<Problem> crowded = evidence.problem(Problem.TEAM_ONE_CORE, Problem.OVERSUBSCRIBED);
+    Metrics metrics = report.metrics();
+    String sections =
+        "A rank runs "
+            + Units.count(
+                totals.numOmpParallels() / Math.max(1, totals.numMpiRanks()), "parallel section")
+            + ".";
+    add(
+        causeOf(
+                Loss.Cause.UNEVEN_THREADS,
+                "they wait for each other",
+                "Their load balance is "
+                    + Units.efficiency(metrics.get(Factor.OMP_LOAD_BALANCE))
+                    + ".",
+                "Hand the work out in smaller pieces, as schedule(dynamic) does.")
+            .blaming(crowded),
+        nanosLostTo(Loss.Cause.UNEVEN_THREADS));
+    add(
+        causeOf(
+                Loss.Cause.THREAD_SCHEDULING,
+                "every thread of a parallel section waits that long",
+                sections,
+                "Merge small parallel sections into fewer.")
+            .blaming(crowded),
+        nanosLostTo(Loss.Cause.THREAD_SCHEDULING));
+    add(
+        causeOf(
+            Loss.Cause.SERIAL_SECTION,
+            "workers idle while one thread computes",
+            "The coverage of parallel sections is "
+                + Units.efficiency(metrics.get(Factor.OMP_COVERAGE_EFFICIENCY))
+                + ".",
+            "Run that code on the whole team, or use more ranks with fewer threads."),
+        nanosLostTo(Loss.Cause.SERIAL_SECTION));
+    // A host that waits for a busy GPU loses nothing that could be won back.
+    double idleShare = 1 - metrics.get(Factor.GPU_PARALLEL_EFFICIENCY).orElse(0);
+    add(
+        causeOf(
+            Loss.Cause.GPU_RUNTIME,
+            "the host spends that long in CUDA calls, and the GPU idles as long",
+            evidence.devices(),
+            "Keep data on the device, queue more work before waiting, and copy from pinned memory."),
+        Math.min(nanosLostTo(Loss.Cause.GPU_RUNTIME), idleShare * (double) totals.elapsedTime()));
+  }
+
+  private Cause causeOf(Loss.Cause cause, String effect, String proof, String nextStep) {
+    return new Cause(
+        Finding.idOf(cause),
+        subjectOf(cause),
+        effect,
+        joined(proof, evidence.region(cause)),
+        nextStep);
+  }
+
+  private void add(Cause cause, double nanos) {
+    if (isWorthFixing(nanos)) {
       String message =
           Units.format(
               "%s%s%s (%.0f%% of the %s): %s.",
-              subject,
-              COSTS,
-              Units.time(nanos),
-              100 * shareOf(nanos),
-              report.isWholeRun() ? "run" : "region",
-              effect);
-      findings.add(new Finding(id, nanos / Units.NANOS_PER_SECOND, message));
+              cause.subject, COSTS, Units.time(nanos), 100 * shareOf(nanos), whole(), cause.effect);
+      findings.add(
+          new Finding(
+              cause.id, nanos / Units.NANOS_PER_SECOND, message, cause.evidence, cause.nextStep));
     }
+  }
+
+  private String waitingFor(Delays.Delay delay) {
+    return shareOf(delay.imbalance()) >= Finding.NEGLIGIBLE_SHARE / 2
+        ? ", and the other ranks wait for it"
+        : "";
+  }
+
+  private String whole() {
+    return report.isWholeRun() ? "run" : "region";
+  }
+
+  private double nanosLostTo(Loss.Cause cause) {
+    return Evidence.lostTo(cause, report.metrics()) * Units.NANOS_PER_SECOND;
+  }
+
+  private boolean isWorthFixing(double nanos) {
+    return shareOf(nanos) >= Finding.WORTH_FIXING;
   }
 
   private double shareOf(double nanos) {

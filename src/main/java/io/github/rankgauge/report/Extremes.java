@@ -1,8 +1,10 @@
 package io.github.rankgauge.report;
 
+import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.monitor.internal.CallGroup;
 import io.github.rankgauge.monitor.internal.RankTable;
 import io.github.rankgauge.monitor.internal.RegionResult;
+import io.github.rankgauge.monitor.internal.Run;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +56,15 @@ final class Extremes {
   static List<CallGroup> within(Report report, List<CallGroup> groups) {
     return groups.stream()
         .filter(group -> report.isWholeRun() || group.region().equals(report.region()))
+        .toList();
+  }
+
+  /** For the whole run its other regions, by falling time; for a region none. */
+  static List<Metrics> longestRegions(Report report) {
+    return report.run().regions().keySet().stream()
+        .filter(name -> report.isWholeRun() && !name.equals(Run.GLOBAL))
+        .map(report::metricsOf)
+        .sorted(Comparator.comparingLong(region -> -region.totals().elapsedTime()))
         .toList();
   }
 }

@@ -6,8 +6,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Writes a page that needs no network, from parts in which all text is escaped. */
 final class Html {
@@ -51,13 +53,58 @@ final class Html {
     body.append(markup).append('\n');
   }
 
-  /** A heading that begins with {@code #} is of a column of figures, and loses that mark. */
+  /** A paragraph in small, faint letters. */
+  void addNote(String text) {
+    addMarkup("<p class=\"faint\">" + escaped(text) + "</p>");
+  }
+
+  /** A heading and markup, unless that is empty. */
+  void addSection(String heading, String markup) {
+    if (!markup.isEmpty()) {
+      add("h2", heading);
+      addMarkup(markup);
+    }
+  }
+
+  /** A box in a style of page.css. Any of its texts may be empty. */
+  void addCard(String style, String tag, String headline, String... paragraphs) {
+    addMarkup("<div class=\"card " + style + "\">");
+    if (!tag.isEmpty()) {
+      add("code", tag);
+    }
+    if (!headline.isEmpty()) {
+      add("h3", headline);
+    }
+    Arrays.stream(paragraphs).filter(text -> !text.isEmpty()).forEach(text -> add("p", text));
+    addMarkup("</div>");
+  }
+
+  /**
+   * A heading that begins with {@code #} is of a column of figures, and one with {@code =} of one
+   * that is not wrapped; it loses that mark. A column with no text is left out.
+   */
   void addTable(List<String> headings, List<List<String>> rows) {
-    body.append("<table>");
+    int[] columns =
+        IntStream.range(0, headings.size())
+            .filter(column -> rows.stream().anyMatch(row -> !row.get(column).isEmpty()))
+            .toArray();
+    body.append("<table><thead>");
     addRow(
-        "th", headings, headings.stream().map(heading -> heading.replaceFirst("^#", "")).toList());
-    rows.forEach(row -> addRow("td", headings, row));
+        "th",
+        headings,
+        columns,
+        headings.stream().map(heading -> heading.replaceFirst("^[#=]", "")).toList());
+    body.append("</thead>");
+    rows.forEach(row -> addRow("td", headings, columns, row));
     body.append("</table>\n");
+  }
+
+  /** A label of a tree in text, with lines in place of its ASCII. */
+  static String withBranches(String label) {
+    return label
+        .replace("|-", "\u251c\u2500")
+        .replace("`-", "\u2514\u2500")
+        .replace("   ", "\u2003\u2003");
   }
 
   void writeTo(Writer out) throws IOException {
@@ -78,12 +125,16 @@ final class Html {
     out.append(body).write("</body></html>\n");
   }
 
-  private void addRow(String tag, List<String> headings, List<String> cells) {
+  private void addRow(String tag, List<String> headings, int[] columns, List<String> cells) {
     body.append("<tr>");
-    for (int i = 0; i < cells.size(); i++) {
+    for (int i : columns) {
+      String heading = headings.get(i);
       body.append('<')
           .append(tag)
-          .append(headings.get(i).startsWith("#") ? " class=\"figure\">" : ">");
+          .append(
+              heading.startsWith("#")
+                  ? " class=\"figure\">"
+                  : heading.startsWith("=") ? " class=\"whole\">" : ">");
       body.append(escaped(cells.get(i))).append("</").append(tag).append('>');
     }
     body.append("</tr>\n");

@@ -1,6 +1,7 @@
 package io.github.rankgauge.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.github.rankgauge.environment.EnvironmentJson;
 import io.github.rankgauge.monitor.internal.CallGroup;
 import io.github.rankgauge.monitor.internal.DeviceUse;
 import io.github.rankgauge.monitor.internal.Ending;
@@ -38,6 +39,7 @@ public final class JsonReport {
       document.transfers();
       document.regions();
       document.calls();
+      document.environment();
     }
     out.write('\n');
   }
@@ -163,6 +165,14 @@ public final class JsonReport {
       json.writeEndObject();
     }
     json.writeEndObject();
+  }
+
+  private void environment() throws IOException {
+    if (run.environment().isKnown()) {
+      json.writeObjectFieldStart("environment");
+      EnvironmentJson.writeMembers(run.environment(), json);
+      json.writeEndObject();
+    }
   }
 
   private void column(String key, long[] values) throws IOException {

@@ -32,7 +32,6 @@ public final class ProfilePage {
   }
 
   static void addTo(Html page, Profile profile) throws IOException {
-    page.add("p", profile.toString().lines().findFirst().orElse(""));
     List<List<String>> losses =
         profile.imbalances().stream().limit(LOSSES).map(uneven -> rowOf(profile, uneven)).toList();
     if (!losses.isEmpty()) {
@@ -41,6 +40,7 @@ public final class ProfilePage {
           List.of("Function", "#Saving", "#Mean", "#Most", "#On rank", "Called from"), losses);
     }
     page.add("h2", "Flame graph");
+    page.add("p", profile.toString().lines().findFirst().orElse(""));
     int[] nodes = heaviest(profile);
     if (nodes.length < profile.size()) {
       page.add(

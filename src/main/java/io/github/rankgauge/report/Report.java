@@ -5,6 +5,7 @@ import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.monitor.internal.RegionResult;
 import io.github.rankgauge.monitor.internal.Run;
+import io.github.rankgauge.profile.Profile;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,10 +14,16 @@ import java.util.Optional;
  *
  * @param region the region that the findings and the text are about
  * @param machine what the run is held against
+ * @param profile that of the whole run
  */
-public record Report(Run run, Model model, String region, Optional<MachineModel> machine) {
+public record Report(
+    Run run,
+    Model model,
+    String region,
+    Optional<MachineModel> machine,
+    Optional<Profile> profile) {
   Report(Run run, Model model, String region) {
-    this(run, model, region, Optional.empty());
+    this(run, model, region, Optional.empty(), Optional.empty());
   }
 
   /** The whole run in the default model. */

@@ -85,7 +85,7 @@ public final class Series {
                       : ""));
     }
     for (Entry entry : entries) {
-      for (Warning warning : Warning.about(new Report(entry.run()))) {
+      for (Warning warning : Warning.aboutFigures(new Report(entry.run()))) {
         notes.add(Printable.of(entry.file()) + ": " + warning.message());
       }
     }
@@ -107,6 +107,10 @@ public final class Series {
 
   String scalingName() {
     return scaling.name().toLowerCase(Locale.ROOT);
+  }
+
+  boolean isWeak() {
+    return scaling == Scaling.WEAK;
   }
 
   boolean scalingIsAssumed() {

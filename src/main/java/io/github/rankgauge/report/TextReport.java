@@ -8,7 +8,6 @@ import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.metrics.internal.FactorTree;
 import io.github.rankgauge.monitor.internal.CallGroup;
 import io.github.rankgauge.monitor.internal.Ending;
-import io.github.rankgauge.monitor.internal.Run;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +20,7 @@ public final class TextReport {
   private static final int ROWS = 5;
   private static final int ROWS_BESIDE_LARGE_TREE = 3;
   private static final int LARGE_TREE = 6;
+  private static final int FINDINGS = 3;
   private static final int MOST_GPUS = 4;
 
   private final Report report;
@@ -39,7 +39,11 @@ public final class TextReport {
   /** The whole text. */
   public static String of(Report report) {
     TextReport page = new TextReport(report);
-    page.heading();
+    page.text.append(
+        Texts.wrapped(
+            name(report.run().program())
+                + (report.isWholeRun() ? ": " : ", ")
+                + headingOf(report)));
     page.factors();
     page.hidden();
     page.functions();
@@ -53,7 +57,9 @@ public final class TextReport {
     return page.text.toString();
   }
 
-  private void heading() {
+  /** The region, its time and its resources. */
+  static String headingOf(Report report) {
+    Totals totals = report.result().totals();
     int world = report.run().nodeOfRank().size();
     StringJoiner resources = new StringJoiner(", ");
     resources.add(
@@ -66,15 +72,12 @@ public final class TextReport {
       resources.add(Units.count(totals.numGpus(), "GPU"));
     }
     resources.add(Units.count(totals.numNodes(), "node"));
-    text.append(
-        Texts.wrapped(
-            "%s%s: %s on %s%s"
-                .formatted(
-                    name(report.run().program()),
-                    report.isWholeRun() ? "" : ", region " + name(report.region()),
-                    Units.time((double) totals.elapsedTime()),
-                    resources,
-                    report.model() == Model.HYBRID_V2 ? "" : " (model " + report.model() + ")")));
+    return "%s%s on %s%s"
+        .formatted(
+            report.isWholeRun() ? "" : "region " + name(report.region()) + ": ",
+            Units.time((double) totals.elapsedTime()),
+            resources,
+            report.model() == Model.HYBRID_V2 ? "" : " (model " + report.model() + ")");
   }
 
   private void factors() {
@@ -196,7 +199,7 @@ public final class TextReport {
       line(
           columns,
           gpu.uuid().substring(0, 8) + " on " + Texts.shortened(gpu.host(), 20),
-          gpu.numRanks() == 1 ? "rank " + gpu.firstRank() : Units.count(gpu.numRanks(), "rank"),
+          gpu.users(),
           Units.time((double) gpu.gpuUsefulTime()),
           Units.time((double) gpu.gpuCommunicationTime()),
           Units.time((double) gpu.gpuInactiveTime()));
@@ -204,12 +207,7 @@ public final class TextReport {
   }
 
   private void regions() {
-    List<Metrics> regions =
-        report.run().regions().keySet().stream()
-            .filter(name -> report.isWholeRun() && !name.equals(Run.GLOBAL))
-            .map(report::metricsOf)
-            .sorted(Comparator.comparingLong(region -> -region.totals().elapsedTime()))
-            .toList();
+    List<Metrics> regions = Extremes.longestRegions(report);
     if (regions.isEmpty()) {
       return;
     }
@@ -238,7 +236,18 @@ public final class TextReport {
     for (Warning warning : Warning.about(report)) {
       text.append(Texts.wrapped("Warning: " + warning.message()));
     }
-    text.append(Texts.wrapped(new Diagnosis(report).verdict()));
+    Diagnosis diagnosis = new Diagnosis(report);
+    List<Finding> findings = diagnosis.findings();
+    if (findings.isEmpty()) {
+      text.append(Texts.wrapped(diagnosis.allClear()));
+    }
+    for (int i = 0; i < Math.min(FINDINGS, findings.size()); i++) {
+      Finding finding = findings.get(i);
+      text.append(Texts.wrapped(diagnosis.headline(i)));
+      // One screen has room for the evidence of one.
+      text.append(Texts.indented(i == 0 ? finding.evidence() : ""));
+      text.append(Texts.indented("Next (" + finding.id() + "): " + finding.nextStep()));
+    }
   }
 
   private void line(String pattern, Object... arguments) {

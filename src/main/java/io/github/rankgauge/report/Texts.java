@@ -9,8 +9,9 @@ public final class Texts {
   static final int WIDTH = 80;
   static final int NAME_WIDTH = 26;
 
-  private static final Pattern FULL_LINE =
-      Pattern.compile("(.{1," + WIDTH + "})(?: (?![0-9]+\\.$)|$)");
+  private static final String INDENT = "  ";
+  private static final Pattern FULL_LINE = lineOf(WIDTH);
+  private static final Pattern INDENTED_LINE = lineOf(WIDTH - INDENT.length());
 
   private Texts() {}
 
@@ -34,5 +35,14 @@ public final class Texts {
   /** A paragraph as lines, each with its line break. */
   static String wrapped(String paragraph) {
     return FULL_LINE.matcher(paragraph).replaceAll("$1\n");
+  }
+
+  /** As {@link #wrapped}, with a margin. */
+  static String indented(String paragraph) {
+    return INDENTED_LINE.matcher(paragraph).replaceAll(INDENT + "$1\n");
+  }
+
+  private static Pattern lineOf(int width) {
+    return Pattern.compile("(.{1," + width + "})(?: (?![0-9]+\\.$)|$)");
   }
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
@@ -45,12 +46,18 @@ final class Transfers {
 
   /** By falling time; none if the model has no ping-pong. */
   static List<Split> of(Report report, MachineModel machine) {
+    return linkOf(report, machine)
+        .map(link -> new Transfers(report, machine, link).splits)
+        .orElse(List.of());
+  }
+
+  /** The ping-pong that fits the run best. */
+  static Optional<Table> linkOf(Report report, MachineModel machine) {
     boolean spread = report.result().totals().numNodes() > 1;
     return Stream.of(spread ? "pingpong.remote" : "pingpong", "pingpong", "pingpong.remote")
         .filter(machine::has)
         .findFirst()
-        .map(link -> new Transfers(report, machine, machine.table(link)).splits)
-        .orElse(List.of());
+        .map(machine::table);
   }
 
   private void add(String function, double time) {

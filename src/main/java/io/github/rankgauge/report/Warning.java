@@ -1,5 +1,6 @@
 package io.github.rankgauge.report;
 
+import io.github.rankgauge.environment.Problem;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Totals;
@@ -8,9 +9,19 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** A reason to read the figures with care. */
+/** A reason to read the figures with care, or a fault of the job's set-up. */
 record Warning(String id, String message) {
   static List<Warning> about(Report report) {
+    List<Warning> warnings = aboutFigures(report);
+    for (Problem problem : report.run().environment().problems()) {
+      // Both may find a node oversubscribed, and the environment knows the ranks.
+      warnings.removeIf(warning -> warning.id().equals(problem.id()));
+      warnings.add(new Warning(problem.id(), problem.message()));
+    }
+    return warnings;
+  }
+
+  static List<Warning> aboutFigures(Report report) {
     Totals totals = report.result().totals();
     List<Warning> warnings = new ArrayList<>();
     report
@@ -92,7 +103,7 @@ record Warning(String id, String message) {
               "Other threads spent %s in MPI. The factors follow only the thread that started it, and its parallel sections."
                   .formatted(Units.time(elsewhere))));
     }
-    Delays delays = new Delays(report.result());
+    Delays delays = new Delays(report);
     delays
         .mostDescheduledRow()
         .filter(row -> delays.descheduling().isEmpty())

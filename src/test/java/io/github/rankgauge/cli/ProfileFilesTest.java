@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.rankgauge.profile.Profile;
+import io.github.rankgauge.testing.Browser;
 import io.github.rankgauge.testing.Job;
-import io.github.rankgauge.testing.Site;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -163,7 +163,6 @@ class ProfileFilesTest {
         .succeeded();
     String steps =
         """
-        <script>
         const boxes = () => [...document.querySelectorAll("#flame div")];
         const state = [boxes().length, document.images.length, boxes().some(box => box.textContent.includes("<img"))];
         boxes().find(box => box.textContent === "solve").click();
@@ -172,23 +171,10 @@ class ProfileFilesTest {
         search.value = "DOT";
         search.dispatchEvent(new Event("input"));
         state.push(document.querySelector(".found").textContent, document.getElementById("flame-found").textContent);
-        document.title = state.join("; ");
-        </script>
+        return state.join("; ");
         """;
-    Files.writeString(page, Files.readString(page).replace("</body>", steps + "</body>"));
-    List<String> browser =
-        List.of(
-            "chromium --headless --no-sandbox --disable-gpu --enable-logging=stderr --user-data-dir=browser --dump-dom"
-                .split(" "));
-    Job.Result shown =
-        Job.in(folder, Site.isolated(), browser, page.toUri())
-            .with("HOME", folder)
-            .run()
-            .succeeded();
-    assertThat(shown.out())
-        .contains(
-            "<title>5; 0; true; [all] 100%|main 100%|solve 100%|dot 60%; dot; 30.0% of the total</title>");
-    assertThat(shown.err()).doesNotContain("CONSOLE");
+    assertThat(Browser.ask(page, steps))
+        .isEqualTo("5; 0; true; [all] 100%|main 100%|solve 100%|dot 60%; dot; 30.0% of the total");
   }
 
   private Path file(String name, String text) throws IOException {

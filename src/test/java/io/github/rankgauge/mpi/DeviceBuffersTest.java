@@ -15,7 +15,6 @@ import io.github.rankgauge.testing.Gpu;
 import io.github.rankgauge.testing.Job;
 import io.github.rankgauge.testing.Scenarios;
 import io.github.rankgauge.testing.Site;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -70,14 +69,12 @@ public class DeviceBuffersTest {
   @Test
   void directlyWhenMpiSaysThatItIsAware() throws Exception {
     Map<String, String> gpu = Gpu.standIn();
-    Files.writeString(folder.resolve("aware.c"), "int MPIX_Query_cuda_support(void) { return 1; }");
-    Job.in(folder, "gcc", "-shared", "aware.c", "-o", "aware.so").run().succeeded();
     Scenarios.check(
         getClass(),
         job(Site.OPEN_MPI_4)
             .with(gpu)
             .with("STAND_IN_OPEN_MEMORY", 1)
-            .with("LD_PRELOAD", folder.resolve("aware.so")));
+            .with("LD_PRELOAD", Gpu.awareness()));
   }
 
   private Job job(Site site) throws Exception {

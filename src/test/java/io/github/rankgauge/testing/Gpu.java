@@ -53,12 +53,22 @@ public final class Gpu {
     List<Path> driver =
         Stream.of("driver.c", "memory.c", "modules.c", "streams.c").map(SOURCES::resolve).toList();
     library("libcuda.so.1", driver);
-    if (Files.exists(SOURCES.resolve("cupti.c"))) {
-      library(
-          "libcupti.so.13", List.of(SOURCES.resolve("cupti.c"), STAND_IN.resolve("libcuda.so.1")));
-    }
+    library(
+        "libcupti.so.13", List.of(SOURCES.resolve("cupti.c"), STAND_IN.resolve("libcuda.so.1")));
+    library("aware.so", List.of(SOURCES.resolve("aware.c")));
     assumeTrue(Files.exists(STAND_IN.resolve("libcuda.so.1")), "a bundle has no stand-in driver");
     return withLibraries(STAND_IN + ":" + TOOLKIT.resolve("lib64"));
+  }
+
+  /** To be preloaded, with the stand-in. */
+  public static Path awareness() {
+    return STAND_IN.resolve("aware.so");
+  }
+
+  /** Builds all that the tests need, for scripts/bundle. */
+  public static void main(String[] arguments) throws Exception {
+    kernels();
+    program("known_times");
   }
 
   /** The PTX of src/test/cuda/kernels.cu. A fat binary of it lies beside it. */

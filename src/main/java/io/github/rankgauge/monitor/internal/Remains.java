@@ -2,6 +2,8 @@ package io.github.rankgauge.monitor.internal;
 
 import static io.github.rankgauge.monitor.internal.Sample.addressOf;
 
+import io.github.rankgauge.environment.Environment;
+import io.github.rankgauge.environment.EnvironmentJson;
 import io.github.rankgauge.memory.Longs;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.memory.Records;
@@ -36,6 +38,7 @@ public final class Remains {
   private final Map<String, List<RankTable>> regions = new LinkedHashMap<>();
   private final Map<String, List<DeviceUse>> devices = new HashMap<>();
   private final Map<String, Map<CallGroup, CallGroup.Sums>> calls = new TreeMap<>();
+  private final List<Environment> environments = new ArrayList<>();
   private String written = "";
   private long signal;
   private long signalledAt = Fate.NEVER;
@@ -101,7 +104,8 @@ public final class Remains {
         List.copyOf(nodes.keySet()),
         nodeOfRank,
         results,
-        groups);
+        groups,
+        Environment.merge(environments));
   }
 
   private void add(JsonValue snapshot) throws UnreadableFileException {
@@ -120,6 +124,7 @@ public final class Remains {
           .computeIfAbsent(region.getKey(), name -> new ArrayList<>())
           .addAll(DeviceUse.read(region.getValue().get("devices"), part));
     }
+    environments.add(EnvironmentJson.read(snapshot, hostOfRank.length));
     RunFile.readCalls(snapshot).forEach(this::addCalls);
     String time = snapshot.get("written").text();
     written = time.compareTo(written) > 0 ? time : written;

@@ -1,5 +1,6 @@
 package io.github.rankgauge.monitor.internal;
 
+import io.github.rankgauge.environment.Environment;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +24,8 @@ public record Run(
     List<String> hosts,
     List<Integer> nodeOfRank,
     Map<String, RegionResult> regions,
-    Map<String, List<CallGroup>> calls) {
+    Map<String, List<CallGroup>> calls,
+    Environment environment) {
   /** The region that is the whole run. */
   public static final String GLOBAL = "Global";
 

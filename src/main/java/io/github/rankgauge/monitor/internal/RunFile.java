@@ -1,5 +1,6 @@
 package io.github.rankgauge.monitor.internal;
 
+import io.github.rankgauge.environment.EnvironmentJson;
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Struct;
 import io.github.rankgauge.metrics.Totals;
@@ -107,7 +108,8 @@ public final class RunFile {
         hosts,
         Arrays.stream(nodeOfRank).mapToObj(node -> (int) node).toList(),
         regions,
-        readCalls(top));
+        readCalls(top),
+        EnvironmentJson.read(top, nodeOfRank.length));
   }
 
   private static Ending readEnding(JsonValue top, int worldSize) throws UnreadableFileException {

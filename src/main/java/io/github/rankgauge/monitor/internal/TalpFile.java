@@ -1,5 +1,6 @@
 package io.github.rankgauge.monitor.internal;
 
+import io.github.rankgauge.environment.Environment;
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Struct;
 import io.github.rankgauge.metrics.Totals;
@@ -74,7 +75,8 @@ public final class TalpFile {
         List.copyOf(file.nodes.keySet()),
         nodeOfRank,
         regions,
-        Map.of());
+        Map.of(),
+        Environment.UNKNOWN);
   }
 
   private static int versionOf(JsonValue top) throws UnreadableFileException {

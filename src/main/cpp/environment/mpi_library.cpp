@@ -1,0 +1,160 @@
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include "environment/sources.h"
+#include "mpi/family.h"
+
+namespace rankgauge {
+namespace {
+
+// The rest of the line after a label, with single spaces.
+std::string fieldOf(const std::string& text, const std::string& label) {
+  const size_t start = text.find(label);
+  std::string field;
+  for (size_t i = start + label.size();
+       start != std::string::npos && i < text.size() && text[i] != '\n'; ++i) {
+    const bool isSpace = text[i] == ' ' || text[i] == '\t';
+    if (!isSpace || (!field.empty() && field.back() != ' ')) field += isSpace ? ' ' : text[i];
+  }
+  return field;
+}
+
+std::string variableOr(const char* name, const char* otherwise) {
+  return variable(name).empty() ? otherwise : variable(name);
+}
+
+#ifdef OPEN_MPI
+
+// Where a parameter's value lies; null if its component is not in use. MPI_T would tell too, but
+// starting it opens every component again, those that the job has ruled out included.
+const void* parameter(const std::string& name) {
+  const auto find = reinterpret_cast<int (*)(const char*, int*)>(
+      dlsym(RTLD_DEFAULT, "mca_base_var_find_by_name"));
+  const auto get = reinterpret_cast<int (*)(int, const void*, void*, void*)>(
+      dlsym(RTLD_DEFAULT, "mca_base_var_get_value"));
+  int index = 0;
+  const void* value = nullptr;
+  const bool found = find != nullptr && get != nullptr && find(name.c_str(), &index) == 0 &&
+                     get(index, &value, nullptr, nullptr) == 0;
+  return found ? value : nullptr;
+}
+
+void addTransport(OwnFacts& facts, const std::string& /*version*/) {
+  std::string layers;
+  std::string limits;
+  if (parameter("pml_ucx_priority") != nullptr) {
+    facts.add("mpiTransport", "ucx: " + variableOr("UCX_TLS", "all"));
+    limits = "ucx " + variableOr("UCX_RNDV_THRESH", "auto");
+  } else if (parameter("pml_ob1_priority") != nullptr) {
+    // In version 5, vader is another name of sm.
+    const char* shared = OMPI_MAJOR_VERSION < 5 ? "vader" : "sm";
+    for (const std::string name :
+         {"self", shared, "smcuda", "tcp", "openib", "uct", "ofi", "usnic", "ugni"}) {
+      if (const void* limit = parameter("btl_" + name + "_eager_limit")) {
+        extend(layers, name);
+        extend(limits, name + " " + std::to_string(*static_cast<const size_t*>(limit)));
+      }
+    }
+    facts.add("mpiTransport", "ob1: " + layers);
+  } else if (parameter("mtl_ofi_priority") != nullptr) {
+    facts.add("mpiTransport", "cm, ofi: " + variableOr("FI_PROVIDER", "all"));
+  } else if (parameter("mtl_psm2_priority") != nullptr) {
+    facts.add("mpiTransport", "cm: psm2");
+  }
+  facts.addUnlessEmpty("mpiEagerLimits", limits);
+  if (const void* yields = dlsym(RTLD_DEFAULT, "opal_progress_yield_when_idle")) {
+    facts.add("mpiWaitMode", *static_cast<const bool*>(yields) ? "yield" : "poll");
+  }
+}
+
+#else
+
+// -1 if there is none. MPI_T is never finalized: that would free what MPI still uses.
+int integerVariable(const char* name) {
+  static const bool started = [] {
+    int level = MPI_THREAD_SINGLE;
+    PMPI_Query_thread(&level);
+    return PMPI_T_init_thread(level, &level) == MPI_SUCCESS;
+  }();
+  int index = 0;
+  int count = 0;
+  int value = -1;
+  MPI_T_cvar_handle handle{};
+  if (started && PMPI_T_cvar_get_index(name, &index) == MPI_SUCCESS &&
+      PMPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) == MPI_SUCCESS) {
+    PMPI_T_cvar_read(handle, &value);
+    PMPI_T_cvar_handle_free(&handle);
+  }
+  return value;
+}
+
+void addTransport(OwnFacts& facts, const std::string& version) {
+  // A build may have several network modules, of which the first is the default.
+  std::string device = fieldOf(version, "MPICH Device:");
+  device = device.substr(0, device.find(' '));
+  if (device.empty()) return;
+  const bool isCh4 = device.rfind("ch4", 0) == 0;
+  if (isCh4 && !variable("MPIR_CVAR_CH4_NETMOD").empty())
+    device = "ch4:" + variable("MPIR_CVAR_CH4_NETMOD");
+  const bool isUcx = device == "ch4:ucx";
+  std::string layers;
+  std::string limits;
+  if (integerVariable("MPIR_CVAR_NOLOCAL") <= 0 && device != "ch3:sock" &&
+      !(isUcx && kLeavesNodeToUcx)) {
+    layers = "shm";
+    if (isCh4)
+      limits = "shm " + std::to_string(integerVariable("MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE"));
+  }
+  extend(layers, isUcx   ? variableOr("UCX_TLS", "all")
+                 : isCh4 ? variableOr("FI_PROVIDER", "all")
+                         : "tcp");
+  if (isUcx) extend(limits, "ucx " + variableOr("UCX_RNDV_THRESH", "auto"));
+  if (!isCh4)
+    extend(limits, "ch3 " + std::to_string(integerVariable("MPIR_CVAR_CH3_EAGER_MAX_MSG_SIZE")));
+  facts.add("mpiTransport", device + ": " + layers);
+  facts.addUnlessEmpty("mpiEagerLimits", limits);
+  facts.add("mpiWaitMode", integerVariable("MPIR_CVAR_ENABLE_HEAVY_YIELD") > 0 ? "yield" : "poll");
+}
+
+#endif
+
+// Those that the job names, or else those that it can choose from: fast ones, or any with hardware.
+std::string adapters() {
+  for (const char* name : {"UCX_NET_DEVICES", "OMPI_MCA_btl_openib_if_include",
+                           "OMPI_MCA_btl_tcp_if_include", "FI_TCP_IFACE"}) {
+    if (!variable(name).empty()) return variable(name);
+  }
+  std::string list;
+  for (const char* folder : {"/sys/class/infiniband/", "/sys/class/cxi/", "/sys/class/net/"}) {
+    for (const std::string& name : entriesOf(folder)) {
+      if (access((folder + name + "/device").c_str(), F_OK) == 0) extend(list, name);
+    }
+    if (!list.empty()) break;
+  }
+  return list;
+}
+
+}  // namespace
+
+OwnFacts rankFacts() {
+  OwnFacts facts = processFacts();
+  std::string version(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
+  int length = 0;
+  PMPI_Get_library_version(version.data(), &length);
+  version.resize(version.find('\0'));
+  facts.add("mpiLibrary", fieldOf(version.substr(0, version.find(',')), ""));
+  Dl_info library{};
+  if (dladdr(dlsym(RTLD_DEFAULT, "PMPI_Get_version"), &library) != 0)
+    facts.add("mpiLibraryFile", library.dli_fname);
+  int level = MPI_THREAD_SINGLE;
+  PMPI_Query_thread(&level);
+  facts.add("mpiThreadLevel", level == MPI_THREAD_MULTIPLE     ? "multiple"
+                              : level == MPI_THREAD_SERIALIZED ? "serialized"
+                              : level == MPI_THREAD_FUNNELED   ? "funneled"
+                                                               : "single");
+  addTransport(facts, version);
+  facts.addUnlessEmpty("networkAdapter", adapters());
+  return facts;
+}
+
+}  // namespace rankgauge

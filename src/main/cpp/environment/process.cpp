@@ -1,0 +1,176 @@
+#include <dirent.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
+#include <set>
+
+#include "environment/sources.h"
+#include "gpu/driver.h"
+#include "recorder/own_jvm.h"
+#include "runfile/run_writer.h"
+
+namespace rankgauge {
+namespace {
+
+constexpr int kMostCpus = 8192;
+
+// What follows a label on the first line that begins with it; empty if there is none.
+std::string lineOf(const std::string& path, const std::string& label = "") {
+  FILE* file = fopen(path.c_str(), "re");
+  if (file == nullptr) return "";
+  std::string found;
+  for (char line[256]; found.empty() && fgets(line, sizeof line, file) != nullptr;) {
+    if (label.compare(0, label.size(), line, label.size()) == 0) found = line + label.size();
+  }
+  fclose(file);
+  found.erase(found.find_last_not_of(" \t\n") + 1);
+  return found.erase(0, found.find_first_not_of(" \t"));
+}
+
+int64_t numberIn(const std::string& text) { return strtol(text.c_str(), nullptr, 10); }
+
+std::string textOf(const std::set<int64_t>& numbers) {
+  std::vector<std::pair<int64_t, int64_t>> ranges;
+  ranges.reserve(numbers.size());
+  for (const int64_t number : numbers) ranges.emplace_back(number, number);
+  return rangesText(ranges);
+}
+
+// Of any thread: OpenMP may have bound the main one to a part of them.
+std::set<int64_t> allowedCpus() {
+  std::vector<std::string> threads = entriesOf("/proc/self/task");
+  threads.emplace_back("0");
+  std::set<int64_t> cpus;
+  cpu_set_t mask[kMostCpus / CPU_SETSIZE];
+  for (const std::string& thread : threads) {
+    if (sched_getaffinity(static_cast<pid_t>(numberIn(thread)), sizeof mask, mask) != 0) continue;
+    for (int cpu = 0; cpu < kMostCpus; ++cpu) {
+      if (CPU_ISSET_S(cpu, sizeof mask, mask)) cpus.insert(cpu);
+    }
+  }
+  return cpus;
+}
+
+void addPlacement(OwnFacts& facts) {
+  const std::set<int64_t> cpus = allowedCpus();
+  std::set<int64_t> cores;
+  std::set<int64_t> numaNodes;
+  for (const int64_t cpu : cpus) {
+    const std::string folder = "/sys/devices/system/cpu/cpu" + std::to_string(cpu);
+    const std::string siblings = lineOf(folder + "/topology/thread_siblings_list");
+    cores.insert(siblings.empty() ? cpu : numberIn(siblings));
+    for (const std::string& entry : entriesOf(folder)) {
+      if (entry.rfind("node", 0) == 0) numaNodes.insert(numberIn(entry.substr(4)));
+    }
+  }
+  facts.addUnlessEmpty("cpus", textOf(cpus));
+  facts.addUnlessEmpty("cores", textOf(cores));
+  facts.addUnlessEmpty("numaNode", textOf(numaNodes));
+  facts.add("nodeCpus", sysconf(_SC_NPROCESSORS_ONLN));
+  facts.add("nodeMemory", sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+}
+
+// HotSpot names a collector's threads after it, and the serial one has none.
+std::string collectorByThreads() {
+  std::string names;
+  for (const std::string& thread : entriesOf("/proc/self/task")) {
+    names += "\n" + lineOf("/proc/self/task/" + thread + "/comm");
+  }
+  constexpr std::pair<const char*, const char*> kSigns[] = {{"\nG1 ", "G1"},
+                                                            {"\nZDirector", "Z"},
+                                                            {"\nXDirector", "Z"},
+                                                            {"\nShenandoah", "Shenandoah"},
+                                                            {"\nGC Thread#", "Parallel"},
+                                                            {"\nVM Thread", "Serial"}};
+  for (const auto& [sign, collector] : kSigns) {
+    if (names.find(sign) != std::string::npos) return collector;
+  }
+  return "";
+}
+
+OwnFacts jvmFacts() {
+  OwnFacts facts;
+  jvmtiEnv* tools = toolsOfOwnJvm();
+  if (tools == nullptr) return facts;
+  char* version = nullptr;
+  if (tools->GetSystemProperty("java.vm.version", &version) == JVMTI_ERROR_NONE) {
+    facts.add("jvmVersion", version);
+    tools->Deallocate(reinterpret_cast<unsigned char*>(version));
+  }
+  tools->DisposeEnvironment();
+  // What Runtime.maxMemory calls. Only a thread of the JVM's may, as this one is.
+  if (void* function = dlsym(dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD), "JVM_MaxMemory")) {
+    facts.add("jvmHeap", reinterpret_cast<jlong (*)()>(function)());
+  }
+  facts.addUnlessEmpty("jvmCollector", collectorByThreads());
+  return facts;
+}
+
+// A batch system hides other jobs' GPUs by forbidding their device files.
+void addGpus(OwnFacts& facts) {
+  std::set<std::string> uuids;
+  const std::string folder = "/proc/driver/nvidia/gpus/";
+  for (const std::string& card : entriesOf(folder)) {
+    const std::string information = folder + card + "/information";
+    const std::string file = "/dev/nvidia" + lineOf(information, "Device Minor:");
+    const std::string uuid = lineOf(information, "GPU UUID:");
+    if (uuid.rfind("GPU-", 0) == 0 && access(file.c_str(), R_OK | W_OK) == 0)
+      uuids.insert(uuid.substr(4));
+  }
+  for (int ordinal = 0; ordinal < gpu::driver::deviceCount(); ++ordinal) {
+    DeviceRecord device{};
+    if (gpu::driver::readUuid(ordinal, device.idHigh, device.idLow)) uuids.insert(uuidOf(device));
+  }
+  std::string list;
+  for (const std::string& uuid : uuids) extend(list, uuid);
+  facts.addUnlessEmpty("gpus", list);
+}
+
+std::string jobId() {
+  for (const char* name :
+       {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "PMIX_NAMESPACE"}) {
+    if (!variable(name).empty()) return variable(name);
+  }
+  return "";
+}
+
+}  // namespace
+
+std::vector<std::string> entriesOf(const std::string& folder) {
+  std::vector<std::string> names;
+  DIR* entries = opendir(folder.c_str());
+  if (entries == nullptr) return names;
+  while (const dirent* entry = readdir(entries)) {
+    if (entry->d_name[0] != '.') names.emplace_back(entry->d_name);
+  }
+  closedir(entries);
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+void extend(std::string& list, const std::string& item) {
+  list += (list.empty() ? "" : ",") + item;
+}
+
+OwnFacts processFacts() {
+  // Kept from the first call, since a thread that is not the JVM's may finalize MPI.
+  static const auto* const ofJvm = new OwnFacts(jvmFacts());
+  OwnFacts facts = *ofJvm;
+  facts.add("host", hostName());
+  facts.addUnlessEmpty("jobId", jobId());
+  char folder[PATH_MAX];
+  if (getcwd(folder, sizeof folder) != nullptr) facts.add("workingDirectory", folder);
+  facts.addUnlessEmpty("libraryPath", variable("LD_LIBRARY_PATH"));
+  facts.addUnlessEmpty("clockSource",
+                       lineOf("/sys/devices/system/clocksource/clocksource0/current_clocksource"));
+  facts.add("rankgaugeVersion", RANKGAUGE_VERSION);
+  addPlacement(facts);
+  addGpus(facts);
+  addVariables(facts);
+  return facts;
+}
+
+}  // namespace rankgauge

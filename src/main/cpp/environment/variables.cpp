@@ -1,0 +1,105 @@
+#include <fnmatch.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "environment/sources.h"
+
+namespace rankgauge {
+namespace {
+
+constexpr const char* kWanted[] = {
+    "OMPI_*",  "OPAL_*",  "PRTE_MCA_*", "PMIX_MCA_*", "MPI_*",  "MPICH_*",    "MPIR_CVAR_*",
+    "HYDRA_*", "I_MPI_*", "MV2_*",      "UCX_*",      "FI_*",   "SLURM_*",    "OMP_*",
+    "GOMP_*",  "KMP_*",   "CUDA_*",     "NVIDIA_*",   "NCCL_*", "RANKGAUGE_*"};
+
+// What a launcher tells each rank of itself, and its own plumbing, which holds keys and arguments.
+constexpr const char* kOwnToEachRank[] = {"OMPI_COMM_WORLD_*",
+                                          "OMPI_MCA_orte_*",
+                                          "OMPI_MCA_ess*",
+                                          "OMPI_MCA_pmix",
+                                          "OMPI_MCA_initial_wdir",
+                                          "OMPI_MCA_shmem_RUNTIME_QUERY_hint",
+                                          "OMPI_MCA_num_procs",
+                                          "OMPI_MCA_cpu_type",
+                                          "OMPI_APP_CTX_*",
+                                          "OMPI_ARGV",
+                                          "OMPI_COMMAND",
+                                          "OMPI_FILE_LOCATION",
+                                          "OMPI_FIRST_RANKS",
+                                          "OMPI_NUM_APP_CTX",
+                                          "OMPI_WORLD_LOCAL_SIZE",
+                                          "OMPI_MCA_plm*",
+                                          "OMPI_MCA_rmaps_base_cpus*",
+                                          "MPI_LOCAL*",
+                                          "HYDRA_CONTROL_FD",
+                                          "SLURM_PROCID",
+                                          "SLURM_LOCALID",
+                                          "SLURM_NODEID",
+                                          "SLURM_TASK_PID",
+                                          "SLURM_GTIDS",
+                                          "SLURM_TOPOLOGY_ADDR*",
+                                          "SLURM_CPU_BIND*",
+                                          "SLURM_MEM_BIND*",
+                                          "SLURM_PMI*",
+                                          "SLURM_*_PORT*"};
+
+constexpr const char* kSecretNames[] = {
+    "*SECRET*", "*TOKEN*", "*PASSW*", "*PASSPHRASE*", "*_PASS", "*_PWD",  "*CREDENTIAL*", "*_CRED",
+    "*COOKIE*", "*JWT*",   "*AUTH*",  "*PRIVATE*",    "*KEY",   "*KEY_*", "*KEYS"};
+
+// A password in a URL, a key in PEM, a signed token, and well-known services' tokens.
+constexpr const char* kSecretValues[] = {"*://*:*@*",
+                                         "*-----BEGIN*",
+                                         "*eyJ*.*.*",
+                                         "*Bearer *",
+                                         "*gh[opsu]_????????????????????*",
+                                         "*github_pat_*",
+                                         "*glpat-*",
+                                         "*xox?-*",
+                                         "*AKIA????????????????*",
+                                         "sk-????????????????*"};
+
+template <size_t kCount>
+bool matches(const char* const (&patterns)[kCount], const std::string& text, int flags = 0) {
+  return std::any_of(patterns, patterns + kCount, [&](const char* pattern) {
+    return fnmatch(pattern, text.c_str(), flags) == 0;
+  });
+}
+
+// A value may list assignments itself, as SLURM_EXPORT_ENV does.
+bool looksSecret(const std::string& assignment) {
+  size_t start = 0;
+  for (size_t end = 0; end < assignment.size(); ++end) {
+    if (assignment[end] == '=' &&
+        matches(kSecretNames, assignment.substr(start, end - start), FNM_CASEFOLD)) {
+      return true;
+    }
+    if (isalnum(static_cast<unsigned char>(assignment[end])) == 0 && assignment[end] != '_')
+      start = end + 1;
+  }
+  return matches(kSecretValues, assignment.substr(assignment.find('=') + 1));
+}
+
+}  // namespace
+
+std::string variable(const char* name) {
+  const char* value = getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+void addVariables(OwnFacts& facts) {
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    const std::string assignment = *entry;
+    const std::string name = assignment.substr(0, assignment.find('='));
+    // Of two entries with one name, getenv takes the first.
+    const bool counts = getenv(name.c_str()) == *entry + name.size() + 1;
+    if (counts && matches(kWanted, name) && !matches(kOwnToEachRank, name) &&
+        !looksSecret(assignment)) {
+      facts.add(name, variable(name.c_str()));
+    }
+  }
+}
+
+}  // namespace rankgauge

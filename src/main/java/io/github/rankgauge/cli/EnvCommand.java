@@ -1,0 +1,62 @@
+package io.github.rankgauge.cli;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.github.rankgauge.environment.Census;
+import io.github.rankgauge.environment.Environment;
+import io.github.rankgauge.environment.EnvironmentJson;
+import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.mpi.Comm;
+import io.github.rankgauge.report.EnvironmentText;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "env",
+    description = "Show how each rank is set up, and warn of what costs time: as text or json.",
+    footer = "%nStart it as you start your job: mpirun -np 4 rankgauge env",
+    sortOptions = false)
+final class EnvCommand extends ParallelCommand {
+  @Mixin private Output output = new Output(Output.Format.TEXT, Output.Format.JSON);
+
+  @Option(names = "--strict", description = "Exit with 1 if there is a warning.")
+  private boolean strict;
+
+  @Override
+  public Integer call() {
+    leaveMpiAsInC();
+    return runOnRanks();
+  }
+
+  @Override
+  Optional<String> objection(Comm world) {
+    return output.wrongFormat().or(() -> output.obstacle().filter(reason -> world.rank() == 0));
+  }
+
+  @Override
+  void work(Comm world) {
+    Environment environment = Census.take(world, true).orElse(null);
+    if (environment == null) {
+      return;
+    }
+    output.write(spec.commandLine(), out -> write(environment, out));
+    if (strict && !environment.problems().isEmpty()) {
+      throw CommandException.failed(
+          "the set-up draws " + Units.count(environment.problems().size(), "warning"));
+    }
+  }
+
+  private void write(Environment environment, Writer out) throws IOException {
+    if (output.format() == Output.Format.TEXT) {
+      out.write(EnvironmentText.of(environment));
+      return;
+    }
+    try (JsonGenerator json = EnvironmentJson.FORMAT.begin(out)) {
+      EnvironmentJson.writeMembers(environment, json);
+    }
+    out.write('\n');
+  }
+}

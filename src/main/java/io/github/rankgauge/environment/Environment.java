@@ -1,0 +1,122 @@
+package io.github.rankgauge.environment;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The facts of a job's ranks. Each distinct value is there once, with the ranks that have it. */
+public final class Environment {
+  /** That of a run whose file tells none. */
+  public static final Environment UNKNOWN = new Environment(Map.of());
+
+  /** In the order in which they are shown, even if unset. Other variables follow. */
+  private static final List<String> USUAL =
+      List.of(
+          """
+          host node ranksOnNode jobId workingDirectory libraryPath cpus cores numaNode nodeCpus
+          nodeMemory clockSource threads mpiLibrary mpiLibraryFile mpiThreadLevel mpiTransport
+          networkAdapter mpiWaitMode mpiEagerLimits jvmVersion jvmHeap jvmCollector gpus gpusInUse
+          rankgaugeVersion CUDA_VISIBLE_DEVICES OMP_NUM_THREADS OMP_PLACES OMP_PROC_BIND UCX_TLS
+          """
+              .split("\\s"));
+
+  private final Map<String, Map<String, RankSet>> set;
+  private final RankSet ranks;
+  private @Nullable List<Problem> problems;
+
+  /** A value, or its absence, and the ranks of which that holds. */
+  public record Value(RankSet ranks, Optional<String> text) {}
+
+  Environment(Map<String, Map<String, RankSet>> set) {
+    this.set = set;
+    ranks = RankSet.union(set.values().stream().flatMap(values -> values.values().stream()));
+  }
+
+  /** The facts of all of some parts' ranks. */
+  public static Environment merge(List<Environment> parts) {
+    Map<String, Map<String, List<RankSet>>> all = new TreeMap<>();
+    for (Environment part : parts) {
+      part.set.forEach(
+          (name, values) ->
+              values.forEach(
+                  (value, ranks) ->
+                      all.computeIfAbsent(name, first -> new TreeMap<>())
+                          .computeIfAbsent(value, first -> new ArrayList<>())
+                          .add(ranks)));
+    }
+    Map<String, Map<String, RankSet>> merged = new TreeMap<>();
+    all.forEach(
+        (name, values) ->
+            values.forEach(
+                (value, sets) ->
+                    merged
+                        .computeIfAbsent(name, first -> new TreeMap<>())
+                        .put(value, RankSet.union(sets.stream()))));
+    return new Environment(merged);
+  }
+
+  /** Whether anything is known. */
+  public boolean isKnown() {
+    return !set.isEmpty();
+  }
+
+  /** Each fact's values, in the order of their first ranks. */
+  public Map<String, List<Value>> facts() {
+    Map<String, List<Value>> facts = new LinkedHashMap<>();
+    if (isKnown()) {
+      Stream.concat(USUAL.stream(), set.keySet().stream().sorted())
+          .forEach(name -> facts.computeIfAbsent(name, this::valuesOf));
+    }
+    return facts;
+  }
+
+  /** A fact's value on a rank. */
+  public Optional<String> valueOn(int rank, String name) {
+    return set.getOrDefault(name, Map.of()).entrySet().stream()
+        .filter(value -> value.getValue().contains(rank))
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
+
+  /** What is wrong with the set-up. */
+  public List<Problem> problems() {
+    if (problems == null) {
+      problems =
+          Stream.concat(new Crowding(this).problems().stream(), Mixtures.in(this).stream())
+              .toList();
+    }
+    return problems;
+  }
+
+  /** The problem with this id, if the set-up has it. */
+  public Optional<Problem> problem(String id) {
+    return problems().stream().filter(problem -> problem.id().equals(id)).findFirst();
+  }
+
+  RankSet ranks() {
+    return ranks;
+  }
+
+  /** The values that are set, by name. */
+  Map<String, Map<String, RankSet>> set() {
+    return set;
+  }
+
+  List<Value> valuesOf(String name) {
+    Map<String, RankSet> values = set.getOrDefault(name, Map.of());
+    Value unset = new Value(ranks.minus(RankSet.union(values.values().stream())), Optional.empty());
+    return Stream.concat(
+            values.entrySet().stream()
+                .map(value -> new Value(value.getValue(), Optional.of(value.getKey()))),
+            Stream.of(unset))
+        .filter(value -> value.ranks().size() > 0)
+        .sorted(Comparator.comparingInt(value -> value.ranks().first()))
+        .toList();
+  }
+}

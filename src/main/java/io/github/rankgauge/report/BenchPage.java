@@ -1,0 +1,122 @@
+package io.github.rankgauge.report;
+
+import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.machine.MachineModel;
+import io.github.rankgauge.machine.Point;
+import io.github.rankgauge.machine.Table;
+import io.github.rankgauge.measure.Comparison;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A machine model, or benchmarks beside their yardsticks, as one page. */
+public final class BenchPage {
+  private static final Plot.Axis BYTES = new Plot.Axis(2, Units::bytes);
+  private static final Plot.Axis SECONDS = new Plot.Axis(10, Units::seconds);
+  private static final Plot.Axis RATE = new Plot.Axis(10, Units::rate);
+
+  private BenchPage() {}
+
+  /** Each group of tables as time and as bandwidth. */
+  public static void write(MachineModel model, Writer out) throws IOException {
+    Html page = new Html("Machine model");
+    model.identity().toString().lines().forEach(page::addNote);
+    model.warnings().forEach((id, message) -> page.addCard("warning", id, "", message));
+    page.add("h2", "Tables");
+    page.addTable(
+        List.of("Table", "#Least time", "#Largest size", "#Bandwidth of a rank there"),
+        model.tables().values().stream().map(BenchPage::rowOf).toList());
+    Map<String, List<Table>> groups =
+        model.tables().values().stream()
+            .collect(
+                Collectors.groupingBy(BenchPage::groupOf, LinkedHashMap::new, Collectors.toList()));
+    groups.forEach(
+        (group, tables) -> {
+          Plot times = new Plot("Time, by size", BYTES, SECONDS);
+          Plot rates = new Plot("A rank's bandwidth, by size", BYTES, RATE);
+          for (Table table : tables) {
+            for (Point point : table.points()) {
+              times.add(table.name(), (double) point.bytes(), point.seconds());
+              rates.add(table.name(), (double) point.bytes(), table.bytesPerSecond(point.bytes()));
+            }
+          }
+          page.addSection(group, sideBySide(times, rates));
+        });
+    page.writeTo(out);
+  }
+
+  /** A table, and plots of those that have sizes. */
+  public static void write(List<Comparison> results, Writer out) throws IOException {
+    Html page = new Html("Benchmarks");
+    Plot times = new Plot("Time, by size", BYTES, SECONDS);
+    Plot ratios =
+        new Plot(
+            "Over the yardstick's time, by size",
+            BYTES,
+            new Plot.Axis(0, ratio -> Units.format("%.2f", ratio)));
+    Stacks unsized =
+        new Stacks(
+            "Those with no size, numbered as in the table", List.of("Rankgauge", "yardstick"));
+    List<List<String>> rows = new ArrayList<>();
+    for (Comparison result : results) {
+      String number = Integer.toString(rows.size() + 1);
+      times.add(result.name(), (double) result.bytes(), result.seconds());
+      ratios.add(result.name(), (double) result.bytes(), result.ratio());
+      if (result.bytes() == 0) {
+        unsized.add(number, result.name(), result.seconds() * Units.NANOS_PER_SECOND, 0);
+        unsized.add("", result.name(), 0, result.yardstickSeconds() * Units.NANOS_PER_SECOND);
+      }
+      rows.add(
+          Stream.concat(
+                  Stream.of(number),
+                  Stream.concat(
+                      BenchmarkReport.cellsOf(result).stream(), Stream.of(result.yardstick())))
+              .toList());
+    }
+    page.addMarkup(sideBySide(times, ratios) + unsized.markup());
+    page.addTable(
+        List.of(
+            "#",
+            "=Benchmark",
+            "#Median",
+            "#Spread",
+            "#Yardstick",
+            "#Ratio",
+            "#95% interval",
+            "#Heap",
+            "The yardstick"),
+        rows);
+    page.writeTo(out);
+  }
+
+  private static String sideBySide(Plot left, Plot right) {
+    String both = left.markup() + right.markup();
+    return both.isEmpty() ? "" : "<div class=\"plots\">" + both + "</div>";
+  }
+
+  private static List<String> rowOf(Table table) {
+    long largest = table.last().bytes();
+    double rate = table.bytesPerSecond(largest);
+    return List.of(
+        table.name(),
+        Units.seconds(table.seconds(0)),
+        largest > 0 ? Units.bytes((double) largest) : "",
+        rate > 0 && Double.isFinite(rate) ? Units.rate(rate) : "");
+  }
+
+  private static String groupOf(Table table) {
+    String name = table.name();
+    String kind =
+        name.contains("stream")
+            ? "Memory"
+            : name.matches(".*(pingpong.*|halo)")
+                ? "Messages"
+                : name.endsWith("load") ? "Copies" : "Collectives";
+    return name.startsWith("device.") ? kind + " of the GPU" : kind;
+  }
+}

@@ -1,0 +1,108 @@
+package io.github.rankgauge.report;
+
+import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.machine.Table;
+import io.github.rankgauge.monitor.internal.CallGroup;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/**
+ * Tells how much of MPI's time the number of small messages can explain, and how much the bytes of
+ * large ones. What a call takes beyond a generous allowance for its size is waiting, and neither.
+ */
+final class Traffic {
+  /**
+   * Up to about this size, a message's latency outweighs its bytes, in a node and between nodes.
+   */
+  static final long LARGEST_SMALL = 8 << 10;
+
+  // With no model of the machine: a slow network's.
+  private static final double LATENCY_NANOS = 25_000;
+  private static final double NANOS_PER_BYTE = 5;
+
+  /** A program's calls meet cold caches and busy links, which a benchmark's do not. */
+  private static final double BEYOND_MODEL = 10;
+
+  final Kind small = new Kind();
+  final Kind large = new Kind();
+
+  private final Optional<Table> link;
+
+  /** Calls of one class of size, summed over ranks. */
+  static final class Kind {
+    double explained;
+
+    private final Map<String, CallGroup.Sums> functions = new HashMap<>();
+    private double startedAllowance;
+    private double startedWeight;
+
+    /** The function with the most time. */
+    Optional<Map.Entry<String, CallGroup.Sums>> costliest() {
+      return functions.entrySet().stream()
+          .max(Comparator.comparingDouble(function -> function.getValue().time()));
+    }
+  }
+
+  Traffic(Report report) {
+    link = report.machine().flatMap(machine -> Transfers.linkOf(report, machine));
+    double completing = 0;
+    for (Map.Entry<String, List<CallGroup>> function : report.run().calls().entrySet()) {
+      CallKind.Role role = CallKind.of(function.getKey()).role();
+      for (CallGroup group : Extremes.within(report, function.getValue())) {
+        if (role == CallKind.Role.COMPLETE || role == CallKind.Role.PROBE || role.starts()) {
+          completing += group.sums().time();
+        }
+        if (role != CallKind.Role.COMPLETE
+            && role != CallKind.Role.UNKNOWN
+            && group.sums().count() > 0) {
+          add(function.getKey(), role, group);
+        }
+      }
+    }
+    // A wait does not tell which message it is for, so the messages that were started share it.
+    double weight = small.startedWeight + large.startedWeight;
+    for (Kind kind : List.of(small, large)) {
+      kind.explained +=
+          weight > 0
+              ? Math.min(kind.startedAllowance, completing * kind.startedWeight / weight)
+              : 0;
+    }
+  }
+
+  /** What the machine needs for a message, if there is a model. */
+  OptionalDouble modelledNanos(long bytes) {
+    return link.stream()
+        .mapToDouble(table -> table.seconds(bytes) * Units.NANOS_PER_SECOND)
+        .findAny();
+  }
+
+  private void add(String function, CallKind.Role role, CallGroup group) {
+    CallGroup.Sums sums = group.sums();
+    long bytes = Math.round(sums.bytes() / (double) sums.count());
+    // A receive is posted with its buffer's size, so the sends say what really came.
+    if (role == CallKind.Role.START_RECEIVE || role == CallKind.Role.PROBE) {
+      return;
+    }
+    Kind kind = bytes <= LARGEST_SMALL ? small : large;
+    double steps =
+        Math.max(1, Math.ceil(Math.log((double) Math.max(1, group.commSize())) / Math.log(2)));
+    double each =
+        modelledNanos(bytes).stream()
+            .map(nanos -> BEYOND_MODEL * nanos)
+            .findAny()
+            .orElse(LATENCY_NANOS + NANOS_PER_BYTE * (double) bytes);
+    double allowance = (double) sums.count() * steps * each;
+    kind.functions.merge(function, sums, CallGroup.Sums::plus);
+    if (role.starts()) {
+      // For both of a message's ends.
+      kind.startedAllowance += 2 * allowance;
+      kind.startedWeight += (double) sums.count() * (double) (LARGEST_SMALL + bytes);
+    } else {
+      kind.explained += Math.min(sums.time(), allowance);
+    }
+  }
+}

@@ -1,0 +1,214 @@
+package io.github.rankgauge.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.rankgauge.internal.Host;
+import io.github.rankgauge.internal.Ranges;
+import io.github.rankgauge.mpi.Mpi;
+import io.github.rankgauge.mpi.Op;
+import io.github.rankgauge.testing.Gpu;
+import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.Site;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The facts of real jobs: from the command, in a run, and from the setting. */
+class EnvCommandTest {
+  private static final List<String> ENV = Job.rankgauge("env --format json");
+
+  @TempDir Path folder;
+
+  @TestFactory
+  Stream<DynamicTest> eachLibraryTellsItsTransport() {
+    return Site.all().stream()
+        .map(
+            site ->
+                DynamicTest.dynamicTest(
+                    site.name(),
+                    () -> {
+                      JsonNode env =
+                          Job.in(folder, site.launch(2, "--bind-to", "none"), ENV, "--strict")
+                              .run()
+                              .json();
+                      JsonNode facts = env.get("facts");
+                      assertThat(only(facts, "mpiLibrary")).startsWith(site.version());
+                      assertThat(only(facts, "mpiTransport")).containsPattern("self,(vader|sm)");
+                      assertThat(only(facts, "mpiEagerLimits"))
+                          .containsPattern("(vader|sm) 4096|ucx auto");
+                      assertThat(only(facts, "mpiWaitMode")).isIn("poll", "yield");
+                      assertThat(only(facts, "host")).isEqualTo(Host.name());
+                      assertThat(only(facts, "cpus")).isEqualTo(Ranges.of(Host.allowedCpus()));
+                      assertThat(
+                              only(facts, "ranksOnNode")
+                                  + only(facts, "node")
+                                  + only(facts, "jvmCollector"))
+                          .isEqualTo("20Serial");
+                      assertThat(only(facts, "jvmVersion"))
+                          .isEqualTo(System.getProperty("java.vm.version"));
+                      assertThat(facts.properties())
+                          .as("what differs by design is left out")
+                          .allMatch(fact -> fact.getValue().size() == 1);
+                    }));
+  }
+
+  @Test
+  void valuesCollapseAndSecretsStayOut() throws Exception {
+    String script =
+        """
+        case $OMPI_COMM_WORLD_RANK in 3) export UCX_LOG_LEVEL=error;; 4) ;; *) export UCX_LOG_LEVEL=warn;; esac
+        export RANKGAUGE_NOTE="$(printf 'caf\\303\\251 \\377\\033[2J=x')"
+        exec "$@"
+        """;
+    Job job =
+        Job.in(folder, Job.mpirun(6), "sh", "-c", script, "sh", Job.rankgauge("env --strict"));
+    Map<String, String> secrets =
+        Map.of(
+            "SLURM_JWT",
+            "hush",
+            "UCX_API_KEY",
+            "hush",
+            "CUDA_Password",
+            "hush",
+            "OMP_PROXY",
+            "http://me:hush@proxy",
+            "SLURM_EXPORT_ENV",
+            "A=1,MY_TOKEN=hush",
+            "UNRELATED",
+            "hush");
+    Job.Result result = job.with(secrets).with("LC_ALL", "C").run();
+    assertThat(result.exitCode()).isOne();
+    assertThat(result.out().replaceAll("\\s+", " "))
+        .contains(
+            "* UCX_LOG_LEVEL 0-2,5 warn * UCX_LOG_LEVEL 3 error * UCX_LOG_LEVEL 4 (unset)",
+            " OMP_NUM_THREADS 0-5 (unset)",
+            "RANKGAUGE_NOTE 0-5 caf\u00e9 ??[2J=x",
+            "Warning mixed-settings: UCX_LOG_LEVEL differs")
+        .doesNotContain("hush", "OMPI_COMM_WORLD_RANK", "precondition_transports");
+  }
+
+  @Test
+  void aBadSetUpDrawsItsWarnings() throws Exception {
+    String cpu = Host.allowedCpus().get(0).toString();
+    JsonNode env =
+        Job.in(
+                folder,
+                Site.OPEN_MPI_4.launch(
+                    2,
+                    "--bind-to",
+                    "none",
+                    "--mca",
+                    "btl",
+                    "self,tcp",
+                    "--mca",
+                    "btl_tcp_if_include",
+                    "lo"),
+                "taskset",
+                "-c",
+                cpu,
+                ENV)
+            .with("OMP_NUM_THREADS", "4096,2")
+            .with("JDK_JAVA_OPTIONS", "-Xmx8t")
+            .run()
+            .json();
+    assertThat(env.get("warnings").findValuesAsText("id"))
+        .containsExactly(
+            "shared-cpu",
+            "oversubscribed",
+            "team-one-core",
+            "jvm-one-core",
+            "heaps-exceed-node",
+            "tcp-within-node");
+    assertThat(env.get("warnings").findValuesAsText("ranks")).containsOnly("0-1");
+  }
+
+  @Test
+  void ranksTakeGpusInTurn() throws Exception {
+    JsonNode env =
+        Job.in(folder, Site.OPEN_MPI_4.launch(2, "--bind-to", "none"), ENV)
+            .with(Gpu.standIn())
+            .run()
+            .json();
+    assertThat(env.at("/facts/gpusInUse").findValuesAsText("value"))
+        .containsExactlyInAnyOrder(only(env.get("facts"), "gpus").split(","));
+    assertThat(env.get("warnings")).isEmpty();
+  }
+
+  @Test
+  void aNativeRunHasTheFactsEvenIfItDies() throws Exception {
+    Path program = Job.compile(folder, "imbalance");
+    for (String ending : List.of("meet", "die")) {
+      Job.in(
+              folder,
+              Job.measured(ending),
+              Site.OPEN_MPI_4.launch(2, "--bind-to", "core"),
+              program,
+              ending)
+          .with("UCX_NOTE", "a \"b\"\\")
+          .run();
+      JsonNode facts = Job.report(folder.resolve(ending)).at("/environment/facts");
+      assertThat(only(facts, "UCX_NOTE")).isEqualTo("a \"b\"\\");
+      assertThat(only(facts, "workingDirectory")).isEqualTo(folder.toRealPath().toString());
+      assertThat(facts.get("cpus").findValuesAsText("ranks")).containsExactly("0", "1");
+      assertThat(facts.at("/jvmVersion/0/value").isNull()).isTrue();
+    }
+  }
+
+  @Test
+  void theSettingPrintsAtTheStartAndTheEnd() throws Exception {
+    String err =
+        Job.in(folder, Job.mpirun(2), Job.java(getClass()))
+            .with("RANKGAUGE_PRINT", "Environment, statistics")
+            .run()
+            .succeeded()
+            .err();
+    assertThat(err.replaceAll("\\s+", " "))
+        .containsOnlyOnce("mpiThreadLevel")
+        .containsSubsequence("mpiThreadLevel 0-1 serialized", "working", "statistics")
+        .containsPattern("MPI_Allreduce 6 [0-9]+ 48");
+  }
+
+  @Test
+  void aSettingOnSomeRanksIsAWarning() throws Exception {
+    List<String> rank = Job.java(getClass());
+    Job job =
+        Job.in(
+            folder, Job.mpirun(1), "RANKGAUGE_PRINT=environment", rank, ":", "-np", 1, "env", rank);
+    assertThat(job.with("RANKGAUGE_PROBE_TIMEOUT", 1).run().succeeded().err())
+        .contains("is not set on all ranks");
+  }
+
+  @Test
+  void bashCompletesCommandsAndFormats() throws Exception {
+    String script =
+        """
+        source <("$0" completion)
+        ask() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMP_LINE="$*"; _complete_rankgauge 2> /dev/null; echo "${COMPREPLY[@]}"; }
+        ask rankgauge rep; ask rankgauge env --st; ask rankgauge report --format ht
+        """;
+    assertThat(Job.in(folder, "bash", "-c", script, Job.RANKGAUGE).run().succeeded().out().lines())
+        .containsExactly("report", "--strict", "html");
+  }
+
+  public static void main(String[] arguments) {
+    try (Mpi mpi = Mpi.init()) {
+      if (mpi.world().rank() == 0) {
+        System.err.println("working");
+      }
+      for (int i = 0; i < 3; i++) {
+        mpi.world().allReduce(1.0, Op.SUM);
+      }
+    }
+  }
+
+  private static String only(JsonNode facts, String name) {
+    assertThat(facts.get(name)).as(name).hasSize(1);
+    return facts.get(name).get(0).get("value").asText();
+  }
+}

@@ -1,0 +1,83 @@
+package io.github.rankgauge.environment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.rankgauge.internal.Ranges;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The rules on made-up nodes, and the sets of ranks against plain ones. */
+class ProblemsTest {
+  /** Each case has four ranks on a node with 8 cores of 2 CPUs; a fact has one value, or four. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      cpus=0/1/2/3 cores=0/1/2/3                             |
+      cpus=0/8/2/3 cores=0/0/2/3                             | shared-cpu 0-1
+      cpus=0-1/0/1/4-7 cores=0-1/0/1/4-7                     | shared-cpu 0-2
+      cpus=0-3 cores=0-3                                     |
+      cpus=0-3 cores=0-3 threads=2                           | oversubscribed 0-3
+      cpus=0-15 cores=0-7 threads=4                          |
+      cpus=0-15 cores=0-7 threads=5                          | oversubscribed 0-3
+      cpus=0/0/0/0 cores=0 host=a/b/c/d                      |
+      cpus=0,8/1-2/3-4/5-6 cores=0/1-2/3-4/5-6 threads=2     | team-one-core 0
+      cpus=0/1/2/3-4 cores=0/1/2/3-4 jvmVersion=17/17//17    | jvm-one-core 0-1
+      jvmHeap=25 nodeMemory=100                              |
+      jvmHeap=26 nodeMemory=100                              | heaps-exceed-node 0-3
+      mpiTransport=ob1:_self,tcp host=a/a/b/c                | tcp-within-node 0-1
+      mpiTransport=ob1:_self,vader,tcp                       |
+      mpiTransport=ucx:_^ud,tcp                              |
+      gpus=x,y gpusInUse=x/x/y/y                             |
+      gpus=x,y,z gpusInUse=x/y/x/                            | crowded-gpu 0,2
+      mpiLibrary=4/4/5/4 OMP_NUM_THREADS=1//1/1              | mixed-versions 2; mixed-settings 1
+      CUDA_VISIBLE_DEVICES=0/1/2/3 SLURM_STEP_GPUS=0/1/2/3   |
+      cpus=x threads=-1 jvmHeap=1e99 nodeMemory=             |
+      """)
+  void aSetUpDrawsJustItsWarnings(String facts, String expected) {
+    List<Environment> ranks = new ArrayList<>();
+    for (int rank = 0; rank < 4; rank++) {
+      Map<String, Map<String, RankSet>> own = new HashMap<>();
+      for (String fact : ("host=a nodeCpus=16 " + facts).split(" ")) {
+        String[] values = fact.split("=", -1)[1].replace('_', ' ').split("/", -1);
+        String value = values[rank % values.length];
+        own.put(
+            fact.split("=")[0],
+            value.isEmpty() ? Map.of() : Map.of(value, RankSet.of(IntStream.of(rank))));
+      }
+      ranks.add(new Environment(own));
+    }
+    assertThat(
+            Environment.merge(ranks).problems().stream()
+                .map(problem -> problem.id() + " " + problem.ranks())
+                .collect(Collectors.joining("; ")))
+        .isEqualTo(expected == null ? "" : expected);
+  }
+
+  @Property(seed = "1", tries = 300)
+  void setsOfRanksAgreeWithPlainOnes(
+      @ForAll Set<@IntRange(max = 40) Integer> some,
+      @ForAll Set<@IntRange(max = 40) Integer> others) {
+    RankSet one = RankSet.of(some.stream().mapToInt(rank -> rank));
+    RankSet other = RankSet.of(others.stream().mapToInt(rank -> rank));
+    assertThat(one.minus(other).stream().boxed().toList())
+        .isEqualTo(some.stream().filter(rank -> !others.contains(rank)).sorted().toList());
+    List<Integer> both = Stream.concat(some.stream(), others.stream()).distinct().sorted().toList();
+    assertThat(RankSet.union(Stream.of(one, other))).hasToString(Ranges.of(both));
+    assertThat(RankSet.parse(Ranges.of(both), 41).map(RankSet::size).orElse(0L))
+        .isEqualTo(both.size());
+    assertThat(RankSet.parse(Ranges.of(both) + ",41", 41)).isEmpty();
+  }
+}
