@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <climits>
 #include <cstdlib>
 #include <set>
@@ -91,16 +92,34 @@ std::string collectorByThreads() {
   return "";
 }
 
-OwnFacts jvmFacts() {
-  OwnFacts facts;
+// Empty on a thread that belongs to no JVM.
+std::string jvmProperty(const char* name) {
   jvmtiEnv* tools = toolsOfOwnJvm();
-  if (tools == nullptr) return facts;
-  char* version = nullptr;
-  if (tools->GetSystemProperty("java.vm.version", &version) == JVMTI_ERROR_NONE) {
-    facts.add("jvmVersion", version);
-    tools->Deallocate(reinterpret_cast<unsigned char*>(version));
+  if (tools == nullptr) return "";
+  std::string text;
+  char* value = nullptr;
+  if (tools->GetSystemProperty(name, &value) == JVMTI_ERROR_NONE) {
+    text = value;
+    tools->Deallocate(reinterpret_cast<unsigned char*>(value));
   }
   tools->DisposeEnvironment();
+  return text;
+}
+
+// The main class, jar or source file, without its folder.
+std::string javaProgram() {
+  std::string command = jvmProperty("sun.java.command");
+  // The compiler's launcher comes before a source file.
+  if (command.rfind("jdk.compiler/", 0) == 0) command.erase(0, command.find(' ') + 1);
+  command = command.substr(0, command.find(' '));
+  return command.substr(command.rfind('/') + 1);
+}
+
+OwnFacts jvmFacts() {
+  OwnFacts facts;
+  const std::string version = jvmProperty("java.vm.version");
+  if (version.empty()) return facts;
+  facts.add("jvmVersion", version);
   // What Runtime.maxMemory calls. Only a thread of the JVM's may, as this one is.
   if (void* function = dlsym(dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD), "JVM_MaxMemory")) {
     facts.add("jvmHeap", reinterpret_cast<jlong (*)()>(function)());
@@ -153,6 +172,12 @@ std::vector<std::string> entriesOf(const std::string& folder) {
 
 void extend(std::string& list, const std::string& item) {
   list += (list.empty() ? "" : ",") + item;
+}
+
+std::string programName() {
+  // Kept from the first call, as a JVM's facts are.
+  static const auto* const ofJvm = new std::string(javaProgram());
+  return ofJvm->empty() ? program_invocation_short_name : *ofJvm;
 }
 
 OwnFacts processFacts() {

@@ -10,6 +10,8 @@ OwnFacts processFacts();
 // Those, and the MPI library's. It is built for each family; MPI must be running.
 OwnFacts rankFacts();
 
+std::string programName();
+
 void addVariables(OwnFacts& facts);
 
 // Empty if it is unset.

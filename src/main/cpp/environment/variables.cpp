@@ -43,6 +43,7 @@ constexpr const char* kOwnToEachRank[] = {"OMPI_COMM_WORLD_*",
                                           "SLURM_CPU_BIND*",
                                           "SLURM_MEM_BIND*",
                                           "SLURM_PMI*",
+                                          "RANKGAUGE_OWN_TREE",
                                           "SLURM_*_PORT*"};
 
 constexpr const char* kSecretNames[] = {

@@ -90,6 +90,7 @@ int connectOrSpawn(const char* const* arguments) {
 void beginWatch(const char* folder, uint64_t job, int rank, int worldSize) {
   // Even with no snapshots: a JVM's facts must first be read on a thread of its own.
   const OwnFacts facts = rankFacts();
+  const std::string program = programName();
   const char* seconds = getenv("RANKGAUGE_SNAPSHOTS");
   if (seconds != nullptr && strcasecmp(seconds, "off") == 0) return;
   char id[17];
@@ -99,7 +100,7 @@ void beginWatch(const char* folder, uint64_t job, int rank, int worldSize) {
                                    folder,
                                    id,
                                    size.c_str(),
-                                   program_invocation_short_name,
+                                   program.c_str(),
                                    seconds == nullptr ? "" : seconds,
                                    nullptr};
   const SharedArena arena = rankgauge_recorder.sharedArena();

@@ -128,7 +128,7 @@ void writeDevices(JsonWriter& json, const std::vector<UseInRow>& uses,
 RunWriter::RunWriter(FILE* file, const std::vector<std::string>& hosts,
                      const std::vector<int>& nodeOfRank)
     : json_(file) {
-  beginFile(json_, "rankgauge-run", program_invocation_short_name);
+  beginFile(json_, "rankgauge-run", programName());
   json_.key("complete").boolean(true);
   json_.key("hosts").open('[');
   for (const std::string& host : hosts) json_.text(host);

@@ -33,7 +33,13 @@ class ClusterTest {
     assertThat(result.succeeded().out())
         .contains("Nodes[id=1, count=2, idOfRank=[0, 0, 1, 1]] sum 6");
     assertThat(result.err()).contains("4 ranks, 2 nodes", "between nodes");
-    assertThat(Job.report(folder.resolve("out")).at("/hosts/1").asText()).isEqualTo("second");
+    JsonNode run = Job.report(folder.resolve("out"));
+    assertThat(run.at("/hosts/1").asText()).isEqualTo("second");
+    assertThat(run.at("/environment/facts/node"))
+        .hasToString("[{\"ranks\":\"0-1\",\"value\":\"0\"},{\"ranks\":\"2-3\",\"value\":\"1\"}]");
+    assertThat(run.get("warnings").findValuesAsText("id"))
+        .as(result.err())
+        .doesNotContain("mixed-settings");
   }
 
   @ParameterizedTest
@@ -96,6 +102,9 @@ class ClusterTest {
         underSlurm(Job.measured("out"), "srun", "-n", 2, Job.java(getClass())).run();
     assertThat(result.succeeded().out()).contains("idOfRank=[0, 0]] sum 1");
     assertThat(result.err()).contains("2 ranks, 1 node");
+    JsonNode facts = Job.report(folder.resolve("out")).at("/environment/facts");
+    assertThat(facts.get("jobId")).isEqualTo(facts.get("SLURM_JOB_ID"));
+    assertThat(facts.properties()).allMatch(fact -> fact.getValue().size() == 1);
   }
 
   @Test

@@ -21,7 +21,7 @@ class ExamplesTest {
     Job.Result result =
         Job.in(folder, Job.measured("out"), onTwoRanks(example("HeatSolver"))).run();
     assertThat(result.succeeded().out()).contains("largest error");
-    assertThat(result.err()).contains("stencil", "halo exchange");
+    assertThat(result.err()).contains("HeatSolver.java: ", "stencil", "halo exchange");
   }
 
   @ParameterizedTest

@@ -33,6 +33,7 @@ public final class BenchPage {
         model.tables().values().stream().map(BenchPage::rowOf).toList());
     Map<String, List<Table>> groups =
         model.tables().values().stream()
+            .filter(table -> table.last().bytes() > 0)
             .collect(
                 Collectors.groupingBy(BenchPage::groupOf, LinkedHashMap::new, Collectors.toList()));
     groups.forEach(

@@ -55,7 +55,7 @@ final class Delays {
                     row ->
                         beyond(usual, row) + (1 - clockShareAt(row).orElse(1)) * runningTime(row))
                 .toArray(),
-            rows().mapToDouble(row -> perCpu("descheduledTime", row)).toArray());
+            rows().mapToDouble(row -> ranks.perCpu("descheduledTime", row)).toArray());
   }
 
   /** A rank's clock over the fastest rank's, if that is its trouble. */
@@ -81,13 +81,9 @@ final class Delays {
   Optional<Integer> mostDescheduledRow() {
     return rows()
         .filter(row -> descheduledShare(row) >= DESCHEDULED_SHARE)
-        .filter(row -> matters(perCpu("descheduledTime", row)))
+        .filter(row -> matters(ranks.perCpu("descheduledTime", row)))
         .boxed()
-        .max(Comparator.comparingDouble(row -> perCpu("descheduledTime", row)));
-  }
-
-  double perCpu(String key, int row) {
-    return (double) ranks.column(key)[row] / (double) ranks.column("numCpus")[row];
+        .max(Comparator.comparingDouble(row -> ranks.perCpu("descheduledTime", row)));
   }
 
   private Optional<Delay> remove(double[] delay, double[] shown) {
@@ -114,24 +110,24 @@ final class Delays {
 
   /** 0 for a rank that has run too briefly to tell. */
   private double clockAt(int row) {
-    return matters(runningTime(row)) ? perCpu("cycles", row) / runningTime(row) : 0;
+    return matters(runningTime(row)) ? ranks.perCpu("cycles", row) / runningTime(row) : 0;
   }
 
   private double runningTime(int row) {
     return Math.max(
         0,
-        perCpu("usefulTime", row)
-            - perCpu("descheduledTime", row)
+        ranks.perCpu("usefulTime", row)
+            - ranks.perCpu("descheduledTime", row)
             - (double) ranks.column("gcTime")[row]);
   }
 
   private double beyond(double usualShare, int row) {
     double share = descheduledShare(row) - usualShare;
-    return share >= DESCHEDULED_SHARE ? share * perCpu("usefulTime", row) : 0;
+    return share >= DESCHEDULED_SHARE ? share * ranks.perCpu("usefulTime", row) : 0;
   }
 
   private double descheduledShare(int row) {
-    return perCpu("descheduledTime", row) / Math.max(perCpu("usefulTime", row), 1);
+    return ranks.perCpu("descheduledTime", row) / Math.max(ranks.perCpu("usefulTime", row), 1);
   }
 
   private boolean matters(double nanos) {

@@ -167,12 +167,18 @@ final class Diagnosis {
   }
 
   private Cause communication() {
+    String effect = "even the busiest rank spends that long in MPI" + costliest();
+    if (report.run().calls().isEmpty()) {
+      return causeOf(
+          Loss.Cause.COMMUNICATION,
+          effect,
+          "",
+          "Measure with 'rankgauge run', which tells the calls and their sizes.");
+    }
     return causeOf(
             Loss.Cause.COMMUNICATION,
-            "even the busiest rank spends that long in MPI" + costliest(),
-            report.run().calls().isEmpty()
-                ? ""
-                : "The messages' sizes do not explain that, so the ranks take turns to wait.",
+            effect,
+            "The messages' sizes do not explain that, so the ranks take turns to wait.",
             "Balance each step between two such calls, or let ranks run ahead with non-blocking ones.")
         .blaming(evidence.problem(Problem.SHARED_CPU, Problem.OVERSUBSCRIBED));
   }

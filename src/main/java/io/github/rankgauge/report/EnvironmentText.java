@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 
 /** A job's environment for people. */
 public final class EnvironmentText {
@@ -17,6 +18,7 @@ public final class EnvironmentText {
   static final Consumer<Comm> PRINT =
       world -> Census.take(world, false).ifPresent(all -> System.err.print(of(all)));
 
+  private static final String HEADING = "Fact (* differs between ranks)";
   private static final int MOST_VALUES = 32;
   private static final int RANKS_WIDTH = 40;
   private static final Set<String> SIZES = Set.of("nodeMemory", "jvmHeap");
@@ -25,11 +27,17 @@ public final class EnvironmentText {
 
   /** A line for each value, and then the warnings. */
   public static String of(Environment environment) {
-    String columns = "%1s %-32s %-9s %s";
-    StringBuilder text =
-        new StringBuilder(
-            Texts.line(columns, "", "Fact (* differs between ranks)", "Ranks", "Value"));
-    for (List<String> row : rowsOf(environment)) {
+    List<List<String>> rows = rowsOf(environment);
+    IntUnaryOperator widest =
+        column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0);
+    String columns =
+        "%1s %-"
+            + Math.max(HEADING.length(), widest.applyAsInt(1))
+            + "s  %-"
+            + Math.max(5, widest.applyAsInt(2))
+            + "s  %s";
+    StringBuilder text = new StringBuilder(Texts.line(columns, "", HEADING, "Ranks", "Value"));
+    for (List<String> row : rows) {
       text.append(Texts.line(columns, row.toArray()));
     }
     text.append('\n');

@@ -45,10 +45,7 @@ final class Evidence {
     return regions.stream()
         .filter(region -> lostTo(cause, region) >= lostTo(cause, report.metrics()) / 2)
         .min(Comparator.comparingLong(region -> region.totals().elapsedTime()))
-        .map(
-            region ->
-                "The region %s loses %s to it."
-                    .formatted(named(region), Units.seconds(lostTo(cause, region))))
+        .map(region -> "It shows in the region " + named(region) + ".")
         .orElse("");
   }
 

@@ -88,7 +88,7 @@ final class Html {
         IntStream.range(0, headings.size())
             .filter(column -> rows.stream().anyMatch(row -> !row.get(column).isEmpty()))
             .toArray();
-    body.append("<table><thead>");
+    body.append("<div class=\"wide\"><table><thead>");
     addRow(
         "th",
         headings,
@@ -96,7 +96,7 @@ final class Html {
         headings.stream().map(heading -> heading.replaceFirst("^[#=]", "")).toList());
     body.append("</thead>");
     rows.forEach(row -> addRow("td", headings, columns, row));
-    body.append("</table>\n");
+    body.append("</table></div>\n");
   }
 
   /** A label of a tree in text, with lines in place of its ASCII. */

@@ -18,6 +18,9 @@ import java.util.stream.Collectors;
 public final class RunPage {
   private static final int MOST_ROWS = 50;
 
+  /** POP takes 0.8 as good. What rounds to that is coloured alike. */
+  private static final double GOOD_EFFICIENCY = 0.795;
+
   private final Report report;
   private final Html page;
   private final double ranks;
@@ -82,7 +85,7 @@ public final class RunPage {
               "<tr><td>%s</td><td class=\"figure\">%s</td><td><div class=\"bar\"><div class=\"%s\" style=\"width:%.1f%%\"></div></div></td></tr>",
               Html.escaped(Html.withBranches(line.label())),
               Units.efficiency(value),
-              Svg.colour(filled < 0.8 ? 1 : 0),
+              Svg.colour(filled < GOOD_EFFICIENCY ? 1 : 0),
               100 * filled));
     }
     page.addMarkup(rows + "</table>");

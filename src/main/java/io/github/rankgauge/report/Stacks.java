@@ -4,6 +4,7 @@ import io.github.rankgauge.internal.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** Columns of stacked times, side by side. */
@@ -13,9 +14,9 @@ final class Stacks {
   private static final double LEFT = 64;
   private static final double TOP = 10;
   private static final double BOTTOM = HEIGHT - 24;
-  private static final double WIDEST = 130;
+  private static final double WIDEST = 200;
   private static final int LABELS = 12;
-  private static final int TICKS = 4;
+  private static final int TICKS = 6;
 
   private final String title;
   private final List<String> parts;
@@ -47,16 +48,24 @@ final class Stacks {
     }
     double width = Math.min(WIDEST, (WIDTH - LEFT) / columns.size());
     Svg svg = new Svg(WIDTH, HEIGHT, title);
-    for (int tick = 0; tick <= TICKS; tick++) {
-      double y = BOTTOM - (BOTTOM - TOP) * tick / TICKS;
+    double power = Math.pow(10, Math.floor(Math.log10(most / TICKS)));
+    double step =
+        power
+            * DoubleStream.of(1, 2, 5, 10)
+                .filter(factor -> factor * power * TICKS >= most)
+                .findFirst()
+                .orElse(10);
+    for (int tick = 0; tick * step <= most; tick++) {
+      double y = BOTTOM - (BOTTOM - TOP) * tick * step / most;
       svg.line(LEFT, y, LEFT + width * columns.size(), y, "grid");
-      svg.text(LEFT - 8, y + 4, "end", tick == 0 ? "0" : Units.time(most * tick / TICKS));
+      svg.text(LEFT - 8, y + 4, "end", tick == 0 ? "0" : Units.time(tick * step));
     }
     int[] shown =
         IntStream.range(0, parts.size())
             .filter(part -> columns.stream().anyMatch(column -> column.nanos.get(part) > 0))
             .toArray();
-    double gap = width > 8 ? width / 8 : 0;
+    // Narrow columns overlap, or rounding would leave seams between them.
+    double gap = width > 8 ? width / 8 : -0.6;
     for (int i = 0; i < columns.size(); i++) {
       Column column = columns.get(i);
       double x = LEFT + i * width;

@@ -68,7 +68,7 @@ final class Traffic {
     for (Kind kind : List.of(small, large)) {
       kind.explained +=
           weight > 0
-              ? Math.min(kind.startedAllowance, completing * kind.startedWeight / weight)
+              ? explained(completing * kind.startedWeight / weight, kind.startedAllowance)
               : 0;
     }
   }
@@ -78,6 +78,11 @@ final class Traffic {
     return link.stream()
         .mapToDouble(table -> table.seconds(bytes) * Units.NANOS_PER_SECOND)
         .findAny();
+  }
+
+  /** The further a time is beyond its allowance, the less of even that was needed. */
+  private static double explained(double time, double allowance) {
+    return time <= allowance ? time : allowance * Math.max(allowance / time, 1 / BEYOND_MODEL);
   }
 
   private void add(String function, CallKind.Role role, CallGroup group) {
@@ -102,7 +107,7 @@ final class Traffic {
       kind.startedAllowance += 2 * allowance;
       kind.startedWeight += (double) sums.count() * (double) (LARGEST_SMALL + bytes);
     } else {
-      kind.explained += Math.min(sums.time(), allowance);
+      kind.explained += explained(sums.time(), allowance);
     }
   }
 }

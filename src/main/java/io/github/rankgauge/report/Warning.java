@@ -112,8 +112,8 @@ record Warning(String id, String message) {
                 "Rank %s was descheduled for %s of its %s of useful time%s: it shares a core, sleeps, or waits for I/O."
                     .formatted(
                         report.result().ranks().rankAt(row),
-                        Units.time(delays.perCpu("descheduledTime", row)),
-                        Units.time(delays.perCpu("usefulTime", row)),
+                        Units.time(report.result().ranks().perCpu("descheduledTime", row)),
+                        Units.time(report.result().ranks().perCpu("usefulTime", row)),
                         totals.usesThreads() ? " a thread" : ""))
         .ifPresent(message -> warnings.add(new Warning("descheduled", message)));
   }

@@ -34,7 +34,7 @@ class DiagnosisTest {
 
   @ParameterizedTest
   @CsvSource({
-    "uneven, uneven-work, The region 'step' loses",
+    "uneven, uneven-work, It shows in the region 'step'",
     "hog, slow-core, rank 1 was descheduled",
     "alone, serial-section, Only that rank runs the region 'read input'",
     "small, small-messages, '800,000 calls to MPI_Allreduce with 8 B'",
@@ -93,7 +93,8 @@ class DiagnosisTest {
         .containsPattern("Balancing .*(work|heavyPart)");
     assertThat(folder.resolve("profiled/report.html"))
         .content()
-        .contains("flame-data", "heavyPart");
+        .contains("flame-data", "heavyPart")
+        .doesNotContain("mixed-settings");
   }
 
   @Test

@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.rankgauge.cuda.Device;
+import io.github.rankgauge.cuda.Kernel;
 import io.github.rankgauge.monitor.Monitor;
 import io.github.rankgauge.monitor.Region;
+import io.github.rankgauge.mpi.Mpi;
 import io.github.rankgauge.testing.Gpu;
 import io.github.rankgauge.testing.Job;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -171,6 +175,42 @@ class GpuEfficiencyTest {
           assertThat(java.out()).contains("host").doesNotContain("GPU");
           assertThat(java.err()).isEmpty();
         });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> aJavaProgramHasItsKnownTimes() {
+    return Gpu.onEach(
+        gpu -> {
+          List<String> program = Job.java(Spinning.class, Gpu.kernels());
+          Job.in(folder, Job.mpirun(1), program).with(gpu).run().succeeded();
+          assertDevices(Job.report(folder.resolve("own.json")).at("/regions/spin"), 0.3, 0, 0.2);
+          Job.in(folder, Job.measured("out"), Job.mpirun(1), program).with(gpu).run().succeeded();
+          JsonNode run = Job.report(folder.resolve("out"));
+          assertDevices(run.at("/regions/spin"), 0.3, 0, 0.2);
+          assertThat(run.at("/environment/facts/gpusInUse/0/value"))
+              .isEqualTo(run.at("/regions/spin/gpus/0/uuid"));
+        });
+  }
+
+  static final class Spinning {
+    public static void main(String[] arguments) {
+      Region region = Region.named("spin");
+      Mpi.run(
+          mpi -> {
+            try (Monitor monitor = Monitor.start(mpi.world())) {
+              Device device = mpi.world().device();
+              Kernel spin = device.load(Path.of(arguments[0])).kernel("spin");
+              spin.launch(1, 1, 1L);
+              device.synchronize();
+              try (var scope = region.enter()) {
+                spin.launch(1, 1, 300_000_000L);
+                device.synchronize();
+                Thread.sleep(200);
+              }
+              monitor.write(Path.of("own.json"));
+            }
+          });
+    }
   }
 
   public static void main(String[] arguments) {

@@ -80,6 +80,11 @@ public final class RankTable {
     return columns.getOrDefault(key, zeros);
   }
 
+  /** A row's value over its CPUs. */
+  public double perCpu(String key, int row) {
+    return (double) column(key)[row] / (double) column("numCpus")[row];
+  }
+
   /** The stored columns, by key. */
   public Map<String, long[]> columns() {
     return columns;
