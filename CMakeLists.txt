@@ -35,8 +35,8 @@ target_link_libraries(rankgauge_recorder_1 PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(rankgauge_recorder_1 PRIVATE LINKER:-z,nodelete)
 
 add_library(runfile STATIC
-  ${CPP}/environment/facts.cpp ${CPP}/environment/process.cpp ${CPP}/environment/variables.cpp
-  ${CPP}/gpu/driver.cpp
+  ${CPP}/environment/facts.cpp ${CPP}/environment/names.cpp ${CPP}/environment/process.cpp
+  ${CPP}/environment/variables.cpp ${CPP}/gpu/driver.cpp
   ${CPP}/recorder/fold.cpp ${CPP}/runfile/catalog.cpp ${CPP}/runfile/json_writer.cpp
   ${CPP}/runfile/output_file.cpp ${CPP}/runfile/run_writer.cpp)
 target_include_directories(runfile SYSTEM PRIVATE "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")

@@ -36,6 +36,13 @@ static void small_messages(void) {
     MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
 }
 
+static void small_blocks(void) {
+  static char out[12 << 10];
+  static char in[12 << 10];
+  for (int i = 0; i < 20000; ++i)
+    MPI_Alltoall(out, 6 << 10, MPI_BYTE, in, 6 << 10, MPI_BYTE, MPI_COMM_WORLD);
+}
+
 static void large_messages(void) {
   static char out[LARGE];
   static char in[LARGE];
@@ -61,6 +68,8 @@ static void step(const char* fault, int number) {
     rankgauge_stop("read input");
   } else if (strcmp(fault, "small") == 0) {
     small_messages();
+  } else if (strcmp(fault, "blocks") == 0) {
+    small_blocks();
   } else if (strcmp(fault, "large") == 0) {
     large_messages();
   } else if (strcmp(fault, "even") == 0 || strcmp(fault, "hog") == 0) {

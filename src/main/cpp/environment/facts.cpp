@@ -3,34 +3,16 @@
 #include <algorithm>
 
 #include "runfile/packing.h"
+#include "runfile/utf8.h"
 
 namespace rankgauge {
 namespace {
 
 constexpr size_t kLongestValue = 16 << 10;
 
-// The bytes of the character that `text` begins with; 0 for a control character, or none of
-// UTF-8's.
-size_t printableLength(std::string_view text) {
-  const auto byte = [&](size_t i) -> unsigned {
-    return i < text.size() ? static_cast<unsigned char>(text[i]) : 0;
-  };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return lead >= ' ' ? 1 : 0;
-  const size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  unsigned point = lead & (0xFFU >> length);
-  for (size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xC0U) != 0x80) return 0;
-    point = point << 6U | (byte(i) & 0x3FU);
-  }
-  constexpr unsigned kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
-  const bool isSurrogate = point >> 11U == 0x1B;
-  return lead >= 0xC0 && point >= kLeast[length] && point <= 0x10FFFF && !isSurrogate ? length : 0;
-}
-
 void appendPrintable(std::string& out, std::string_view text) {
   while (!text.empty()) {
-    const size_t length = printableLength(text);
+    const size_t length = static_cast<unsigned char>(text[0]) < ' ' ? 0 : sequenceLength(text);
     out += length == 0 ? "?" : text.substr(0, length);
     text.remove_prefix(std::max<size_t>(length, 1));
   }

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "environment/sources.h"
-#include "mpi/family.h"
+#include "mpi/control_variables.h"
 
 namespace rankgauge {
 namespace {
@@ -69,23 +69,9 @@ void addTransport(OwnFacts& facts, const std::string& /*version*/) {
 
 #else
 
-// -1 if there is none. MPI_T is never finalized: that would free what MPI still uses.
-int integerVariable(const char* name) {
-  static const bool started = [] {
-    int level = MPI_THREAD_SINGLE;
-    PMPI_Query_thread(&level);
-    return PMPI_T_init_thread(level, &level) == MPI_SUCCESS;
-  }();
-  int index = 0;
-  int count = 0;
-  int value = -1;
-  MPI_T_cvar_handle handle{};
-  if (started && PMPI_T_cvar_get_index(name, &index) == MPI_SUCCESS &&
-      PMPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) == MPI_SUCCESS) {
-    PMPI_T_cvar_read(handle, &value);
-    PMPI_T_cvar_handle_free(&handle);
-  }
-  return value;
+void addLimit(std::string& limits, const std::string& layer, const char* name) {
+  const int bytes = integerVariable(name);
+  if (bytes >= 0) extend(limits, layer + " " + std::to_string(bytes));
 }
 
 void addTransport(OwnFacts& facts, const std::string& version) {
@@ -102,15 +88,13 @@ void addTransport(OwnFacts& facts, const std::string& version) {
   if (integerVariable("MPIR_CVAR_NOLOCAL") <= 0 && device != "ch3:sock" &&
       !(isUcx && kLeavesNodeToUcx)) {
     layers = "shm";
-    if (isCh4)
-      limits = "shm " + std::to_string(integerVariable("MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE"));
+    if (isCh4) addLimit(limits, "shm", "MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE");
   }
   extend(layers, isUcx   ? variableOr("UCX_TLS", "all")
                  : isCh4 ? variableOr("FI_PROVIDER", "all")
                          : "tcp");
   if (isUcx) extend(limits, "ucx " + variableOr("UCX_RNDV_THRESH", "auto"));
-  if (!isCh4)
-    extend(limits, "ch3 " + std::to_string(integerVariable("MPIR_CVAR_CH3_EAGER_MAX_MSG_SIZE")));
+  if (!isCh4) addLimit(limits, "ch3", "MPIR_CVAR_CH3_EAGER_MAX_MSG_SIZE");
   facts.add("mpiTransport", device + ": " + layers);
   facts.addUnlessEmpty("mpiEagerLimits", limits);
   facts.add("mpiWaitMode", integerVariable("MPIR_CVAR_ENABLE_HEAVY_YIELD") > 0 ? "yield" : "poll");

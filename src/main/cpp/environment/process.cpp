@@ -8,10 +8,10 @@
 #include <cstdlib>
 #include <set>
 
+#include "environment/names.h"
 #include "environment/sources.h"
 #include "gpu/driver.h"
 #include "recorder/own_jvm.h"
-#include "runfile/run_writer.h"
 
 namespace rankgauge {
 namespace {
@@ -139,10 +139,13 @@ void addGpus(OwnFacts& facts) {
     if (uuid.rfind("GPU-", 0) == 0 && access(file.c_str(), R_OK | W_OK) == 0)
       uuids.insert(uuid.substr(4));
   }
+  std::set<std::string> visible;
   for (int ordinal = 0; ordinal < gpu::driver::deviceCount(); ++ordinal) {
     DeviceRecord device{};
-    if (gpu::driver::readUuid(ordinal, device.idHigh, device.idLow)) uuids.insert(uuidOf(device));
+    if (gpu::driver::readUuid(ordinal, device.idHigh, device.idLow)) visible.insert(uuidOf(device));
   }
+  // With MIG the driver names instances, and the cards that they are cut from are never in use.
+  if (!std::includes(uuids.begin(), uuids.end(), visible.begin(), visible.end())) uuids = visible;
   std::string list;
   for (const std::string& uuid : uuids) extend(list, uuid);
   facts.addUnlessEmpty("gpus", list);

@@ -26,8 +26,6 @@ struct Span {
 // stays exact, so only the two ends of a very late interval are estimated.
 class Coverage {
  public:
-  static constexpr int kLeastCapacity = 16;
-
   void moveTo(Span* memory, int capacity);
   void clear();
 

@@ -1,4 +1,5 @@
-// Everything that differs between MPI libraries, as seen from code that is built for one of them.
+// How MPI libraries differ in their handles and their faults, for code that is built for one of
+// them.
 #pragma once
 
 #define OMPI_SKIP_MPICXX 1

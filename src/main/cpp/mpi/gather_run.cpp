@@ -6,6 +6,7 @@
 #include <optional>
 #include <system_error>
 
+#include "environment/names.h"
 #include "environment/sources.h"
 #include "mpi/folds.h"
 #include "runfile/output_file.h"

@@ -6,29 +6,12 @@
 #include <string_view>
 
 #include "recorder/interface.h"
+#include "runfile/utf8.h"
 
 namespace rankgauge {
 namespace {
 
 constexpr size_t kLongestName = 1U << 16U;
-
-// The length of the well-formed UTF-8 sequence at the start, or 0.
-size_t sequenceLength(std::string_view text) {
-  const auto byte = [text](size_t at) -> unsigned {
-    return at < text.size() ? static_cast<unsigned char>(text[at]) : 0;
-  };
-  const unsigned first = byte(0);
-  if (first < 0x80) return 1;
-  if (first < 0xC2 || first > 0xF4) return 0;
-  const size_t length = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
-  const unsigned least = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80;
-  const unsigned most = first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF;
-  if (byte(1) < least || byte(1) > most) return 0;
-  for (size_t at = 2; at < length; ++at) {
-    if ((byte(at) & 0xC0U) != 0x80) return 0;
-  }
-  return length;
-}
 
 // The run file is UTF-8. A byte that is not, as from a source file in Latin-1, is spelled \xE9.
 int idOf(std::string_view name) {

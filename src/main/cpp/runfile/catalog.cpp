@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "environment/names.h"
 #include "environment/sources.h"
 #include "recorder/interface.h"
 #include "runfile/packing.h"
-#include "runfile/run_writer.h"
 
 namespace rankgauge {
 namespace {

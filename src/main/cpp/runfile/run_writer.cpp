@@ -1,13 +1,10 @@
 #include "runfile/run_writer.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
-#include <cinttypes>
-#include <climits>
 #include <ctime>
 
+#include "environment/names.h"
 #include "environment/sources.h"
 #include "recorder/fold.h"
 #include "recorder/interface.h"
@@ -15,26 +12,6 @@
 
 namespace rankgauge {
 namespace {
-
-// Names that the system gives may be in any encoding, and JSON's is UTF-8.
-std::string ascii(std::string name) {
-  std::replace_if(
-      name.begin(), name.end(), [](char letter) { return (letter & 0x80) != 0; }, '?');
-  return name;
-}
-
-// Empty where the kernel names none.
-std::string processorName() {
-  FILE* file = fopen("/proc/cpuinfo", "re");
-  if (file == nullptr) return "";
-  char line[256];
-  char name[sizeof line] = {};
-  while (fgets(line, sizeof line, file) != nullptr && line[0] != '\n') {
-    if (sscanf(line, "model name : %255[^\n]", name) == 1) break;
-  }
-  fclose(file);
-  return ascii(name);
-}
 
 std::string currentTime() {
   const time_t now = time(nullptr);
@@ -73,15 +50,6 @@ void column(JsonWriter& json, const char* key, int64_t RankRecord::*field,
 }
 
 }  // namespace
-
-std::string uuidOf(const DeviceRecord& device) {
-  char digits[33];
-  snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64, static_cast<uint64_t>(device.idHigh),
-           static_cast<uint64_t>(device.idLow));
-  std::string uuid = digits;
-  for (const size_t dash : {8, 13, 18, 23}) uuid.insert(dash, "-");
-  return uuid;
-}
 
 void beginFile(JsonWriter& json, const char* format, const std::string& program) {
   json.open('{');
@@ -181,12 +149,6 @@ void writeCalls(JsonWriter& json, const Catalog& catalog) {
     json.close('}');
   }
   json.close('}');
-}
-
-std::string hostName() {
-  char name[HOST_NAME_MAX + 1] = {};
-  gethostname(name, HOST_NAME_MAX);
-  return ascii(name);
 }
 
 int writeRunAlone(const std::string& path, bool replace) {

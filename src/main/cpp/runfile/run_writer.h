@@ -31,9 +31,6 @@ void writeDevices(JsonWriter& json, const std::vector<UseInRow>& uses,
                   const std::function<int64_t(size_t row)>& numberOf);
 void writeCalls(JsonWriter& json, const Catalog& catalog);
 
-std::string hostName();
-std::string uuidOf(const DeviceRecord& device);
-
 // Writes this process's recording as a run of one rank. Returns 0 or an errno.
 int writeRunAlone(const std::string& path, bool replace);
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "environment/names.h"
 #include "runfile/output_file.h"
 #include "runfile/run_writer.h"
 

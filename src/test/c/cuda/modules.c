@@ -138,6 +138,19 @@ CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t* offset, s
   return CUDA_SUCCESS;
 }
 
+/* For all kernels at once. */
+static unsigned int most_shared = 48 << 10;
+
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
+  CALL_IN_CONTEXT(cuFuncSetAttribute);
+  if (function == NULL || attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES ||
+      value > 64 << 10) {
+    return CUDA_ERROR_INVALID_VALUE;
+  }
+  most_shared = value;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y,
                         unsigned int grid_z, unsigned int block_x, unsigned int block_y,
                         unsigned int block_z, unsigned int shared, CUstream stream,
@@ -145,7 +158,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int g
   CALL_IN_CONTEXT(cuLaunchKernel);
   const int64_t block = (int64_t)block_x * block_y * block_z;
   struct task task = {.kind = KERNEL, .kernel = function, .threads = (int64_t)grid_x * block_x};
-  if (block * grid_x * grid_y * grid_z == 0 || block > 1024 || shared > 48 << 10 || extra) {
+  if (block * grid_x * grid_y * grid_z == 0 || block > 1024 || shared > most_shared || extra) {
     return CUDA_ERROR_INVALID_VALUE;
   }
   for (int i = 0; i < MOST_PARAMETERS && function->sizes[i] > 0; i++) {

@@ -1,29 +1,21 @@
 package io.github.rankgauge.cli;
 
-import io.github.rankgauge.cli.bench.BindingBenchmark;
 import io.github.rankgauge.cli.bench.BufferBenchmark;
-import io.github.rankgauge.cli.bench.CollectivesBenchmark;
-import io.github.rankgauge.cli.bench.CudaBenchmark;
 import io.github.rankgauge.cli.bench.OpenMpiJava;
-import io.github.rankgauge.cli.bench.OverheadBenchmark;
 import io.github.rankgauge.cli.bench.TeamBenchmark;
-import io.github.rankgauge.collectives.Collectives;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.machine.Survey;
 import io.github.rankgauge.measure.Comparison;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.MpiException;
-import io.github.rankgauge.mpi.internal.Agreement;
 import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.report.BenchPage;
 import io.github.rankgauge.report.BenchmarkReport;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -43,7 +35,6 @@ import picocli.CommandLine.Parameters;
     },
     sortOptions = false)
 final class BenchCommand extends ParallelCommand {
-  private static final long LARGEST_BESIDE_C = 1L << 30;
 
   enum Benchmark {
     STREAM,
@@ -136,13 +127,9 @@ final class BenchCommand extends ParallelCommand {
 
   @Override
   Optional<String> objection(Comm world) {
-    if ((is(Benchmark.BINDING) || is(Benchmark.COLLECTIVES)) && world.size() < 2) {
-      return Optional.of("this needs two ranks: mpirun -np 2 rankgauge bench " + benchmarks.get(0));
-    } else if (is(Benchmark.COLLECTIVES)
-        && Collections.max(sizesBesideC()) > Integer.MAX_VALUE / world.size()) {
-      return Optional.of("the blocks of all ranks must together be less than 2 GiB");
-    }
-    return wrongOption().or(() -> output.obstacle().filter(reason -> world.rank() == 0));
+    return (makesTables() ? Optional.<String>empty() : besideC().objectionTo(world.size()))
+        .or(this::wrongOption)
+        .or(() -> output.obstacle().filter(reason -> world.rank() == 0));
   }
 
   @Override
@@ -152,38 +139,14 @@ final class BenchCommand extends ParallelCommand {
       makeTables(MachineModel.on(world), world.rank(), world.size());
       return;
     }
-    List<Comparison> results =
-        switch (benchmarks.get(0)) {
-          case BINDING -> new BindingBenchmark(world, progress).run(sizesBesideC());
-          case COLLECTIVES -> {
-            try (Collectives fast = collectivesOn(world)) {
-              yield CollectivesBenchmark.run(world, fast, sizesBesideC(), progress);
-            }
-          }
-          case CUDA -> onDevice(world, progress);
-          default -> new OverheadBenchmark(world, progress).run();
-        };
+    List<Comparison> results = besideC().runOn(world, progress);
     if (world.rank() == 0) {
       print(results);
     }
   }
 
-  private List<Comparison> onDevice(Comm world, Consumer<String> progress) {
-    Optional<String> missing = Agreement.first(world, CudaBenchmark.obstacle());
-    if (missing.isPresent()) {
-      throw CommandException.failed(missing.get());
-    }
-    return new CudaBenchmark(world, progress)
-        .run(sizes.isEmpty() ? List.of(LARGEST_BESIDE_C) : sizes);
-  }
-
-  private List<Long> sizesBesideC() {
-    if (!sizes.isEmpty()) {
-      return sizes;
-    }
-    return is(Benchmark.BINDING)
-        ? List.of(8L, 4L << 10, 64L << 10, 1L << 20)
-        : LongStream.of(3, 6, 9, 12, 15, 18, 21, 24).mapToObj(power -> 1L << power).toList();
+  private ComparisonBench besideC() {
+    return new ComparisonBench(benchmarks.get(0), sizes);
   }
 
   private int makeTables() {
@@ -230,7 +193,7 @@ final class BenchCommand extends ParallelCommand {
       wrong = "only tables can be named together";
     } else if (upTo != null || repetitions != null) {
       wrong = "--up-to and --repetitions are for tables, not for " + benchmarks.get(0);
-    } else if (sizes.stream().anyMatch(size -> size < 1 || size > LARGEST_BESIDE_C)) {
+    } else if (sizes.stream().anyMatch(size -> size < 1 || size > ComparisonBench.LARGEST)) {
       wrong = "a size for " + benchmarks.get(0) + " is from 1 to 1G";
     }
     return Optional.ofNullable(wrong);

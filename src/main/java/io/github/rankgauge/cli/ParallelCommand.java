@@ -68,10 +68,7 @@ abstract class ParallelCommand implements Callable<Integer> {
 
   private int attempt(Comm world, Supplier<Optional<String>> objection) throws Exception {
     try {
-      Optional<String> any = Agreement.first(world, objection.get());
-      if (any.isPresent()) {
-        throw CommandException.wrongUsage(any.get());
-      }
+      Agreement.refuse(world, objection.get(), CommandException::wrongUsage);
       work(world);
       return ExitCode.OK;
     } catch (CommandException known) {

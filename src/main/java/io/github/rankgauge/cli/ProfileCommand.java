@@ -9,7 +9,6 @@ import io.github.rankgauge.report.ProfileExports;
 import io.github.rankgauge.report.ProfilePage;
 import io.github.rankgauge.report.ProfileText;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -124,10 +123,8 @@ final class ProfileCommand extends ParallelCommand {
 
   private void write(Profile profile) throws IOException {
     for (Path file : files) {
-      output.protect(Files.isDirectory(file) ? file.resolve("profile.json") : file);
-      if (file.endsWith("run.json")) {
-        output.protect(file.resolveSibling("profile.json"));
-      }
+      output.protect(file);
+      output.protect(RunsProfile.beside(file));
     }
     if (output.format() == Output.Format.PPROF) {
       output.writeBytes(spec.commandLine(), out -> Pprof.write(profile, out));

@@ -52,7 +52,8 @@ final class ReportCommand implements Callable<Integer> {
   @Option(
       names = "--table",
       paramLabel = "TABLE",
-      description = "The rows of the CSV: regions (the default), calls, ranks, nodes or expected.")
+      description =
+          "The rows of the CSV: regions (the default), calls, ranks, nodes, gpus or expected.")
   private CsvReport.@Nullable Table table;
 
   @Option(

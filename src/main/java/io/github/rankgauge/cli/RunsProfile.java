@@ -9,9 +9,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The profile in a run's folder. */
 final class RunsProfile {
+  private static final String STACKS = "stacks.bin";
+
+  /** Copying a folder gives its files new times, in any order. */
+  private static final long COPYING_MILLIS = 2000;
+
   private RunsProfile() {}
 
   /** Where the profile of a run's folder or file would be. */
@@ -23,8 +29,20 @@ final class RunsProfile {
 
   /** That of a run, if it has one. One that cannot be read is a warning. */
   static Optional<Profile> read(Path input, Run run, PrintWriter err) {
-    Path file = beside(input);
-    if (file.equals(RunFile.locate(input)) || !Files.isRegularFile(file)) {
+    Path runFile = RunFile.locate(input);
+    // Under 'rankgauge probe', nothing has merged the ranks' trees.
+    Stream<Path> unmerged =
+        Stream.of(runFile.resolveSibling(STACKS)).filter(any -> runFile.endsWith("run.json"));
+    // A profile is written after its run, so an older one is an earlier run's.
+    Path file =
+        Stream.concat(unmerged, Stream.of(beside(input)))
+            .filter(any -> !any.equals(runFile) && Files.isRegularFile(any))
+            .filter(
+                any ->
+                    any.toFile().lastModified() >= runFile.toFile().lastModified() - COPYING_MILLIS)
+            .findFirst()
+            .orElse(null);
+    if (file == null) {
       return Optional.empty();
     }
     try {
@@ -41,8 +59,8 @@ final class RunsProfile {
    * has.
    */
   static Optional<Profile> merge(Path folder, PrintWriter err) {
-    Path stacks = folder.resolve("stacks.bin");
-    Path file = folder.resolve("profile.json");
+    Path stacks = folder.resolve(STACKS);
+    Path file = beside(folder);
     try {
       if (Files.exists(file)) {
         int runs = 1;

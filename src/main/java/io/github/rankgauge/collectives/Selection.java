@@ -69,7 +69,7 @@ final class Selection {
     } catch (IllegalArgumentException wrong) {
       mistake = Optional.of("On rank " + comm.rank() + ", " + wrong.getMessage());
     }
-    refuse(Agreement.first(comm, mistake));
+    Agreement.refuse(comm, mistake, IllegalArgumentException::new);
     Optional<String> file = Settings.get("rules");
     StringJoiner own = new StringJoiner(" and ").setEmptyValue("none");
     forced.forEach(

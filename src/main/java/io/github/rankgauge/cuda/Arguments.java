@@ -4,10 +4,13 @@ import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.internal.Layout;
 import io.github.rankgauge.memory.internal.Primitive;
+import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.memory.internal.Struct;
 import io.github.rankgauge.natives.DirectBuffers;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
 import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.javacpp.PointerPointer;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +20,7 @@ final class Arguments {
   private final String kernel;
   private final int[] sizes;
   private final int[] positions;
+  private final List<Span> held = new ArrayList<>();
   private final ByteBuffer memory;
   private final PointerPointer<Pointer> table;
 
@@ -37,7 +41,10 @@ final class Arguments {
     table = new PointerPointer<>(DirectBuffers.pointerTo(address));
   }
 
-  /** Stores the values, and returns the table. */
+  /**
+   * Stores the values, and returns the table. No thread can close their buffers until {@link
+   * #letGo}.
+   */
   PointerPointer<Pointer> store(Object[] values) {
     if (values.length != sizes.length) {
       throw new IllegalArgumentException(
@@ -45,7 +52,7 @@ final class Arguments {
               .formatted(kernel, Units.count(sizes.length, "argument"), values.length));
     }
     for (int i = 0; i < values.length; i++) {
-      Object value = values[i] instanceof Buffer buffer ? Cuda.addressOf(buffer) : values[i];
+      Object value = values[i] instanceof Buffer buffer ? hold(buffer) : values[i];
       Layout layout = layoutOf(value, i);
       if (layout.bytes() != sizes[i]) {
         throw new IllegalArgumentException(
@@ -60,6 +67,18 @@ final class Arguments {
       layout.write(memory, positions[i], value);
     }
     return table;
+  }
+
+  void letGo() {
+    held.forEach(Span::letGo);
+    held.clear();
+  }
+
+  private long hold(Buffer buffer) {
+    Span span = Span.of(buffer);
+    span.hold();
+    held.add(span);
+    return Cuda.addressOf(buffer);
   }
 
   private Layout layoutOf(@Nullable Object value, int index) {

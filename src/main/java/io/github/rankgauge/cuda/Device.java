@@ -99,7 +99,7 @@ public final class Device {
     return Buffers.memoryOf(this::allocatePinned);
   }
 
-  /** CUDA's default stream. {@code copyTo} and MPI calls wait for its work. */
+  /** CUDA's default stream. {@code copyTo} and MPI calls on a device's buffer wait for its work. */
   public DeviceStream defaultStream() {
     return defaultStream;
   }

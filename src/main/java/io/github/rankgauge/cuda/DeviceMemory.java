@@ -6,10 +6,14 @@ import io.github.rankgauge.memory.internal.DeviceBlock;
 import io.github.rankgauge.memory.internal.Layout;
 import io.github.rankgauge.memory.internal.Span;
 import java.lang.ref.Cleaner;
+import java.util.concurrent.locks.LockSupport;
 import org.bytedeco.cuda.global.cudart;
 
 /** One allocation on a device. It is freed when its buffer is closed or unreachable. */
 final class DeviceMemory implements DeviceBlock {
+  private static final int RETRIES = 100;
+  private static final long RETRY_NANOS = 10_000_000;
+
   private final Device device;
   private final long address;
   private final Cleaner.Cleanable freeing;
@@ -27,8 +31,13 @@ final class DeviceMemory implements DeviceBlock {
     device.enter();
     int result = cudart.cuMemAlloc(address, bytes);
     if (result == cudart.CUDA_ERROR_OUT_OF_MEMORY && bytes < device.totalBytes()) {
+      // Unreachable buffers are freed on another thread, once the device's work is done.
+      device.synchronize();
       Allocation.collect();
-      result = cudart.cuMemAlloc(address, bytes);
+      for (int retry = 0; retry < RETRIES && result == cudart.CUDA_ERROR_OUT_OF_MEMORY; retry++) {
+        LockSupport.parkNanos(RETRY_NANOS);
+        result = cudart.cuMemAlloc(address, bytes);
+      }
     }
     if (result == cudart.CUDA_ERROR_OUT_OF_MEMORY) {
       throw Driver.failure(
@@ -88,6 +97,11 @@ final class DeviceMemory implements DeviceBlock {
   @Override
   public void awaitDefaultStream() {
     device.defaultStream().synchronize();
+  }
+
+  @Override
+  public Runnable contextSetter() {
+    return device::enter;
   }
 
   @Override

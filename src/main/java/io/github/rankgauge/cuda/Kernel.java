@@ -1,10 +1,11 @@
 package io.github.rankgauge.cuda;
 
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import org.bytedeco.cuda.cudart.CUfunc_st;
 import org.bytedeco.cuda.global.cudart;
+import org.bytedeco.javacpp.Pointer;
+import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.javacpp.SizeTPointer;
 
 /** A {@code __global__} function of a module. */
@@ -13,6 +14,9 @@ public final class Kernel {
   private final CUfunc_st function;
   private final String name;
   private final Arguments arguments;
+
+  /** A kernel gets more dynamic shared memory than this only after asking for it. */
+  private int allowedSharing = 48 << 10;
 
   /** For the C loop that a launch is timed beside. */
   @SuppressWarnings("UnusedVariable")
@@ -42,25 +46,31 @@ public final class Kernel {
     if (stream.device() != module.device) {
       throw new IllegalArgumentException("The kernel " + this + " cannot run on the " + stream);
     }
-    int result =
-        stream.use(
-            queue ->
-                module.handle.use(
-                    loaded ->
-                        cudart.cuLaunchKernel(
-                            function,
-                            how.gridX(),
-                            how.gridY(),
-                            how.gridZ(),
-                            how.blockX(),
-                            how.blockY(),
-                            how.blockZ(),
-                            how.sharedBytes(),
-                            queue,
-                            arguments.store(values),
-                            null)));
-    // Once it is queued, freeing a buffer waits for it.
-    Reference.reachabilityFence(values);
+    allowSharing(how.sharedBytes());
+    int result;
+    try {
+      PointerPointer<Pointer> table = arguments.store(values);
+      result =
+          stream.use(
+              queue ->
+                  module.handle.use(
+                      loaded ->
+                          cudart.cuLaunchKernel(
+                              function,
+                              how.gridX(),
+                              how.gridY(),
+                              how.gridZ(),
+                              how.blockX(),
+                              how.blockY(),
+                              how.blockZ(),
+                              how.sharedBytes(),
+                              queue,
+                              table,
+                              null)));
+    } finally {
+      // Once it is queued, freeing a buffer waits for it.
+      arguments.letGo();
+    }
     if (result != cudart.CUDA_SUCCESS) {
       throw Driver.failure(
           result,
@@ -79,6 +89,17 @@ public final class Kernel {
   @Override
   public String toString() {
     return name + " on GPU " + module.device.ordinal();
+  }
+
+  private void allowSharing(int bytes) {
+    if (bytes > allowedSharing) {
+      module.device.enter();
+      int which = cudart.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+      Driver.check(
+          module.handle.use(loaded -> cudart.cuFuncSetAttribute(function, which, bytes)),
+          "give " + name + " " + bytes + " bytes of shared memory");
+      allowedSharing = bytes;
+    }
   }
 
   private int[] parameterSizes() {

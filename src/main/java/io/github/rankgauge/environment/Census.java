@@ -2,6 +2,7 @@ package io.github.rankgauge.environment;
 
 import io.github.rankgauge.cuda.Cuda;
 import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.internal.Ranges;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.Nodes;
 import io.github.rankgauge.mpi.TreeReduction;
@@ -85,14 +86,14 @@ public final class Census {
   }
 
   private static Environment unpack(String lines) {
-    Map<String, Map<String, RankSet>> set = new TreeMap<>();
+    Map<String, Map<String, Ranges>> set = new TreeMap<>();
     lines
         .lines()
         .map(line -> line.split("=", 3))
         .forEach(
             parts ->
                 set.computeIfAbsent(parts[1], first -> new TreeMap<>())
-                    .put(parts[2], RankSet.parse(parts[0], Integer.MAX_VALUE).orElseThrow()));
+                    .put(parts[2], Ranges.parse(parts[0], Integer.MAX_VALUE).orElseThrow()));
     return new Environment(set);
   }
 }

@@ -9,7 +9,6 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -36,30 +35,40 @@ final class Crowding {
 
   private enum Kind {
     SHARED_CPU(
+        Problem.SHARED_CPU,
         "Bound to the same core",
         "Give each its own: --bind-to core --map-by core, or srun --cpu-bind=cores."),
     OVERSUBSCRIBED(
+        Problem.OVERSUBSCRIBED,
         "More ranks or threads than CPUs",
         "Start fewer ranks on a node, or fewer threads in each."),
     TEAM_ONE_CORE(
+        Problem.TEAM_ONE_CORE,
         "A team of threads is confined to one core",
         "Give each rank a core for each thread: --map-by slot:PE=N, or srun -c N."),
     JVM_ONE_CORE(
+        "jvm-one-core",
         "A JVM is confined to one core, which its compiler and collector share",
         "Use --bind-to none, --map-by slot:PE=2, or srun -c 2."),
     HEAPS_EXCEED_NODE(
-        "The JVMs' heaps may grow beyond the node's memory", "Give each a share with -Xmx."),
+        "heaps-exceed-node",
+        "The JVMs' heaps may grow beyond the node's memory",
+        "Give each a share with -Xmx."),
     TCP_WITHIN_NODE(
+        Problem.TCP_WITHIN_NODE,
         "Messages within a node go over TCP",
         "Allow shared memory: --mca btl self,vader,tcp, or sm in UCX_TLS."),
     CROWDED_GPU(
+        "crowded-gpu",
         "Crowded on one GPU while another idles",
         "Pick the device by the rank within the node, as Comm.device() does.");
 
+    final String id;
     final String symptom;
     final String remedy;
 
-    Kind(String symptom, String remedy) {
+    Kind(String id, String symptom, String remedy) {
+      this.id = id;
       this.symptom = symptom;
       this.remedy = remedy;
     }
@@ -82,15 +91,10 @@ final class Crowding {
     List<Problem> problems = new ArrayList<>();
     affected.forEach(
         (kind, list) -> {
-          RankSet ranks = RankSet.of(list.stream().mapToInt(rank -> rank));
+          Ranges ranks = Ranges.of(list.stream().mapToInt(rank -> rank));
           String symptom =
               "%s: %s (%s).".formatted(kind.symptom, Problem.naming(ranks), examples.get(kind));
-          problems.add(
-              new Problem(
-                  kind.name().toLowerCase(Locale.ROOT).replace('_', '-'),
-                  ranks,
-                  symptom,
-                  kind.remedy));
+          problems.add(new Problem(kind.id, ranks, symptom, kind.remedy));
         });
     return problems;
   }
@@ -98,10 +102,17 @@ final class Crowding {
   private void examine(List<Integer> node) {
     int first = node.get(0);
     long nodeCpus = number("nodeCpus", first);
+    // Several cores that all ranks share are an allocation's or a container's, and no binding.
+    boolean alike =
+        set("cores", first).cardinality() > 1
+            && node.stream().allMatch(rank -> text("cpus", rank).equals(text("cpus", first)));
     List<Integer> bound =
         node.stream()
             .filter(
-                rank -> !set("cpus", rank).isEmpty() && set("cpus", rank).cardinality() < nodeCpus)
+                rank ->
+                    !alike
+                        && !set("cpus", rank).isEmpty()
+                        && set("cpus", rank).cardinality() < nodeCpus)
             .toList();
     boolean shared = findSharedCores(bound);
     boolean confined = findConfined(bound) || shared;
@@ -150,7 +161,7 @@ final class Crowding {
         note(
             Kind.SHARED_CPU,
             within,
-            within.size() + " within core " + Ranges.of(cores.stream().boxed().toList()));
+            within.size() + " within core " + Ranges.textOf(cores.stream().boxed().toList()));
         found = true;
       }
     }
@@ -218,7 +229,7 @@ final class Crowding {
         text(name, rank),
         text -> {
           BitSet numbers = new BitSet();
-          RankSet.parse(text, MOST_CPUS).ifPresent(list -> list.stream().forEach(numbers::set));
+          Ranges.parse(text, MOST_CPUS).ifPresent(list -> list.stream().forEach(numbers::set));
           return numbers;
         });
   }

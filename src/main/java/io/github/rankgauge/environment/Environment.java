@@ -1,5 +1,6 @@
 package io.github.rankgauge.environment;
 
+import io.github.rankgauge.internal.Ranges;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -26,21 +27,21 @@ public final class Environment {
           """
               .split("\\s"));
 
-  private final Map<String, Map<String, RankSet>> set;
-  private final RankSet ranks;
+  private final Map<String, Map<String, Ranges>> set;
+  private final Ranges ranks;
   private @Nullable List<Problem> problems;
 
   /** A value, or its absence, and the ranks of which that holds. */
-  public record Value(RankSet ranks, Optional<String> text) {}
+  public record Value(Ranges ranks, Optional<String> text) {}
 
-  Environment(Map<String, Map<String, RankSet>> set) {
+  Environment(Map<String, Map<String, Ranges>> set) {
     this.set = set;
-    ranks = RankSet.union(set.values().stream().flatMap(values -> values.values().stream()));
+    ranks = Ranges.union(set.values().stream().flatMap(values -> values.values().stream()));
   }
 
   /** The facts of all of some parts' ranks. */
   public static Environment merge(List<Environment> parts) {
-    Map<String, Map<String, List<RankSet>>> all = new TreeMap<>();
+    Map<String, Map<String, List<Ranges>>> all = new TreeMap<>();
     for (Environment part : parts) {
       part.set.forEach(
           (name, values) ->
@@ -50,14 +51,14 @@ public final class Environment {
                           .computeIfAbsent(value, first -> new ArrayList<>())
                           .add(ranks)));
     }
-    Map<String, Map<String, RankSet>> merged = new TreeMap<>();
+    Map<String, Map<String, Ranges>> merged = new TreeMap<>();
     all.forEach(
         (name, values) ->
             values.forEach(
                 (value, sets) ->
                     merged
                         .computeIfAbsent(name, first -> new TreeMap<>())
-                        .put(value, RankSet.union(sets.stream()))));
+                        .put(value, Ranges.union(sets.stream()))));
     return new Environment(merged);
   }
 
@@ -99,18 +100,18 @@ public final class Environment {
     return problems().stream().filter(problem -> problem.id().equals(id)).findFirst();
   }
 
-  RankSet ranks() {
+  Ranges ranks() {
     return ranks;
   }
 
   /** The values that are set, by name. */
-  Map<String, Map<String, RankSet>> set() {
+  Map<String, Map<String, Ranges>> set() {
     return set;
   }
 
   List<Value> valuesOf(String name) {
-    Map<String, RankSet> values = set.getOrDefault(name, Map.of());
-    Value unset = new Value(ranks.minus(RankSet.union(values.values().stream())), Optional.empty());
+    Map<String, Ranges> values = set.getOrDefault(name, Map.of());
+    Value unset = new Value(ranks.minus(Ranges.union(values.values().stream())), Optional.empty());
     return Stream.concat(
             values.entrySet().stream()
                 .map(value -> new Value(value.getValue(), Optional.of(value.getKey()))),

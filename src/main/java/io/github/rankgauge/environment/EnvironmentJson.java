@@ -1,6 +1,7 @@
 package io.github.rankgauge.environment;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.github.rankgauge.internal.Ranges;
 import io.github.rankgauge.storage.FileFormat;
 import io.github.rankgauge.storage.JsonValue;
 import io.github.rankgauge.storage.UnreadableFileException;
@@ -18,14 +19,14 @@ public final class EnvironmentJson {
 
   /** Reads the member {@code environment} of a file, which an older one lacks. */
   public static Environment read(JsonValue top, int worldSize) throws UnreadableFileException {
-    Map<String, Map<String, RankSet>> set = new TreeMap<>();
+    Map<String, Map<String, Ranges>> set = new TreeMap<>();
     for (Map.Entry<String, JsonValue> fact :
         top.get("environment").orEmpty().get("facts").orEmpty().members().entrySet()) {
-      Map<String, RankSet> values = new TreeMap<>();
+      Map<String, Ranges> values = new TreeMap<>();
       for (JsonValue entry : fact.getValue().elements()) {
         JsonValue listed = entry.get("ranks");
-        RankSet ranks =
-            RankSet.parse(listed.text(), worldSize)
+        Ranges ranks =
+            Ranges.parse(listed.text(), worldSize)
                 .orElseThrow(
                     () -> listed.damage("is not a list of the job's ranks, such as 0-2,5"));
         if (!entry.get("value").isAbsent()
@@ -33,8 +34,8 @@ public final class EnvironmentJson {
           throw entry.get("value").damage("is there twice");
         }
       }
-      if (RankSet.union(values.values().stream()).size()
-          < values.values().stream().mapToLong(RankSet::size).sum()) {
+      if (Ranges.union(values.values().stream()).size()
+          < values.values().stream().mapToLong(Ranges::size).sum()) {
         throw fact.getValue().damage("has two values for one rank");
       }
       set.put(fact.getKey(), values);

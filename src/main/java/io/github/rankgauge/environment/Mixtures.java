@@ -1,5 +1,7 @@
 package io.github.rankgauge.environment;
 
+import io.github.rankgauge.internal.Ranges;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +14,7 @@ import java.util.stream.Stream;
 /** Finds versions and settings that should be the same on all ranks, and are not. */
 final class Mixtures {
   private static final int LISTED = 3;
+  private static final int SHOWN = 40;
   private static final Pattern VERSION = Pattern.compile("mpiLibrary|jvmVersion|rankgaugeVersion");
   private static final Pattern SETTING = Pattern.compile("mpiThreadLevel|[A-Z][A-Z0-9]*_.*");
 
@@ -65,8 +68,8 @@ final class Mixtures {
     if (mixed.isEmpty()) {
       return Optional.empty();
     }
-    RankSet odd =
-        RankSet.union(
+    Ranges odd =
+        Ranges.union(
             mixed.stream()
                 .flatMap(name -> mostUsualFirst(valuesOf.apply(name)).stream().skip(1))
                 .map(Environment.Value::ranks));
@@ -84,7 +87,11 @@ final class Mixtures {
             id,
             odd,
             "%s differs: %s, but %s.%s"
-                .formatted(mixed.get(0), told(first.get(0)), told(first.get(1)), others),
+                .formatted(
+                    mixed.get(0),
+                    told(first.get(0), first.get(1)),
+                    told(first.get(1), first.get(0)),
+                    others),
             remedy));
   }
 
@@ -94,12 +101,17 @@ final class Mixtures {
         .toList();
   }
 
-  private static String told(Environment.Value value) {
-    return value
-            .text()
-            .map(text -> "'" + text.replaceFirst("^(.{40}).{4,}", "$1...") + "'")
-            .orElse("unset")
-        + " on "
-        + Problem.naming(value.ranks());
+  /** Of a long value, the part where it begins to differ from another. */
+  private static String told(Environment.Value value, Environment.Value other) {
+    String text = value.text().orElse("");
+    int same = Arrays.mismatch(text.toCharArray(), other.text().orElse("").toCharArray());
+    int from = text.length() > SHOWN ? Math.max(0, same - SHOWN / 2) : 0;
+    int to = Math.min(text.length(), from + SHOWN);
+    String shown =
+        "'"
+            + (from > 0 ? "..." : "")
+            + text.substring(from, to)
+            + (to < text.length() ? "...'" : "'");
+    return (value.text().isPresent() ? shown : "unset") + " on " + Problem.naming(value.ranks());
   }
 }

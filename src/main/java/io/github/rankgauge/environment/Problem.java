@@ -1,6 +1,7 @@
 package io.github.rankgauge.environment;
 
 import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.internal.Ranges;
 
 /**
  * Something in a job's set-up that is likely to cost time.
@@ -8,15 +9,12 @@ import io.github.rankgauge.internal.Printable;
  * @param symptom a sentence about the ranks
  * @param remedy a sentence
  */
-public record Problem(String id, RankSet ranks, String symptom, String remedy) {
+public record Problem(String id, Ranges ranks, String symptom, String remedy) {
   /** Ranks that are bound to the same core. */
   public static final String SHARED_CPU = "shared-cpu";
 
   /** More threads than CPUs. */
   public static final String OVERSUBSCRIBED = "oversubscribed";
-
-  /** A JVM that is bound to one core. */
-  public static final String JVM_ONE_CORE = "jvm-one-core";
 
   /** A team that is bound to one core. */
   public static final String TEAM_ONE_CORE = "team-one-core";
@@ -32,7 +30,7 @@ public record Problem(String id, RankSet ranks, String symptom, String remedy) {
   }
 
   /** Such as {@code ranks 0-2,5}. */
-  static String naming(RankSet ranks) {
+  static String naming(Ranges ranks) {
     return (ranks.size() == 1 ? "rank " : "ranks ") + ranks.shortened(RANKS_WIDTH);
   }
 }

@@ -35,13 +35,14 @@ public final class Host {
   /** The CPUs that this thread may run on. */
   public static List<Integer> allowedCpus() {
     String all = "0-" + (Runtime.getRuntime().availableProcessors() - 1);
-    return Ranges.parse(find("/proc/thread-self/status", "Cpus_allowed_list:\\s*(.*)").orElse(all));
+    return Ranges.numbersIn(
+        find("/proc/thread-self/status", "Cpus_allowed_list:\\s*(.*)").orElse(all));
   }
 
   /** A CPU's core, named by the first of its hardware threads. */
   public static int coreOf(int cpu) {
     return read(CPUS + "cpu" + cpu + "/topology/thread_siblings_list")
-        .flatMap(siblings -> Ranges.parse(siblings).stream().findFirst())
+        .flatMap(siblings -> Ranges.numbersIn(siblings).stream().findFirst())
         .orElse(cpu);
   }
 

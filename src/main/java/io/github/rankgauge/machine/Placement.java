@@ -39,11 +39,11 @@ final class Placement {
   Placement(Party party) {
     this.party = party;
     nodeOfRank = party.nodeOfRank();
-    bindings = party.share(Ranges.of(allowed));
+    bindings = party.share(Ranges.textOf(allowed));
     ranksHere = ranksOn(nodeOfRank.get(party.rank()));
     cpusHere =
         ranksHere.stream()
-            .flatMap(rank -> Ranges.parse(bindings.get(rank)).stream())
+            .flatMap(rank -> Ranges.numbersIn(bindings.get(rank)).stream())
             .distinct()
             .toList();
     share =
@@ -82,7 +82,8 @@ final class Placement {
 
   /** Collective. Says so if some rank's threads must share a CPU. */
   Optional<String> crowding(int threads) {
-    long rivals = ranksHere.stream().map(bindings::get).filter(Ranges.of(allowed)::equals).count();
+    long rivals =
+        ranksHere.stream().map(bindings::get).filter(Ranges.textOf(allowed)::equals).count();
     boolean onNode = (long) ranksHere.size() * threads > cpusHere.size();
     if (!onNode && rivals * threads <= allowed.size()) {
       return party.first(Optional.empty());

@@ -68,10 +68,7 @@ public final class Profile {
       } catch (IllegalArgumentException tooLarge) {
         mistake = Optional.of(String.valueOf(tooLarge.getMessage()));
       }
-      mistake = Agreement.first(comm, mistake);
-      if (mistake.isPresent()) {
-        throw new IllegalArgumentException(mistake.get());
-      }
+      Agreement.refuse(comm, mistake, IllegalArgumentException::new);
       return merger.finish(comm);
     }
   }

@@ -105,10 +105,7 @@ public final class Profiler implements AutoCloseable {
       } catch (UncheckedIOException | IllegalStateException failed) {
         failure = Optional.of("Rank " + comm.rank() + ": " + failed.getMessage());
       }
-      failure = Agreement.first(comm, failure);
-      if (failure.isPresent()) {
-        throw new IllegalStateException(failure.get());
-      }
+      Agreement.refuse(comm, failure, IllegalStateException::new);
       return Profile.merge(comm, own);
     }
   }

@@ -86,10 +86,7 @@ final class Sources {
     } catch (IOException | OutOfMemoryError failed) {
       failure = Optional.of(String.valueOf(failed.getMessage()));
     }
-    failure = Agreement.first(comm, failure);
-    if (failure.isPresent()) {
-      throw new IOException(failure.get());
-    }
+    Agreement.refuse(comm, failure, IOException::new);
     return Objects.requireNonNull(result);
   }
 

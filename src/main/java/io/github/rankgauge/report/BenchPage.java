@@ -54,20 +54,12 @@ public final class BenchPage {
   /** A table, and plots of those that have sizes. */
   public static void write(List<Comparison> results, Writer out) throws IOException {
     Html page = new Html("Benchmarks");
-    Plot times = new Plot("Time, by size", BYTES, SECONDS);
-    Plot ratios =
-        new Plot(
-            "Over the yardstick's time, by size",
-            BYTES,
-            new Plot.Axis(0, ratio -> Units.format("%.2f", ratio)));
     Stacks unsized =
         new Stacks(
             "Those with no size, numbered as in the table", List.of("Rankgauge", "yardstick"));
     List<List<String>> rows = new ArrayList<>();
     for (Comparison result : results) {
       String number = Integer.toString(rows.size() + 1);
-      times.add(result.name(), (double) result.bytes(), result.seconds());
-      ratios.add(result.name(), (double) result.bytes(), result.ratio());
       if (result.bytes() == 0) {
         unsized.add(number, result.name(), result.seconds() * Units.NANOS_PER_SECOND, 0);
         unsized.add("", result.name(), 0, result.yardstickSeconds() * Units.NANOS_PER_SECOND);
@@ -79,7 +71,7 @@ public final class BenchPage {
                       BenchmarkReport.cellsOf(result).stream(), Stream.of(result.yardstick())))
               .toList());
     }
-    page.addMarkup(sideBySide(times, ratios) + unsized.markup());
+    page.addMarkup(plotsOf(results) + unsized.markup());
     page.addTable(
         List.of(
             "#",
@@ -93,6 +85,33 @@ public final class BenchPage {
             "The yardstick"),
         rows);
     page.writeTo(out);
+  }
+
+  /** A pair of plots for each so many benchmarks as there are colours. */
+  private static String plotsOf(List<Comparison> results) {
+    List<String> names =
+        results.stream()
+            .filter(result -> result.bytes() > 0)
+            .map(Comparison::name)
+            .distinct()
+            .sorted()
+            .toList();
+    StringBuilder markup = new StringBuilder();
+    for (int first = 0; first < names.size(); first += Svg.COLOURS) {
+      List<String> some = names.subList(first, Math.min(first + Svg.COLOURS, names.size()));
+      Plot times = new Plot("Time, by size", BYTES, SECONDS);
+      Plot ratios =
+          new Plot(
+              "Over the yardstick's time, by size",
+              BYTES,
+              new Plot.Axis(0, ratio -> Units.format("%.2f", ratio)));
+      for (Comparison result : results.stream().filter(any -> some.contains(any.name())).toList()) {
+        times.add(result.name(), (double) result.bytes(), result.seconds());
+        ratios.add(result.name(), (double) result.bytes(), result.ratio());
+      }
+      markup.append(sideBySide(times, ratios));
+    }
+    return markup.toString();
   }
 
   private static String sideBySide(Plot left, Plot right) {

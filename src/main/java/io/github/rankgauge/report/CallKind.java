@@ -1,6 +1,7 @@
 package io.github.rankgauge.report;
 
 import io.github.rankgauge.machine.Collective;
+import io.github.rankgauge.monitor.internal.CallGroup;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -80,5 +81,15 @@ record CallKind(Role role, Optional<Collective> collective) {
       return Role.START_BOTH;
     }
     return name.matches("i?m?probe") ? Role.PROBE : Role.UNKNOWN;
+  }
+
+  /** The mean bytes of a group's calls, or of a block where a call is recorded with all of them. */
+  long blockBytes(CallGroup group) {
+    long bytes = Math.round(group.sums().bytes() / (double) group.sums().count());
+    boolean whole =
+        collective
+            .filter(kind -> kind == Collective.ALL_TO_ALL || kind == Collective.REDUCE_SCATTER)
+            .isPresent();
+    return whole ? bytes / Math.max(1, group.commSize()) : bytes;
   }
 }

@@ -1,6 +1,5 @@
 package io.github.rankgauge.report;
 
-import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Loss;
 import io.github.rankgauge.metrics.Totals;
 import java.util.ArrayList;
@@ -35,14 +34,19 @@ record Change(int from, int to, Report before, Report after) {
   /** What the average CPU spent its time on, the largest change first. They add up to the whole. */
   List<Part> parts() {
     List<Part> parts = new ArrayList<>();
-    parts.add(new Part("useful", "Useful work", useful(before), useful(after)));
+    parts.add(
+        new Part(
+            "useful",
+            "Useful work",
+            Losses.usefulPerCpu(before.metrics()),
+            Losses.usefulPerCpu(after.metrics())));
     for (Loss.Cause cause : Loss.Cause.values()) {
       parts.add(
           new Part(
               Finding.idOf(cause),
-              Diagnosis.subjectOf(cause),
-              lost(before, cause),
-              lost(after, cause)));
+              Losses.subjectOf(cause),
+              Losses.to(cause, before.metrics()),
+              Losses.to(cause, after.metrics())));
     }
     return largestFirst(parts.stream());
   }
@@ -56,7 +60,7 @@ record Change(int from, int to, Report before, Report after) {
     Map<String, double[]> times = new TreeMap<>();
     List<Report> both = List.of(before, after);
     for (int side = 0; side < both.size(); side++) {
-      double ranks = (double) Math.max(totalsOf(both.get(side)).numMpiRanks(), 1);
+      double ranks = both.get(side).ranks();
       for (var function : Extremes.costliestFunctions(both.get(side))) {
         times.computeIfAbsent(function.getKey(), name -> new double[2])[side] =
             function.getValue().time() / ranks;
@@ -75,14 +79,6 @@ record Change(int from, int to, Report before, Report after) {
         .filter(part -> part.before() > 0 || part.after() > 0)
         .sorted(Comparator.comparingDouble(part -> -Math.abs(part.growth())))
         .toList();
-  }
-
-  private static double useful(Report report) {
-    return totalsOf(report).usefulTime() / (double) Math.max(totalsOf(report).numCpus(), 1);
-  }
-
-  private static double lost(Report report, Loss.Cause cause) {
-    return Evidence.lostTo(cause, report.metrics()) * Units.NANOS_PER_SECOND;
   }
 
   private static Totals totalsOf(Report report) {

@@ -7,6 +7,8 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -46,14 +48,19 @@ final class Delays {
     fastestClock = rows().mapToDouble(this::clockAt).max().orElse(0);
     // Ranks that all sleep through their work are uneven, and none of them is at a disadvantage.
     // Ranks that are bound to one core are, even if all fare alike.
-    boolean bound = report.run().environment().problem(Problem.SHARED_CPU).isPresent();
-    double usual = bound ? 0 : rows().mapToDouble(this::descheduledShare).min().orElse(0);
+    Optional<Problem> bound = report.run().environment().problem(Problem.SHARED_CPU);
+    Set<Integer> sharing =
+        bound.stream()
+            .flatMap(problem -> problem.ranks().stream().boxed())
+            .collect(Collectors.toSet());
+    double usual = rows().mapToDouble(this::descheduledShare).min().orElse(0);
     descheduling =
         remove(
             rows()
                 .mapToDouble(
                     row ->
-                        beyond(usual, row) + (1 - clockShareAt(row).orElse(1)) * runningTime(row))
+                        beyond(sharing.contains(ranks.rankAt(row)) ? 0 : usual, row)
+                            + (1 - clockShareAt(row).orElse(1)) * runningTime(row))
                 .toArray(),
             rows().mapToDouble(row -> ranks.perCpu("descheduledTime", row)).toArray());
   }

@@ -51,7 +51,10 @@ final class Diagnosis {
     double unexplained = addTraffic();
     // A rank that shares its core answers a message only in its next time slice.
     boolean waitsForCore =
-        delays.descheduling().isPresent() && evidence.problem(Problem.SHARED_CPU).isPresent();
+        delays
+            .descheduling()
+            .flatMap(delay -> evidence.problemOf(delay.rank(), Problem.SHARED_CPU))
+            .isPresent();
     delays
         .descheduling()
         .ifPresent(delay -> add(slowCore(delay), delay.gain() + (waitsForCore ? unexplained : 0)));
@@ -84,17 +87,6 @@ final class Diagnosis {
     return index == 0 ? message.replaceFirst(COSTS, " costs most, ") : message;
   }
 
-  static String subjectOf(Loss.Cause cause) {
-    return switch (cause) {
-      case UNEVEN_WORK -> "Uneven work";
-      case COMMUNICATION -> "Communication";
-      case UNEVEN_THREADS -> "Uneven work among threads";
-      case THREAD_SCHEDULING -> "Scheduling threads";
-      case SERIAL_SECTION -> "Serial code";
-      case GPU_RUNTIME -> "Waiting for the GPU";
-    };
-  }
-
   private Cause collector(Delays.Delay delay) {
     return new Cause(
         Finding.COLLECTOR,
@@ -123,26 +115,23 @@ final class Diagnosis {
                 ? "Check that node's frequency governor and cooling, or leave it out."
                 : "Find what else runs on that CPU, and give the rank one of its own.")
         .blaming(
-            evidence.problem(Problem.SHARED_CPU, Problem.TEAM_ONE_CORE, Problem.OVERSUBSCRIBED));
+            clock.isPresent()
+                ? Optional.empty()
+                : evidence.problemOf(
+                    delay.rank(),
+                    Problem.SHARED_CPU,
+                    Problem.TEAM_ONE_CORE,
+                    Problem.OVERSUBSCRIBED));
   }
 
   /** Adds what messages explain of the communication loss, and returns the rest. */
   private double addTraffic() {
-    double loss = nanosLostTo(Loss.Cause.COMMUNICATION);
     Traffic traffic = new Traffic(report);
-    double ranks = (double) Math.max(1, report.result().totals().numMpiRanks());
-    // Large messages come first: what the other ranks wait in small calls is mostly imbalance.
-    double large = Math.min(loss, traffic.large.explained / ranks);
-    double small = Math.min(loss - large, traffic.small.explained / ranks);
-    double[] parts = {small, large, loss - small - large};
-    // A part that is too small to be a finding goes to the largest, so that the loss stays whole.
-    int largest = parts[0] > Math.max(parts[1], parts[2]) ? 0 : parts[1] > parts[2] ? 1 : 2;
-    for (int part = 0; part < parts.length; part++) {
-      if (part != largest && !isWorthFixing(parts[part])) {
-        parts[largest] += parts[part];
-        parts[part] = 0;
-      }
-    }
+    Traffic.Split split =
+        traffic.split(
+            nanosLostTo(Loss.Cause.COMMUNICATION),
+            report.ranks(),
+            Finding.WORTH_FIXING * (double) report.result().totals().elapsedTime());
     Optional<Problem> tcp = evidence.problem(Problem.TCP_WITHIN_NODE);
     String where = evidence.region(Loss.Cause.COMMUNICATION);
     add(
@@ -153,7 +142,7 @@ final class Diagnosis {
                 joined(evidence.calls(traffic, traffic.small), where),
                 "Send fewer, larger messages: pack values together, and reduce several in one call.")
             .blaming(tcp),
-        parts[0]);
+        split.small());
     add(
         new Cause(
                 "bandwidth",
@@ -162,8 +151,8 @@ final class Diagnosis {
                 joined(evidence.calls(traffic, traffic.large), where),
                 "Send only what has changed, or compute while startSend and startReceive (MPI_Isend, MPI_Irecv) run.")
             .blaming(tcp),
-        parts[1]);
-    return parts[2];
+        split.large());
+    return split.waiting();
   }
 
   private Cause communication() {
@@ -191,14 +180,8 @@ final class Diagnosis {
     String busiest = delays.busiestRank().map(number -> "rank " + number).orElse("the busiest");
     Metrics alone = delays.busiestRank().flatMap(evidence::regionOfOnly).orElse(null);
     if (alone != null) {
-      double ranks = (double) report.result().totals().numMpiRanks();
-      double serial =
-          Math.min(
-              loss,
-              alone.totals().usefulTime()
-                  / (double) Math.max(1, alone.totals().numCpus())
-                  * (ranks - 1)
-                  / ranks);
+      double ranks = report.ranks();
+      double serial = Math.min(loss, Losses.usefulPerCpu(alone) * (ranks - 1) / ranks);
       if (isWorthFixing(serial)) {
         add(
             new Cause(
@@ -212,11 +195,13 @@ final class Diagnosis {
       }
     }
     String step =
-        report.profile().isPresent()
-            ? "Give " + busiest + " less of that work."
-            : "Give "
-                + busiest
-                + " less work; 'rankgauge run --profile' shows which functions differ.";
+        "Give "
+            + busiest
+            + (!evidence.profile().isEmpty()
+                ? " less of that work."
+                : report.profile().isPresent()
+                    ? " less work."
+                    : " less work; 'rankgauge run --profile' shows which functions differ.");
     add(
         causeOf(
             Loss.Cause.UNEVEN_WORK,
@@ -276,7 +261,7 @@ final class Diagnosis {
   private Cause causeOf(Loss.Cause cause, String effect, String proof, String nextStep) {
     return new Cause(
         Finding.idOf(cause),
-        subjectOf(cause),
+        Losses.subjectOf(cause),
         effect,
         joined(proof, evidence.region(cause)),
         nextStep);
@@ -305,7 +290,7 @@ final class Diagnosis {
   }
 
   private double nanosLostTo(Loss.Cause cause) {
-    return Evidence.lostTo(cause, report.metrics()) * Units.NANOS_PER_SECOND;
+    return Losses.to(cause, report.metrics());
   }
 
   private boolean isWorthFixing(double nanos) {

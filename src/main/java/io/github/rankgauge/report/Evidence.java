@@ -31,7 +31,7 @@ final class Evidence {
     this.report = report;
     regions = Extremes.longestRegions(report);
     environment = report.run().environment();
-    ranks = (double) Math.max(1, report.result().totals().numMpiRanks());
+    ranks = report.ranks();
   }
 
   static String joined(String... sentences) {
@@ -43,7 +43,7 @@ final class Evidence {
   /** The shortest region that has at least half of a loss. */
   String region(Loss.Cause cause) {
     return regions.stream()
-        .filter(region -> lostTo(cause, region) >= lostTo(cause, report.metrics()) / 2)
+        .filter(region -> Losses.to(cause, region) >= Losses.to(cause, report.metrics()) / 2)
         .min(Comparator.comparingLong(region -> region.totals().elapsedTime()))
         .map(region -> "It shows in the region " + named(region) + ".")
         .orElse("");
@@ -156,14 +156,15 @@ final class Evidence {
     return Arrays.stream(ids).flatMap(id -> environment.problem(id).stream()).findFirst();
   }
 
-  static String named(Metrics region) {
-    return "'" + Texts.shortened(region.region(), Texts.NAME_WIDTH) + "'";
+  /** Likewise, of those that a rank has. */
+  Optional<Problem> problemOf(int rank, String... ids) {
+    return Arrays.stream(ids)
+        .flatMap(id -> environment.problem(id).stream())
+        .filter(problem -> problem.ranks().contains(rank))
+        .findFirst();
   }
 
-  static double lostTo(Loss.Cause cause, Metrics region) {
-    return region.losses().stream()
-        .filter(loss -> loss.cause() == cause)
-        .mapToDouble(Loss::seconds)
-        .sum();
+  static String named(Metrics region) {
+    return "'" + Texts.shortened(region.region(), Texts.NAME_WIDTH) + "'";
   }
 }

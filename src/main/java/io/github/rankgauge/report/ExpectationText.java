@@ -19,7 +19,7 @@ final class ExpectationText {
     if (expectation.splits().isEmpty()) {
       return "";
     }
-    double ranks = (double) Math.max(1, report.result().totals().numMpiRanks());
+    double ranks = report.ranks();
     StringBuilder text = new StringBuilder("\n");
     text.append(
         Texts.line(

@@ -9,17 +9,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Where the ranks of a job were when it died. */
 final class LastCalls {
+  static final List<String> HEADINGS = List.of("Last MPI call", "ranks");
+
   private static final int RANKS_WIDTH = 44;
 
   private LastCalls() {}
 
-  /**
-   * At most so many lines below a heading. The rarest come first, since they hold up the others.
-   */
+  /** At most so many lines below a heading. */
   static List<String> lines(List<Ending.LastCall> byRank, int most) {
+    List<List<String>> rows = rows(byRank);
+    List<String> lines = new ArrayList<>();
+    Stream.concat(Stream.of(HEADINGS), rows.stream().limit(most))
+        .forEach(row -> lines.add(Units.format("%-35s %s", row.toArray())));
+    if (rows.size() > most) {
+      lines.add(Units.format("and %,d more: see --format json", rows.size() - most));
+    }
+    return lines;
+  }
+
+  /** The rarest come first, since they hold up the others. */
+  static List<List<String>> rows(List<Ending.LastCall> byRank) {
     List<Map.Entry<Ending.LastCall, List<Integer>>> groups =
         IntStream.range(0, byRank.size())
             .boxed()
@@ -32,17 +45,13 @@ final class LastCalls {
                     Comparator.<List<Integer>>comparingInt(List::size)
                         .thenComparing(ranks -> ranks.get(0))))
             .toList();
-    List<String> lines = new ArrayList<>();
-    lines.add(Units.format("%-35s %s", "Last MPI call", "ranks"));
-    for (Map.Entry<Ending.LastCall, List<Integer>> group :
-        groups.subList(0, Math.min(most, groups.size()))) {
-      String ranks = Texts.shortened(Ranges.of(group.getValue()), RANKS_WIDTH);
-      lines.add(Units.format("%-35s %s", describe(group.getKey()), ranks));
-    }
-    if (groups.size() > most) {
-      lines.add(Units.format("and %,d more: see --format json", groups.size() - most));
-    }
-    return lines;
+    return groups.stream()
+        .map(
+            group ->
+                List.of(
+                    describe(group.getKey()),
+                    Texts.shortened(Ranges.textOf(group.getValue()), RANKS_WIDTH)))
+        .toList();
   }
 
   private static String describe(Ending.LastCall call) {

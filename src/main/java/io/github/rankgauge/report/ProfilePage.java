@@ -2,7 +2,6 @@ package io.github.rankgauge.report;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.rankgauge.internal.Units;
-import io.github.rankgauge.profile.CallTree;
 import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.profile.Statistic;
 import java.io.IOException;
@@ -20,7 +19,6 @@ import java.util.stream.IntStream;
 public final class ProfilePage {
   private static final int MOST_NODES = 50_000;
   private static final int LOSSES = 10;
-  private static final int CALLERS = 3;
 
   private ProfilePage() {}
 
@@ -63,9 +61,7 @@ public final class ProfilePage {
         profile.format(work.mean()),
         profile.format((double) work.max()),
         Integer.toString(work.maxRank()),
-        IntStream.iterate(
-                profile.parent(uneven.node()), node -> node > CallTree.ROOT, profile::parent)
-            .limit(CALLERS)
+        ProfileText.callersOf(profile, uneven.node())
             .mapToObj(profile::frame)
             .collect(Collectors.joining(" \u2190 ")));
   }

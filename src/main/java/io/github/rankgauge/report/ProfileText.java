@@ -83,10 +83,7 @@ public final class ProfileText {
     line(COLUMNS, "saving", "share", "mean", "max", "rank", "");
     for (Profile.Imbalance uneven : all.stream().limit(rows).toList()) {
       row(uneven.saving(), uneven.saving() * profile.ranks(), uneven.work(), name(uneven.node()));
-      IntStream.iterate(
-              profile.parent(uneven.node()), node -> node > CallTree.ROOT, profile::parent)
-          .limit(CALLERS)
-          .forEach(caller -> line("%44s  from %s", "", name(caller)));
+      callersOf(profile, uneven.node()).forEach(caller -> line("%44s  from %s", "", name(caller)));
     }
   }
 
@@ -212,5 +209,12 @@ public final class ProfileText {
 
   private void line(String pattern, Object... arguments) {
     text.append(Texts.line(pattern, arguments));
+  }
+
+  /** The nearest few, from the inside out. */
+  static IntStream callersOf(Profile profile, int node) {
+    return IntStream.iterate(
+            profile.parent(node), caller -> caller > CallTree.ROOT, profile::parent)
+        .limit(CALLERS);
   }
 }

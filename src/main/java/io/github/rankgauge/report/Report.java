@@ -56,6 +56,11 @@ public record Report(
     return run.region(name);
   }
 
+  /** The ranks in the region, as a divisor. */
+  double ranks() {
+    return (double) Math.max(1, result().totals().numMpiRanks());
+  }
+
   boolean isWholeRun() {
     return region.equals(Run.GLOBAL);
   }

@@ -28,7 +28,7 @@ public final class RunPage {
   private RunPage(Report report) {
     this.report = report;
     page = new Html(Texts.shortened(report.run().program(), Texts.WIDTH));
-    ranks = (double) Math.max(1, report.result().totals().numMpiRanks());
+    ranks = report.ranks();
   }
 
   /** Writes the page. */
@@ -38,6 +38,13 @@ public final class RunPage {
         TextReport.headingOf(report)
             + (report.run().written().isEmpty() ? "" : ", " + report.run().written()));
     run.findings();
+    report
+        .run()
+        .ending()
+        .ifPresent(
+            ending ->
+                run.table(
+                    "Where the job ended", LastCalls.HEADINGS, LastCalls.rows(ending.lastCalls())));
     run.efficiency();
     run.page.addSection("Time per rank", RankChart.markup(report.result()));
     run.regions();
@@ -206,7 +213,7 @@ public final class RunPage {
       page.addTable(headings, rows.subList(0, Math.min(MOST_ROWS, rows.size())));
     }
     if (rows.size() > MOST_ROWS) {
-      page.addNote(Units.format("And %,d more: see --format csv.", rows.size() - MOST_ROWS));
+      page.addNote(Units.format("And %,d more: see --format json.", rows.size() - MOST_ROWS));
     }
   }
 }

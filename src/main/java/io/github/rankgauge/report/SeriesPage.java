@@ -75,15 +75,13 @@ public final class SeriesPage {
             "The mean CPU of each run",
             Stream.concat(
                     Stream.of("Useful work"),
-                    Arrays.stream(Loss.Cause.values()).map(Diagnosis::subjectOf))
+                    Arrays.stream(Loss.Cause.values()).map(Losses::subjectOf))
                 .toList());
     for (int run = 0; run < series.entries().size(); run++) {
       Metrics metrics = series.metrics(run, region);
-      double useful =
-          metrics.totals().usefulTime() / (double) Math.max(1, metrics.totals().numCpus());
+      double useful = Losses.usefulPerCpu(metrics);
       DoubleStream losses =
-          Arrays.stream(Loss.Cause.values())
-              .mapToDouble(cause -> Evidence.lostTo(cause, metrics) * Units.NANOS_PER_SECOND);
+          Arrays.stream(Loss.Cause.values()).mapToDouble(cause -> Losses.to(cause, metrics));
       chart.add(
           SeriesTable.label(run),
           SeriesTable.label(run),

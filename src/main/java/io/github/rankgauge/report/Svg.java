@@ -7,6 +7,8 @@ import java.util.stream.IntStream;
 
 /** A drawing for a page. Its colours are classes of page.css, so it follows the page's theme. */
 final class Svg {
+  static final int COLOURS = 8;
+
   private final StringBuilder markup = new StringBuilder();
 
   Svg(double width, double height, String description) {
@@ -41,7 +43,7 @@ final class Svg {
 
   /** The class of the nth series. */
   static String colour(int index) {
-    return "c" + index % 8;
+    return "c" + index % COLOURS;
   }
 
   /** The drawing under a title, with a key to each series that has a name. */

@@ -92,7 +92,7 @@ public final class TextReport {
 
   /** What lies within useful time. */
   private void hidden() {
-    double ranks = (double) Math.max(totals.numMpiRanks(), 1);
+    double ranks = report.ranks();
     if (totals.gcTime() > 0) {
       line("%-26s %9s  a rank", "Garbage collection pauses", Units.time(totals.gcTime() / ranks));
     }
@@ -130,7 +130,7 @@ public final class TextReport {
     for (Map.Entry<String, CallGroup.Sums> function :
         functions.subList(0, Math.min(rows, functions.size()))) {
       CallGroup.Sums sums = function.getValue();
-      double perRank = sums.time() / (double) Math.max(1, totals.numMpiRanks());
+      double perRank = sums.time() / report.ranks();
       line(
           columns,
           name(function.getKey()),

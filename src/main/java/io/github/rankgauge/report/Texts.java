@@ -5,7 +5,7 @@ import io.github.rankgauge.internal.Units;
 import java.util.regex.Pattern;
 
 /** Fits text to a terminal. */
-public final class Texts {
+final class Texts {
   static final int WIDTH = 80;
   static final int NAME_WIDTH = 26;
 

@@ -34,7 +34,7 @@ final class Traffic {
 
   /** Calls of one class of size, summed over ranks. */
   static final class Kind {
-    double explained;
+    private double explained;
 
     private final Map<String, CallGroup.Sums> functions = new HashMap<>();
     private double startedAllowance;
@@ -73,6 +73,25 @@ final class Traffic {
     }
   }
 
+  /** A loss in nanoseconds, by its cause. */
+  record Split(double small, double large, double waiting) {}
+
+  /** Shares out the communication loss. A part below {@code least} goes to the largest. */
+  Split split(double loss, double ranks, double least) {
+    // Large messages come first: what the other ranks wait in small calls is mostly imbalance.
+    double ofLarge = Math.min(loss, large.explained / ranks);
+    double ofSmall = Math.min(loss - ofLarge, small.explained / ranks);
+    double[] parts = {ofSmall, ofLarge, loss - ofSmall - ofLarge};
+    int largest = parts[0] > Math.max(parts[1], parts[2]) ? 0 : parts[1] > parts[2] ? 1 : 2;
+    for (int part = 0; part < parts.length; part++) {
+      if (part != largest && parts[part] < least) {
+        parts[largest] += parts[part];
+        parts[part] = 0;
+      }
+    }
+    return new Split(parts[0], parts[1], parts[2]);
+  }
+
   /** What the machine needs for a message, if there is a model. */
   OptionalDouble modelledNanos(long bytes) {
     return link.stream()
@@ -92,7 +111,7 @@ final class Traffic {
     if (role == CallKind.Role.START_RECEIVE || role == CallKind.Role.PROBE) {
       return;
     }
-    Kind kind = bytes <= LARGEST_SMALL ? small : large;
+    Kind kind = CallKind.of(function).blockBytes(group) <= LARGEST_SMALL ? small : large;
     double steps =
         Math.max(1, Math.ceil(Math.log((double) Math.max(1, group.commSize())) / Math.log(2)));
     double each =

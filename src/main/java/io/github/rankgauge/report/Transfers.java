@@ -1,7 +1,6 @@
 package io.github.rankgauge.report;
 
 import io.github.rankgauge.internal.Units;
-import io.github.rankgauge.machine.Collective;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.machine.Table;
 import io.github.rankgauge.monitor.internal.CallGroup;
@@ -74,14 +73,10 @@ final class Transfers {
   }
 
   private double secondsOfCall(CallKind kind, CallGroup group) {
-    long bytes = Math.round(group.sums().bytes() / (double) group.sums().count());
+    long bytes = kind.blockBytes(group);
     if (kind.collective().isPresent()) {
-      Collective collective = kind.collective().get();
       int ranks = (int) Math.max(1, Math.min(group.commSize(), Integer.MAX_VALUE));
-      // These two are recorded with all their blocks.
-      boolean whole =
-          collective == Collective.ALL_TO_ALL || collective == Collective.REDUCE_SCATTER;
-      return machine.collective(collective, ranks, whole ? bytes / ranks : bytes);
+      return machine.collective(kind.collective().get(), ranks, bytes);
     }
     return switch (kind.role()) {
       case COMPLETE, PROBE, UNKNOWN -> 0;

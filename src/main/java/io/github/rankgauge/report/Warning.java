@@ -37,7 +37,7 @@ record Warning(String id, String message) {
     if (totals.numOversubscribedNodes() > 0) {
       warnings.add(
           new Warning(
-              "oversubscribed",
+              Problem.OVERSUBSCRIBED,
               "There are more ranks or threads than cores on %s, so waiting for a core counts as work or as MPI."
                   .formatted(Units.count(totals.numOversubscribedNodes(), "node"))));
     }

@@ -75,8 +75,8 @@ public final class Tuner {
     library = new OpenMpiTuned(version, nodes.count());
     try (Comm node = world.splitByNode()) {
       long cpus =
-          Agreement.share(node, Ranges.of(Host.allowedCpus())).stream()
-              .flatMap(own -> Ranges.parse(own).stream())
+          Agreement.share(node, Ranges.textOf(Host.allowedCpus())).stream()
+              .flatMap(own -> Ranges.numbersIn(own).stream())
               .distinct()
               .count();
       crowded = world.allReduce(node.size() > cpus ? 1 : 0, Op.MAX) > 0;
@@ -107,11 +107,7 @@ public final class Tuner {
         mistake = Optional.of(String.valueOf(wrong.getMessage()));
       }
     }
-    Agreement.first(world, mistake)
-        .ifPresent(
-            reason -> {
-              throw new IllegalArgumentException(reason);
-            });
+    Agreement.refuse(world, mistake, IllegalArgumentException::new);
     if (setup != null && setup.verbose()) {
       describe(setup, out);
     }

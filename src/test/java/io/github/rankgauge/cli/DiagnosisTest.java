@@ -13,6 +13,7 @@ import io.github.rankgauge.testing.Site;
 import io.github.rankgauge.threads.Team;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -38,6 +39,7 @@ class DiagnosisTest {
     "hog, slow-core, rank 1 was descheduled",
     "alone, serial-section, Only that rank runs the region 'read input'",
     "small, small-messages, '800,000 calls to MPI_Allreduce with 8 B'",
+    "blocks, small-messages, MPI_Alltoall with 12 KiB",
     "large, bandwidth, 240 calls to MPI_Isend with 16 MiB",
     "turns, communication, take turns"
   })
@@ -95,6 +97,11 @@ class DiagnosisTest {
         .content()
         .contains("flame-data", "heavyPart")
         .doesNotContain("mixed-settings");
+
+    Files.setLastModifiedTime(folder.resolve("profiled/profile.json"), FileTime.fromMillis(0));
+    assertThat(firstFinding("profiled").get("evidence").asText())
+        .as("an earlier run's profile")
+        .doesNotContain("Balancing");
   }
 
   @Test

@@ -44,7 +44,7 @@ class EnvCommandTest {
                           .containsPattern("(vader|sm) 4096|ucx auto");
                       assertThat(only(facts, "mpiWaitMode")).isIn("poll", "yield");
                       assertThat(only(facts, "host")).isEqualTo(Host.name());
-                      assertThat(only(facts, "cpus")).isEqualTo(Ranges.of(Host.allowedCpus()));
+                      assertThat(only(facts, "cpus")).isEqualTo(Ranges.textOf(Host.allowedCpus()));
                       assertThat(
                               only(facts, "ranksOnNode")
                                   + only(facts, "node")
@@ -158,6 +158,9 @@ class EnvCommandTest {
       assertThat(facts.get("cpus").findValuesAsText("ranks")).containsExactly("0", "1");
       assertThat(facts.at("/jvmVersion/0/value").isNull()).isTrue();
     }
+    assertThat(folder.resolve("die/report.html"))
+        .content()
+        .contains("Where the job ended", "in MPI_Barrier");
   }
 
   @Test

@@ -46,6 +46,8 @@ class SelectionTest {
     assertThat(
             select(3, Choice.of("5").withSegmentSize(64), rules).decide(Operation.ALLGATHERV, 100))
         .hasToString("ring segmentsize=64: the rule for 2 ranks and 100 to 999 bytes");
+    assertThat(Choice.of("ring").withTreeFanout(2).withChainFanout(3))
+        .isEqualTo(new Choice(Algorithm.RING, 0, 2, 3));
   }
 
   @ParameterizedTest

@@ -10,7 +10,6 @@ import io.github.rankgauge.memory.Bytes;
 import io.github.rankgauge.memory.Doubles;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.memory.Records;
-import io.github.rankgauge.memory.internal.Allocation;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.testing.Gpu;
@@ -155,6 +154,10 @@ public class CudaTest {
     KernelModule module = device.load(kernels());
     failsWith("CUDA_ERROR_NOT_FOUND", () -> module.kernel("absent"));
     failsWith("CUDA_ERROR_INVALID_VALUE", () -> module.kernel("spin").launch(1, 5000, 1L));
+    module.kernel("spin").launch(Launch.of(1, 1).sharing(60 << 10), 1L);
+    failsWith(
+        "CUDA_ERROR_INVALID_VALUE",
+        () -> module.kernel("spin").launch(Launch.of(1, 1).sharing(1 << 30), 1L));
     byte[] binary = Files.readAllBytes(kernels().resolveSibling("kernels.fatbin"));
     device.load(binary).kernel("spin").launch(1, 1, 1L);
     failsWith(
@@ -189,16 +192,15 @@ public class CudaTest {
     assertThatThrownBy(() -> x.copyTo(Buffer.of(new double[1]))).hasMessageContaining("is closed");
   }
 
-  public static void unreachableBuffersMakeRoom(Comm world) {
+  /** On one rank, since another that shares its device could not collect its garbage. */
+  public static void unreachableBuffersMakeRoom(Comm world) throws Exception {
     Device device = world.device();
-    for (int turn = 0; turn < 4; turn++) {
-      assertThat(device.memory().bytes(device.totalBytes() * 3 / 10).size()).isPositive();
-      if (Cuda.devices().size() == 1) {
-        // The other rank cannot collect this one's garbage.
-        Allocation.collect();
-      }
+    Kernel spin = device.load(kernels()).kernel("spin");
+    long bytes = device.freeBytes() * 6 / 10;
+    for (int turn = 0; turn < 3 && world.rank() == 0; turn++) {
+      assertThat(device.memory().bytes(bytes).size()).isEqualTo(bytes);
+      spin.launch(1, 1, 50_000_000L);
     }
-    Allocation.collect();
   }
 
   public static void closingRacesWithCopies(Comm world) throws Exception {

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -30,7 +31,8 @@ class ProblemsTest {
       cpus=0-1/0/1/4-7 cores=0-1/0/1/4-7                     | shared-cpu 0-2
       cpus=0-3 cores=0-3                                     |
       cpus=0-3 cores=0-3 threads=2                           | oversubscribed 0-3
-      cpus=0-15 cores=0-7 threads=4                          |
+      cpus=0-1 cores=0-1                                     | oversubscribed 0-3
+          cpus=0-15 cores=0-7 threads=4                          |
       cpus=0-15 cores=0-7 threads=5                          | oversubscribed 0-3
       cpus=0/0/0/0 cores=0 host=a/b/c/d                      |
       cpus=0,8/1-2/3-4/5-6 cores=0/1-2/3-4/5-6 threads=2     | team-one-core 0
@@ -49,13 +51,13 @@ class ProblemsTest {
   void aSetUpDrawsJustItsWarnings(String facts, String expected) {
     List<Environment> ranks = new ArrayList<>();
     for (int rank = 0; rank < 4; rank++) {
-      Map<String, Map<String, RankSet>> own = new HashMap<>();
+      Map<String, Map<String, Ranges>> own = new HashMap<>();
       for (String fact : ("host=a nodeCpus=16 " + facts).split(" ")) {
         String[] values = fact.split("=", -1)[1].replace('_', ' ').split("/", -1);
         String value = values[rank % values.length];
         own.put(
             fact.split("=")[0],
-            value.isEmpty() ? Map.of() : Map.of(value, RankSet.of(IntStream.of(rank))));
+            value.isEmpty() ? Map.of() : Map.of(value, Ranges.of(IntStream.of(rank))));
       }
       ranks.add(new Environment(own));
     }
@@ -66,18 +68,28 @@ class ProblemsTest {
         .isEqualTo(expected == null ? "" : expected);
   }
 
+  @Test
+  void longValuesAreShownWhereTheyDiffer() {
+    String start = "/a/long/path".repeat(9);
+    Map<String, Ranges> values =
+        Map.of(
+            start + "/old", Ranges.of(IntStream.of(0)), start + "/new", Ranges.of(IntStream.of(1)));
+    assertThat(new Environment(Map.of("UCX_MODULE_DIR", values)).problems().get(0).message())
+        .contains("/old' on rank 0", "/new' on rank 1");
+  }
+
   @Property(seed = "1", tries = 300)
   void setsOfRanksAgreeWithPlainOnes(
       @ForAll Set<@IntRange(max = 40) Integer> some,
       @ForAll Set<@IntRange(max = 40) Integer> others) {
-    RankSet one = RankSet.of(some.stream().mapToInt(rank -> rank));
-    RankSet other = RankSet.of(others.stream().mapToInt(rank -> rank));
+    Ranges one = Ranges.of(some.stream().mapToInt(rank -> rank));
+    Ranges other = Ranges.of(others.stream().mapToInt(rank -> rank));
     assertThat(one.minus(other).stream().boxed().toList())
         .isEqualTo(some.stream().filter(rank -> !others.contains(rank)).sorted().toList());
     List<Integer> both = Stream.concat(some.stream(), others.stream()).distinct().sorted().toList();
-    assertThat(RankSet.union(Stream.of(one, other))).hasToString(Ranges.of(both));
-    assertThat(RankSet.parse(Ranges.of(both), 41).map(RankSet::size).orElse(0L))
+    assertThat(Ranges.union(Stream.of(one, other))).hasToString(Ranges.textOf(both));
+    assertThat(Ranges.parse(Ranges.textOf(both), 41).map(Ranges::size).orElse(0L))
         .isEqualTo(both.size());
-    assertThat(RankSet.parse(Ranges.of(both) + ",41", 41)).isEmpty();
+    assertThat(Ranges.parse(Ranges.textOf(both) + ",41", 41)).isEmpty();
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.rankgauge.collectives.Collectives;
+import io.github.rankgauge.cuda.Cuda;
 import io.github.rankgauge.cuda.Device;
 import io.github.rankgauge.cuda.KernelModule;
 import io.github.rankgauge.memory.Buffer;
@@ -177,6 +178,17 @@ public class DeviceBuffersTest {
     assertThatThrownBy(arriving::close).hasMessageContaining("pending request");
     coming.await();
     assertThat(contents(arriving)).containsExactly(5);
+
+    for (Device other :
+        Cuda.devices().stream()
+            .filter(any -> any != Cuda.deviceOf(arriving).orElseThrow())
+            .toList()) {
+      Ints elsewhere = other.memory().ints(1);
+      Request staged = world.startReceive(elsewhere, world.rank(), 0);
+      world.sendSynchronous(Buffer.of(new int[] {5}), world.rank(), 0);
+      assertThat(contents(elsewhere)).as("MPI knows one device").containsExactly(0);
+      staged.await();
+    }
   }
 
   public static void callsWaitForTheDefaultStream(Comm world) throws Exception {

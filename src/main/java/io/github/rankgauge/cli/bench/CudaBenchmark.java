@@ -1,6 +1,5 @@
 package io.github.rankgauge.cli.bench;
 
-import io.github.rankgauge.cuda.Cuda;
 import io.github.rankgauge.cuda.Device;
 import io.github.rankgauge.cuda.Kernel;
 import io.github.rankgauge.cuda.internal.StreamArrays;
@@ -39,10 +38,10 @@ public final class CudaBenchmark {
     device = world.device();
   }
 
-  /** Why this process cannot run it. */
-  public static Optional<String> obstacle() {
+  /** Why this rank cannot run it. Collective. */
+  public static Optional<String> obstacle(Comm world) {
     try {
-      new StreamArrays(Cuda.device(0), 0).close();
+      new StreamArrays(world.device(), 0).close();
       return Optional.empty();
     } catch (IllegalStateException missing) {
       return Optional.ofNullable(missing.getMessage());

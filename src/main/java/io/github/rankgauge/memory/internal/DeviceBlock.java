@@ -17,6 +17,9 @@ public interface DeviceBlock {
   /** Waits for the device's default stream, and makes its context this thread's. */
   void awaitDefaultStream();
 
+  /** What makes the device's context a thread's own. It does not keep this block alive. */
+  Runnable contextSetter();
+
   /** What a host's read or write of a span in this block throws. */
   RuntimeException hostAccess(Span span);
 

@@ -109,7 +109,7 @@ final class Storage {
     if ((int) PINS.getVolatile(this) > 0) {
       throw inUse();
     } else if (holds > 0) {
-      throw new IllegalStateException("Cannot close a buffer that another thread is copying");
+      throw new IllegalStateException("Cannot close a buffer that another thread is using");
     }
     if (!closed) {
       closed = true;

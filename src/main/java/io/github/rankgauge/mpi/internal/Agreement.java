@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Lets all ranks know what one of them knows, so that all fail alike. Each call is collective. */
 public final class Agreement {
@@ -20,6 +21,15 @@ public final class Agreement {
     return teller == comm.size()
         ? Optional.empty()
         : Optional.of(textOf(comm, teller, own.orElse("")));
+  }
+
+  /** Throws on every rank if any has a complaint, with that of the lowest. */
+  public static <X extends Exception> void refuse(
+      Comm comm, Optional<String> own, Function<String, X> failure) throws X {
+    Optional<String> any = first(comm, own);
+    if (any.isPresent()) {
+      throw failure.apply(any.get());
+    }
   }
 
   /** One rank's text. */

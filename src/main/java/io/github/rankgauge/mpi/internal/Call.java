@@ -267,7 +267,7 @@ public final class Call implements AutoCloseable {
   /** Whether MPI gets a device's address. If so, the span is readied for that. */
   private boolean passes(Span span, Reach reach) {
     DeviceBlock device = span.device();
-    if (device == null || reach == Reach.HOST || !CudaAwareness.holds()) {
+    if (device == null || reach == Reach.HOST || !DirectDevice.has(device)) {
       return false;
     }
     if (pending == null) {

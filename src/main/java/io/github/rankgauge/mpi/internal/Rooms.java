@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * One thread's spare off-heap memory, through which heap arrays and device buffers are copied.
@@ -15,6 +16,9 @@ import java.util.Map;
 final class Rooms {
   private static final long MOST_KEPT = 128L << 20;
   private static final long LARGEST_ROUNDED = MOST_KEPT / 4;
+
+  /** Pinned rooms are never given up, since unpinning waits for every stream of every device. */
+  private static final AtomicLong LEFT_TO_PIN = new AtomicLong(256L << 20);
 
   private final Map<Shelf, Deque<Span>> spare = new HashMap<>();
   private long keptBytes;
@@ -27,20 +31,24 @@ final class Rooms {
     if (size * span.layout().bytes() <= LARGEST_ROUNDED) {
       size = Long.highestOneBit(2 * Math.max(size, 1) - 1);
     }
-    // Pinning pages takes longer than copying them, so it pays only for a room that is kept.
-    DeviceBlock device = size * span.layout().bytes() <= MOST_KEPT ? span.device() : null;
-    Deque<Span> shelf = spare.get(new Shelf(span.layout(), size, device != null));
-    if (shelf == null || shelf.isEmpty()) {
-      return device == null
-          ? Span.allocate(span.layout(), size)
-          : device.allocateRoom(span.layout(), size);
+    long bytes = size * span.layout().bytes();
+    DeviceBlock device = span.device();
+    Deque<Span> pinned = device == null ? null : spare.get(new Shelf(span.layout(), size, true));
+    if (pinned != null && !pinned.isEmpty()) {
+      return pinned.pop();
+    } else if (device != null && mayPin(bytes)) {
+      return device.allocateRoom(span.layout(), size);
     }
-    keptBytes -= size * span.layout().bytes();
+    Deque<Span> shelf = spare.get(new Shelf(span.layout(), size, false));
+    if (shelf == null || shelf.isEmpty()) {
+      return Span.allocate(span.layout(), size);
+    }
+    keptBytes -= bytes;
     return shelf.pop();
   }
 
   void giveBack(Span room) {
-    long bytes = room.size() * room.layout().bytes();
+    long bytes = room.isWithinGpuReach() ? 0 : room.size() * room.layout().bytes();
     if (keptBytes + bytes > MOST_KEPT) {
       room.close();
       return;
@@ -51,5 +59,9 @@ final class Rooms {
             new Shelf(room.layout(), room.size(), room.isWithinGpuReach()),
             first -> new ArrayDeque<>())
         .push(room);
+  }
+
+  private static boolean mayPin(long bytes) {
+    return LEFT_TO_PIN.getAndUpdate(left -> bytes <= left ? left - bytes : left) >= bytes;
   }
 }

@@ -150,6 +150,7 @@ public final class Session {
 
   private Call admit() {
     Call call = callOfThisThread();
+    DirectDevice.enter();
     int threads;
     do {
       threads = inside.get();

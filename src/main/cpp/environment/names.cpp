@@ -1,0 +1,45 @@
+#include "environment/names.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cinttypes>
+#include <climits>
+#include <cstdio>
+
+namespace rankgauge {
+
+std::string ascii(std::string name) {
+  std::replace_if(
+      name.begin(), name.end(), [](char letter) { return (letter & 0x80) != 0; }, '?');
+  return name;
+}
+
+std::string processorName() {
+  FILE* file = fopen("/proc/cpuinfo", "re");
+  if (file == nullptr) return "";
+  char line[256];
+  char name[sizeof line] = {};
+  while (fgets(line, sizeof line, file) != nullptr && line[0] != '\n') {
+    if (sscanf(line, "model name : %255[^\n]", name) == 1) break;
+  }
+  fclose(file);
+  return ascii(name);
+}
+
+std::string hostName() {
+  char name[HOST_NAME_MAX + 1] = {};
+  gethostname(name, HOST_NAME_MAX);
+  return ascii(name);
+}
+
+std::string uuidOf(const DeviceRecord& device) {
+  char digits[33];
+  snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64, static_cast<uint64_t>(device.idHigh),
+           static_cast<uint64_t>(device.idLow));
+  std::string uuid = digits;
+  for (const size_t dash : {8, 13, 18, 23}) uuid.insert(dash, "-");
+  return uuid;
+}
+
+}  // namespace rankgauge

@@ -1,0 +1,18 @@
+// What a run calls a node, its processor and its GPUs.
+#pragma once
+
+#include <string>
+
+#include "recorder/records.h"
+
+namespace rankgauge {
+
+// Names that the system gives may be in any encoding, and JSON's is UTF-8.
+std::string ascii(std::string name);
+
+std::string hostName();
+// Empty where the kernel names none.
+std::string processorName();
+std::string uuidOf(const DeviceRecord& device);
+
+}  // namespace rankgauge
