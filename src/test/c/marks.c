@@ -4,10 +4,8 @@
 #include "../../../include/rankgauge.h"
 
 int main(int argc, char** argv) {
-  const char* names[] = {"", "a \"b\",\n=\\",
-                         "gr\xC3\xB6\xC3\x9F"
-                         "e \xF0\x9F\x98\x80",
-                         "caf\xE9", "\xED\xA0\x80\xC3"};
+  const char* names[] = {"", "a \"b\",\n=\\", "gr\303\266\303\237e \xF0\x9F\x98\x80", "caf\xE9",
+                         "\xED\xA0\x80\xC3"};
   rankgauge_start("before MPI");
   MPI_Init(&argc, &argv);
   for (size_t i = 0; i < sizeof names / sizeof *names; ++i) {

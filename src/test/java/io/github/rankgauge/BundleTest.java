@@ -23,7 +23,7 @@ class BundleTest {
   void itRunsItsTestsAndBenchmarksWithOnlyADriver() throws Exception {
     Gpu.standIn();
     Path driver = Gpu.awareness().getParent();
-    Job.in(Job.PROJECT, "scripts/bundle", "--no-build").run().succeeded();
+    Job.in(Job.PROJECT, "scripts/bundle", "--no-build").patiently().run().succeeded();
     Path archive = Job.PROJECT.resolve("target/rankgauge-gpu.tar.xz");
     assertThat(Files.size(archive)).isLessThan(50L << 20);
     assertThat(Job.in(folder, "tar", "xvf", archive).run().succeeded().out())

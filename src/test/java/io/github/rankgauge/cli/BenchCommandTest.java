@@ -1,5 +1,7 @@
 package io.github.rankgauge.cli;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -51,6 +53,7 @@ class BenchCommandTest {
         .contains("allgatherv", "allgatherv bruck", "allreduce shared", "barrier two_level");
   }
 
+  @Tag("full")
   @Test
   void aTeamIsTimedBesideOpenMp() throws Exception {
     Job job = Job.in(folder, Job.RANKGAUGE, "bench", "team", "--threads", 1, "--format", "json");
@@ -89,6 +92,7 @@ class BenchCommandTest {
         .contains("launch.team,0,");
   }
 
+  @Tag("full")
   @ParameterizedTest
   @CsvSource({
     "--sizes 100T, of memory",

@@ -1,5 +1,7 @@
 package io.github.rankgauge.cli;
 
+import org.junit.jupiter.api.Tag;
+
 import static io.github.rankgauge.testing.Ranks.work;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -44,6 +46,7 @@ class DelaysTest {
     assertThat(run.at("/regions/late/ranks/descheduledTime/1").asDouble()).isBetween(0.7e9, 0.9e9);
   }
 
+  @Tag("full")
   @Test
   void theAgentMeasuresWithNoCommand() throws Exception {
     List<String> job = rank("stall", "-javaagent:" + Job.CLI_JAR + "=by agent");

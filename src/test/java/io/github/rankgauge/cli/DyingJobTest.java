@@ -47,7 +47,7 @@ class DyingJobTest {
             .run();
     assertThat(result.exitCode()).isNotZero();
     assertThat(result.err()).contains("did not end normally", "in MPI_Recv", "in MPI_Finalize");
-    assertThat(out().toFile().list()).containsExactly("run.json");
+    assertThat(out().toFile().list()).containsOnly("run.json", "report.html");
     JsonNode run = incompleteRun(out(), 3);
     assertThat(run.get("reason").asText()).matches(reason);
     assertThat(run.get("lastCall").valueStream().map(JsonNode::asText))
@@ -111,7 +111,7 @@ class DyingJobTest {
     String dies = String.join(" ", Job.words(Job.mpirun(2), Job.compile(folder, "dying"), "abort"));
     String lives = String.join(" ", Job.words(Job.mpirun(1), Job.compile(folder, "imbalance")));
     Job.in(folder, Job.measured("out"), "sh", "-c", dies + "; " + lives).run().succeeded();
-    assertThat(out().toFile().list()).containsExactlyInAnyOrder("run.json", "run.1.json");
+    assertThat(out().toFile().list()).containsOnly("run.json", "run.1.json", "report.html");
     assertThat(report(out()).out()).startsWith("imbalance");
     incompleteRun(out().resolve("run.1.json"), 2);
   }

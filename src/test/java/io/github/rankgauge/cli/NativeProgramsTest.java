@@ -1,5 +1,7 @@
 package io.github.rankgauge.cli;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -120,6 +122,7 @@ class NativeProgramsTest {
     assertThat(report().at("/regions/before MPI/bytesMoved").asLong()).isEqualTo(5_000_000_000L);
   }
 
+  @Tag("full")
   @ParameterizedTest
   @ValueSource(strings = {"sampled", "exact", "off"})
   void countersCoverUsefulTimeAlone(String mode) throws Exception {

@@ -1,5 +1,7 @@
 package io.github.rankgauge.cli;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -36,7 +38,7 @@ class ProbeTest {
     assertThat(run.at("/findings/0/seconds").asDouble()).isCloseTo(0.2, within(0.03));
     assertThat(result.err().replace('\n', ' '))
         .contains("Uneven work costs most", "wait for rank 1.");
-    assertThat(folder.resolve("out").toFile().list()).containsExactly("run.json");
+    assertThat(folder.resolve("out").toFile().list()).containsOnly("run.json", "report.html");
   }
 
   @ParameterizedTest
@@ -95,6 +97,7 @@ class ProbeTest {
         });
   }
 
+  @Tag("full")
   @ParameterizedTest
   @CsvSource({"UNUSED, LD_PRELOAD", "LD_PRELOAD, UNUSED"})
   void aRankWithoutTheProbeDisturbsNoCall(String unsetOnFirst, String unsetOnSecond)

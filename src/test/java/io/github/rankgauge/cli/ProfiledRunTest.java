@@ -1,5 +1,7 @@
 package io.github.rankgauge.cli;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -55,6 +57,7 @@ class ProfiledRunTest {
         .doesNotContain("profile.json");
   }
 
+  @Tag("full")
   @Test
   void theLibraryProfilesWithNoCommand() throws Exception {
     assertThat(

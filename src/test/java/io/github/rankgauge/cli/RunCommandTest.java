@@ -1,5 +1,7 @@
 package io.github.rankgauge.cli;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rankgauge.testing.Job;
@@ -85,6 +87,7 @@ class RunCommandTest {
     assertThat(earlier.resolveSibling("run.1.json")).hasContent("earlier");
   }
 
+  @Tag("full")
   @Test
   void aJobThatDiesWithoutSnapshotsKeepsItsCodeAndIsNamedAsSuch() throws Exception {
     List<String> job = Job.words(Job.mpirun(2), Job.compile(folder, "imbalance"), "die");
@@ -107,7 +110,7 @@ class RunCommandTest {
   void aFolderThatNoPreloadPathCanNameStillGetsItsRun() throws Exception {
     assertThat(imbalance("my runs: $1", "meet").succeeded().err())
         .contains("only ranks on this node");
-    assertThat(folder.resolve("my runs: $1").toFile().list()).containsExactly("run.json");
+    assertThat(folder.resolve("my runs: $1").toFile().list()).containsOnly("run.json", "report.html");
   }
 
   private Job.Result imbalance(String output, String ending) throws Exception {

@@ -1,5 +1,7 @@
 package io.github.rankgauge.cli;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rankgauge.testing.Job;
@@ -41,6 +43,7 @@ class ShellTest {
     assertSurvived(Job.in(folder, jshell()).run(), 1);
   }
 
+  @Tag("full")
   @ParameterizedTest
   @MethodSource("io.github.rankgauge.testing.Site#all")
   void plainJShellRunsUnderALauncher(Site site) throws Exception {

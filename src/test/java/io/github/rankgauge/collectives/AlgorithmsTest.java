@@ -1,5 +1,7 @@
 package io.github.rankgauge.collectives;
 
+import io.github.rankgauge.testing.Site;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rankgauge.memory.Buffer;
@@ -41,7 +43,7 @@ public class AlgorithmsTest {
 
   @TestFactory
   Stream<DynamicTest> onFourRanksAndTheirParts() {
-    return Scenarios.run(AlgorithmsTest.class, 4, folder);
+    return Scenarios.run(Site.forSlowTests(), AlgorithmsTest.class, 4, folder);
   }
 
   @Tag("full")

@@ -1,5 +1,7 @@
 package io.github.rankgauge.machine;
 
+import io.github.rankgauge.testing.Site;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -29,7 +31,7 @@ class SurveyTest {
 
   @TestFactory
   Stream<DynamicTest> onThreeRanks() {
-    return Scenarios.run(SurveyTest.class, 3, folder);
+    return Scenarios.run(Site.forSlowTests(), SurveyTest.class, 3, folder);
   }
 
   @ParameterizedTest

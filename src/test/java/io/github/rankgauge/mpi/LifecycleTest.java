@@ -25,7 +25,7 @@ class LifecycleTest {
   @ParameterizedTest
   @ValueSource(strings = {"throwInRun", "throwInTry", "throwInThread"})
   void aThrowOnOneRankEndsTheJob(String program) throws Exception {
-    for (Site site : Site.all()) {
+    for (Site site : Site.forSlowTests()) {
       Job.Result result = onTwoRanks(site, program).run();
       assertThat(result.exitCode()).as("%s: %s", site, result).isNotZero();
       assertThat(result.err())
@@ -37,7 +37,7 @@ class LifecycleTest {
   @ParameterizedTest
   @ValueSource(strings = {"lateRank", "serialized", "multiple", "besideAListener"})
   void aJobEndsWell(String program) throws Exception {
-    for (Site site : Site.all()) {
+    for (Site site : Site.forSlowTests()) {
       assertThat(onTwoRanks(site, program).run().succeeded().out())
           .containsIgnoringWhitespaces("done done");
     }

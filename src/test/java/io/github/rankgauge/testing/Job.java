@@ -33,6 +33,7 @@ public final class Job {
   private final ProcessBuilder builder;
   private final Path streams;
   private Process process;
+  private int limitSeconds = LIMIT_SECONDS;
 
   public record Result(int exitCode, String out, String err) {
     public Result succeeded() {
@@ -117,6 +118,12 @@ public final class Job {
     return this;
   }
 
+  /** For a whole build, which takes longer than any MPI job. */
+  public Job patiently() {
+    limitSeconds = 4 * LIMIT_SECONDS;
+    return this;
+  }
+
   public Job input(String text) throws IOException {
     builder.redirectInput(Files.writeString(streams.resolve("in"), text).toFile());
     return this;
@@ -133,7 +140,7 @@ public final class Job {
   }
 
   public Result await() throws Exception {
-    boolean ended = process.waitFor(LIMIT_SECONDS, TimeUnit.SECONDS);
+    boolean ended = process.waitFor(limitSeconds, TimeUnit.SECONDS);
     if (!ended) {
       process.descendants().forEach(ProcessHandle::destroyForcibly);
       process.destroyForcibly();

@@ -58,6 +58,11 @@ public enum Site {
         .toList();
   }
 
+  /** All in a full run, and otherwise the first: MPICH spins, which crowded ranks pay for dearly. */
+  public static List<Site> forSlowTests() {
+    return "none".equals(System.getProperty("excludedGroups")) ? all() : all().subList(0, 1);
+  }
+
   /** {@link #ISOLATED}, where namespaces are allowed. */
   public static List<String> isolated() {
     return CAN_ISOLATE ? ISOLATED : List.of();

@@ -1,5 +1,7 @@
 package io.github.rankgauge.tune;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rankgauge.testing.Job;
@@ -17,7 +19,7 @@ class TuneCommandTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @MethodSource("io.github.rankgauge.testing.Site#all")
+  @MethodSource("io.github.rankgauge.testing.Site#forSlowTests")
   void everyCollectiveIsVerifiedAndTheXmlLoadsAsRules(Site site) throws Exception {
     Files.writeString(folder.resolve("pami_tune_results.xml"), "earlier");
     Job.Result result =
@@ -68,6 +70,7 @@ class TuneCommandTest {
         .contains("spy scan recursivedoubling");
   }
 
+  @Tag("full")
   @Test
   void anInterruptedRunResumes() throws Exception {
     // The slowed scan takes seconds, and comes after the barrier.
@@ -101,6 +104,7 @@ class TuneCommandTest {
     assertThat(result.out()).contains("400 B", "It would save about");
   }
 
+  @Tag("full")
   @ParameterizedTest
   @CsvSource({
     "1, -i 5, at least two ranks",
