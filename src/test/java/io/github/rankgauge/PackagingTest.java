@@ -87,7 +87,10 @@ class PackagingTest {
     for (Path pom : List.of(clone.resolve("pom.xml"), clone.resolve("platform/pom.xml"))) {
       Files.writeString(
           pom, Files.readString(pom).replaceFirst("<version>[^<]*", "<version>" + version));
-      Job.in(pom.getParent(), "mvn", "-B", "-q", "install", "-Dmaven.test.skip").patiently().run().succeeded();
+      Job.in(pom.getParent(), "mvn", "-B", "-q", "install", "-Dmaven.test.skip")
+          .patiently()
+          .run()
+          .succeeded();
     }
     assertThat(clone.resolve("target").toFile().list())
         .contains("rankgauge-" + version + "-sources.jar", "rankgauge-" + version + "-javadoc.jar");

@@ -1,13 +1,12 @@
 package io.github.rankgauge.cli;
 
-import org.junit.jupiter.api.Tag;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rankgauge.testing.Job;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,7 +109,8 @@ class RunCommandTest {
   void aFolderThatNoPreloadPathCanNameStillGetsItsRun() throws Exception {
     assertThat(imbalance("my runs: $1", "meet").succeeded().err())
         .contains("only ranks on this node");
-    assertThat(folder.resolve("my runs: $1").toFile().list()).containsOnly("run.json", "report.html");
+    assertThat(folder.resolve("my runs: $1").toFile().list())
+        .containsOnly("run.json", "report.html");
   }
 
   private Job.Result imbalance(String output, String ending) throws Exception {

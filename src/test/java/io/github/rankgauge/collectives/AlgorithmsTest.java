@@ -1,7 +1,5 @@
 package io.github.rankgauge.collectives;
 
-import io.github.rankgauge.testing.Site;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rankgauge.memory.Buffer;
@@ -13,6 +11,7 @@ import io.github.rankgauge.mpi.Blocks;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.testing.Scenarios;
+import io.github.rankgauge.testing.Site;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,5 @@
 package io.github.rankgauge.machine;
 
-import io.github.rankgauge.testing.Site;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -15,6 +13,7 @@ import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.mpi.internal.Agreement;
 import io.github.rankgauge.testing.Job;
 import io.github.rankgauge.testing.Scenarios;
+import io.github.rankgauge.testing.Site;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

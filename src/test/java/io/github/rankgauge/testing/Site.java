@@ -58,7 +58,9 @@ public enum Site {
         .toList();
   }
 
-  /** All in a full run, and otherwise the first: MPICH spins, which crowded ranks pay for dearly. */
+  /**
+   * All in a full run, and otherwise the first: MPICH spins, which crowded ranks pay for dearly.
+   */
   public static List<Site> forSlowTests() {
     return "none".equals(System.getProperty("excludedGroups")) ? all() : all().subList(0, 1);
   }
