@@ -14,11 +14,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The tuner's settings as typed: those of an INI file, and the flags that override them. */
 public final class Options {
   private static final int MOST_BYTES = 1 << 20;
+  private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"\\s*([;#].*)?");
   private static final List<String> KEYS =
       List.of(
           "collectives",
@@ -65,14 +68,14 @@ public final class Options {
 
   /** Takes the keys of an INI file. Throws {@link IllegalArgumentException} for a wrong one. */
   public void read(Path file) {
-    List<String> lines = textOf(file).lines().map(String::strip).toList();
+    List<String> lines = textOf(file).replace('\u00a0', ' ').lines().map(String::strip).toList();
     for (int i = 0; i < lines.size(); i++) {
       if (lines.get(i).isEmpty() || ";#[".indexOf(lines.get(i).charAt(0)) >= 0) {
         continue;
       }
       String[] parts = lines.get(i).split("\\s*=\\s*", 2);
       String key = parts[0].toLowerCase(Locale.ROOT);
-      Value value = new Value(parts[parts.length - 1], file + ", line " + (i + 1));
+      Value value = new Value(bare(parts[parts.length - 1]), file + ", line " + (i + 1));
       if (parts.length < 2) {
         throw value.wrong("this is not KEY = VALUE");
       } else if (!KEYS.contains(key)) {
@@ -97,6 +100,12 @@ public final class Options {
   Optional<Value> get(String key) {
     return Optional.ofNullable(values.get(key))
         .filter(value -> !value.text().isEmpty() || value.place().startsWith("-"));
+  }
+
+  /** A value without its quotes, or the comment after it. */
+  private static String bare(String value) {
+    Matcher quoted = QUOTED.matcher(value);
+    return quoted.matches() ? quoted.group(1) : value.split("(^|\\s)[;#]", 2)[0].strip();
   }
 
   private static String textOf(Path file) {

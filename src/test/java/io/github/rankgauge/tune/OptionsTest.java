@@ -67,6 +67,22 @@ class OptionsTest {
         .withMessageContaining(reason);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "a#1.xml|a#1.xml",
+        "a.xml  # new|a.xml",
+        "a.xml\t; new|a.xml",
+        "\"a #1.xml\" # new|a #1.xml",
+        "\u00a0a.xml|a.xml",
+        "# none|"
+      })
+  void aValueLosesItsCommentAndQuotes(String typed, String meant) throws IOException {
+    assertThat(read("output_file = " + typed).get("output_file").map(Options.Value::text))
+        .isEqualTo(Optional.ofNullable(meant));
+  }
+
   @Test
   void theCheckpointIsNoPlaceForRulesAndADamagedOneIsSetAside() throws IOException {
     Options options = read("output_file=" + folder.resolve("out"));
