@@ -1,6 +1,7 @@
 // Two ranks with the fault that the argument names, or with none.
 #include <mpi.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -72,7 +73,10 @@ static void step(const char* fault, int number) {
     small_blocks();
   } else if (strcmp(fault, "large") == 0) {
     large_messages();
-  } else if (strcmp(fault, "even") == 0 || strcmp(fault, "hog") == 0) {
+  } else if (strcmp(fault, "crash") == 0 && rank == 1 && number == 2) {
+    abort();
+  } else if (strcmp(fault, "even") == 0 || strcmp(fault, "crash") == 0 ||
+             strcmp(fault, "hog") == 0) {
     compute(0.15);
   }
 }

@@ -46,9 +46,11 @@ constexpr const char* kOwnToEachRank[] = {"OMPI_COMM_WORLD_*",
                                           "RANKGAUGE_OWN_TREE",
                                           "SLURM_*_PORT*"};
 
+// A _PKEY is an InfiniBand partition's number.
 constexpr const char* kSecretNames[] = {
-    "*SECRET*", "*TOKEN*", "*PASSW*", "*PASSPHRASE*", "*_PASS", "*_PWD",  "*CREDENTIAL*", "*_CRED",
-    "*COOKIE*", "*JWT*",   "*AUTH*",  "*PRIVATE*",    "*KEY",   "*KEY_*", "*KEYS"};
+    "*SECRET*",     "*TOKEN*",    "*PASSW*",  "*PASSPHRASE*", "*_PASS", "*_PWD",
+    "*CREDENTIAL*", "*_CRED",     "*COOKIE*", "*JWT*",        "*AUTH*", "*PRIVATE*",
+    "*[!P]KEY",     "*[!P]KEY_*", "*KEYS",    "KEY",          "KEY_*",  "*[!_]PKEY*"};
 
 // A password in a URL, a key in PEM, a signed token, and well-known services' tokens.
 constexpr const char* kSecretValues[] = {"*://*:*@*",

@@ -181,9 +181,7 @@ final class BenchCommand extends ParallelCommand {
 
   private Optional<String> wrongOption() {
     String wrong = null;
-    if (output.wrongFormat().isPresent()) {
-      return output.wrongFormat();
-    } else if (upTo != null && !sizes.isEmpty()) {
+    if (upTo != null && !sizes.isEmpty()) {
       wrong = "give --sizes or --up-to, not both";
     } else if (threads != null && (threads < 1 || threads > 4096)) {
       wrong = "--threads is from 1 to 4096, not " + threads;

@@ -51,7 +51,6 @@ final class CompareCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    output.checkFormat();
     List<Series.Entry> runs = new ArrayList<>();
     for (Path input : inputs) {
       runs.add(new Series.Entry(input.toString(), RunFile.read(input)));

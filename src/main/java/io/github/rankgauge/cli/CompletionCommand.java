@@ -15,6 +15,7 @@ final class CompletionCommand implements Runnable {
 
   @Override
   public void run() {
+    spec.root().subcommands().values().forEach(Choices::offer);
     PrintWriter out = spec.commandLine().getOut();
     out.print(AutoComplete.bash(spec.root().name(), spec.root().commandLine()));
     out.flush();

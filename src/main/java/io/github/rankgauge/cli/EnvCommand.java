@@ -4,11 +4,13 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.rankgauge.environment.Census;
 import io.github.rankgauge.environment.Environment;
 import io.github.rankgauge.environment.EnvironmentJson;
-import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.environment.Problem;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.report.EnvironmentText;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,6 +27,13 @@ final class EnvCommand extends ParallelCommand {
   @Option(names = "--strict", description = "Exit with 1 if there is a warning.")
   private boolean strict;
 
+  @Option(
+      names = "--ignore",
+      paramLabel = "ID",
+      split = ",",
+      description = "Warnings that --strict lets pass, such as jvm-one-core for a native program.")
+  private List<String> ignored = new ArrayList<>();
+
   @Override
   public Integer call() {
     leaveMpiAsInC();
@@ -33,7 +42,7 @@ final class EnvCommand extends ParallelCommand {
 
   @Override
   Optional<String> objection(Comm world) {
-    return output.wrongFormat().or(() -> output.obstacle().filter(reason -> world.rank() == 0));
+    return output.obstacle().filter(reason -> world.rank() == 0);
   }
 
   @Override
@@ -43,9 +52,15 @@ final class EnvCommand extends ParallelCommand {
       return;
     }
     output.write(spec.commandLine(), out -> write(environment, out));
-    if (strict && !environment.problems().isEmpty()) {
+    List<String> ids =
+        environment.problems().stream()
+            .map(Problem::id)
+            .filter(id -> !ignored.contains(id))
+            .distinct()
+            .toList();
+    if (strict && !ids.isEmpty()) {
       throw CommandException.failed(
-          "the set-up draws " + Units.count(environment.problems().size(), "warning"));
+          "the set-up draws warnings; --ignore " + String.join(",", ids) + " lets them pass");
     }
   }
 

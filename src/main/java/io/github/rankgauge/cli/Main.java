@@ -1,7 +1,6 @@
 package io.github.rankgauge.cli;
 
 import io.github.rankgauge.internal.Printable;
-import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.storage.UnreadableFileException;
@@ -9,14 +8,12 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.TypeConversionException;
 
 /** The {@code rankgauge} command. */
 @Command(
@@ -56,10 +53,9 @@ public final class Main implements IVersionProvider {
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
-            .registerConverter(Model.class, Main::model)
-            .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler((wrong, all) -> explainUsage(wrong))
             .setExecutionExceptionHandler((failure, where, parsed) -> explain(failure, err));
+    command.getSubcommands().values().forEach(Choices::teach);
     // All that follows the job's first word is the job's.
     command.getSubcommands().values().stream()
         .filter(subcommand -> subcommand.getCommand() instanceof RunCommand)
@@ -78,16 +74,6 @@ public final class Main implements IVersionProvider {
   static void tell(PrintWriter err, String message) {
     err.println("rankgauge: " + Printable.of(message));
     err.flush();
-  }
-
-  private static Model model(String name) {
-    return Arrays.stream(Model.values())
-        .filter(model -> model.toString().equalsIgnoreCase(name))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new TypeConversionException(
-                    "'" + name + "' is not one of " + Arrays.toString(Model.values())));
   }
 
   private static int explainUsage(ParameterException wrong) {

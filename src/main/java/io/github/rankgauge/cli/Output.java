@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -57,6 +56,10 @@ final class Output {
     this.formats = List.of(formats);
   }
 
+  List<Format> formats() {
+    return formats;
+  }
+
   Format format() {
     return formatOr(Format.TEXT);
   }
@@ -74,25 +77,6 @@ final class Output {
             .replaceAll("\\.txt$", ".text")
             .replaceAll("\\.pb\\.gz$", ".pprof");
     return formats.stream().filter(any -> name.endsWith("." + any)).findAny().orElse(forFile);
-  }
-
-  /** Says so if the command has no such format. */
-  Optional<String> wrongFormat() {
-    return Optional.ofNullable(format)
-        .filter(asked -> !formats.contains(asked))
-        .map(
-            asked ->
-                "this command has no --format "
-                    + asked
-                    + "; it has "
-                    + formats.stream().map(Format::toString).collect(Collectors.joining(", ")));
-  }
-
-  void checkFormat() {
-    Optional<String> wrong = wrongFormat();
-    if (wrong.isPresent()) {
-      throw CommandException.wrongUsage(wrong.get());
-    }
   }
 
   /** For a partial result: if the file exists, the result goes to standard output. */

@@ -11,16 +11,13 @@ import io.github.rankgauge.report.ProfileText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "profile",
@@ -55,7 +52,6 @@ final class ProfileCommand extends ParallelCommand {
       names = "--view",
       paramLabel = "VIEW",
       split = ",",
-      converter = ViewParser.class,
       description = "The text's: loss, hot-path, top-down, bottom-up. Default: all.")
   private List<ProfileText.View> views = new ArrayList<>();
 
@@ -63,19 +59,6 @@ final class ProfileCommand extends ParallelCommand {
   private int rows = 30;
 
   /** Reads a view's name. */
-  static final class ViewParser implements ITypeConverter<ProfileText.View> {
-    @Override
-    public ProfileText.View convert(String text) {
-      return Arrays.stream(ProfileText.View.values())
-          .filter(view -> view.name().replace('_', '-').equalsIgnoreCase(text.strip()))
-          .findAny()
-          .orElseThrow(
-              () ->
-                  new TypeConversionException(
-                      "'" + text + "' is not loss, hot-path, top-down or bottom-up"));
-    }
-  }
-
   @Override
   public Integer call() {
     if (Startup.isOneOfSeveral()) {
@@ -99,9 +82,8 @@ final class ProfileCommand extends ParallelCommand {
   }
 
   private Optional<String> objection(int rank) {
-    return output
-        .wrongFormat()
-        .or(() -> Optional.of("--rows is at least 1").filter(wrong -> rows < 1))
+    return Optional.of("--rows is at least 1")
+        .filter(wrong -> rows < 1)
         .or(() -> output.obstacle().filter(reason -> rank == 0));
   }
 

@@ -71,7 +71,6 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    output.checkFormat();
     if (table != null && output.format() != Output.Format.CSV) {
       throw CommandException.wrongUsage("--table needs --format csv");
     }

@@ -49,7 +49,7 @@ final class Crowding {
     JVM_ONE_CORE(
         "jvm-one-core",
         "A JVM is confined to one core, which its compiler and collector share",
-        "Use --bind-to none, --map-by slot:PE=2, or srun -c 2."),
+        "For a Java program, use --bind-to none, --map-by slot:PE=2, or srun -c 2."),
     HEAPS_EXCEED_NODE(
         "heaps-exceed-node",
         "The JVMs' heaps may grow beyond the node's memory",

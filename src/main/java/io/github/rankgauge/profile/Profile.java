@@ -179,13 +179,13 @@ public final class Profile {
     StringJoiner lines = new StringJoiner("\n");
     String suffix = unit().equals(Profiler.UNIT) ? "" : " " + Printable.of(unit());
     lines.add(
-        "%s%s on %s, %s of it in MPI; %s"
+        "%s%s summed over %s, %s of it in MPI; %s"
             .formatted(
                 format((double) inclusive(CallTree.ROOT).sum()),
                 suffix,
                 Units.count(ranks, "rank"),
                 format((double) inMpi()),
-                Units.count(size(), "node")));
+                Units.count(size(), "call path")));
     imbalances().stream()
         .limit(SHOWN)
         .forEach(

@@ -10,6 +10,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Time that counts as useful though the program did not run: the collector's pauses, and a slow or
@@ -47,10 +48,10 @@ final class Delays {
     collector = remove(pauses, pauses);
     fastestClock = rows().mapToDouble(this::clockAt).max().orElse(0);
     // Ranks that all sleep through their work are uneven, and none of them is at a disadvantage.
-    // Ranks that are bound to one core are, even if all fare alike.
-    Optional<Problem> bound = report.run().environment().problem(Problem.SHARED_CPU);
+    // Ranks that have too few cores are, even if all fare alike.
     Set<Integer> sharing =
-        bound.stream()
+        Stream.of(Problem.SHARED_CPU, Problem.OVERSUBSCRIBED)
+            .flatMap(id -> report.run().environment().problem(id).stream())
             .flatMap(problem -> problem.ranks().stream().boxed())
             .collect(Collectors.toSet());
     double usual = rows().mapToDouble(this::descheduledShare).min().orElse(0);

@@ -11,8 +11,10 @@ import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.monitor.internal.CallGroup;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -53,7 +55,9 @@ final class Diagnosis {
     boolean waitsForCore =
         delays
             .descheduling()
-            .flatMap(delay -> evidence.problemOf(delay.rank(), Problem.SHARED_CPU))
+            .flatMap(
+                delay ->
+                    evidence.problemOf(delay.rank(), Problem.SHARED_CPU, Problem.OVERSUBSCRIBED))
             .isPresent();
     delays
         .descheduling()
@@ -75,8 +79,11 @@ final class Diagnosis {
       return "No time was measured, so there is nothing to judge.";
     }
     return Units.format(
-        "There is nothing to fix%s: no loss is as much as %.0f%% of the %s.",
+        "There is nothing to fix%s%s: no loss is as much as %.0f%% of the %s.",
         report.result().totals().numUnseenTeams() > 0 ? " in MPI" : "",
+        !report.run().complete()
+            ? " but what ended the job"
+            : report.run().environment().problems().isEmpty() ? "" : " but the set-up",
         100 * Finding.WORTH_FIXING,
         whole());
   }
@@ -113,7 +120,7 @@ final class Diagnosis {
             evidence.cpus(delay.rank()),
             clock.isPresent()
                 ? "Check that node's frequency governor and cooling, or leave it out."
-                : "Find what else runs on that CPU, and give the rank one of its own.")
+                : "If the rank blocks, overlap or spread its I/O. Otherwise give it a CPU of its own.")
         .blaming(
             clock.isPresent()
                 ? Optional.empty()
@@ -129,7 +136,7 @@ final class Diagnosis {
     Traffic traffic = new Traffic(report);
     Traffic.Split split =
         traffic.split(
-            nanosLostTo(Loss.Cause.COMMUNICATION),
+            Math.max(0, nanosLostTo(Loss.Cause.COMMUNICATION) - aftermath()),
             report.ranks(),
             Finding.WORTH_FIXING * (double) report.result().totals().elapsedTime());
     Optional<Problem> tcp = evidence.problem(Problem.TCP_WITHIN_NODE);
@@ -149,7 +156,7 @@ final class Diagnosis {
                 "Moving large messages",
                 "their bytes take that long",
                 joined(evidence.calls(traffic, traffic.large), where),
-                "Send only what has changed, or compute while startSend and startReceive (MPI_Isend, MPI_Irecv) run.")
+                "Send only what has changed, or compute while non-blocking calls move it.")
             .blaming(tcp),
         split.large());
     return split.waiting();
@@ -157,6 +164,13 @@ final class Diagnosis {
 
   private Cause communication() {
     String effect = "even the busiest rank spends that long in MPI" + costliest();
+    if (!report.run().complete()) {
+      return causeOf(
+          Loss.Cause.COMMUNICATION,
+          effect,
+          "The job did not end normally, so that may be the wait for a dead or stuck rank.",
+          "Fix what ended the job, and measure again.");
+    }
     if (report.run().calls().isEmpty()) {
       return causeOf(
           Loss.Cause.COMMUNICATION,
@@ -176,7 +190,10 @@ final class Diagnosis {
     double explained =
         delays.collector().map(Delays.Delay::imbalance).orElse(0.0)
             + delays.descheduling().map(Delays.Delay::imbalance).orElse(0.0);
-    double loss = nanosLostTo(Loss.Cause.UNEVEN_WORK) - Math.max(explained, 0);
+    double loss =
+        nanosLostTo(Loss.Cause.UNEVEN_WORK)
+            - Math.max(explained, 0)
+            - Math.max(0, aftermath() - nanosLostTo(Loss.Cause.COMMUNICATION));
     String busiest = delays.busiestRank().map(number -> "rank " + number).orElse("the busiest");
     Metrics alone = delays.busiestRank().flatMap(evidence::regionOfOnly).orElse(null);
     if (alone != null) {
@@ -197,11 +214,10 @@ final class Diagnosis {
     String step =
         "Give "
             + busiest
-            + (!evidence.profile().isEmpty()
-                ? " less of that work."
-                : report.profile().isPresent()
-                    ? " less work."
-                    : " less work; 'rankgauge run --profile' shows which functions differ.");
+            + (evidence.profile().isEmpty()
+                ? " less work" + howToLocateWork()
+                : " less of that work")
+            + ".";
     add(
         causeOf(
             Loss.Cause.UNEVEN_WORK,
@@ -209,6 +225,25 @@ final class Diagnosis {
             joined(evidence.work(), evidence.profile()),
             step),
         loss);
+  }
+
+  /** Only a JVM's work is sampled. */
+  private String howToLocateWork() {
+    if (delays.busiestRank().filter(evidence::isJvm).isEmpty()) {
+      return "; regions around its phases show which differ";
+    }
+    return report.profile().isPresent()
+        ? ""
+        : "; 'rankgauge run --profile' shows which functions differ";
+  }
+
+  /** How long the job outlived the first rank that died, which says nothing of the program. */
+  private double aftermath() {
+    LongSummaryStatistics lives =
+        Arrays.stream(report.result().ranks().column("elapsedTime")).summaryStatistics();
+    return report.run().complete() || lives.getCount() == 0
+        ? 0
+        : (double) (lives.getMax() - lives.getMin());
   }
 
   private void addOfThreadsAndGpus() {

@@ -132,6 +132,10 @@ final class Evidence {
         .orElse("");
   }
 
+  boolean isJvm(int rank) {
+    return environment.valueOn(rank, "jvmVersion").isPresent();
+  }
+
   String cpus(int rank) {
     return environment
         .valueOn(rank, "cpus")

@@ -14,7 +14,7 @@ final class RankChart {
   private static final int MOST_COLUMNS = 200;
   private static final List<String> PARTS =
       List.of(
-          "useful",
+          "computing",
           "MPI",
           "idle threads",
           "garbage collection",

@@ -190,7 +190,7 @@ public final class RunPage {
             size -> {
               CallGroup.Sums sums = CallGroup.Sums.of(size.getValue());
               chart.add(
-                  size.getKey() == 0 ? "no data" : Units.bytes((double) size.getKey()),
+                  Units.bytes((double) size.getKey()),
                   Units.count(sums.count(), "call"),
                   0,
                   sums.time() / ranks);

@@ -81,7 +81,8 @@ class CompareCommandTest {
         .doesNotContain("\033", "MPI_Allreduce");
     assertRefused(
         execute("compare", RUN, run(2, 1, 1, 0, 0), "--region", "solve"), "not every run has");
-    assertRefused(execute("compare", RUN, "--format", "talp"), "no --format talp");
+    assertRefused(
+        execute("compare", RUN, "--format", "talp"), "'talp' is not one of text, json, csv, html");
     Path own = run(1, 1, 1, 0, 0);
     assertRefused(execute("compare", RUN, own, "-o", own), "is an input itself");
   }

@@ -48,6 +48,7 @@ class DiagnosisTest {
     JsonNode first = firstFinding(fault);
     assertThat(first.get("id").asText()).as(text).isEqualTo(id);
     assertThat(text).contains(words, "Next (" + id + "): " + first.get("nextStep").asText());
+    assertThat(text).as("a native rank's work is not sampled").doesNotContain("--profile");
     assertThat(first.get("seconds").asDouble()).isPositive();
   }
 
@@ -74,6 +75,27 @@ class DiagnosisTest {
     assertThat(first.get("id").asText()).isEqualTo("slow-core");
     assertThat(first.get("evidence").asText()).contains("Bound to the same core: ranks 0-1");
     assertThat(first.get("nextStep").asText()).contains("--bind-to core");
+  }
+
+  @Test
+  void tooManyRanksAreToldToBeFewer() throws Exception {
+    measure(
+        "many",
+        Site.OPEN_MPI_4.launch(2 * Host.allowedCpus().size(), "--bind-to", "none"),
+        faults,
+        "even");
+    JsonNode first = firstFinding("many");
+    assertThat(first.get("id").asText()).isEqualTo("slow-core");
+    assertThat(first.get("nextStep").asText()).contains("fewer ranks");
+  }
+
+  @Test
+  void theWaitForADeadRankIsNoLoss() throws Exception {
+    Job.Result result = Job.in(folder, Job.measured("crash"), Job.mpirun(2), faults, "crash").run();
+    assertThat(result.err()).contains("did not end normally").doesNotContain("take turns");
+    // The launcher lets rank 0 wait for a second.
+    assertThat(Job.report(folder.resolve("crash")).get("findings"))
+        .allMatch(finding -> finding.get("seconds").asDouble() < 0.5);
   }
 
   @Test

@@ -82,12 +82,13 @@ class EnvCommandTest {
             "A=1,MY_TOKEN=hush",
             "UNRELATED",
             "hush");
-    Job.Result result = job.with(secrets).with("LC_ALL", "C").run();
+    Job.Result result = job.with(secrets).with("UCX_IB_PKEY", "0x1").with("LC_ALL", "C").run();
     assertThat(result.exitCode()).isOne();
     assertThat(result.out().replaceAll("\\s+", " "))
         .contains(
             "* UCX_LOG_LEVEL 0-2,5 warn * UCX_LOG_LEVEL 3 error * UCX_LOG_LEVEL 4 (unset)",
             " OMP_NUM_THREADS 0-5 (unset)",
+            "UCX_IB_PKEY 0-5 0x1",
             "RANKGAUGE_NOTE 0-5 caf\u00e9 ??[2J=x",
             "Warning mixed-settings: UCX_LOG_LEVEL differs")
         .doesNotContain("hush", "OMPI_COMM_WORLD_RANK", "precondition_transports");
@@ -194,9 +195,19 @@ class EnvCommandTest {
         source <("$0" completion)
         ask() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMP_LINE="$*"; _complete_rankgauge 2> /dev/null; echo "${COMPREPLY[@]}"; }
         ask rankgauge rep; ask rankgauge env --st; ask rankgauge report --format ht
+        ask rankgauge env --format ""; ask rankgauge profile --view ho; ask rankgauge compare --scaling ""
         """;
     assertThat(Job.in(folder, "bash", "-c", script, Job.RANKGAUGE).run().succeeded().out().lines())
-        .containsExactly("report", "--strict", "html");
+        .containsExactly("report", "--strict", "html", "text json", "hot-path", "strong weak");
+  }
+
+  @Test
+  void strictLetsIgnoredWarningsPass() throws Exception {
+    List<String> bound = Site.OPEN_MPI_4.launch(1, "--bind-to", "core");
+    Job.Result result = Job.in(folder, bound, Job.rankgauge("env --strict")).run();
+    assertThat(result.exitCode()).isOne();
+    assertThat(result.err()).contains("--ignore jvm-one-core lets them pass");
+    Job.in(folder, bound, Job.rankgauge("env --strict --ignore jvm-one-core")).run().succeeded();
   }
 
   public static void main(String[] arguments) {

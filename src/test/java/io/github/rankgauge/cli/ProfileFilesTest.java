@@ -42,7 +42,7 @@ class ProfileFilesTest {
     assertThat(result.out()).isEqualTo("main 2\nmain;solve 4\nmain;solve it;App$$Lambda.run 10\n");
     assertThat(result.err()).contains("c has no samples, so rank 2 counts as 0");
     assertThat(execute("profile", first, second).out())
-        .contains("16 samples on 2 ranks", "Hot path", "Top-down", "Bottom-up")
+        .contains("16 samples summed over 2 ranks", "Hot path", "Top-down", "Bottom-up")
         .containsPattern("2 +25.0% +2 +4 +0 +solve\n");
 
     execute("profile", first, second, "-o", folder.resolve("saved.json")).succeeded();
@@ -57,7 +57,7 @@ class ProfileFilesTest {
   void theFirstFormatStillOpens() {
     assertThat(
             execute("profile", "src/test/resources/profile-version-1.json", "--view", "loss").out())
-        .contains("16 samples on 2 ranks, 4 of it in MPI")
+        .contains("16 samples summed over 2 ranks, 4 of it in MPI")
         .containsPattern("2 +25.0% +6 +8 +1 +solve");
   }
 
