@@ -37,9 +37,11 @@ class ClusterTest {
     assertThat(run.at("/hosts/1").asText()).isEqualTo("second");
     assertThat(run.at("/environment/facts/node"))
         .hasToString("[{\"ranks\":\"0-1\",\"value\":\"0\"},{\"ranks\":\"2-3\",\"value\":\"1\"}]");
-    assertThat(run.get("warnings").findValuesAsText("id"))
+    // Open MPI leaves FI_TCP_IFACE, which two-nodes sets, on the first node.
+    assertThat(run.get("warnings").findValuesAsText("id").contains("mixed-settings"))
         .as(result.err())
-        .doesNotContain("mixed-settings");
+        .isEqualTo(site.name().startsWith("OPEN_MPI"));
+    assertThat(result.err()).doesNotContainPattern("So\\sdo|(?<!FI_TCP_IFACE) differs:");
   }
 
   @ParameterizedTest

@@ -23,6 +23,10 @@ final class Mixtures {
       Pattern.compile(
           "SLURM_.*|RANKGAUGE_OUTPUT|.*_VISIBLE_DEVICES|.*_NET_DEVICES|OMP_PLACES|.*_AFFINITY|OMPI_MCA_mpi_oversubscribe|OMPI_MCA_mpi_yield_when_idle");
 
+  /** Only a launcher reads these, or it sets them on the nodes that it starts. */
+  private static final Pattern OF_LAUNCHER =
+      Pattern.compile("HYDRA_.*|PRTE_MCA_.*|OMPI_MCA_(routed|mca_base_param_file_path.*)");
+
   /** The binding sets these, so in a job that is partly native they differ. */
   private static final Pattern OF_BINDING =
       Pattern.compile("UCX_ERROR_SIGNALS|UCX_DEBUG_SIGNO|.*_max_rdma_per_request");
@@ -43,14 +47,18 @@ final class Mixtures {
                 "Load the same modules on every node."),
             among(
                 environment,
-                SETTING
-                    .asMatchPredicate()
-                    .and(PLACING.asMatchPredicate().or(OF_BINDING.asMatchPredicate()).negate()),
+                Mixtures::shouldAgree,
                 environment::valuesOf,
                 "mixed-settings",
                 "Set it for all ranks: Open MPI passes a variable to other nodes only with -x NAME."))
         .flatMap(Optional::stream)
         .toList();
+  }
+
+  private static boolean shouldAgree(String name) {
+    return SETTING.matcher(name).matches()
+        && Stream.of(PLACING, OF_LAUNCHER, OF_BINDING)
+            .noneMatch(exempt -> exempt.matcher(name).matches());
   }
 
   private static Optional<Problem> among(

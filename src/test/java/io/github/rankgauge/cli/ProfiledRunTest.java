@@ -61,7 +61,7 @@ class ProfiledRunTest {
   void theLibraryProfilesWithNoCommand() throws Exception {
     assertThat(
             Job.in(folder, Job.mpirun(2), Job.java(getClass(), "itself")).run().succeeded().out())
-        .containsPattern("nodes\nBalancing .*(heavy|countedLoop) would save .*: rank 1 has most");
+        .containsPattern("paths\nBalancing .*(heavy|countedLoop) would save .*: rank 1 has most");
   }
 
   @ParameterizedTest

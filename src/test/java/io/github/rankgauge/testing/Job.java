@@ -52,7 +52,7 @@ public final class Job {
     builder
         .environment()
         .keySet()
-        .removeIf(name -> name.matches("RANKGAUGE_.*|SLURM_.*|CLASSPATH"));
+        .removeIf(name -> name.matches("RANKGAUGE_.*|SLURM_.*|CLASSPATH|.*JAVA.*_OPTIONS"));
     builder.environment().putAll(LOCAL_MPI);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.redirectOutput(streams.resolve("out").toFile());
