@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -56,6 +57,7 @@ class DocsTest {
 
   @TempDir Path folder;
 
+  @Tag("full")
   @Test
   void theJavaSnippetsRun() throws Exception {
     List<String> snippets = new ArrayList<>();

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,7 +26,14 @@ class ExamplesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"HaloStencil, 1", "HaloStencil, 4", "ConjugateGradient, 1", "ConjugateGradient, 3"})
+  @CsvSource({"HaloStencil, 1", "ConjugateGradient, 1", "ConjugateGradient, 3", "HaloStencil, 4"})
+  @Tag("full")
+  void aSolverPassesOnOneRankAndOnMany(String name, int ranks) throws Exception {
+    aSolverPassesItsOwnCheck(name, ranks);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HaloStencil, 2", "ConjugateGradient, 2"})
   void aSolverPassesItsOwnCheck(String name, int ranks) throws Exception {
     Job job =
         Job.in(

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BenchCommandTest {
   @TempDir Path folder;
 
+  @Tag("full")
   @Test
   void theBindingIsTimedBesideC() throws Exception {
     JsonNode results =
@@ -36,6 +37,7 @@ class BenchCommandTest {
     assertThat(results.findValues("ratio")).hasSize(3).allMatch(ratio -> ratio.asDouble() > 0);
   }
 
+  @Tag("full")
   @Test
   void theProbeIsTimedWhenItIsLoaded() throws Exception {
     Job.Result result =

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -201,6 +202,7 @@ class EnvCommandTest {
         .containsExactly("report", "--strict", "html", "text json", "hot-path", "strong weak");
   }
 
+  @Tag("full")
   @Test
   void strictLetsIgnoredWarningsPass() throws Exception {
     List<String> bound = Site.OPEN_MPI_4.launch(1, "--bind-to", "core");

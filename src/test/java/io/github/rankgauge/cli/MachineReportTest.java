@@ -14,6 +14,7 @@ import io.github.rankgauge.testing.Job;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,6 +78,7 @@ class MachineReportTest {
     assertThat(csv.err()).contains("from another machine");
   }
 
+  @Tag("full")
   @Test
   void aRealJobIsHeldAgainstItsOwnMachine() throws Exception {
     Job.in(folder, Job.mpirun(2), Job.rankgauge("bench --sizes 8,1M --repetitions 1 -o own.json"))
