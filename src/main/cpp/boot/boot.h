@@ -49,7 +49,7 @@ bool allowsPrograms(const char* folder) noexcept;
 // Runs a command in this process's stead: with its descriptors and environment, and with the
 // signals that are sent to it. `arguments` holds `length` bytes, each argument ended by a zero
 // byte. Returns the exit code as a shell would give it, or minus the errno when the command cannot
-// be started.
+// be started. It first waits up to a second for this process's other threads to fall idle.
 int runCommand(const signed char* arguments, int length) noexcept;
 // Until this, such signals do nothing, so that a second Ctrl-C cannot cost the job its run.
 void releaseSignals() noexcept;

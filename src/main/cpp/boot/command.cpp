@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "boot/boot.h"
+#include "environment/sources.h"
 
 namespace rankgauge::boot {
 namespace {
@@ -60,6 +61,19 @@ void installForwarding() {
   }
 }
 
+// The JIT goes on compiling the JVM's start for some 0.2 s. A rank that lost its core to that would
+// be reported as descheduled.
+void awaitIdleJvm() {
+  constexpr int kMostLooks = 500;
+  constexpr useconds_t kPause = 2000;
+  // Twice in a row, as a compiler thread blocks briefly between methods.
+  int idleLooks = 0;
+  for (int look = 0; look < kMostLooks && idleLooks < 2 && pendingSignal == 0; look++) {
+    usleep(kPause);
+    idleLooks = isAnotherThreadRunnable() ? 0 : idleLooks + 1;
+  }
+}
+
 int spawn(std::vector<char*>& argv, pid_t* child) {
   posix_spawnattr_t attributes;
   sigset_t none;
@@ -97,6 +111,7 @@ int runCommand(const signed char* arguments, int length) noexcept {
   argv.push_back(nullptr);
 
   installForwarding();
+  awaitIdleJvm();
   pid_t child = 0;
   int result = -spawn(argv, &child);
   if (result == 0) {

@@ -11,6 +11,8 @@ OwnFacts processFacts();
 OwnFacts rankFacts();
 
 std::string programName();
+// Whether a thread other than the caller has a CPU, or waits for one.
+bool isAnotherThreadRunnable();
 
 void addVariables(OwnFacts& facts);
 

@@ -6,6 +6,7 @@ import io.github.rankgauge.testing.Job;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +45,14 @@ class RunCommandTest {
         "exec \"$0\" run -- printf '[%s]' '' '@file' '--help' -- 'a  b' \"$(printf '\\303\\251')\" ''";
     Job.Result result = Job.in(folder, "sh", "-c", script, Job.RANKGAUGE).with("LC_ALL", "C").run();
     assertThat(result.succeeded().out()).isEqualTo("[][@file][--help][--][a  b][é][]");
+  }
+
+  /** The JIT is still busy at the end of most starts, but not of all. */
+  @RepeatedTest(3)
+  void theCommandTakesNoCpuFromTheJob() throws Exception {
+    String ticks = "$(($(cut -d' ' -f14,15 /proc/$PPID/stat | tr ' ' +)))";
+    Job job = shell("before=" + ticks + "; sleep 0.2; echo $((" + ticks + " - before))");
+    assertThat(Integer.parseInt(job.run().succeeded().out().strip())).isLessThan(4);
   }
 
   @ParameterizedTest
