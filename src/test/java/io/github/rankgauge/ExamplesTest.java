@@ -3,6 +3,7 @@ package io.github.rankgauge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.QuickCases;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ExamplesTest {
   @TempDir Path folder;
 
+  @Tag("full")
   @Test
   void theHeatSolverIsRightAndItsRegionsAreMeasured() throws Exception {
     Job.Result result =
@@ -32,6 +34,7 @@ class ExamplesTest {
     aSolverPassesItsOwnCheck(name, ranks);
   }
 
+  @QuickCases(1)
   @ParameterizedTest
   @CsvSource({"HaloStencil, 2", "ConjugateGradient, 2"})
   void aSolverPassesItsOwnCheck(String name, int ranks) throws Exception {

@@ -46,6 +46,7 @@ class BenchCommandTest {
     assertThat(result.succeeded().out()).contains("1 open", "100 open", "probe, added to a call");
   }
 
+  @Tag("full")
   @Test
   void everyAlgorithmIsTimedBesideC() throws Exception {
     Job job =

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.rankgauge.internal.Host;
 import io.github.rankgauge.mpi.Mpi;
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.QuickCases;
 import io.github.rankgauge.testing.Ranks;
 import io.github.rankgauge.testing.Site;
 import io.github.rankgauge.threads.Team;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +35,7 @@ class DiagnosisTest {
     faults = Job.compile(folder, "faults", "-pthread");
   }
 
+  @QuickCases(4)
   @ParameterizedTest
   @CsvSource({
     "uneven, uneven-work, It shows in the region 'step'",
@@ -60,6 +63,7 @@ class DiagnosisTest {
     assertThat(Job.report(folder.resolve("none")).get("findings")).isEmpty();
   }
 
+  @Tag("full")
   @Test
   void ranksOnOneCoreAreToldToRebind() throws Exception {
     String cpu = Host.allowedCpus().get(0).toString();
@@ -77,6 +81,7 @@ class DiagnosisTest {
     assertThat(first.get("nextStep").asText()).contains("--bind-to core");
   }
 
+  @Tag("full")
   @Test
   void tooManyRanksAreToldToBeFewer() throws Exception {
     measure(
@@ -89,6 +94,7 @@ class DiagnosisTest {
     assertThat(first.get("nextStep").asText()).contains("fewer ranks");
   }
 
+  @Tag("full")
   @Test
   void theWaitForADeadRankIsNoLoss() throws Exception {
     Job.Result result = Job.in(folder, Job.measured("crash"), Job.mpirun(2), faults, "crash").run();
@@ -98,12 +104,14 @@ class DiagnosisTest {
         .allMatch(finding -> finding.get("seconds").asDouble() < 0.5);
   }
 
+  @Tag("full")
   @Test
   void aTeamThatIdlesHasASerialSection() throws Exception {
     measure("team", Site.OPEN_MPI_4.launch(1, "--bind-to", "none"), Job.java(getClass()));
     assertThat(firstFinding("team").get("id").asText()).isEqualTo("serial-section");
   }
 
+  @Tag("full")
   @Test
   void theProfileNamesTheFunction() throws Exception {
     Job.in(
@@ -126,6 +134,7 @@ class DiagnosisTest {
         .doesNotContain("Balancing");
   }
 
+  @Tag("full")
   @Test
   void aLowerClockIsASlowCoreAndAModelIsEvidence() throws Exception {
     measure("clock", Job.mpirun(2), faults, "uneven");

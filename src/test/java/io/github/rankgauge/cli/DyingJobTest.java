@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.rankgauge.mpi.Mpi;
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.QuickCases;
 import io.github.rankgauge.testing.Site;
 import io.github.rankgauge.threads.Team;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +41,7 @@ class DyingJobTest {
                         "MPI_Allreduce")));
   }
 
+  @QuickCases(4)
   @ParameterizedTest
   @MethodSource("deaths")
   void aRankThatDiesLeavesARun(Site site, String how, String reason, String last) throws Exception {
@@ -58,6 +61,7 @@ class DyingJobTest {
     }
   }
 
+  @QuickCases(1)
   @ParameterizedTest
   @ValueSource(strings = {"TERM", "INT"})
   void aSignalIsTheReason(String signal) throws Exception {
@@ -81,6 +85,7 @@ class DyingJobTest {
         .contains("SIG" + signal);
   }
 
+  @Tag("full")
   @Test
   void whenAllIsKilledAtOnceTheSnapshotsRemainAndOutliveTheNextRun() throws Exception {
     Files.copy(ReportCommandTest.RUN, Files.createDirectory(out()).resolve("run.json"));

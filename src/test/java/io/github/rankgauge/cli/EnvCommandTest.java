@@ -142,6 +142,7 @@ class EnvCommandTest {
     assertThat(env.get("warnings")).isEmpty();
   }
 
+  @Tag("full")
   @Test
   void aNativeRunHasTheFactsEvenIfItDies() throws Exception {
     Path program = Job.compile(folder, "imbalance");

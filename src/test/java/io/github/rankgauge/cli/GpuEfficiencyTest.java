@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +67,7 @@ class GpuEfficiencyTest {
         });
   }
 
+  @Tag("full")
   @TestFactory
   Stream<DynamicTest> ranksThatShareADeviceAddUpToAtMostTheElapsedTime() {
     return Gpu.onEach(
@@ -84,6 +86,7 @@ class GpuEfficiencyTest {
         });
   }
 
+  @Tag("full")
   @Test
   void devicesAreToldApartByUuidAndNotByOrdinal() throws Exception {
     measure(Gpu.standIn(), 2, "own-devices").run().succeeded();
@@ -96,6 +99,7 @@ class GpuEfficiencyTest {
     assertThat(run.get("warnings").findValuesAsText("id")).doesNotContain("shared-gpu");
   }
 
+  @Tag("full")
   @Test
   void aRanksTwoDevicesCountEachByItself() throws Exception {
     measure(Gpu.standIn(), 1, "two-devices").run().succeeded();
@@ -123,6 +127,7 @@ class GpuEfficiencyTest {
         });
   }
 
+  @Tag("full")
   @TestFactory
   Stream<DynamicTest> deviceTimesSurviveAKilledRank() {
     return Gpu.onEach(
@@ -145,6 +150,7 @@ class GpuEfficiencyTest {
         });
   }
 
+  @Tag("full")
   @TestFactory
   Stream<DynamicTest> withoutCuptiThereIsAWarning() {
     return Gpu.onEach(
@@ -177,6 +183,7 @@ class GpuEfficiencyTest {
         });
   }
 
+  @Tag("full")
   @TestFactory
   Stream<DynamicTest> aJavaProgramHasItsKnownTimes() {
     return Gpu.onEach(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.QuickCases;
 import io.github.rankgauge.testing.Site;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,6 +44,7 @@ class NativeProgramsTest {
     assertThat(regions.at("/nested/numCpus").asInt()).isEqualTo(8);
   }
 
+  @Tag("full")
   @Test
   void libgompsThreadsAreUnknownAndNotPerfect() throws Exception {
     Job.Result result =
@@ -61,6 +63,7 @@ class NativeProgramsTest {
             site -> Stream.of("MPIF_H", "MODULE", "F08").map(form -> Arguments.of(site, form)));
   }
 
+  @QuickCases(3)
   @ParameterizedTest
   @MethodSource("fortranBindings")
   void aFortranCallIsCountedOnce(Site site, String form) throws Exception {

@@ -14,6 +14,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,6 +69,7 @@ class PagesTest {
         .contains("td,p");
   }
 
+  @Tag("full")
   @Test
   void tenThousandRanksMakeASmallPage() throws Exception {
     Path program = Job.PROJECT.resolve("src/test/programs/LargeRun.java");

@@ -9,6 +9,7 @@ import io.github.rankgauge.monitor.Monitor;
 import io.github.rankgauge.monitor.Region;
 import io.github.rankgauge.mpi.Mpi;
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.QuickCases;
 import io.github.rankgauge.testing.Site;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ProbeTest {
   @TempDir Path folder;
 
+  @QuickCases(1)
   @ParameterizedTest
   @CsvSource({"meet, counter", "leave, counter", "meet, monotonic"})
   void aKnownImbalanceInC(String ending, String clock) throws Exception {
@@ -71,6 +73,7 @@ class ProbeTest {
     assertThat(groups(calls, "MPI_Allreduce", "commSize")).containsExactly("1:2", "2:2");
   }
 
+  @QuickCases(1)
   @ParameterizedTest
   @MethodSource("io.github.rankgauge.testing.Site#all")
   void aJavaCallIsCountedOnceAndItsRegionsAppear(Site site) throws Exception {
@@ -120,6 +123,7 @@ class ProbeTest {
     assertThat(result.succeeded().err()).contains("some ranks run without the probe");
   }
 
+  @Tag("full")
   @Test
   void openMpisOwnWaysToPassVariablesStillWork() throws Exception {
     Path program = Job.compile(folder, "imbalance");

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,6 +53,7 @@ class DeviceTablesTest {
         });
   }
 
+  @Tag("full")
   @TestFactory
   Stream<DynamicTest> theBenchmarksHaveTheirYardsticks() {
     return Gpu.onEach(
@@ -68,6 +70,7 @@ class DeviceTablesTest {
         });
   }
 
+  @Tag("full")
   @Test
   void aRankWithNoDeviceEndsAllRanks() throws Exception {
     List<String> bench = Job.rankgauge("bench device");

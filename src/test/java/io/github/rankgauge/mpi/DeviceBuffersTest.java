@@ -67,6 +67,7 @@ public class DeviceBuffersTest {
                                 .with("RANKGAUGE_CUDA_AWARE", false))));
   }
 
+  @Tag("full")
   @Test
   void directlyWhenMpiSaysThatItIsAware() throws Exception {
     Map<String, String> gpu = Gpu.standIn();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assumptions.assumeThat;
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.monitor.Monitor;
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.QuickCases;
 import io.github.rankgauge.testing.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LifecycleTest {
   @TempDir Path folder;
 
+  @QuickCases(1)
   @ParameterizedTest
   @ValueSource(strings = {"throwInRun", "throwInTry", "throwInThread"})
   void aThrowOnOneRankEndsTheJob(String program) throws Exception {

@@ -62,7 +62,11 @@ public enum Site {
    * All in a full run, and otherwise the first: MPICH spins, which crowded ranks pay for dearly.
    */
   public static List<Site> forSlowTests() {
-    return "none".equals(System.getProperty("excludedGroups")) ? all() : all().subList(0, 1);
+    return isFullRun() ? all() : all().subList(0, 1);
+  }
+
+  static boolean isFullRun() {
+    return "none".equals(System.getProperty("excludedGroups"));
   }
 
   /** {@link #ISOLATED}, where namespaces are allowed. */

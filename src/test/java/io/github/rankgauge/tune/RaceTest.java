@@ -20,6 +20,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +34,7 @@ class RaceTest {
 
   @TempDir Path folder;
 
+  @Tag("full")
   @TestFactory
   Stream<DynamicTest> onRealCalls() {
     return Scenarios.run(List.of(Site.OPEN_MPI_4), RaceTest.class, 2, folder);

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,6 +67,7 @@ class RulesTest {
   }
 
   /** Every algorithm of every collective wins once, at all sizes, on 2 to 5 ranks. */
+  @Tag("full")
   @ParameterizedTest
   @MethodSource("openMpis")
   void noExportedRuleBreaksAProgram(Site site) throws Exception {

@@ -87,6 +87,7 @@ class TuneCommandTest {
     assertThat(folder.resolve("out.xml.partial")).doesNotExist();
   }
 
+  @Tag("full")
   @Test
   void aRunSaysWhatToTune() throws Exception {
     Job.in(
