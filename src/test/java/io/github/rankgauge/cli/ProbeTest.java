@@ -73,9 +73,8 @@ class ProbeTest {
     assertThat(groups(calls, "MPI_Allreduce", "commSize")).containsExactly("1:2", "2:2");
   }
 
-  @QuickCases(1)
   @ParameterizedTest
-  @MethodSource("io.github.rankgauge.testing.Site#all")
+  @MethodSource("io.github.rankgauge.testing.Site#forSlowTests")
   void aJavaCallIsCountedOnceAndItsRegionsAppear(Site site) throws Exception {
     measure(site, Job.java(getClass())).run().succeeded();
     JsonNode run = Job.report(folder.resolve("out"));

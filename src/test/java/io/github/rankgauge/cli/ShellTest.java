@@ -3,7 +3,6 @@ package io.github.rankgauge.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rankgauge.testing.Job;
-import io.github.rankgauge.testing.QuickCases;
 import io.github.rankgauge.testing.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,9 +31,8 @@ class ShellTest {
     assertSurvived(Job.in(folder, Job.RANKGAUGE, "shell").input(typed).run(), 1);
   }
 
-  @QuickCases(1)
   @ParameterizedTest
-  @MethodSource("io.github.rankgauge.testing.Site#all")
+  @MethodSource("io.github.rankgauge.testing.Site#forSlowTests")
   void theCommandRunsAScriptOnEveryRank(Site site) throws Exception {
     assertSurvived(Job.in(folder, site.launch(2), Job.RANKGAUGE, "shell", MISTAKES).run(), 2);
   }
