@@ -38,7 +38,8 @@ add_library(runfile STATIC
   ${CPP}/environment/facts.cpp ${CPP}/environment/names.cpp ${CPP}/environment/process.cpp
   ${CPP}/environment/variables.cpp ${CPP}/gpu/driver.cpp
   ${CPP}/recorder/fold.cpp ${CPP}/runfile/catalog.cpp ${CPP}/runfile/json_writer.cpp
-  ${CPP}/runfile/output_file.cpp ${CPP}/runfile/run_writer.cpp)
+  ${CPP}/runfile/earlier_run.cpp ${CPP}/runfile/output_file.cpp ${CPP}/runfile/run_part.cpp
+  ${CPP}/runfile/run_writer.cpp)
 target_include_directories(runfile SYSTEM PRIVATE "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
 target_compile_definitions(runfile PRIVATE RANKGAUGE_VERSION="${RANKGAUGE_VERSION}")
 
@@ -68,12 +69,18 @@ javacpp_generate(kernels_jni HEADERS ${CPP}/kernels/kernels.h CLASSES Kernels)
 javacpp_generate(mpi_jni HEADERS ${CPP}/mpi/binding.h CLASSES Binding)
 
 add_library(rankgauge_boot SHARED
-  ${CPP}/boot/command.cpp ${CPP}/boot/loading.cpp ${CPP}/boot/memory.cpp ${CPP}/boot/recording.cpp
+  ${CPP}/boot/launching.cpp ${CPP}/boot/loading.cpp ${CPP}/boot/memory.cpp ${CPP}/boot/recording.cpp
   ${CPP}/boot/sampling.cpp)
 target_include_directories(rankgauge_boot SYSTEM PRIVATE "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
 target_link_libraries(rankgauge_boot PRIVATE core_jni runfile rankgauge_recorder_1 ${CMAKE_DL_LIBS})
 inline_into_jni(rankgauge_boot core_jni)
 target_link_options(rankgauge_boot PRIVATE LINKER:--no-undefined)
+
+# What the hooks of all families share.
+add_library(probe_common OBJECT
+  ${CPP}/probe/job.cpp ${CPP}/probe/job_folder.cpp ${CPP}/probe/job_id.cpp
+  ${CPP}/probe/orphan_process.cpp ${CPP}/probe/probe_folder.cpp ${CPP}/probe/stack_tree.cpp
+  ${CPP}/probe/symbols.cpp ${CPP}/probe/unseen_teams.cpp ${CPP}/probe/watch.cpp)
 
 find_mpi_families(FAMILIES)
 # An earlier build may have had another family.
@@ -91,16 +98,15 @@ foreach(family IN LISTS FAMILIES)
 
   # No library names libmpi, whose soname varies: it is open already when they are loaded.
   add_library(gather_${family} STATIC
-    ${CPP}/environment/mpi_library.cpp ${CPP}/mpi/gather_run.cpp ${CPP}/probe/roll_call.cpp)
+    ${CPP}/environment/mpi_library.cpp ${CPP}/mpi/gather_run.cpp ${CPP}/mpi/roll_call.cpp)
   target_include_directories(gather_${family} SYSTEM PUBLIC
     ${MPI_${family}_INCLUDES} "${PROJECT_BINARY_DIR}/${family}")
   target_link_libraries(gather_${family} PUBLIC runfile rankgauge_recorder_1)
 
   add_library(rankgauge_hooks_${family} SHARED
-    ${CPP}/probe/fortran_hooks.cpp ${CPP}/probe/hooks.cpp ${CPP}/probe/job.cpp
-    ${CPP}/probe/stack_tree.cpp ${CPP}/probe/stacks.cpp
-    ${CPP}/probe/symbols.cpp ${CPP}/probe/unseen_teams.cpp ${CPP}/probe/watch.cpp)
-  target_link_libraries(rankgauge_hooks_${family} PRIVATE gather_${family} ${CMAKE_DL_LIBS})
+    ${CPP}/probe/fortran_hooks.cpp ${CPP}/probe/hooks.cpp
+    ${CPP}/probe/lifecycle_hooks.cpp ${CPP}/probe/stacks.cpp)
+  target_link_libraries(rankgauge_hooks_${family} PRIVATE probe_common gather_${family} ${CMAKE_DL_LIBS})
 
   add_library(rankgauge_mpi_${family} SHARED
     ${CPP}/mpi/communicators.cpp ${CPP}/mpi/datatypes.cpp ${CPP}/mpi/exchanges.cpp
@@ -115,14 +121,19 @@ foreach(family IN LISTS FAMILIES)
   inline_into_jni(rankgauge_mpi_${family} mpi_jni)
 endforeach()
 
+# A probe that is built on an MPI without sessions may run on one that has them.
+list(APPEND all_functions Session_init:3 Session_finalize:1)
 list(REMOVE_DUPLICATES all_functions)
 write_mpi_functions("${PROJECT_BINARY_DIR}/all" ${all_functions})
 write_fortran_entries("${PROJECT_BINARY_DIR}/all" ${all_functions})
 add_library(rankgauge_probe SHARED
-  ${CPP}/probe/fortran_entries.cpp ${CPP}/probe/lookup.cpp ${CPP}/probe/marks.cpp
-  ${CPP}/probe/openmp.cpp ${CPP}/probe/preload.cpp)
+  ${CPP}/preload/c_entries.cpp ${CPP}/preload/fortran_entries.cpp ${CPP}/preload/hooks_library.cpp
+  ${CPP}/preload/launcher_options.cpp ${CPP}/preload/loaded_object.cpp ${CPP}/preload/marks.cpp
+  ${CPP}/preload/open_mpi_launcher.cpp ${CPP}/preload/openmp.cpp ${CPP}/preload/redirection.cpp
+  ${CPP}/probe/probe_folder.cpp)
 target_include_directories(rankgauge_probe SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/all")
 target_compile_options(rankgauge_probe PRIVATE -fno-exceptions)
 target_link_libraries(rankgauge_probe PRIVATE rankgauge_recorder_1 ${CMAKE_DL_LIBS})
 
 include(GpuProbe)
+include(Launcher)

@@ -167,7 +167,7 @@
               <executable>install</executable>
               <arguments>
                 <argument>-D</argument>
-                <argument>${project.basedir}/src/main/sh/rankgauge</argument>
+                <argument>${project.build.outputDirectory}/${native.resources}/rankgauge-launcher</argument>
                 <argument>${project.build.directory}/bin/rankgauge</argument>
               </arguments>
             </configuration>
@@ -223,6 +223,7 @@
             <configuration>
               <classifier>${native.platform}</classifier>
               <includes><include>${native.resources}/**</include></includes>
+              <excludes><exclude>**/rankgauge-launcher</exclude></excludes>
               <archive>
                 <manifestEntries>
                   <Automatic-Module-Name>io.github.rankgauge.libraries</Automatic-Module-Name>

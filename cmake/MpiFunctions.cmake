@@ -49,14 +49,18 @@ function(write_mpi_functions folder)
   file(CONFIGURE OUTPUT "${folder}/mpi_functions.inc" CONTENT "${text}")
 endfunction()
 
-# Writes `folder`/mpi_fortran.inc likewise; see probe/fortran_entries.cpp. The symbols are spelled as
-# gfortran, ifx, flang and nvfortran do. With no underscore they could be another library's.
+# Writes `folder`/mpi_fortran.inc likewise; see preload/fortran_entries.cpp. The symbols are spelled as
+# gfortran, ifx, flang and nvfortran do. What starts or ends MPI is seen as the C call that it makes.
 function(write_fortran_entries folder)
   foreach(function IN LISTS ARGN)
     string(REGEX MATCH "(.*):(.*)" unused ${function})
     set(name ${CMAKE_MATCH_1})
+    set(arity ${CMAKE_MATCH_2})
+    if(name MATCHES "^(Init|Init_thread|Finalize|Session_init|Session_finalize)$")
+      continue()
+    endif()
     # The error code, and the lengths of up to two strings.
-    math(EXPR arity "${CMAKE_MATCH_2} + 3")
+    math(EXPR arity "${arity} + 3")
     spell_words(words ${arity})
     string(TOLOWER mpi_${name} stem)
     set(endings _ _f08_ _f08ts_)
@@ -68,8 +72,7 @@ function(write_fortran_entries folder)
       list(APPEND endings _cptr_)
     endif()
     foreach(ending IN LISTS endings)
-      string(FIND ${ending} "_f08ts_" ts)
-      string(APPEND text "RANKGAUGE_FORTRAN(${stem}${ending}, ${name}, ${ts} >= 0, ${words})\n")
+      string(APPEND text "RANKGAUGE_FORTRAN(${stem}${ending}, ${name}, ${words})\n")
     endforeach()
   endforeach()
   file(CONFIGURE OUTPUT "${folder}/mpi_fortran.inc" CONTENT "${text}")

@@ -7,12 +7,10 @@ namespace rankgauge::boot {
 
 // Opens an MPI library for the whole process. Returns its family, or null; then see openError.
 const char* openMpi(const char* library) noexcept;
-// The family of a library that other code has opened already, or null.
-const char* adoptMpi(const char* soname) noexcept;
+// The family of a library that other code has opened already, under any name; or null.
+const char* adoptMpi() noexcept;
 // Opens any library for the whole process. Returns whether it could.
 bool openLibrary(const char* library) noexcept;
-// The path of the library that the dynamic loader takes for this name, or null.
-const char* locateLibrary(const char* library) noexcept;
 // Whether a library that is open for the whole process has this symbol.
 bool hasSymbol(const char* name) noexcept;
 const char* openError() noexcept;
@@ -46,14 +44,15 @@ int64_t processCpuTime() noexcept;
 // Whether programs can be mapped from the folder, which a noexec mount forbids.
 bool allowsPrograms(const char* folder) noexcept;
 
-// Runs a command in this process's stead: with its descriptors and environment, and with the
-// signals that are sent to it. `arguments` holds `length` bytes, each argument ended by a zero
-// byte. Returns the exit code as a shell would give it, or minus the errno when the command cannot
-// be started. It first waits up to a second for this process's other threads to fall idle.
-int runCommand(const signed char* arguments, int length) noexcept;
-// Until this, such signals do nothing, so that a second Ctrl-C cannot cost the job its run.
-void releaseSignals() noexcept;
-// The last of SIGHUP, SIGINT, SIGQUIT and SIGTERM that this process got meanwhile, or 0.
-int endingSignal() noexcept;
+// Makes a folder, and names it in RANKGAUGE_OUTPUT. It takes bytes, since the JVM cannot spell a
+// path beyond ASCII in the C locale. With none, it is the variable's folder or `otherwise`. Returns
+// 0 or an errno.
+int recordInto(const signed char* folder, int length, const char* otherwise) noexcept;
+
+// Replaces this process with a program, whose file and folder it removes. `arguments` holds `length`
+// bytes, each argument ended by a zero byte; `jvmFiles` has the paths, likewise, of the files and
+// folders that the JVM keeps open. Returns an errno if it fails.
+int becomeProgram(const char* program, const signed char* arguments, int length,
+                  const signed char* jvmFiles, int jvmFilesLength) noexcept;
 
 }  // namespace rankgauge::boot

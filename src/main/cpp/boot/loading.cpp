@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <link.h>
 #include <sys/statvfs.h>
 
@@ -6,6 +7,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <iterator>
+#include <string>
+#include <vector>
 
 #include "boot/boot.h"
 #include "boot/mpi_family.h"
@@ -30,7 +33,7 @@ const char* openMpi(const char* library) noexcept {
   // Opened privately first, so that a library that is refused leaves no symbols behind.
   void* handle = open(library, RTLD_LOCAL);
   if (handle == nullptr) return nullptr;
-  const char* family = familyOf(handle);
+  const char* family = familyOf([handle](const char* name) { return dlsym(handle, name) != nullptr; });
   if (family == nullptr) {
     snprintf(lastOpenError, sizeof lastOpenError, "%s is neither Open MPI nor MPICH", library);
     dlclose(handle);
@@ -41,18 +44,28 @@ const char* openMpi(const char* library) noexcept {
   return family;
 }
 
-const char* adoptMpi(const char* soname) noexcept {
-  return dlopen(soname, RTLD_LAZY | RTLD_NOLOAD) == nullptr ? nullptr : openMpi(soname);
+const char* adoptMpi() noexcept {
+  std::vector<std::string> loaded;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, size_t /*size*/, void* names) {
+        static_cast<std::vector<std::string>*>(names)->emplace_back(object->dlpi_name);
+        return 0;
+      },
+      &loaded);
+  for (const std::string& name : loaded) {
+    void* handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    if (handle == nullptr) continue;
+    // It may be in a library that this one needs.
+    Dl_info mpi{};
+    const bool found = dladdr(dlsym(handle, "PMPI_Get_version"), &mpi) != 0;
+    const char* family = found ? openMpi(mpi.dli_fname) : nullptr;
+    dlclose(handle);
+    if (family != nullptr) return family;
+  }
+  return nullptr;
 }
 
 bool openLibrary(const char* library) noexcept { return open(library, RTLD_GLOBAL) != nullptr; }
-
-const char* locateLibrary(const char* library) noexcept {
-  link_map* loaded = nullptr;
-  void* handle = open(library, RTLD_LOCAL);
-  return handle != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, &loaded) == 0 ? loaded->l_name
-                                                                            : nullptr;
-}
 
 bool hasSymbol(const char* name) noexcept { return dlsym(RTLD_DEFAULT, name) != nullptr; }
 

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <dlfcn.h>
-
 namespace rankgauge {
 
-// The binary interface of an opened MPI library, told by a symbol that mpi.h makes every program of
-// that family refer to. Null for any other library.
-inline const char* familyOf(void* library) {
-  if (dlsym(library, "ompi_mpi_comm_world") != nullptr) return "openmpi";
-  if (dlsym(library, "MPIR_Dup_fn") != nullptr) return "mpich";
+// The binary interface of an MPI library, told by a symbol that mpi.h makes every program of that
+// family refer to. The file's name tells nothing: Cray's is libmpi_gnu_123. Null for any other.
+template <class HasSymbol>
+const char* familyOf(HasSymbol has) {
+  if (has("ompi_mpi_comm_world")) return "openmpi";
+  if (has("MPIR_Dup_fn")) return "mpich";
   return nullptr;
 }
 

@@ -6,7 +6,8 @@
 #include "recorder/clock.h"
 #include "recorder/fold.h"
 #include "recorder/interface.h"
-#include "runfile/run_writer.h"
+#include "runfile/earlier_run.h"
+#include "runfile/run_part.h"
 
 namespace rankgauge::recording {
 namespace {
@@ -125,6 +126,10 @@ int writeRunAlone(const char* path, bool replace) noexcept {
   } catch (const std::exception&) {
     return ENOMEM;
   }
+}
+
+int setEarlierRunAside(const char* folder) noexcept {
+  return rankgauge::setEarlierRunAside(folder);
 }
 
 const char* describeRecords() noexcept {

@@ -45,6 +45,8 @@ void foldRanks(int64_t rankRecords, int64_t nodes, int64_t count, int64_t device
 
 // Returns 0 or an errno.
 int writeRunAlone(const char* path, bool replace) noexcept;
+// See runfile/earlier_run.h.
+int setEarlierRunAside(const char* folder) noexcept;
 
 // A line for each native record: its name and size, then the name, type and offset of each field.
 const char* describeRecords() noexcept;

@@ -1,6 +1,5 @@
 #include <dirent.h>
 #include <sched.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -172,14 +171,6 @@ std::vector<std::string> entriesOf(const std::string& folder) {
   closedir(entries);
   std::sort(names.begin(), names.end());
   return names;
-}
-
-bool isAnotherThreadRunnable() {
-  const std::vector<std::string> threads = entriesOf("/proc/self/task");
-  return std::any_of(threads.begin(), threads.end(), [](const std::string& thread) {
-    return numberIn(thread) != syscall(SYS_gettid) &&
-           lineOf("/proc/self/task/" + thread + "/status", "State:").rfind('R', 0) == 0;
-  });
 }
 
 void extend(std::string& list, const std::string& item) {

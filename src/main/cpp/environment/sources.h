@@ -11,8 +11,6 @@ OwnFacts processFacts();
 OwnFacts rankFacts();
 
 std::string programName();
-// Whether a thread other than the caller has a CPU, or waits for one.
-bool isAnotherThreadRunnable();
 
 void addVariables(OwnFacts& facts);
 

@@ -8,7 +8,8 @@
 
 // Calls MPI_name so that the recorder, and any other profiler, sees it.
 #define RANKGAUGE_CALL(name, ...)                                               \
-  (__builtin_expect(rankgauge_measuring.load(std::memory_order_relaxed), false) \
+  (kSignatureOf<Function::name>.persistent || \
+  __builtin_expect(rankgauge_measuring.load(std::memory_order_relaxed), false) \
        ? counted<Function::name>(MPI_##name, __VA_ARGS__)                       \
        : MPI_##name(__VA_ARGS__))
 

@@ -87,7 +87,8 @@ class Gathering {
     check(PMPI_Scan(&leads, &nodesSoFar, 1, MPI_INT, MPI_SUM, comm_));
     check(PMPI_Bcast(&nodesSoFar, 1, MPI_INT, 0, node_));
     check(PMPI_Comm_size(node_, &ranksOnNode));
-    own.addFacts(rankFacts(), rank_, nodesSoFar - 1, ranksOnNode);
+    own.addFacts(rankFacts(), rank_);
+    own.catalog.addPlace(rank_, nodesSoFar - 1, ranksOnNode);
   }
 
   // Merges up a binary tree, so that no rank holds more than the distinct names and three messages.
@@ -182,7 +183,7 @@ int gatherAndWrite(OwnRecording& own, MPI_Comm comm, const std::string& path, bo
   gathering.addFacts(own);
   gathering.mergeAtRoot(own.catalog);
   std::optional<RunWriter> writer;
-  if (file) writer.emplace(file->stream(), hosts, nodeOfRank);
+  if (file) writer.emplace(file->stream(), FileHeader{programName(), processorName(), ""}, hosts, nodeOfRank);
   size_t mostDevices = 0;
   for (const auto& region : own.devices) mostDevices = std::max(mostDevices, region.second.size());
   const int slots = gathering.mostOfAll(static_cast<int>(mostDevices));

@@ -8,7 +8,7 @@
 #include "environment/sources.h"
 #include "mpi/convert.h"
 #include "mpi/gather_run.h"
-#include "probe/roll_call.h"
+#include "mpi/roll_call.h"
 
 namespace rankgauge::binding {
 namespace {

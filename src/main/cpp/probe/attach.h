@@ -10,15 +10,10 @@ using Word = uintptr_t;
 
 namespace rankgauge {
 
-// A Fortran call has the C function's arguments, each by address, then the error code and the
-// lengths of its strings. Words beyond those are passed on unread.
+// A Fortran call's arguments are passed on unread: their sizes depend on the compiler's options.
 struct FortranCall {
-  using Arguments = std::array<Word, 16>;
-
   void* next;
-  // Whether a buffer comes as an array descriptor, which begins with its address.
-  bool describesBuffers;
-  Arguments arguments;
+  std::array<Word, 16> arguments;
 
   void passOn() const {
     std::apply(
@@ -27,7 +22,7 @@ struct FortranCall {
   }
 };
 
-using FortranHook = void (*)(int function, FortranCall& call);
+using FortranHook = void (*)(int function, const FortranCall& call);
 
 }  // namespace rankgauge
 
@@ -43,5 +38,9 @@ rankgauge::FortranHook rankgauge_fortran_hook(const char* name, int* function);
 
 // For the hooks: whether an OpenMP runtime reports to the probe.
 bool rankgauge_sees_openmp();
+
+// Looks at the libraries that were loaded since the last call. Only for constructors, which run
+// under the dynamic loader's lock.
+void rankgauge_redirect_new_libraries();
 }
 #pragma GCC visibility pop

@@ -2,7 +2,9 @@
 // a call passes through both, the recorder counts the outer one.
 #pragma once
 
+#include <atomic>
 #include <iterator>
+#include <utility>
 
 #include "probe/functions.h"
 #include "probe/payload.h"
@@ -26,22 +28,24 @@ constexpr bool hasRoot(std::string_view name, Shape shape) {
          shape == Shape::kGatherV || shape == Shape::kScatter || shape == Shape::kScatterV;
 }
 
+template <Function kFunction>
+inline constexpr Signature kSignatureOf = signatureOf(kFunctionNames[indexOf(kFunction)]);
+
 template <Function kFunction, class Args>
 inline Payload payloadOf(const Args& args) {
-  constexpr std::string_view kName = kFunctionNames[indexOf(kFunction)];
-  constexpr Signature kSignature = signatureOf(kName);
+  constexpr Signature kSignature = kSignatureOf<kFunction>;
   constexpr Shape kShape = kSignature.shape;
   Payload payload;
   if constexpr (kShape >= Shape::kBarrier) {
-    payload = collectivePayload<kShape, hasRoot(kName, kShape), kSignature.neighbors>(args);
+    constexpr bool kRooted = hasRoot(kFunctionNames[indexOf(kFunction)], kShape);
+    payload = collectivePayload<kShape, kRooted, kSignature.neighbors>(args);
   } else {
-    payload.bytes = pointBytes<kShape>(args);
+    payload = pointPayload<kShape>(args);
   }
   if constexpr (kSignature.persistent) {
-    using Last = std::tuple_element_t<std::tuple_size_v<Args> - 1, Args>;
-    if constexpr (std::is_same_v<std::decay_t<decltype(*std::declval<Last>())>, MPI_Request>) {
-      persistentSizes.remember(toLong(*std::get<std::tuple_size_v<Args> - 1>(args)), payload.bytes);
-    }
+    const MPI_Request request = *std::get<std::tuple_size_v<Args> - 1>(args);
+    const bool hasPeer = payload.commSize != kProcNull;
+    persistentSizes.remember(toLong(request), hasPeer ? payload.bytes : PersistentSizes::kNoPeer);
     payload.bytes = 0;
   }
   return payload;
@@ -52,21 +56,51 @@ struct Exactly {
   using Type = T;
 };
 
+template <Function kFunction, class... Args>
+__attribute__((always_inline)) inline int callForPayload(Payload& payload, int (*call)(Args...),
+                                                         typename Exactly<Args>::Type... args) {
+  std::tuple<Args...> all(args...);
+  [[maybe_unused]] MPI_Status ownStatus;
+  if constexpr (kSignatureOf<kFunction>.shape == Shape::kReceive) {
+    MPI_Status*& status = std::get<sizeof...(Args) - 1>(all);
+    if (status == MPI_STATUS_IGNORE) status = &ownStatus;
+  }
+  const int code = std::apply(call, all);
+  if (__builtin_expect(code == MPI_SUCCESS, true)) payload = payloadOf<kFunction>(all);
+  return code;
+}
+
+// Where the Fortran call that the thread is in wants the payload of its C call. The flag spares
+// other programs the look-up.
+inline thread_local Payload* wantedPayload;
+inline std::atomic<bool> hasFortranCalls;
+
+// A persistent request is sized even while nothing counts, since it may be started later.
+template <Function kFunction, class... Args>
+__attribute__((noinline)) int uncounted(int (*call)(Args...),
+                                        typename Exactly<Args>::Type... args) {
+  Payload* wanted = hasFortranCalls.load(std::memory_order_relaxed)
+                        ? std::exchange(wantedPayload, nullptr)
+                        : nullptr;
+  if (wanted == nullptr && !kSignatureOf<kFunction>.persistent) return call(args...);
+  Payload unused;
+  return callForPayload<kFunction>(wanted != nullptr ? *wanted : unused, call, args...);
+}
+
 // Not noexcept: a program's own error handler may throw through MPI.
 template <Function kFunction, class... Args>
 __attribute__((always_inline)) inline int counted(int (*call)(Args...),
                                                   typename Exactly<Args>::Type... args) {
   Lane* lane = enterCall(functionIds[indexOf(kFunction)]);
-  if (__builtin_expect(lane == nullptr, false)) return call(args...);
-  std::tuple<Args...> all(args...);
-  [[maybe_unused]] MPI_Status ownStatus;
-  if constexpr (signatureOf(kFunctionNames[indexOf(kFunction)]).shape == Shape::kReceive) {
-    MPI_Status*& status = std::get<sizeof...(Args) - 1>(all);
-    if (status == MPI_STATUS_IGNORE) status = &ownStatus;
+  if (__builtin_expect(lane == nullptr, false)) {
+    if constexpr (kSignatureOf<kFunction>.shape == Shape::kNone) {
+      return call(args...);
+    } else {
+      return uncounted<kFunction>(call, args...);
+    }
   }
-  const int code = std::apply(call, all);
-  const Payload payload =
-      __builtin_expect(code == MPI_SUCCESS, true) ? payloadOf<kFunction>(all) : Payload{};
+  Payload payload;
+  const int code = callForPayload<kFunction>(payload, call, args...);
   leaveCall(lane, payload.bytes, payload.commSize);
   return code;
 }

@@ -1,7 +1,7 @@
 // The probe's typed hooks, built once per MPI family.
 #include "probe/attach.h"
 #include "probe/counted.h"
-#include "probe/job.h"
+#include "probe/lifecycle_hooks.h"
 #include "probe/stacks.h"
 #include "probe/unseen_teams.h"
 
@@ -18,18 +18,9 @@ struct Hook<kFunction, int(Args...)> {
   // Flattened, so that the arguments stay in registers.
   __attribute__((flatten)) static int call(Args... args) {
     auto* next = reinterpret_cast<int (*)(Args...)>(nextFunctions[indexOf(kFunction)]);
-    if constexpr (kFunction == Function::Init || kFunction == Function::Init_thread) {
-      const int code = next(args...);
-      if (code == MPI_SUCCESS) beginJob();
-      return code;
-    } else if constexpr (kFunction == Function::Finalize) {
-      endJob();
-      return next();
-    } else {
-      const int code = counted<kFunction>(next, args...);
-      noteCall(indexOf(kFunction));
-      return code;
-    }
+    const int code = counted<kFunction>(next, args...);
+    noteCall(indexOf(kFunction));
+    return code;
   }
 };
 
@@ -41,6 +32,8 @@ void* const kHooks[] = {
 };
 
 __attribute__((constructor)) void onLoad() {
+  // A program built for gprof has a __gmon_start__ of its own, so the probe's was not called.
+  rankgauge_redirect_new_libraries();
   registerFunctions();
   countThreadsBeforeMpi();
 }
@@ -49,6 +42,7 @@ __attribute__((constructor)) void onLoad() {
 }  // namespace rankgauge
 
 void* rankgauge_hook(const char* name, void* next) {
+  if (void* hook = rankgauge::lifecycleHook(name, next)) return hook;
   const int index = rankgauge::indexOf(name);
   if (index < 0) return nullptr;
   rankgauge::nextFunctions[index] = next;

@@ -1,99 +1,128 @@
 #include "probe/job.h"
 
-#include <fcntl.h>
+#include <strings.h>
 #include <unistd.h>
 
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <utility>
+#include <optional>
+#include <system_error>
 
-#include "mpi/gather_run.h"
-#include "probe/roll_call.h"
+#include "environment/sources.h"
+#include "probe/job_folder.h"
+#include "probe/job_id.h"
 #include "probe/stacks.h"
 #include "probe/unseen_teams.h"
+#include "probe/variables.h"
 #include "probe/watch.h"
 #include "recorder/interface.h"
+#include "runfile/file_size_guard.h"
 
 namespace rankgauge {
 namespace {
 
+struct Rank {
+  Job job;
+  pid_t process = getpid();
+  bool joined = false;
+  bool measuring = false;
+  bool handedOver = false;
+  std::optional<RunPart> part;
+  std::string tree;
+};
+
 // Never freed: a program may finalize MPI from an exit handler, after static destructors.
-const char* folder;
-int rank;
-bool measuring;
+Rank* own;
 
-// While this file exists, a job has started MPI and has not yet written its run.
-std::string startMarker() { return std::string(folder) + "/started"; }
+// The child of a fork is no rank.
+bool isRank() { return own != nullptr && own->process == getpid(); }
 
-// Global begins after this, and so at the same moment on all ranks.
-void watchRank() {
-  int size = 0;
-  auto job = static_cast<uint64_t>(nanosOf(CLOCK_REALTIME));
-  PMPI_Comm_size(MPI_COMM_WORLD, &size);
-  PMPI_Bcast(&job, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD);
-  if (measuring) beginWatch(folder, job, rank, size);
-  removeOwnProbe();
-  PMPI_Barrier(MPI_COMM_WORLD);
+template <class Step>
+bool attempt(Step step) {
+  const FileSizeGuard guard;
+  try {
+    step();
+    return true;
+  } catch (const std::exception& failure) {
+    const auto* system = dynamic_cast<const std::system_error*>(&failure);
+    const int error = system == nullptr ? 0 : system->code().value();
+    const std::string cause = error == ENOENT  ? "it was removed, or a node does not see it"
+                              : error == EFBIG ? "a file would pass the limit of ulimit -f"
+                                               : failure.what();
+    const std::string text = "cannot write the run into " + own->job.runFolder + ": " + cause;
+    leaveMark(kCauseMark, text);
+    // Every rank finds a removed folder so.
+    if (error != ENOENT || own->job.rank == 0) fprintf(stderr, "rankgauge: %s\n", text.c_str());
+    return false;
+  }
 }
 
-int writeRunFile(OwnRecording& recording, const std::string& path) {
-  MPI_Comm own = MPI_COMM_NULL;
-  // Unlike MPI_Comm_dup, this does not run the copy callbacks of the program's attributes.
-  if (PMPI_Comm_split(MPI_COMM_WORLD, 0, rank, &own) != MPI_SUCCESS) return ECOMM;
-  PMPI_Comm_set_errhandler(own, MPI_ERRORS_RETURN);
-  const int error = writeRun(recording, own, path, false);
-  if (const int failure = writeStacks(own, std::string(folder) + "/stacks.bin")) {
-    fprintf(stderr, "rankgauge: cannot write %s/stacks.bin: %s\n", folder, strerror(failure));
-  }
-  PMPI_Comm_free(&own);
-  return error;
+void joinAs(const std::string& id) {
+  own->job.id = id;
+  own->joined = attempt([] { JobFolder(own->job).join(); });
+  findWatcher(own->job);
 }
 
 }  // namespace
 
-void beginJob() {
-  const char* output = getenv("RANKGAUGE_OUTPUT");
-  // A Fortran call may pass through the C hook too.
-  static bool begun;
-  if (output == nullptr || std::exchange(begun, true)) return;
-  folder = strdup(output);
-  PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  if (rank == 0) close(open(startMarker().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
-  if (!allRanksAnswer()) {
-    fprintf(stderr,
-            "rankgauge: rank %d: some ranks run without the probe, so nothing is recorded. Every "
-            "node must see %s, and every program must link MPI dynamically.\n",
-            rank, folder);
-    folder = nullptr;
-    return;
-  }
-  suspectUnseenTeams();
-  const char* profile = getenv("RANKGAUGE_PROFILE");
-  samplesStacks = profile != nullptr && strcmp(profile, "1") == 0;
-  const Paused paused;
-  measuring = rankgauge_recorder.switchOn();
-  watchRank();
-  if (!measuring) fprintf(stderr, "rankgauge: rank %d has no memory to record in\n", rank);
+void joinJob() {
+  if (own != nullptr || variable(kOutputVariable).empty()) return;
+  own = new Rank();
+  own->job.runFolder = variable(kOutputVariable);
+  if (const std::optional<std::string> id = idFromLauncher()) joinAs(*id);
 }
 
-void endJob() {
-  if (folder == nullptr) return;
+void beginMeasuring(int rank, int worldSize, bool spawned) {
+  if (!isRank() || own->job.size > 0) return;
   const Paused paused;
-  confirmUnseenTeams();
-  settleGpus(true);
-  announceFinalizing();
-  // Before any waiting: the thread that finalizes need not be the one that Global follows.
-  OwnRecording recording = OwnRecording::read();
-  if (const int error = writeRunFile(recording, std::string(folder) + "/run.json")) {
-    if (rank == 0)
-      fprintf(stderr, "rankgauge: cannot write %s/run.json: %s\n", folder, strerror(error));
-  } else {
-    if (rank == 0) unlink(startMarker().c_str());
-    endWatch();
+  own->job.rank = rank;
+  own->job.size = worldSize;
+  own->job.spawned = spawned;
+  // One launch may start many worlds of one rank, as the wrong launcher does.
+  if (own->job.id.empty() || worldSize == 1) {
+    // Failing to leave is harmless here, and others of those worlds can cause it.
+    try {
+      if (own->joined) JobFolder(own->job).leave();
+    } catch (const std::exception&) {
+      own->joined = false;
+    }
+    joinAs(idWithoutLauncher(worldSize));
   }
-  if (measuring) rankgauge_recorder.switchOff();
-  folder = nullptr;
+  suspectUnseenTeams();
+  samplesStacks = variable("RANKGAUGE_PROFILE") == "1";
+  own->measuring = rankgauge_recorder.switchOn();
+  if (own->measuring) {
+    beginWatch(own->job);
+  } else {
+    fprintf(stderr, "rankgauge: rank %d has no memory to record in\n", rank);
+  }
+  removeOwnProbe();
+}
+
+void readRecording() {
+  if (!isRank() || !own->measuring) return;
+  const Paused paused;
+  attempt([] {
+    confirmUnseenTeams();
+    settleGpus(true);
+    OwnRecording recording = OwnRecording::read();
+    recording.addFacts(rankFacts(), own->job.rank);
+    own->part.emplace(recording, own->job.rank);
+    own->tree = packStacks();
+  });
+}
+
+void leaveJob() {
+  if (!isRank()) return;
+  if (std::exchange(own->measuring, false)) rankgauge_recorder.switchOff();
+  announceFinalizing();
+  if (!std::exchange(own->joined, false)) return;
+  own->handedOver = attempt([] {
+    const JobFolder folder(own->job);
+    own->part ? folder.leave(*own->part, own->tree) : folder.leave();
+  });
+}
+
+void releaseWatcher() {
+  if (isRank()) endWatch(own->handedOver && JobFolder(own->job).isDone());
 }
 
 }  // namespace rankgauge

@@ -1,12 +1,23 @@
-// What the probe does once per job.
+// What the probe does once in a rank, in this order. Nothing here communicates, and a failure is a
+// warning. All do nothing unless RANKGAUGE_OUTPUT names a folder.
 #pragma once
 
 namespace rankgauge {
 
-// Just after MPI_Init: starts measuring, if RANKGAUGE_OUTPUT names a folder.
-void beginJob();
+// Before MPI starts. Work that takes one rank longer than another belongs here, where MPI_Init's
+// barrier keeps it out of the measurement.
+void joinJob();
 
-// Just before MPI_Finalize: writes run.json there.
-void endJob();
+// Just after.
+void beginMeasuring(int rank, int worldSize, bool spawned);
+
+// While MPI still runs. A later reading replaces an earlier one.
+void readRecording();
+
+// Hands the reading to the job's run.
+void leaveJob();
+
+// As late as possible, when the last rank has most likely written the run.
+void releaseWatcher();
 
 }  // namespace rankgauge

@@ -8,6 +8,7 @@
 #include "mpi/family.h"
 #include "probe/persistent_sizes.h"
 #include "probe/shapes.h"
+#include "recorder/interface.h"
 
 namespace rankgauge {
 
@@ -61,6 +62,18 @@ class Peers {
     if (inter != 0) PMPI_Comm_remote_size(comm_, &count);
     return count;
   }
+
+  // Past the edge of a grid that is not periodic, a neighbour is MPI_PROC_NULL.
+  bool isRank(int destination) const {
+    int topology = MPI_UNDEFINED;
+    if (neighbors_) PMPI_Topo_test(comm_, &topology);
+    if (topology != MPI_CART) return true;
+    int ends[2] = {};
+    PMPI_Cart_shift(comm_, destination / 2, 1, &ends[0], &ends[1]);
+    return ends[destination % 2] != MPI_PROC_NULL;
+  }
+
+  bool areNeighbors() const { return neighbors_; }
 
  private:
   int neighborCount() const {
@@ -119,15 +132,20 @@ uint64_t ownBlockAt(const Args& args, const Peers& peers) {
 }
 
 template <Shape kShape, size_t kCounts, size_t kTypes, class Args>
-uint64_t allBlocksAt(const Args& args, int blocks) {
+uint64_t allBlocksAt(const Args& args, const Peers& peers) {
+  const int blocks = peers.destinations();
   if constexpr (kShape == Shape::kAllToAll) {
-    return blocks == 0 ? 0 : blocks * bytesAt<kCounts, kTypes>(args);
+    int ranks = blocks;
+    for (int i = 0; i < blocks && peers.areNeighbors(); ++i) ranks -= peers.isRank(i) ? 0 : 1;
+    return ranks == 0 ? 0 : ranks * bytesAt<kCounts, kTypes>(args);
   } else if constexpr (kShape == Shape::kAllToAllV) {
-    return bytesOf(sumOf(std::get<kCounts>(args), blocks), std::get<kTypes>(args));
+    int64_t count = 0;
+    for (int i = 0; i < blocks; ++i) count += peers.isRank(i) ? std::get<kCounts>(args)[i] : 0;
+    return bytesOf(count, std::get<kTypes>(args));
   } else {
     uint64_t bytes = 0;
     for (int i = 0; i < blocks; ++i) {
-      bytes += bytesOf(std::get<kCounts>(args)[i], std::get<kTypes>(args)[i]);
+      if (peers.isRank(i)) bytes += bytesOf(std::get<kCounts>(args)[i], std::get<kTypes>(args)[i]);
     }
     return bytes;
   }
@@ -157,8 +175,8 @@ uint64_t collectiveBytes(const Args& args, const Peers& peers) {
   } else {
     constexpr size_t kType = kShape == Shape::kAllToAll ? 2 : 3;
     return get<0>(args) == MPI_IN_PLACE
-               ? allBlocksAt<kShape, kType + 2, 2 * kType + 1>(args, peers.destinations())
-               : allBlocksAt<kShape, 1, kType>(args, peers.destinations());
+               ? allBlocksAt<kShape, kType + 2, 2 * kType + 1>(args, peers)
+               : allBlocksAt<kShape, 1, kType>(args, peers);
   }
 }
 
@@ -176,28 +194,57 @@ Payload collectivePayload(const Args& args) {
   return {collectiveBytes<kShape>(args, peers), size};
 }
 
+// The position of the rank that a call sends to or accesses; 0 if it names none.
+constexpr size_t peerIndex(Shape shape) {
+  switch (shape) {
+    case Shape::kSend:
+    case Shape::kFetchAndOp:
+      return 3;
+    case Shape::kCompareAndSwap:
+      return 4;
+    case Shape::kBufferAt4:
+      return 6;
+    default:
+      return 0;
+  }
+}
+
+inline Payload startedPayload(int count, const MPI_Request* requests) {
+  Payload payload{0, count > 0 ? kProcNull : 0};
+  for (int i = 0; i < count; ++i) {
+    const uint64_t bytes = persistentSizes.find(toLong(requests[i]));
+    if (bytes != PersistentSizes::kNoPeer) payload = {payload.bytes + bytes, 0};
+  }
+  return payload;
+}
+
 template <Shape kShape, class Args>
-uint64_t pointBytes(const Args& args) {
+Payload pointPayload(const Args& args) {
   using std::get;
+  if constexpr (peerIndex(kShape) != 0) {
+    if (__builtin_expect(get<peerIndex(kShape)>(args) == MPI_PROC_NULL, false)) {
+      return {0, kProcNull};
+    }
+  }
   if constexpr (kShape == Shape::kSend) {
-    return __builtin_expect(get<3>(args) == MPI_PROC_NULL, false) ? 0 : bytesAt<1, 2>(args);
+    return {bytesAt<1, 2>(args)};
   } else if constexpr (kShape == Shape::kReceive) {
-    return receivedBytes(*get<std::tuple_size_v<Args> - 1>(args));
+    const MPI_Status& status = *get<std::tuple_size_v<Args> - 1>(args);
+    if (__builtin_expect(status.MPI_SOURCE == MPI_PROC_NULL, false)) return {0, kProcNull};
+    return {static_cast<uint64_t>(receivedBytes(status))};
   } else if constexpr (kShape >= Shape::kBuffer && kShape <= Shape::kBufferAt4) {
     constexpr size_t kCount = 1 + static_cast<size_t>(kShape) - static_cast<size_t>(Shape::kBuffer);
-    return bytesAt<kCount, kCount + 1>(args);
+    return {bytesAt<kCount, kCount + 1>(args)};
   } else if constexpr (kShape == Shape::kFetchAndOp) {
-    return bytesOf(1, get<2>(args));
+    return {bytesOf(1, get<2>(args))};
   } else if constexpr (kShape == Shape::kCompareAndSwap) {
-    return bytesOf(1, get<3>(args));
+    return {bytesOf(1, get<3>(args))};
   } else if constexpr (kShape == Shape::kStart) {
-    return persistentSizes.find(toLong(*get<0>(args)));
+    return startedPayload(1, get<0>(args));
   } else if constexpr (kShape == Shape::kStartAll) {
-    uint64_t bytes = 0;
-    for (int i = 0; i < get<0>(args); ++i) bytes += persistentSizes.find(toLong(get<1>(args)[i]));
-    return bytes;
+    return startedPayload(get<0>(args), get<1>(args));
   } else {
-    return 0;
+    return {};
   }
 }
 

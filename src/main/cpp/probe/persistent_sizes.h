@@ -9,6 +9,9 @@ namespace rankgauge {
 
 class PersistentSizes {
  public:
+  // The size of a request to or from MPI_PROC_NULL.
+  static constexpr uint64_t kNoPeer = UINT64_MAX;
+
   void remember(int64_t request, uint64_t bytes) {
     for (size_t attempt = 0; attempt < kAttempts; ++attempt) {
       Entry& entry = entries_[indexOf(request, attempt)];

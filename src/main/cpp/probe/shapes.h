@@ -114,7 +114,8 @@ constexpr Signature signatureOf(std::string_view function) {
   std::string_view name = withoutEnd(function.substr(std::string_view("MPI_").size()), "_c");
   if (name == "Recv" || name == "Mrecv") return {Shape::kReceive};
   if (startsWith(name, "File_")) return {shapeOfFileAccess(name)};
-  Signature signature{Shape::kNone, endsWith(name, "_init"), contains(name, "eighbor_")};
+  const bool persistent = endsWith(name, "_init") && name != "Session_init";
+  Signature signature{Shape::kNone, persistent, contains(name, "eighbor_")};
   name = withoutEnd(name, "_init");
   if (signature.neighbors) {
     name.remove_prefix(name.find('_') + 1);

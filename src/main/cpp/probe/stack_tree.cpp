@@ -34,10 +34,7 @@ std::string StackTree::pack() const {
   putStrings(packed, names_);
   put(packed, static_cast<int32_t>(nodes_.size()));
   for (const Node& node : nodes_) put(packed, node);
-  uint64_t checksum = 0xCBF29CE484222325;
-  for (const char byte : packed)
-    checksum = (checksum ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  put(packed, checksum);
+  put(packed, checksumOf(packed));
   return packed;
 }
 

@@ -10,7 +10,7 @@
 #include "probe/stack_tree.h"
 #include "probe/symbols.h"
 #include "recorder/interface.h"
-#include "runfile/output_file.h"
+#include "runfile/whole_file.h"
 
 namespace rankgauge {
 
@@ -73,18 +73,6 @@ std::string packOwnTree() {
   return tree.pack();
 }
 
-// A Java rank has sampled itself; see JobProfiler.
-std::string ownTree() {
-  const char* path = getenv("RANKGAUGE_OWN_TREE");
-  FILE* file = path == nullptr ? nullptr : fopen(path, "rbe");
-  if (file == nullptr) return packOwnTree();
-  std::string packed;
-  char part[1 << 14];
-  while (const size_t length = fread(part, 1, sizeof part, file)) packed.append(part, length);
-  fclose(file);
-  return packed;
-}
-
 }  // namespace
 
 void sampleStack(int function) {
@@ -102,38 +90,12 @@ void sampleStack(int function) {
   ticksOfStack[stack] += ticks;
 }
 
-int writeStacks(MPI_Comm comm, const std::string& path) {
-  int wanted = samplesStacks ? 1 : 0;
-  PMPI_Allreduce(MPI_IN_PLACE, &wanted, 1, MPI_INT, MPI_MAX, comm);
-  if (wanted == 0) return 0;
-  int rank = 0;
-  int size = 0;
-  PMPI_Comm_rank(comm, &rank);
-  PMPI_Comm_size(comm, &size);
-  std::string packed = ownTree();
-  // One rank at a time, when asked, so that rank 0 holds one tree.
-  constexpr int kTag = 1;
-  if (rank > 0) {
-    PMPI_Recv(nullptr, 0, MPI_BYTE, 0, kTag, comm, MPI_STATUS_IGNORE);
-    PMPI_Send(packed.data(), static_cast<int>(packed.size()), MPI_BYTE, 0, kTag, comm);
-    return 0;
-  }
-  OutputFile file(path);
-  for (int from = 0; from < size; ++from) {
-    if (from > 0) {
-      MPI_Status status;
-      PMPI_Send(nullptr, 0, MPI_BYTE, from, kTag, comm);
-      PMPI_Probe(from, kTag, comm, &status);
-      packed.resize(receivedBytes(status));
-      PMPI_Recv(packed.data(), static_cast<int>(packed.size()), MPI_BYTE, from, kTag, comm,
-                MPI_STATUS_IGNORE);
-    }
-    const auto length = static_cast<int32_t>(packed.size());
-    if (file.error() != 0) continue;
-    fwrite(&length, sizeof length, 1, file.stream());
-    fwrite(packed.data(), 1, packed.size(), file.stream());
-  }
-  return file.error() != 0 ? file.error() : file.commit(false);
+std::string packStacks() {
+  if (!samplesStacks) return "";
+  // A Java rank has sampled itself; see JobProfiler.
+  const char* path = getenv("RANKGAUGE_OWN_TREE");
+  const std::optional<std::string> ofJava = path == nullptr ? std::nullopt : readWholeFile(path);
+  return ofJava ? *ofJava : packOwnTree();
 }
 
 }  // namespace rankgauge

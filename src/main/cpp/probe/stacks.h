@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "mpi/family.h"
 #include "recorder/lane.h"
 
 namespace rankgauge {
@@ -17,7 +16,7 @@ inline void noteCall(int function) {
   if (__builtin_expect(samplesStacks, false)) sampleStack(function);
 }
 
-// Collective. If any rank has sampled, rank 0 writes every rank's tree. Returns 0 or an errno.
-int writeStacks(MPI_Comm comm, const std::string& path);
+// This rank's call tree, as StackTree packs it; empty if it has not sampled.
+std::string packStacks();
 
 }  // namespace rankgauge

@@ -1,21 +1,19 @@
 #include "probe/watch.h"
 
-#include <dirent.h>
-#include <dlfcn.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
-#include <spawn.h>
 #include <sys/un.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cinttypes>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
 
 #include "environment/sources.h"
+#include "probe/orphan_process.h"
+#include "probe/probe_folder.h"
 #include "recorder/interface.h"
 #include "watcher/protocol.h"
 
@@ -27,6 +25,8 @@ using watcher::Message;
 constexpr int kPatienceMillis = 5000;
 
 int connection = -1;
+// Why there is none, as an errno.
+int failure;
 
 void tell(Message message, int descriptor = -1, const std::string& text = "") {
   if (connection < 0) return;
@@ -42,44 +42,32 @@ void hangUp() {
   connection = -1;
 }
 
-void announceExit(int code, void* /*unused*/) { tell({Message::kExiting, code & 0xFF, 0}); }
+void announceExit(int code, void* /*unused*/) { tell({Message::kExiting, code & 0xFF}); }
 
-std::string probeFolder() {
-  Dl_info own{};
-  dladdr(&connection, &own);
-  const std::string library = own.dli_fname;
-  return library.substr(0, library.rfind('/') + 1);
-}
-
-// Returns 0 or an errno. Unlike fork, posix_spawn leaves memory that a network has pinned alone.
-int spawn(int listener, const char* const* arguments) {
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, listener, STDIN_FILENO);
-  char* noEnvironment[] = {nullptr};
-  pid_t child = 0;
-  const int error = posix_spawn(&child, (probeFolder() + watcher::kProgram).c_str(), &files,
-                                nullptr, const_cast<char* const*>(arguments), noEnvironment);
-  posix_spawn_file_actions_destroy(&files);
-  // It ends at once, and leaves a grandchild that the program's own wait cannot meet.
-  while (error == 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
-  }
-  return error;
+// Never one of the standard streams, which the program may have closed.
+int makeSocket(int flags) {
+  const int made = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | flags, 0);
+  if (made < 0 || made > STDERR_FILENO) return made;
+  const int moved = fcntl(made, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(made);
+  return moved;
 }
 
 // Whichever rank takes the socket's name starts the watcher. Returns 0 or an errno.
-int connectOrSpawn(const char* const* arguments) {
+int connectOrStart(const char* const* arguments) {
   sockaddr_un address{AF_UNIX, {}};
   // A name that begins with a zero is no file, and goes with its socket.
   snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "rankgauge-%s",
            arguments[watcher::kJob]);
   const auto* name = reinterpret_cast<const sockaddr*>(&address);
-  const int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-  connection = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+  const int listener = makeSocket(0);
+  connection = makeSocket(SOCK_NONBLOCK);
   const bool first = bind(listener, name, sizeof address) == 0 && listen(listener, SOMAXCONN) == 0;
   int error = connect(connection, name, sizeof address) == 0 ? 0 : errno;
   if (error == 0 && watcher::peerOf(connection).uid != geteuid()) error = EPERM;
-  if (error == 0 && first) error = spawn(listener, arguments);
+  if (error == 0 && first) {
+    error = startOrphan((probeFolder() + "/" + watcher::kProgram).c_str(), arguments, listener);
+  }
   close(listener);
   if (error != 0) hangUp();
   return error;
@@ -87,55 +75,51 @@ int connectOrSpawn(const char* const* arguments) {
 
 }  // namespace
 
-void beginWatch(const char* folder, uint64_t job, int rank, int worldSize) {
+void findWatcher(const Job& job) {
+  hangUp();
+  const std::string seconds = variable("RANKGAUGE_SNAPSHOTS");
+  if (strcasecmp(seconds.c_str(), "off") == 0) return;
+  const char* const arguments[] = {watcher::kProgram, job.runFolder.c_str(), job.id.c_str(),
+                                   seconds.c_str(), nullptr};
+  failure = connectOrStart(arguments);
+  // The first rank may have the name and not listen yet, or its queue may be full.
+  for (int millis = 0; (failure == ECONNREFUSED || failure == EAGAIN) && millis < kPatienceMillis;
+       ++millis) {
+    usleep(1000);
+    failure = connectOrStart(arguments);
+  }
+}
+
+void beginWatch(const Job& job) {
   // Even with no snapshots: a JVM's facts must first be read on a thread of its own.
   const OwnFacts facts = rankFacts();
   const std::string program = programName();
-  const char* seconds = getenv("RANKGAUGE_SNAPSHOTS");
-  if (seconds != nullptr && strcasecmp(seconds, "off") == 0) return;
-  char id[17];
-  snprintf(id, sizeof id, "%016" PRIx64, job);
-  const std::string size = std::to_string(worldSize);
-  const char* const arguments[] = {watcher::kProgram,
-                                   folder,
-                                   id,
-                                   size.c_str(),
-                                   program.c_str(),
-                                   seconds == nullptr ? "" : seconds,
-                                   nullptr};
   const SharedArena arena = rankgauge_recorder.sharedArena();
-  int error = arena.descriptor < 0 ? ENOTSUP : connectOrSpawn(arguments);
-  // The first rank may have the name and not listen yet, or its queue may be full.
-  for (int millis = 0; (error == ECONNREFUSED || error == EAGAIN) && millis < kPatienceMillis;
-       ++millis) {
-    usleep(1000);
-    error = connectOrSpawn(arguments);
+  if (arena.descriptor < 0 && connection >= 0) failure = ENOTSUP;
+  if (failure != 0) {
+    fprintf(stderr, "rankgauge: rank %d saves no snapshots, in case the job dies: %s\n", job.rank,
+            strerror(failure));
+    hangUp();
   }
-  if (error != 0) {
-    fprintf(stderr, "rankgauge: rank %d saves no snapshots, in case the job dies: %s\n", rank,
-            strerror(error));
-    return;
-  }
-  tell({Message::kHello, rank, arena.address}, arena.descriptor);
-  tell({Message::kFacts, 0, 0}, -1, facts.lines());
+  tell({Message::kHello, job.rank, arena.address, job.size, job.spawned}, arena.descriptor, program);
+  tell({Message::kFacts}, -1, facts.lines());
+  if (arena.descriptor >= 0) close(arena.descriptor);
   pthread_atfork(nullptr, nullptr, hangUp);
   on_exit(announceExit, nullptr);
 }
 
 void removeOwnProbe() {
-  const std::string folder = probeFolder();
-  DIR* files = unlink((folder + "of-one-process").c_str()) == 0 ? opendir(folder.c_str()) : nullptr;
-  if (files == nullptr) return;
-  while (const dirent* file = readdir(files)) unlinkat(dirfd(files), file->d_name, 0);
-  closedir(files);
+  const std::string folder = probeFolder() + "/";
+  if (unlink((folder + "of-one-process").c_str()) != 0) return;
+  for (const std::string& name : entriesOf(folder)) unlink((folder + name).c_str());
   rmdir(folder.c_str());
 }
 
-void announceFinalizing() { tell({Message::kFinalizing, 0, 0}); }
+void announceFinalizing() { tell({Message::kFinalizing}); }
 
-void endWatch() {
+void endWatch(bool written) {
   if (connection < 0) return;
-  tell({Message::kWritten, 0, 0});
+  tell({written ? Message::kWritten : Message::kFinalized});
   pollfd closing{connection, POLLIN, 0};
   while (poll(&closing, 1, kPatienceMillis) < 0 && errno == EINTR) {
   }

@@ -1,13 +1,15 @@
 // A rank's side of the watcher, which saves its counters if the job dies. See watcher/main.cpp.
 #pragma once
 
-#include <cstdint>
+#include "probe/job_folder.h"
 
 namespace rankgauge {
 
-// Hands the recorder's memory to this node's watcher for the job, and starts one if there is none.
-// A failure is a warning.
-void beginWatch(const char* folder, uint64_t job, int rank, int worldSize);
+// Connects to this node's watcher for the job, and starts one if there is none.
+void findWatcher(const Job& job);
+
+// Hands it the recorder's memory. A failure of either step is a warning.
+void beginWatch(const Job& job);
 
 // Once the watcher runs, nothing more is loaded. A probe that the Java agent has unpacked for this
 // process is removed now, since a rank that dies would leave it behind.
@@ -15,7 +17,7 @@ void removeOwnProbe();
 
 void announceFinalizing();
 
-// After the run has been written. Returns when the node's snapshot is gone.
-void endWatch();
+// Returns when the node's snapshot is gone, if the run is written; or else when it holds this rank.
+void endWatch(bool written);
 
 }  // namespace rankgauge

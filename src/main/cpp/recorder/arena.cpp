@@ -1,61 +1,86 @@
 #include "recorder/arena.h"
 
+#include <fcntl.h>
 #include <linux/memfd.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdint>
+#include <cstring>
 
 namespace rankgauge {
 namespace {
 
-constexpr size_t kSmallest = size_t{4} << 20U;
+constexpr size_t kStep = size_t{1} << 20U;
 constexpr int kPrivate = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+constexpr int kReadWrite = PROT_READ | PROT_WRITE;
 
-// The watcher needs the same addresses for its copy. The kernel puts nothing here by itself.
+// The kernel puts nothing here by itself. So there is room to grow, and the watcher finds the same
+// addresses free for its copy.
 constexpr uintptr_t kQuietAddress = 0x3a0000000000;
 
-int createMemoryFile() {
+// Of so many bytes. It is never one of the standard streams, which the program may have closed.
+int createMemoryFile(size_t size) {
+  const auto made = static_cast<int>(syscall(SYS_memfd_create, "rankgauge", MFD_CLOEXEC));
+  if (made < 0) return -1;
+  const bool sized = ftruncate(made, static_cast<off_t>(size)) == 0;
+  const int file = sized ? fcntl(made, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
+  close(made);
+  return file;
+}
+
+// A memory file counts against `ulimit -f`.
+size_t largestFile() {
   rlimit files{};
-  // Growing a file past this limit would raise SIGXFSZ.
-  if (getrlimit(RLIMIT_FSIZE, &files) != 0 || files.rlim_cur < Arena::kLargest) return -1;
-  const auto file = static_cast<int>(syscall(SYS_memfd_create, "rankgauge", MFD_CLOEXEC));
-  if (file < 0 || ftruncate(file, Arena::kLargest) == 0) return file;
-  close(file);
-  return -1;
+  getrlimit(RLIMIT_FSIZE, &files);
+  return std::min<size_t>(files.rlim_cur, Arena::kLargest) / kStep * kStep;
 }
 
 }  // namespace
 
 bool Arena::map(bool shareable) {
-  descriptor_ = shareable ? createMemoryFile() : -1;
-  const bool shared = descriptor_ >= 0;
-  // An address-space limit may refuse the full size.
-  for (size_t size = kLargest; size >= kSmallest; size /= 4) {
-    void* memory = mmap(shared ? reinterpret_cast<void*>(kQuietAddress) : nullptr, size,
-                        PROT_READ | PROT_WRITE, shared ? MAP_SHARED : kPrivate, descriptor_, 0);
-    if (memory != MAP_FAILED) {
-      // A core dump would fill in every page.
-      if (shared) madvise(memory, size, MADV_DONTDUMP);
-      start_ = static_cast<char*>(memory);
-      size_ = size;
-      return true;
+  descriptor_ = shareable && largestFile() > 0 ? createMemoryFile(largestFile()) : -1;
+  shared_ = descriptor_ >= 0;
+  limit_ = shared_ ? largestFile() : kLargest;
+  const int flags = shared_ ? MAP_SHARED : kPrivate;
+  void* const quiet = reinterpret_cast<void*>(kQuietAddress);
+  size_ = kStep;
+  void* memory = mmap(quiet, size_, kReadWrite, flags, descriptor_, 0);
+  if (memory != quiet) {
+    // Anywhere else it would have neighbours, so it takes at once what room it can get.
+    if (memory != MAP_FAILED) munmap(memory, size_);
+    for (size_ = limit_; size_ >= kStep; size_ /= 4) {
+      memory = mmap(nullptr, size_, kReadWrite, flags, descriptor_, 0);
+      if (memory != MAP_FAILED) break;
     }
   }
-  return false;
+  if (memory == MAP_FAILED) return false;
+  start_ = static_cast<char*>(memory);
+  // A core dump would fill in every page.
+  if (shared_) madvise(memory, size_, MADV_DONTDUMP);
+  return true;
+}
+
+bool Arena::growTo(size_t needed) {
+  const size_t size = (needed + kStep - 1) / kStep * kStep;
+  if (size > limit_ || mremap(start_, size_, size, 0) == MAP_FAILED) return false;
+  size_ = size;
+  return true;
 }
 
 void Arena::makePrivate() {
   // This object lies in the memory that is replaced.
   const Arena old = *this;
-  if (old.descriptor_ < 0 || mmap(old.start_, old.size_, PROT_READ | PROT_WRITE,
-                                  kPrivate | MAP_FIXED, -1, 0) == MAP_FAILED) {
-    return;
-  }
-  [[maybe_unused]] const ssize_t copied = pread(old.descriptor_, old.start_, old.used_, 0);
-  close(old.descriptor_);
+  void* copy = old.shared_ ? mmap(nullptr, old.size_, kReadWrite, kPrivate, -1, 0) : MAP_FAILED;
+  if (copy == MAP_FAILED) return;
+  memcpy(copy, old.start_, old.used_);
+  mremap(copy, old.size_, old.size_, MREMAP_MAYMOVE | MREMAP_FIXED, old.start_);
+  if (old.descriptor_ >= 0) close(old.descriptor_);
+  *this = old;
+  shared_ = false;
   descriptor_ = -1;
 }
 

@@ -21,7 +21,7 @@ void setUnseenTeams(bool unseen) {
 
 SharedArena sharedArena() {
   if (!prepare()) return {-1, 0};
-  return {state->arena.descriptor(), reinterpret_cast<uint64_t>(state)};
+  return {state->arena.takeDescriptor(), reinterpret_cast<uint64_t>(state)};
 }
 
 constexpr RecorderInterface kInterface = {

@@ -15,6 +15,9 @@ namespace rankgauge {
 // The region that covers the whole measurement, and cannot be started, stopped or reset.
 constexpr int kGlobalRegion = 0;
 
+// Stands for the communicator's size in a call to or from MPI_PROC_NULL, which is no message.
+constexpr uint32_t kProcNull = (1U << 30U) - 1;
+
 // The calls of one function that agree in innermost region, size bucket and communicator size.
 struct CallGroup {
   const char* function;
@@ -32,7 +35,7 @@ using Ticket = int64_t;
 
 // Memory that holds all of the recorder's state.
 struct SharedArena {
-  int descriptor;  // -1 if it cannot be shared.
+  int descriptor;  // The caller's to close; -1 if it cannot be shared, or was given away before.
   uint64_t address;
 };
 
@@ -124,7 +127,8 @@ __attribute__((always_inline)) inline Lane* enterCall(int function) {
   Lane* lane = rankgauge_lane;
   if (__builtin_expect(lane == nullptr || (lane->enteredAt.get() | lane->detour.get()) != 0,
                        false)) {
-    return rankgauge_recorder.enterCall(function);
+    const bool isNested = lane != nullptr && lane->enteredAt.get() != 0;
+    return isNested ? nullptr : rankgauge_recorder.enterCall(function);
   }
   const Ticks now = processorCounter();
   if (__builtin_expect(now >= lane->meterDueAt.get(), false)) {

@@ -26,6 +26,13 @@ int64_t Catalog::addRegion(std::string_view name) {
   return entry->second;
 }
 
+void Catalog::addPlace(int64_t rank, int64_t node, int64_t ranksOnNode) {
+  OwnFacts place;
+  place.add("node", node);
+  place.add("ranksOnNode", ranksOnNode);
+  facts.add(place, rank);
+}
+
 std::string Catalog::pack() const {
   std::string packed;
   putText(packed, facts.pack());
@@ -74,9 +81,11 @@ OwnRecording OwnRecording::read() {
       &groups);
   for (const CallGroup& group : groups) {
     const int64_t region = own.catalog.addRegion(nameOf(group.region));
-    own.catalog.addCalls({group.function, region, group.maxBytes, group.commSize},
-                         {static_cast<double>(group.count), static_cast<double>(group.time),
-                          static_cast<double>(group.bytes)});
+    const bool hasPeer = group.commSize != kProcNull;
+    const auto calls = static_cast<double>(group.count);
+    own.catalog.addCalls({group.function, region, group.maxBytes, hasPeer ? group.commSize : 0},
+                         {calls, static_cast<double>(group.time),
+                          static_cast<double>(group.bytes), hasPeer ? 0 : calls});
   }
   if (rankgauge_recorder.overflowed()) {
     fputs("rankgauge: the recorder's memory was full, so some MPI calls are missing\n", stderr);
@@ -84,9 +93,7 @@ OwnRecording OwnRecording::read() {
   return own;
 }
 
-void OwnRecording::addFacts(OwnFacts facts, int rank, int node, int ranksOnNode) {
-  facts.add("node", node);
-  facts.add("ranksOnNode", ranksOnNode);
+void OwnRecording::addFacts(OwnFacts facts, int rank) {
   const std::string global(nameOf(0));
   int64_t threads = std::max<int64_t>(regions[global].numOmpThreads, 1);
   // Asking an OpenMP runtime that has not run yet would start it.

@@ -23,11 +23,14 @@ class Catalog {
     double count;
     double time;
     double bytes;
+    // How many of them had MPI_PROC_NULL as their peer.
+    double procNullCount;
 
     void add(const CallSums& more) {
       count += more.count;
       time += more.time;
       bytes += more.bytes;
+      procNullCount += more.procNullCount;
     }
   };
 
@@ -39,6 +42,9 @@ class Catalog {
 
   int64_t addRegion(std::string_view name);
   void addCalls(const CallKey& key, const CallSums& sums) { calls_[key].add(sums); }
+
+  // Adds the facts of where a rank is, which it does not know by itself.
+  void addPlace(int64_t rank, int64_t node, int64_t ranksOnNode);
 
   std::string pack() const;
   void merge(std::string_view packed);
@@ -59,7 +65,7 @@ struct OwnRecording {
   static OwnRecording read();
 
   // Adds a rank's facts to the catalog, and those that only the recording knows.
-  void addFacts(OwnFacts facts, int rank, int node, int ranksOnNode);
+  void addFacts(OwnFacts facts, int rank);
 
   // Appends its uses of devices in a region, as those of that row.
   void listDevices(const std::string& region, int64_t row, std::vector<UseInRow>& uses) const;

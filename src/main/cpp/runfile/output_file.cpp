@@ -34,32 +34,35 @@ int OutputFile::commit(bool replace) {
   if (failedEarlier) return EIO;
   // Unlike rename, link refuses a name that another job has just taken.
   while (!replace) {
-    if (const int error = moveEarlierAside()) return error;
+    if (const int error = moveAside(path_, 1)) return error;
     if (link(temporary_.c_str(), path_.c_str()) == 0) return 0;
     replace = errno != EEXIST;
   }
   return rename(temporary_.c_str(), path_.c_str()) == 0 ? 0 : errno;
 }
 
-int OutputFile::moveEarlierAside() const {
+std::string numbered(const std::string& path, int number) {
+  const size_t dot = path.find_last_of("./");
+  const size_t stem = dot != std::string::npos && path[dot] == '.' ? dot : path.size();
+  return path.substr(0, stem) + "." + std::to_string(number) + path.substr(stem);
+}
+
+int moveAside(const std::string& path, int least) {
   struct stat earlier {};
-  if (lstat(path_.c_str(), &earlier) != 0) return 0;
-  if (earlier.st_size == 0) return unlink(path_.c_str()) == 0 ? 0 : errno;
-  const size_t dot = path_.find_last_of("./");
-  const size_t stem = dot != std::string::npos && path_[dot] == '.' ? dot : path_.size();
-  for (int number = 1;; ++number) {
-    const std::string aside =
-        path_.substr(0, stem) + "." + std::to_string(number) + path_.substr(stem);
+  if (lstat(path.c_str(), &earlier) != 0) return 0;
+  if (earlier.st_size == 0) return unlink(path.c_str()) == 0 ? 0 : errno;
+  for (int number = least;; ++number) {
+    const std::string aside = numbered(path, number);
     const int reservation = open(aside.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (reservation < 0 && errno == EEXIST) continue;
     if (reservation < 0) return errno;
     close(reservation);
-    if (rename(path_.c_str(), aside.c_str()) != 0) {
+    if (rename(path.c_str(), aside.c_str()) != 0) {
       const int error = errno;
       unlink(aside.c_str());
       return error == ENOENT ? 0 : error;
     }
-    fprintf(stderr, "rankgauge: the earlier %s is now %s\n", path_.c_str(), aside.c_str());
+    fprintf(stderr, "rankgauge: the earlier %s is now %s\n", path.c_str(), aside.c_str());
     return 0;
   }
 }

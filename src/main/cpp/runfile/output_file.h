@@ -4,7 +4,16 @@
 #include <cstdio>
 #include <string>
 
+#include "runfile/file_size_guard.h"
+
 namespace rankgauge {
+
+// Such as run.1.json, for run.json.
+std::string numbered(const std::string& path, int number);
+
+// Renames a file, if there is one, to the first free number from `least` on, with a warning. Returns
+// 0 or an errno.
+int moveAside(const std::string& path, int least);
 
 class OutputFile {
  public:
@@ -22,8 +31,7 @@ class OutputFile {
   int commit(bool replace);
 
  private:
-  int moveEarlierAside() const;
-
+  FileSizeGuard guard_;
   std::string path_;
   std::string temporary_;
   FILE* stream_ = nullptr;

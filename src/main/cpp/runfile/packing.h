@@ -1,6 +1,7 @@
 // Values as bytes, between processes of one build.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,15 @@ void put(std::string& packed, const T& value) {
 inline void putText(std::string& packed, std::string_view text) {
   put(packed, text.size());
   packed += text;
+}
+
+// FNV-1a.
+inline uint64_t checksumOf(std::string_view bytes) {
+  uint64_t checksum = 0xCBF29CE484222325;
+  for (const char byte : bytes) {
+    checksum = (checksum ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  }
+  return checksum;
 }
 
 inline std::string_view takeBytes(std::string_view& packed, size_t length) {

@@ -1,14 +1,10 @@
 #include "runfile/run_writer.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <ctime>
 
 #include "environment/names.h"
-#include "environment/sources.h"
-#include "recorder/fold.h"
-#include "recorder/interface.h"
-#include "runfile/output_file.h"
+#include "recorder/clock.h"
 
 namespace rankgauge {
 namespace {
@@ -35,6 +31,7 @@ void members(JsonWriter& json, const Catalog::CallSums& sums) {
   json.key("count").value(sums.count);
   json.key("time").value(sums.time);
   json.key("bytes").value(sums.bytes);
+  if (sums.procNullCount > 0) json.key("procNullCount").value(sums.procNullCount);
 }
 
 // A column of zeros is left out.
@@ -51,15 +48,16 @@ void column(JsonWriter& json, const char* key, int64_t RankRecord::*field,
 
 }  // namespace
 
-void beginFile(JsonWriter& json, const char* format, const std::string& program) {
+void beginFile(JsonWriter& json, const char* format, const FileHeader& header) {
   json.open('{');
   json.key("format").text(format);
   json.key("formatVersion").value(int64_t{1});
   json.key("rankgaugeVersion").text(RANKGAUGE_VERSION);
-  json.key("program").text(ascii(program));
-  static const std::string* const processor = new std::string(processorName());
-  json.key("cpu").text(*processor);
+  json.key("program").text(ascii(header.program));
+  json.key("cpu").text(header.processor);
+  if (!header.job.empty()) json.key("job").text(header.job);
   json.key("written").text(currentTime());
+  json.key("writtenAt").value(nanosOf(CLOCK_REALTIME));
 }
 
 void writeRanks(JsonWriter& json, const std::vector<RankRecord>& ranks,
@@ -93,10 +91,11 @@ void writeDevices(JsonWriter& json, const std::vector<UseInRow>& uses,
   json.close('}');
 }
 
-RunWriter::RunWriter(FILE* file, const std::vector<std::string>& hosts,
+RunWriter::RunWriter(FILE* file, const FileHeader& header, const std::vector<std::string>& hosts,
                      const std::vector<int>& nodeOfRank)
     : json_(file) {
-  beginFile(json_, "rankgauge-run", programName());
+  beginFile(json_, "rankgauge-run", header);
+  json_.key("profiled").boolean(header.profiled);
   json_.key("complete").boolean(true);
   json_.key("hosts").open('[');
   for (const std::string& host : hosts) json_.text(host);
@@ -149,26 +148,6 @@ void writeCalls(JsonWriter& json, const Catalog& catalog) {
     json.close('}');
   }
   json.close('}');
-}
-
-int writeRunAlone(const std::string& path, bool replace) {
-  const Paused paused;
-  settleGpus(false);
-  OwnRecording own = OwnRecording::read();
-  OutputFile file(path);
-  if (file.error() != 0) return file.error();
-  own.addFacts(processFacts(), 0, 0, 1);
-  RunWriter writer(file.stream(), {hostName()}, {0});
-  for (const std::string& name : own.catalog.regions()) {
-    const RankRecord& rank = own.regions[name];
-    const int64_t node = 0;
-    std::vector<UseInRow> uses;
-    own.listDevices(name, 0, uses);
-    const auto useCount = static_cast<int64_t>(uses.size());
-    writer.region(name, foldRanks(&rank, &node, 1, uses.data(), useCount), {rank}, uses);
-  }
-  writer.finish(own.catalog);
-  return file.commit(replace);
 }
 
 }  // namespace rankgauge

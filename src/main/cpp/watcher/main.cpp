@@ -73,10 +73,19 @@ class Watcher {
     if (message.kind == Message::kHello) {
       rank.number = message.value;
       rank.arenaAddress = message.arenaAddress;
+      job_.worldSize = message.worldSize;
+      job_.spawned = message.spawned != 0;
+      if (job_.program.empty() || rank.number == 0) job_.program = envelope.text;
     }
     if (message.kind == Message::kFacts) rank.facts = OwnFacts(envelope.text);
     if (message.kind == Message::kFinalizing) rank.finalizing = true;
     if (message.kind == Message::kWritten) written_ = true;
+    if (message.kind == Message::kFinalized) {
+      rank.finalized = true;
+      // The last rank waits for this process to end, so that no launcher kills it too early.
+      if (alive_ == 1) rank.connection = -1;
+      bury(rank, now);
+    }
     if (message.kind == Message::kExiting) {
       rank.exitCode = message.value;
       rank.exitingSince = now.wallNanos;
@@ -91,12 +100,12 @@ class Watcher {
     // The launcher may kill the others while this one is still on its way out.
     rank.end->wallNanos = rank.exitingSince.value_or(now.wallNanos);
     --alive_;
-    if (!std::exchange(anyEnded_, true)) due_ = 0;
+    if (rank.number >= 0 && !rank.finalized && !std::exchange(anyEnded_, true)) due_ = 0;
   }
 
   // A launcher may take a second to wait for it, so every snapshot asks again.
   static void learnFate(Rank& rank, int64_t deadline) {
-    if (!rank.end || rank.exitCode || rank.signal) return;
+    if (!rank.end || rank.finalized || rank.exitCode || rank.signal) return;
     const int64_t patience = std::max<int64_t>(deadline - monotonicNanos(), 0) / kMilli;
     const std::optional<int> status = exitStatusOf(rank.process, static_cast<int>(patience));
     if (status && WIFSIGNALED(*status)) rank.signal = WTERMSIG(*status);
@@ -156,7 +165,6 @@ void closeInheritedFiles() {
 // Out of the rank's process group, which launchers kill, and off its core.
 void leaveRank() {
   setsid();
-  if (fork() != 0) _exit(0);
   closeInheritedFiles();
   cpu_set_t anyCpu;
   memset(&anyCpu, 0xFF, sizeof anyCpu);
@@ -186,8 +194,9 @@ int main(int count, char** arguments) {
   using namespace rankgauge::watcher;
   if (count != kArgumentCount) return 2;
   leaveRank();
-  const Job job{arguments[kFolder], arguments[kJob], strtol(arguments[kWorldSize], nullptr, 10),
-                arguments[kProgramName]};
+  Job job;
+  job.folder = arguments[kFolder];
+  job.id = arguments[kJob];
   const int64_t seconds = std::clamp<int64_t>(strtol(arguments[kSeconds], nullptr, 10), 0, 86400);
   Watcher(job, seconds * kSecond, STDIN_FILENO, catchSignals()).run();
   return 0;

@@ -13,20 +13,23 @@ namespace rankgauge::watcher {
 
 constexpr const char* kProgram = "rankgauge-watcher";
 
-enum Argument { kFolder = 1, kJob, kWorldSize, kProgramName, kSeconds, kArgumentCount };
+enum Argument { kFolder = 1, kJob, kSeconds, kArgumentCount };
 
 struct Message {
   enum Kind : int32_t {
-    kHello,       // With the descriptor of the arena; `value` is the rank.
+    kHello,       // With the arena's descriptor and the program's name; `value` is the rank.
     kFacts,       // With the rank's facts as its text.
-    kFinalizing,  // The rank waits for the others to gather the run.
+    kFinalizing,  // The rank has handed over its part of the run.
+    kFinalized,   // It has ended normally, but the run is not written: the snapshots must stay.
     kWritten,     // The run is in its file, so the snapshots must go.
     kExiting,     // `value` is the exit code.
   };
 
-  Kind kind;
-  int32_t value;
-  uint64_t arenaAddress;
+  Kind kind = kHello;
+  int32_t value = 0;
+  uint64_t arenaAddress = 0;
+  int32_t worldSize = 0;
+  int32_t spawned = 0;
 };
 
 // A message, with room for a descriptor and a text.

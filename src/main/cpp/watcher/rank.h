@@ -23,6 +23,7 @@ struct Rank {
   uint64_t arenaAddress = 0;
   int number = -1;
   bool finalizing = false;
+  bool finalized = false;
   OwnFacts facts;
 
   // When it ended: by the wall clock, which nodes share, and by either clock of the recorder.

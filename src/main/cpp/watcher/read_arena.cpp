@@ -21,13 +21,16 @@ constexpr rlim_t kMostCpuSeconds = 5;
 
 bool copyArena(const Rank& rank) {
   void* wanted = reinterpret_cast<void*>(rank.arenaAddress);
-  if (mmap(wanted, Arena::kLargest, PROT_READ | PROT_WRITE,
-           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) != wanted) {
+  Arena arena{};
+  if (pread(rank.arena, &arena, sizeof arena, offsetof(State, arena)) < 0) return false;
+  const size_t size = std::min(arena.size(), Arena::kLargest);
+  if (mmap(wanted, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1,
+           0) != wanted) {
     return false;
   }
   state = static_cast<State*>(wanted);
-  if (pread(rank.arena, state, offsetof(State, functions), 0) < 0) return false;
-  if (pread(rank.arena, state, std::min(state->arena.used(), Arena::kLargest), 0) < 0) return false;
+  if (pread(rank.arena, state, std::min(arena.used(), size), 0) < 0) return false;
+  state->arena = arena;
   new (&state->lock) Lock{};
   return true;
 }

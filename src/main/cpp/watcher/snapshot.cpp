@@ -1,5 +1,6 @@
 #include "watcher/snapshot.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "environment/names.h"
@@ -14,6 +15,7 @@ void writeState(JsonWriter& json, const Rank& rank) {
   json.key("rank").value(int64_t{rank.number});
   json.key("lastCall").text(rank.finalizing ? "MPI_Finalize" : rank.reading.lastCall);
   json.key("inLastCall").boolean(rank.finalizing || rank.reading.inLastCall);
+  if (rank.finalized) json.key("finalized").boolean(true);
   if (rank.end) json.key("endedAt").value(rank.end->wallNanos);
   if (rank.exitCode) json.key("exitCode").value(int64_t{*rank.exitCode});
   if (rank.signal) json.key("signal").value(int64_t{*rank.signal});
@@ -51,12 +53,15 @@ void SnapshotFile::write(const Job& job, const std::vector<Rank>& ranks) {
   if (path_.empty()) {
     path_ = job.folder + "/snapshot-" + job.id + "-" + std::to_string(known[0]->number) + ".json";
   }
+  // The user may have removed it.
+  mkdir(job.folder.c_str(), 0777);
   OutputFile file(path_);
   if (file.error() != 0) return;
   JsonWriter json(file.stream());
-  beginFile(json, "rankgauge-snapshot", job.program);
+  beginFile(json, "rankgauge-snapshot", {job.program, processor_, job.id});
   json.key("host").text(hostName());
   json.key("worldSize").value(job.worldSize);
+  if (job.spawned) json.key("spawned").boolean(true);
   if (job.signal != 0) {
     json.key("signal").value(int64_t{job.signal});
     json.key("signalledAt").value(job.signalledAt);

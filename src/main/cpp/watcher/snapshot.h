@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "environment/names.h"
 #include "watcher/rank.h"
 
 namespace rankgauge::watcher {
@@ -10,7 +11,8 @@ namespace rankgauge::watcher {
 struct Job {
   std::string folder;
   std::string id;
-  int64_t worldSize;
+  int64_t worldSize = 0;
+  bool spawned = false;
   std::string program;
   // The first signal that has asked the node's processes to end, or 0; and when, by the wall clock.
   int signal = 0;
@@ -25,6 +27,7 @@ class SnapshotFile {
 
  private:
   std::string path_;
+  std::string processor_ = processorName();
 };
 
 }  // namespace rankgauge::watcher

@@ -117,6 +117,28 @@ class ClusterTest {
   }
 
   @Test
+  void aBatchJobThatExportsNothingIsMeasured() throws Exception {
+    String srun = "srun -n 2 " + Job.compile(folder, "unusual") + " state";
+    String script =
+        "export SLURM_CONF=$PWD/slurm.conf PATH=/usr/bin:/bin OMPI_MCA_btl=self,vader PRIVATE=1; %s -- %s"
+            .formatted(Job.RANKGAUGE + " run -o out", srun);
+    underSlurm("sbatch", "--wait", "--export=NONE", "-n", 2, "-o", "log", "--wrap", script)
+        .run()
+        .succeeded();
+    assertThat(folder.resolve("log")).content().contains("SLURM_JOB_ID=").doesNotContain("PRIVATE=");
+    assertThat(Job.report(folder.resolve("out")).at("/calls/MPI_Barrier/count").asInt()).isEqualTo(6);
+  }
+
+  @Test
+  void mcaBaseEnvListStillLetsTheProbeReachTheOtherNode() throws Exception {
+    List<String> launch = Site.OPEN_MPI_4.launch(3, "--mca", "mca_base_env_list", "A=1");
+    within("two-nodes", Job.measured("out"), launch, Job.compile(folder, "unusual"))
+        .run()
+        .succeeded();
+    assertThat(Job.report(folder.resolve("out")).at("/calls/MPI_Barrier/count").asInt()).isEqualTo(9);
+  }
+
+  @Test
   void srunWithTheWrongPluginIsNamed() throws Exception {
     Job right = underSlurm("srun", "--mpi=pmi2", "-n", 2, Job.java(getClass()));
     assertThat(right.with("RANKGAUGE_MPI_LIBRARY", "libmpich.so.12").run().succeeded().out())

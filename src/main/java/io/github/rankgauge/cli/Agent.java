@@ -1,13 +1,14 @@
 package io.github.rankgauge.cli;
 
 import io.github.rankgauge.internal.Causes;
-import io.github.rankgauge.internal.Settings;
 import io.github.rankgauge.natives.Boot;
 import io.github.rankgauge.natives.NativeLibraries;
 import io.github.rankgauge.natives.Recorder;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +23,7 @@ public final class Agent {
     try {
       NativeLibraries.loadCore();
       if (!Boot.hasSymbol("rankgauge_sees_openmp")) {
-        boolean named = folder != null && !folder.isBlank();
-        attach(Path.of(named ? folder : Settings.get("output").orElse("rankgauge-run")));
+        attach(folder != null && !folder.isBlank() ? folder : System.getProperty("rankgauge.output", ""));
       }
     } catch (IOException failure) {
       System.err.println(
@@ -33,14 +33,20 @@ public final class Agent {
     }
   }
 
-  private static void attach(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      Files.createDirectories(folder);
+  private static void attach(String folder) throws IOException {
+    byte[] path = folder.getBytes(StandardCharsets.UTF_8);
+    int error = Boot.recordInto(path, path.length, "rankgauge-run");
+    if (error != 0) {
+      throw new IllegalStateException("cannot make the folder " + folder + ": " + Boot.errorText(error));
     }
-    StagedProbe probe = StagedProbe.forThisProcess(folder);
-    Runtime.getRuntime().addShutdownHook(new Thread(probe::close));
-    Boot.setEnvironment(Settings.variable("output"), folder.toAbsolutePath().toString(), true);
-    if (!Boot.openLibrary(probe.library().toString())) {
+    Path libraries = NativeLibraries.unpackProbe();
+    // The probe removes them itself once MPI has started: see probe/watch.h.
+    Files.createFile(libraries.resolve("of-one-process"));
+    libraries.toFile().deleteOnExit();
+    try (Stream<Path> files = Files.list(libraries)) {
+      files.forEach(file -> file.toFile().deleteOnExit());
+    }
+    if (!Boot.openLibrary(libraries.resolve(NativeLibraries.PROBE).toString())) {
       throw new IllegalStateException(Boot.openError());
     }
     Recorder.watchGpus();

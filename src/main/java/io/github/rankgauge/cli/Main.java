@@ -31,7 +31,8 @@ import picocli.CommandLine.ScopeType;
       TuneCommand.class,
       EnvCommand.class,
       ShellCommand.class,
-      CompletionCommand.class
+      CompletionCommand.class,
+      LaunchReportCommand.class
     },
     mixinStandardHelpOptions = true,
     versionProvider = Main.class,

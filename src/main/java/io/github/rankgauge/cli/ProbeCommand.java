@@ -1,18 +1,14 @@
 package io.github.rankgauge.cli;
 
-import io.github.rankgauge.internal.Shell;
-import io.github.rankgauge.natives.NativeLibraries;
-import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
+/** The help and the usage errors of {@code probe}. The {@link Launcher} does the work. */
 @Command(
     name = "probe",
     description = "Print the shell lines that make later MPI jobs record into a folder.",
@@ -22,6 +18,7 @@ import picocli.CommandLine.Spec;
       "  srun ./app",
       "  rankgauge report results"
     })
+@SuppressWarnings("unused")
 final class ProbeCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
@@ -34,15 +31,6 @@ final class ProbeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    NativeLibraries.loadCore();
-    try (RunFolder folder = RunFolder.prepare(output)) {
-      StagedProbe probe = StagedProbe.forRunIn(folder.path(), options, spec.commandLine().getErr());
-      PrintWriter out = spec.commandLine().getOut();
-      for (Map.Entry<String, String> variable : probe.environment(true).entrySet()) {
-        out.println("export " + variable.getKey() + "=" + Shell.quoted(variable.getValue()));
-      }
-      out.flush();
-      return ExitCode.OK;
-    }
+    throw Launcher.takeOver(spec);
   }
 }

@@ -111,10 +111,12 @@ public final class Monitor implements AutoCloseable {
       checkOpen();
       Path file = RunFile.locate(path).toAbsolutePath();
       boolean again = written.contains(file);
+      // As given: in the C locale, Java misspells a working directory beyond ASCII.
+      Path given = RunFile.locate(path);
       int error =
           ranks == null
-              ? Recorder.writeRunAlone(file.toString(), again)
-              : ranks.writeRun(file, again);
+              ? Recorder.writeRunAlone(given.toString(), again)
+              : ranks.writeRun(given, again);
       if (error != 0) {
         String message = "Cannot write " + file + ": " + Boot.errorText(error);
         throw new UncheckedIOException(message, new IOException(message));

@@ -1,5 +1,6 @@
 package io.github.rankgauge.natives;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -21,15 +22,11 @@ public final class NativeLibraries {
   /** The file name of the library that is preloaded into a job. */
   public static final String PROBE = System.mapLibraryName("rankgauge_probe");
 
-  /** The file name of the library that the CUDA driver is told to open. */
-  public static final String INJECTION = System.mapLibraryName("rankgauge_injection");
-
   /** The settings that native code reads. */
-  public static final List<String> SETTINGS =
+  private static final List<String> SETTINGS =
       List.of(
           "clock", "counters", "cupti", "gpu", "probe.timeout", "profile", "snapshots", "vectors");
 
-  private static final String WATCHER = "rankgauge-watcher";
   private static final String RECORDER = System.mapLibraryName("rankgauge_recorder_1");
   private static final List<String> FAMILIES = List.of("openmpi", "mpich");
   private static final String PLATFORM = Loader.Detector.getPlatform();
@@ -83,22 +80,43 @@ public final class NativeLibraries {
     load(binding(family));
   }
 
-  /** Writes the probe, and all that it loads, into a folder. */
-  public static void unpackProbe(Path folder) throws IOException {
+  /** Writes the probe, and all that it loads, into a new folder, which it returns. */
+  public static Path unpackProbe() throws IOException {
+    Path folder = folderForPrograms();
     unpack(PROBE, folder);
-    unpack(INJECTION, folder);
     unpack(RECORDER, folder);
-    unpack(WATCHER, folder);
-    folder.resolve(WATCHER).toFile().setExecutable(true, false);
+    unpackProgram("rankgauge-watcher", folder);
     for (String family : FAMILIES) {
       if (hasBinding(family)) {
         unpack(System.mapLibraryName("rankgauge_hooks_" + family), folder);
       }
     }
+    return folder;
+  }
+
+  /** Writes the command's native launcher into a new folder, and returns the program's path. */
+  public static Path unpackLauncher() throws IOException {
+    return unpackProgram("rankgauge-launcher", folderForPrograms());
+  }
+
+  private static Path unpackProgram(String name, Path folder) throws IOException {
+    unpack(name, folder);
+    folder.resolve(name).toFile().setExecutable(true);
+    return folder.resolve(name);
+  }
+
+  private static Path folderForPrograms() throws IOException {
+    loadCore();
+    String parent =
+        scratchFolders().stream()
+            .filter(folder -> new File(folder).canWrite() && Boot.allowsPrograms(folder))
+            .findFirst()
+            .orElseThrow(() -> new IOException("set TMPDIR to a folder that allows programs"));
+    return Files.createTempDirectory(Path.of(parent), "rankgauge").toAbsolutePath();
   }
 
   /** Folders for short-lived libraries, best first. Any may be missing, read-only or noexec. */
-  public static List<String> scratchFolders() {
+  private static List<String> scratchFolders() {
     String temporary = System.getProperty("java.io.tmpdir");
     return List.of(
         temporary,

@@ -85,7 +85,7 @@ record CallKind(Role role, Optional<Collective> collective) {
 
   /** The mean bytes of a group's calls, or of a block where a call is recorded with all of them. */
   long blockBytes(CallGroup group) {
-    long bytes = Math.round(group.sums().bytes() / (double) group.sums().count());
+    long bytes = Math.round(group.sums().meanBytes());
     boolean whole =
         collective
             .filter(kind -> kind == Collective.ALL_TO_ALL || kind == Collective.REDUCE_SCATTER)

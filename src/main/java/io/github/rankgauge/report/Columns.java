@@ -125,6 +125,7 @@ final class Columns {
     row.put("count", sums.count());
     row.put("time", whole(sums.time()));
     row.put("bytes", whole(sums.bytes()));
+    row.put("procNullCount", sums.procNullCount());
     return row;
   }
 

@@ -95,11 +95,11 @@ final class Evidence {
         .map(
             function -> {
               CallGroup.Sums sums = function.getValue();
-              double bytes = sums.bytes() / (double) sums.count();
+              double bytes = sums.meanBytes();
               String took =
                   CallKind.of(function.getKey()).role().starts()
                       ? ""
-                      : ", in " + Units.time(sums.time() / (double) sums.count()) + " each";
+                      : ", in " + Units.time(sums.time() / (double) sums.messages()) + " each";
               String needs =
                   traffic.modelledNanos(Math.round(bytes)).stream()
                       .mapToObj(nanos -> "; such a message needs " + Units.time(nanos) + " here")
@@ -107,7 +107,7 @@ final class Evidence {
                       .orElse("");
               return "A rank makes %s to %s%s%s%s."
                   .formatted(
-                      Units.count(Math.round((double) sums.count() / ranks), "call"),
+                      Units.count(Math.round((double) sums.messages() / ranks), "call"),
                       Texts.shortened(function.getKey(), Texts.NAME_WIDTH),
                       bytes > 0 ? " with " + Units.bytes(bytes) : "",
                       took,

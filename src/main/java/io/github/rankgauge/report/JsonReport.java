@@ -75,6 +75,12 @@ public final class JsonReport {
     }
     json.writeStringField("program", run.program());
     json.writeStringField("cpu", run.origin().cpu());
+    if (!run.origin().job().isEmpty()) {
+      json.writeStringField("job", run.origin().job());
+    }
+    if (!run.origin().mayHaveProfile()) {
+      json.writeBooleanField("profiled", false);
+    }
     json.writeStringField("written", run.written());
     json.writeStringField("model", report.model().toString());
     json.writeFieldName("hosts");

@@ -166,7 +166,7 @@ public final class RunPage {
               Units.format("%,d", sums.count()),
               Units.time(sums.time() / ranks),
               Units.format("%.1f%%", 100 * sums.time() / ranks / elapsed),
-              sums.bytes() == 0 ? "" : Units.bytes(sums.bytes() / (double) sums.count()),
+              sums.bytes() == 0 ? "" : Units.bytes(sums.meanBytes()),
               split.map(known -> Units.time(known.transfer() / ranks)).orElse(""),
               split.map(known -> Units.time(known.waiting() / ranks)).orElse("")));
     }
@@ -181,6 +181,7 @@ public final class RunPage {
     Map<Long, List<CallGroup>> bySize =
         report.run().calls().values().stream()
             .flatMap(groups -> Extremes.within(report, groups).stream())
+            .filter(group -> group.sums().messages() > 0)
             .collect(Collectors.groupingBy(CallGroup::maxBytes, TreeMap::new, Collectors.toList()));
     Stacks chart =
         new Stacks("A rank's time, by the bytes that a call moves at most", List.of("", "MPI"));
@@ -191,7 +192,7 @@ public final class RunPage {
               CallGroup.Sums sums = CallGroup.Sums.of(size.getValue());
               chart.add(
                   Units.bytes((double) size.getKey()),
-                  Units.count(sums.count(), "call"),
+                  Units.count(sums.messages(), "call"),
                   0,
                   sums.time() / ranks);
             });

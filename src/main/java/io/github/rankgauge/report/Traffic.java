@@ -58,7 +58,7 @@ final class Traffic {
         }
         if (role != CallKind.Role.COMPLETE
             && role != CallKind.Role.UNKNOWN
-            && group.sums().count() > 0) {
+            && group.sums().messages() > 0) {
           add(function.getKey(), role, group);
         }
       }
@@ -106,7 +106,7 @@ final class Traffic {
 
   private void add(String function, CallKind.Role role, CallGroup group) {
     CallGroup.Sums sums = group.sums();
-    long bytes = Math.round(sums.bytes() / (double) sums.count());
+    long bytes = Math.round(sums.meanBytes());
     // A receive is posted with its buffer's size, so the sends say what really came.
     if (role == CallKind.Role.START_RECEIVE || role == CallKind.Role.PROBE) {
       return;
@@ -119,12 +119,12 @@ final class Traffic {
             .map(nanos -> BEYOND_MODEL * nanos)
             .findAny()
             .orElse(LATENCY_NANOS + NANOS_PER_BYTE * (double) bytes);
-    double allowance = (double) sums.count() * steps * each;
+    double allowance = (double) sums.messages() * steps * each;
     kind.functions.merge(function, sums, CallGroup.Sums::plus);
     if (role.starts()) {
       // For both of a message's ends.
       kind.startedAllowance += 2 * allowance;
-      kind.startedWeight += (double) sums.count() * (double) (LARGEST_SMALL + bytes);
+      kind.startedWeight += (double) sums.messages() * (double) (LARGEST_SMALL + bytes);
     } else {
       kind.explained += explained(sums.time(), allowance);
     }

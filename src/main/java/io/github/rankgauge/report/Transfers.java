@@ -63,8 +63,8 @@ final class Transfers {
     CallKind kind = CallKind.of(function);
     double need =
         Extremes.within(report, report.run().calls().getOrDefault(function, List.of())).stream()
-                .filter(group -> group.sums().count() > 0)
-                .mapToDouble(group -> (double) group.sums().count() * secondsOfCall(kind, group))
+                .filter(group -> group.sums().messages() > 0)
+                .mapToDouble(group -> (double) group.sums().messages() * secondsOfCall(kind, group))
                 .sum()
             * Units.NANOS_PER_SECOND;
     needOfRole.merge(kind.role(), need, Double::sum);

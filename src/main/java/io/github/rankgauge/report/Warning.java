@@ -5,6 +5,7 @@ import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.monitor.internal.GpuProblem;
+import io.github.rankgauge.monitor.internal.Run;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,6 +33,7 @@ record Warning(String id, String message) {
                 "The job did not end normally; this is what was measured until then. "
                     + Printable.of(ending.reason()))
         .ifPresent(message -> warnings.add(new Warning("incomplete", message)));
+    addAboutMissingRanks(report.run(), warnings);
     addAboutThreads(report, warnings);
     report.machine().ifPresent(machine -> warnings.addAll(Expectation.warnings(report, machine)));
     if (totals.numOversubscribedNodes() > 0) {
@@ -57,6 +59,17 @@ record Warning(String id, String message) {
                       open.size() > 1 ? " and " + Units.count(open.size() - 1, "other") : "")));
     }
     return warnings;
+  }
+
+  private static void addAboutMissingRanks(Run run, List<Warning> warnings) {
+    long missing = run.nodeOfRank().size() - run.region(Run.GLOBAL).totals().numMpiRanks();
+    if (missing > 0 && run.complete() && !run.origin().job().isEmpty()) {
+      warnings.add(
+          new Warning(
+              "missing-ranks",
+              "%s of %s ran without the probe, and the figures are those of the others. Every node must see the run's folder, and every rank link MPI dynamically and keep LD_PRELOAD."
+                  .formatted(missing, Units.count(run.nodeOfRank().size(), "rank"))));
+    }
   }
 
   private static void addAboutGpus(Report report, List<Warning> warnings) {

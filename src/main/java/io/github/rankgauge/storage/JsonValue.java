@@ -97,6 +97,11 @@ public final class JsonValue {
     return node.booleanValue();
   }
 
+  /** The same, or {@code otherwise} if it is absent. */
+  public boolean truthOr(boolean otherwise) throws UnreadableFileException {
+    return isAbsent() ? otherwise : truth();
+  }
+
   /** This number, which may not be negative. */
   public double amount() throws UnreadableFileException {
     require(

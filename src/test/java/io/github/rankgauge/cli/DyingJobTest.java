@@ -185,7 +185,7 @@ class DyingJobTest {
     return run;
   }
 
-  private static void await(Callable<Boolean> condition) throws Exception {
+  static void await(Callable<Boolean> condition) throws Exception {
     for (int looks = 0; !condition.call(); looks++) {
       assertThat(looks).as("looks while waiting").isLessThan(600);
       Thread.sleep(50);

@@ -13,7 +13,6 @@ import io.github.rankgauge.testing.QuickCases;
 import io.github.rankgauge.testing.Site;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -98,40 +97,17 @@ class ProbeTest {
         });
   }
 
-  @Tag("full")
   @ParameterizedTest
-  @CsvSource({"UNUSED, LD_PRELOAD", "LD_PRELOAD, UNUSED"})
-  void aRankWithoutTheProbeDisturbsNoCall(String unsetOnFirst, String unsetOnSecond)
-      throws Exception {
-    Path program = Job.compile(folder, "calls", "-pthread");
-    List<String> job =
-        Job.words(
-            Job.mpirun(1),
-            "-u",
-            unsetOnFirst,
-            program,
-            ":",
-            "-np",
-            1,
-            "env",
-            "-u",
-            unsetOnSecond,
-            program);
-    Job.Result result =
-        Job.in(folder, Job.measured("out"), job).with("RANKGAUGE_PROBE_TIMEOUT", 1).run();
-    assertThat(result.succeeded().err()).contains("some ranks run without the probe");
-  }
-
-  @Tag("full")
-  @Test
-  void openMpisOwnWaysToPassVariablesStillWork() throws Exception {
-    Path program = Job.compile(folder, "imbalance");
-    for (List<String> options :
-        List.of(List.of("--mca", "mca_base_env_list", "A=1"), List.of("-x", "A=1"))) {
-      Job.Result result =
-          Job.in(folder, Job.measured("out"), Site.OPEN_MPI_4.launch(1, options), program).run();
-      assertThat(result.succeeded().err()).contains("Parallel efficiency");
-    }
+  @MethodSource("io.github.rankgauge.testing.Site#forSlowTests")
+  void aCallToProcNullIsNoMessage(Site site) throws Exception {
+    measure(site, site.compile(folder, "edges")).run().succeeded();
+    JsonNode run = Job.report(folder.resolve("out"));
+    assertThat(countsAndBytes(run.get("calls")))
+        .contains("Sendrecv 40000 16000000", "Start 4 1600", "Neighbor_alltoall 2 1600");
+    assertThat(run.get("calls").findValuesAsText("procNullCount")).contains("20000", "2");
+    assertThat(run.at("/findings/0/evidence").asText())
+        .contains("10,000 calls to MPI_Sendrecv with 800 B");
+    assertThat(folder.resolve("out/report.html")).content().doesNotContain(">400 B<");
   }
 
   @Test

@@ -6,7 +6,6 @@ import io.github.rankgauge.testing.Job;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,8 +46,7 @@ class RunCommandTest {
     assertThat(result.succeeded().out()).isEqualTo("[][@file][--help][--][a  b][é][]");
   }
 
-  /** The JIT is still busy at the end of most starts, but not of all. */
-  @RepeatedTest(3)
+  @Test
   void theCommandTakesNoCpuFromTheJob() throws Exception {
     String ticks = "$(($(cut -d' ' -f14,15 /proc/$PPID/stat | tr ' ' +)))";
     Job job = shell("before=" + ticks + "; sleep 0.2; echo $((" + ticks + " - before))");

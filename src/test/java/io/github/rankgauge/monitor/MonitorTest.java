@@ -56,6 +56,21 @@ class MonitorTest {
     }
   }
 
+  public static void aRequestPreparedBeforeTheMonitorCountsItsBytes(Comm world) throws Exception {
+    int other = 1 - world.rank();
+    try (var request =
+            world.rank() == 0
+                ? world.prepareSend(Buffer.of(new int[25]), other, 0)
+                : world.prepareReceive(Buffer.of(new int[25]), other, 0);
+        Monitor monitor = Monitor.start(world)) {
+      request.start();
+      request.await();
+      monitor.write(Path.of("prepared.json"));
+      assertThat(CallGroup.Sums.of(RunFile.read(Path.of("prepared.json")).calls().get("MPI_Start")).bytes())
+          .isEqualTo(200);
+    }
+  }
+
   public static void theFileMatchesRegionsByNameAndCallsByInnermostRegion(Comm world)
       throws Exception {
     try (Monitor monitor = Monitor.start(world)) {

@@ -65,7 +65,7 @@ public enum Site {
     return isFullRun() ? all() : all().subList(0, 1);
   }
 
-  static boolean isFullRun() {
+  public static boolean isFullRun() {
     return "none".equals(System.getProperty("excludedGroups"));
   }
 

@@ -15,14 +15,28 @@ public record CallGroup(String region, long maxBytes, long commSize, Sums sums) 
     return new CallGroup(region, maxBytes, commSize, other);
   }
 
-  /** A number of calls, their nanoseconds and their bytes. */
-  public record Sums(long count, double time, double bytes) {
+  /**
+   * A number of calls, their nanoseconds and their bytes.
+   *
+   * @param procNullCount how many of them had {@code MPI_PROC_NULL} as their peer
+   */
+  public record Sums(long count, double time, double bytes, long procNullCount) {
     /** No calls. */
-    public static final Sums NONE = new Sums(0, 0, 0);
+    public static final Sums NONE = new Sums(0, 0, 0, 0);
 
     /** These calls and some more. */
     public Sums plus(Sums more) {
-      return new Sums(count + more.count, time + more.time, bytes + more.bytes);
+      return new Sums(count + more.count, time + more.time, bytes + more.bytes, procNullCount + more.procNullCount);
+    }
+
+    /** The calls that had a peer. */
+    public long messages() {
+      return count - procNullCount;
+    }
+
+    /** The mean bytes of those; 0 if there are none. */
+    public double meanBytes() {
+      return messages() == 0 ? 0 : bytes / (double) messages();
     }
 
     /** All calls of some groups. */

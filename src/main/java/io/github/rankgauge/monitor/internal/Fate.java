@@ -13,8 +13,9 @@ import java.util.Set;
  * @param endedAt nanoseconds of the wall clock; {@link #NEVER} while it ran
  * @param exitCode -1 if it is not known to have exited
  * @param signal the one that killed it, or 0
+ * @param finalized whether it has ended MPI normally
  */
-record Fate(int rank, Ending.LastCall last, long endedAt, long exitCode, long signal) {
+record Fate(int rank, Ending.LastCall last, long endedAt, long exitCode, long signal, boolean finalized) {
   static final long NEVER = Long.MAX_VALUE;
 
   private static final int SIGINT = 2;
@@ -39,7 +40,8 @@ record Fate(int rank, Ending.LastCall last, long endedAt, long exitCode, long si
         new Ending.LastCall(state.get("lastCall").text(), state.get("inLastCall").truth()),
         state.get("endedAt").countOr(NEVER),
         state.get("exitCode").countOr(-1),
-        state.get("signal").countOr(0));
+        state.get("signal").countOr(0),
+        state.get("finalized").truthOr(false));
   }
 
   /**
@@ -48,7 +50,7 @@ record Fate(int rank, Ending.LastCall last, long endedAt, long exitCode, long si
    */
   static Optional<Fate> firstEnded(List<Fate> fates) {
     return fates.stream()
-        .filter(Fate::hasEnded)
+        .filter(fate -> fate.hasEnded() && !fate.finalized)
         .min(
             Comparator.comparingLong(
                 fate -> fate.endedAt - (FAULTS.contains(fate.signal) ? DYING_NANOS : 0)));

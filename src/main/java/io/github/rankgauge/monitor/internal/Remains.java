@@ -97,8 +97,10 @@ public final class Remains {
     fates.forEach(fate -> lastCalls[fate.rank()] = fate.last());
     return new Run(
         new Run.Origin(
-            first.get("rankgaugeVersion").text(), "", false, first.get("cpu").textOr("")),
-        Optional.of(new Ending(reason(launchersSignal), List.of(lastCalls))),
+            first.get("rankgaugeVersion").text(), "", false, first.get("cpu").textOr(""), first.get("job").textOr(""), false),
+        fates.size() == hostOfRank.length && fates.stream().allMatch(Fate::finalized)
+            ? Optional.empty()
+            : Optional.of(new Ending(reason(launchersSignal), List.of(lastCalls))),
         first.get("program").text(),
         written,
         List.copyOf(nodes.keySet()),

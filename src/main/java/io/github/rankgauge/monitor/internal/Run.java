@@ -39,9 +39,11 @@ public record Run(
    *
    * @param countsIdleWorkersTwice whether workers that idle during MPI are in mpiTime too
    * @param cpu the processor of rank 0, or empty
+   * @param job the probe's id of the job, or empty
+   * @param mayHaveProfile false if a profile beside the run is known to be another's
    */
   public record Origin(
-      String rankgaugeVersion, String dlbVersion, boolean countsIdleWorkersTwice, String cpu) {}
+      String rankgaugeVersion, String dlbVersion, boolean countsIdleWorkersTwice, String cpu, String job, boolean mayHaveProfile) {}
 
   /** Whether the job ended normally. */
   public boolean complete() {

@@ -10,6 +10,8 @@ import io.github.rankgauge.storage.JsonValue;
 import io.github.rankgauge.storage.UnreadableFileException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /** Reads run files. Native code writes them, so that a job needs no Java; see docs/files.md. */
 public final class RunFile {
@@ -54,9 +57,10 @@ public final class RunFile {
    */
   public static Run read(Path path) throws UnreadableFileException {
     Path file = locate(path);
-    List<Snapshots> jobs = Files.isDirectory(path) ? Snapshots.in(path) : List.of();
-    if (!jobs.isEmpty() && jobs.get(jobs.size() - 1).areLaterThan(file)) {
-      return jobs.get(jobs.size() - 1).read().toRun(0);
+    Optional<Snapshots> later =
+        supersededBy(file, Files.isDirectory(path) ? Snapshots.in(path, "") : List.of());
+    if (later.isPresent()) {
+      return later.get().read().toRun(0);
     }
     String expected = "a " + FORMAT.name() + " file, nor one of TALP";
     JsonValue top = JsonFile.read(file, expected);
@@ -70,6 +74,38 @@ public final class RunFile {
     return TalpFile.read(top, String.valueOf(file.getFileName()));
   }
 
+  /**
+   * The last of some jobs, if it came after the run in a file. The files' own times tell nothing,
+   * since copying changes them.
+   */
+  public static Optional<Snapshots> supersededBy(Path file, List<Snapshots> jobs) {
+    return jobs.stream()
+        .filter(job -> !job.spawned())
+        .reduce((earlier, later) -> later)
+        .filter(job -> isLater(job, file));
+  }
+
+  private static boolean isLater(Snapshots job, Path file) {
+    try {
+      JsonValue run = FORMAT.read(file);
+      return !run.get("job").is(job.job()) && job.writtenAt() > writtenAt(run);
+    } catch (UnreadableFileException noRun) {
+      return true;
+    }
+  }
+
+  /** In nanoseconds of the wall clock. Some files have only whole seconds. */
+  static long writtenAt(JsonValue top) throws UnreadableFileException {
+    if (!top.get("writtenAt").isAbsent()) {
+      return top.get("writtenAt").count();
+    }
+    try {
+      return TimeUnit.SECONDS.toNanos(Instant.parse(top.get("written").text()).getEpochSecond());
+    } catch (DateTimeParseException wrong) {
+      throw top.get("written").damage("is not a time");
+    }
+  }
+
   static Map<String, List<CallGroup>> readCalls(JsonValue top) throws UnreadableFileException {
     Map<String, List<CallGroup>> calls = new LinkedHashMap<>();
     for (Map.Entry<String, JsonValue> function : top.get("calls").members().entrySet()) {
@@ -79,13 +115,14 @@ public final class RunFile {
   }
 
   private static Run read(JsonValue top) throws UnreadableFileException {
-    JsonValue twice = top.get("countsIdleWorkersTwice");
     Run.Origin origin =
         new Run.Origin(
             top.get("rankgaugeVersion").text(),
             top.get(TalpFile.VERSION).textOr(""),
-            !twice.isAbsent() && twice.truth(),
-            top.get("cpu").textOr(""));
+            top.get("countsIdleWorkersTwice").truthOr(false),
+            top.get("cpu").textOr(""),
+            top.get("job").textOr(""),
+            top.get("profiled").truthOr(true));
     List<String> hosts = new ArrayList<>();
     for (JsonValue host : top.get("hosts").elements()) {
       hosts.add(host.text());
@@ -159,6 +196,10 @@ public final class RunFile {
   private static List<CallGroup> readGroups(JsonValue function) throws UnreadableFileException {
     List<CallGroup> groups = new ArrayList<>();
     for (JsonValue group : function.get("groups").elements()) {
+      long procNullCount = group.get("procNullCount").countOr(0);
+      if (procNullCount > group.get("count").count()) {
+        throw group.get("procNullCount").damage("is more than count");
+      }
       groups.add(
           new CallGroup(
               group.get("region").text(),
@@ -167,7 +208,8 @@ public final class RunFile {
               new CallGroup.Sums(
                   group.get("count").count(),
                   group.get("time").amount(),
-                  group.get("bytes").amount())));
+                  group.get("bytes").amount(),
+                  procNullCount)));
     }
     return groups;
   }

@@ -60,11 +60,7 @@ final class MpiLibrary {
 
   /** A process must not have two MPI libraries. */
   private static Optional<Family> openAlready() {
-    return Arrays.stream(Family.values())
-        .flatMap(family -> family.sonames().stream())
-        .flatMap(soname -> Stream.ofNullable(Boot.adoptMpi(soname)))
-        .findFirst()
-        .map(Family::withId);
+    return Optional.ofNullable(Boot.adoptMpi()).map(Family::withId);
   }
 
   private static Family open(String path, Launcher launcher) {
@@ -96,8 +92,13 @@ final class MpiLibrary {
             .flatMap(folder -> sonames.stream().map(folder::resolve))
             .filter(library -> library.toFile().exists())
             .map(Path::toString);
+    // Cray's library is named after its compiler, as libmpi_gnu_123. Its module tells the folder.
+    Stream<String> crays =
+        Stream.ofNullable(System.getenv("CRAY_MPICH_DIR"))
+            .filter(folder -> launcher.family().orElse(Family.MPICH) == Family.MPICH)
+            .map(folder -> folder + "/lib/libmpich.so");
     List<String> failures = new ArrayList<>();
-    for (String library : Stream.concat(installed, sonames.stream()).toList()) {
+    for (String library : Stream.of(crays, installed, sonames.stream()).flatMap(all -> all).toList()) {
       String id = Boot.openMpi(library);
       if (id != null) {
         return Family.withId(id);

@@ -1,7 +1,7 @@
 // Empty messages go up a binary tree and down again. A collective call would be simpler, but on a
 // rank without the probe it would match one of the program's own. Here such a rank is left with at
 // most two messages, from higher ranks and with the largest tag.
-#include "probe/roll_call.h"
+#include "mpi/roll_call.h"
 
 #include <sched.h>
 

@@ -1,0 +1,104 @@
+#include "launcher/commands.h"
+
+#include <unistd.h>
+
+#include "launcher/job_environment.h"
+#include "launcher/job_process.h"
+#include "launcher/run_folder.h"
+#include "launcher/staged_probe.h"
+#include "probe/probe_folder.h"
+
+namespace rankgauge::launcher {
+namespace {
+
+// The exit code with which `report-launch` says that the launch has left nothing.
+constexpr int kFoundNoRun = 3;
+
+std::string shellWord(const std::string& text) {
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return word + "'";
+}
+
+bool wasRemoved(const StagedProbe& probe) { return access(probe.folder().c_str(), F_OK) != 0; }
+
+std::string whyNoRun(const StagedProbe& probe, const RunFolder& folder, const JobEnd& end) {
+  const std::string nothing = "nothing was measured: ";
+  if (const std::optional<std::string> cause = probe.mark(kCauseMark)) return nothing + *cause;
+  if (wasRemoved(probe)) {
+    return nothing + folder.path().string() + " was removed meanwhile, and the probe with it";
+  }
+  if (probe.mark(kStartedMark)) {
+    return "the job started MPI, but ended with code " + std::to_string(end.exitCode()) +
+           " and wrote no run";
+  }
+  if (probe.mark(kSubmittedMark)) {
+    return "the batch job will record into " + folder.path().string() +
+           "; when it has ended, see rankgauge report " + folder.path().string();
+  }
+  if (probe.mark(kLaunchedMark) && end.status == 0) {
+    return nothing +
+           "the ranks never started MPI, or out of the probe's sight: MPI is linked statically, or "
+           "a script or a container resets LD_PRELOAD";
+  }
+  return nothing + "the command never started MPI";
+}
+
+Words reportCommand(const Options& options) {
+  Words words = {"report-launch"};
+  if (options.machine) words.push_back("--machine=" + *options.machine);
+  return words;
+}
+
+JobEnd runAndReport(const Options& options, const JobEnvironment& environment, const Java& java) {
+  const RunFolder folder(options.output);
+  StagedProbe probe(folder.path());
+  const JobEnd end = runJob(options.command, environment.assignments(folder.path(), probe.folder()));
+  int reported = kFoundNoRun;
+  if (probe.mark(kStartedMark) || wasRemoved(probe)) {
+    Words words = reportCommand(options);
+    words.insert(words.end(), {"--launch=" + probe.launchId(),
+                               "--signal=" + std::to_string(end.endingSignal),
+                               "--folder=" + folder.path().string()});
+    reported = java.runAside(words);
+  }
+  if (reported == kFoundNoRun) {
+    tell(whyNoRun(probe, folder, end));
+  } else if (reported != 0) {
+    tell("no report, since Java failed; the run is kept for: rankgauge report " +
+         folder.path().string());
+  }
+  if (end.status != 0 && options.libomp) {
+    tell("if the job missed a GOMP_ or OMP_ symbol, libomp lacks it: leave out --libomp");
+  }
+  if (probe.mark(kSubmittedMark)) {
+    probe.keep();
+  } else {
+    folder.removeJobFolders(probe.launchId());
+  }
+  return end;
+}
+
+}  // namespace
+
+int run(const Options& options, const Java& java) {
+  const JobEnvironment environment(options);
+  // A wrong model is refused before the job, not after it.
+  if (options.machine && java.runAside(reportCommand(options)) != 0) return 2;
+  endLike(runAndReport(options, environment, java));
+}
+
+int probe(const Options& options) {
+  const JobEnvironment environment(options);
+  const RunFolder folder(options.output);
+  StagedProbe staged(folder.path());
+  for (const std::string& assignment : environment.assignments(folder.path(), staged.folder())) {
+    const size_t value = assignment.find('=') + 1;
+    printf("export %s%s\n", assignment.substr(0, value).c_str(),
+           shellWord(assignment.substr(value)).c_str());
+  }
+  staged.keep();
+  return 0;
+}
+
+}  // namespace rankgauge::launcher

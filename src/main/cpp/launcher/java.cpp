@@ -1,0 +1,95 @@
+#include "launcher/java.h"
+
+#include <fcntl.h>
+#include <langinfo.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <clocale>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <sstream>
+
+#include "environment/sources.h"
+
+namespace rankgauge::launcher {
+namespace {
+
+constexpr const char* kOptionVariables[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS",
+                                            "_JAVA_OPTIONS"};
+
+// In an ASCII locale a JVM cannot open a path with other letters.
+void ensureUtf8Paths() {
+  if (setlocale(LC_ALL, "") == nullptr || strcmp(nl_langinfo(CODESET), "ANSI_X3.4-1968") == 0) {
+    setenv("LC_ALL", "C.UTF-8", 1);
+  }
+}
+
+Words takeHeapOptions() {
+  Words kept;
+  for (const char* name : kOptionVariables) {
+    std::istringstream options(variable(name));
+    for (std::string option; options >> option;) {
+      if (option.rfind("-Xmx", 0) == 0) kept.push_back(option);
+    }
+    unsetenv(name);
+  }
+  return kept;
+}
+
+[[noreturn]] void start(Words command, const std::string& classPath, const Words& arguments) {
+  // The user's options may choose a collector, and the JVM refuses two.
+  const auto isSet = [](const char* name) { return !variable(name).empty(); };
+  if (std::none_of(std::begin(kOptionVariables), std::end(kOptionVariables), isSet)) {
+    command.emplace_back("-XX:+UseSerialGC");
+  }
+  command.insert(command.end(), {"-XX:-UsePerfData", "--enable-native-access=ALL-UNNAMED", "-cp",
+                                 classPath, "io.github.rankgauge.cli.Main"});
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  ensureUtf8Paths();
+  execvp(command[0].c_str(), argvOf(command).data());
+  throw UsageError("cannot start " + command[0] + ": " + strerror(errno) +
+                   ". Install Java 17 or later, or set JAVA_HOME");
+}
+
+}  // namespace
+
+Java Java::besideLauncher() {
+  const std::string home = variable("JAVA_HOME");
+  const std::string more = variable("CLASSPATH");
+  const std::filesystem::path own = std::filesystem::read_symlink("/proc/self/exe");
+  const std::string jar = own.parent_path().parent_path() / "rankgauge-cli.jar";
+  return {home.empty() ? "java" : home + "/bin/java", more.empty() ? jar : jar + ":" + more};
+}
+
+void Java::become(const Words& arguments) const { start({program_}, classPath_, arguments); }
+
+int Java::runAside(const Words& arguments) const {
+  const pid_t child = fork();
+  if (child == 0) {
+    // The JVM's own files would take the places of streams that the user has closed.
+    for (int stream = 0; stream <= STDERR_FILENO; ++stream) {
+      if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+    }
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    Words command = takeHeapOptions();
+    command.insert(command.begin(), program_);
+    // A JVM that cannot start under the job's limits would leave its crash log among the job's files.
+    command.emplace_back("-XX:+SuppressFatalErrorMessage");
+    // A second Ctrl-C must not cost the job its report.
+    for (const int ending : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) signal(ending, SIG_IGN);
+    try {
+      start(command, classPath_, arguments);
+    } catch (const std::exception& failure) {
+      tell(failure.what());
+    }
+    _exit(2);
+  }
+  int status = 0;
+  while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  return child > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+}
+
+}  // namespace rankgauge::launcher

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "launcher/messages.h"
+
+namespace rankgauge::launcher {
+
+// The Java part of the command.
+class Java {
+ public:
+  Java(std::string program, std::string classPath)
+      : program_(std::move(program)), classPath_(std::move(classPath)) {}
+
+  // That of JAVA_HOME or the path, and the jar in the folder above this program's.
+  static Java besideLauncher();
+
+  // Replaces this process. Returns only by throwing.
+  [[noreturn]] void become(const Words& arguments) const;
+
+  // Runs it beside a job: with none of the job's JVM options but the heap's size, and with all of
+  // its output on standard error. Returns its exit code.
+  int runAside(const Words& arguments) const;
+
+ private:
+  std::string program_;
+  std::string classPath_;
+};
+
+}  // namespace rankgauge::launcher

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace rankgauge::launcher {
+
+// The folder that a job's probe writes into.
+class RunFolder {
+ public:
+  // Makes the folder, by default a new one, and checks that it can be written.
+  explicit RunFolder(const std::optional<std::string>& wanted);
+  // Removes it if it was made for nothing.
+  ~RunFolder();
+  RunFolder(const RunFolder&) = delete;
+  RunFolder& operator=(const RunFolder&) = delete;
+
+  // As the user gave it.
+  const std::filesystem::path& path() const { return path_; }
+
+  // Removes what a launch's jobs have left of their unfinished runs.
+  void removeJobFolders(const std::string& launchId) const;
+
+ private:
+  std::filesystem::path path_;
+  bool made_ = true;
+};
+
+}  // namespace rankgauge::launcher

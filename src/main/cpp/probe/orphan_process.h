@@ -1,0 +1,9 @@
+#pragma once
+
+namespace rankgauge {
+
+// Starts a program that is not the caller's child, with that standard input and no environment. The
+// caller gets no SIGCHLD, and its own waits meet nothing. Returns 0 or an errno.
+int startOrphan(const char* program, const char* const* arguments, int input);
+
+}  // namespace rankgauge

@@ -1,0 +1,76 @@
+package io.github.rankgauge.cli;
+
+import io.github.rankgauge.monitor.internal.Run;
+import io.github.rankgauge.monitor.internal.RunFile;
+import io.github.rankgauge.monitor.internal.Snapshots;
+import io.github.rankgauge.storage.UnreadableFileException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What the jobs of one {@code rankgauge run} have left in its folder, which others may share.
+ *
+ * @param id how the id of each of those jobs begins
+ */
+record Launch(Path folder, String id) {
+  /** The latest job's last. */
+  List<Snapshots> snapshots() throws UnreadableFileException {
+    return Snapshots.in(folder, id);
+  }
+
+  /** The jobs that have begun to start MPI, and whose ranks have not written a run. */
+  List<String> unfinishedJobs() {
+    return names()
+        .filter(name -> name.matches("\\.job-" + id + "\\p{XDigit}+"))
+        .map(name -> name.substring(".job-".length()))
+        .toList();
+  }
+
+  /** Among {@code STEM.json} and the earlier ones, which have numbers. */
+  Optional<Map.Entry<Path, Run>> latestRun(String stem) {
+    Stream<String> earlier =
+        names()
+            .filter(name -> name.matches(stem + "\\.[0-9]+\\.json"))
+            .sorted(
+                Comparator.comparing(String::length)
+                    .thenComparing(Comparator.naturalOrder())
+                    .reversed());
+    for (String name : Stream.concat(Stream.of(stem + ".json"), earlier).toList()) {
+      Path file = folder.resolve(name);
+      Optional<Run> run = readIfRun(file).filter(any -> any.origin().job().startsWith(id));
+      if (run.isPresent()) {
+        return Optional.of(Map.entry(file, run.get()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  Path freeName(String stem) {
+    for (int number = 1; ; number++) {
+      Path name = folder.resolve(stem + "." + number + ".json");
+      if (!Files.exists(name, LinkOption.NOFOLLOW_LINKS)) {
+        return name;
+      }
+    }
+  }
+
+  private Stream<String> names() {
+    return Arrays.stream(Objects.requireNonNullElse(folder.toFile().list(), new String[0]));
+  }
+
+  private static Optional<Run> readIfRun(Path file) {
+    try {
+      return Files.isRegularFile(file) ? Optional.of(RunFile.read(file)) : Optional.empty();
+    } catch (UnreadableFileException anothersFile) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,21 @@
+// Opens the MPI library that its argument names, and calls it through the handle, as Julia does. It
+// first opens and closes it, as programs that look for an MPI do.
+#include <dlfcn.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef int Function(uintptr_t, uintptr_t);
+
+int main(int count, char** arguments) {
+  printf("MPI before it is opened: %d\n", dlsym(NULL, "MPI_Init") != NULL);
+  void* mpi = count > 1 ? dlopen(arguments[1], RTLD_NOW) : NULL;
+  if (mpi == NULL) return 1;
+  dlclose(mpi);
+  mpi = dlopen(arguments[1], RTLD_NOW);
+  // Open MPI's world is an address, MPICH's a number, and so is that of the standard ABI.
+  uintptr_t world = (uintptr_t)dlsym(mpi, "ompi_mpi_comm_world");
+  if (world == 0) world = dlsym(mpi, "MPIR_Dup_fn") != NULL ? 0x44000000 : 0x101;
+  ((Function*)dlsym(mpi, "MPI_Init"))(0, 0);
+  ((Function*)dlsym(mpi, "MPI_Barrier"))(world, 0);
+  return ((Function*)dlsym(mpi, "MPI_Finalize"))(0, 0);
+}
