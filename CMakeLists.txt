@@ -124,6 +124,7 @@ endforeach()
 # A probe that is built on an MPI without sessions may run on one that has them.
 list(APPEND all_functions Session_init:3 Session_finalize:1)
 list(REMOVE_DUPLICATES all_functions)
+list(SORT all_functions)
 write_mpi_functions("${PROJECT_BINARY_DIR}/all" ${all_functions})
 write_fortran_entries("${PROJECT_BINARY_DIR}/all" ${all_functions})
 add_library(rankgauge_probe SHARED

@@ -83,6 +83,10 @@ JobEnd runAndReport(const Options& options, const JobEnvironment& environment, c
 
 int run(const Options& options, const Java& java) {
   const JobEnvironment environment(options);
+  if (!StagedProbe::fitsFileSizeLimit()) {
+    tell("not measured: the probe's files are larger than ulimit -f allows");
+    endLike(runJob(options.command, {}));
+  }
   // A wrong model is refused before the job, not after it.
   if (options.machine && java.runAside(reportCommand(options)) != 0) return 2;
   endLike(runAndReport(options, environment, java));

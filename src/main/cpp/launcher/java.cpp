@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <langinfo.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,6 +37,15 @@ Words takeHeapOptions() {
     unsetenv(name);
   }
   return kept;
+}
+
+// By default a JVM reserves more than a gigabyte beside its heap, which `ulimit -v` may refuse.
+void fitAddressSpace(Words& command) {
+  rlimit space{};
+  if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY) return;
+  command.insert(command.end(), {"-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=32m",
+                                 "-XX:MaxRAM=" + std::to_string(space.rlim_cur)});
+  setenv("MALLOC_ARENA_MAX", "1", 1);
 }
 
 [[noreturn]] void start(Words command, const std::string& classPath, const Words& arguments) {
@@ -77,6 +87,7 @@ int Java::runAside(const Words& arguments) const {
     command.insert(command.begin(), program_);
     // A JVM that cannot start under the job's limits would leave its crash log among the job's files.
     command.emplace_back("-XX:+SuppressFatalErrorMessage");
+    fitAddressSpace(command);
     // A second Ctrl-C must not cost the job its report.
     for (const int ending : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) signal(ending, SIG_IGN);
     try {

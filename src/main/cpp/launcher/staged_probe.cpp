@@ -1,5 +1,6 @@
 #include "launcher/staged_probe.h"
 
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -66,6 +67,15 @@ StagedProbe::StagedProbe(const fs::path& runFolder) : launchId_(newLaunchId()) {
 StagedProbe::~StagedProbe() {
   std::error_code ignored;
   if (!kept_) fs::remove_all(folder_, ignored);
+}
+
+bool StagedProbe::fitsFileSizeLimit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  const std::vector<ProbeFile> files = probeFiles();
+  return std::all_of(files.begin(), files.end(), [&limit](const ProbeFile& file) {
+    return static_cast<rlim_t>(file.end - file.begin) <= limit.rlim_cur;
+  });
 }
 
 void StagedProbe::unpack() const {

@@ -16,6 +16,9 @@ class StagedProbe {
   StagedProbe(const StagedProbe&) = delete;
   StagedProbe& operator=(const StagedProbe&) = delete;
 
+  // Whether `ulimit -f` lets this process write the probe's files.
+  static bool fitsFileSizeLimit();
+
   const std::filesystem::path& folder() const { return folder_; }
   const std::string& launchId() const { return launchId_; }
   void keep() { kept_ = true; }

@@ -42,10 +42,11 @@ void* const kTargets[] = {
 const char* family;
 bool attached;
 
+// The build has sorted them.
 Redirection* functionNamed(const char* name) {
-  auto* found = std::find_if(std::begin(functions), std::end(functions),
-                             [name](const auto& known) { return strcmp(known.name, name) == 0; });
-  return found == std::end(functions) ? nullptr : found;
+  auto* found = std::partition_point(std::begin(functions), std::end(functions),
+                                     [name](auto& known) { return strcmp(known.name, name) < 0; });
+  return found != std::end(functions) && strcmp(found->name, name) == 0 ? found : nullptr;
 }
 
 void attach() {

@@ -3,8 +3,10 @@ package io.github.rankgauge.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -37,7 +39,9 @@ class LauncherTest {
             "env",
             "ls -l /proc/self/fd/0 /proc/self/fd/7 /proc/self/fd/3 /proc/self/fd/4",
             "ls /proc/self/fd",
-            "grep -hE ^(Sig[BI]|Umask|Max) /proc/self/status /proc/self/limits")) {
+            "cat /proc/self/limits",
+            // A JVM changes its own signal settings as it starts.
+            "grep -E ^(Umask%s) /proc/self/status".formatted(throughJava ? "" : "|Sig[BI]"))) {
       List<String> words = List.of(job.split(" "));
       Job.Result plain = Job.in(folder, "bash", "-c", ODD_START, "bash", words).run();
       Job.Result measured = Job.in(folder, "bash", "-c", ODD_START, "bash", run, words).run();
@@ -70,6 +74,21 @@ class LauncherTest {
     assertThat(Job.report(folder.resolve("out")).at("/calls/MPI_Barrier/count").asInt()).isEqualTo(3);
   }
 
+  @ParameterizedTest
+  @CsvSource({"-v 1000000, saved out/run.json", "-v 300000, out", "-f 100, larger than ulimit -f"})
+  void aLimitOnTheWholeCommandLetsTheJobRun(String limit, String message) throws Exception {
+    List<String> job = Job.words(Site.OPEN_MPI_4.launch(1, "--mca", "btl", "self"), Job.compile(folder, "unusual"), "optional");
+    Job.Result result =
+        Job.in(folder, "bash", "-c", "ulimit " + limit + "; exec \"$@\"", "-", Job.measured("out"), job)
+            .with("PMIX_MCA_gds", "hash")
+            .with("OMPI_MCA_rtc_hwloc_vmhole", "none")
+            .with("MALLOC_ARENA_MAX", 1)
+            .run();
+    assertThat(result.succeeded().out()).isEqualTo("sessions 0, large counts 1\n");
+    assertThat(result.err()).contains(message);
+    assertThat(folder.toFile().list()).isSubsetOf("unusual", "out");
+  }
+
   @Test
   void aJobThatASignalEndsEndsTheCommandByThatSignal() throws Exception {
     Job job = Job.in(folder, "bash", "-c", "\"$@\"; true", "-", Job.measured("out"), "sh", "-c", "kill -USR2 $$");
@@ -99,7 +118,7 @@ class LauncherTest {
   })
   void anOptionOfSlurmsThatHidesTheRanksIsNamed(
       String program, String argument, String directive, String message) throws Exception {
-    Files.createSymbolicLink(folder.resolve(program), Path.of("/bin/true"));
+    Files.copy(Path.of("/bin/true"), folder.resolve(program), StandardCopyOption.COPY_ATTRIBUTES);
     Files.writeString(folder.resolve("job.sh"), "#!/bin/sh\r\n\r\n" + directive + "\r\nsrun app\r\n");
     Job job = Job.in(folder, Job.measured("out"), "./" + program, argument);
     assertThat(job.run().succeeded().err()).contains(message).doesNotContain("never started");

@@ -29,10 +29,10 @@ class OwnJobTest {
     Job.Result next = Job.in(folder, Job.measured("out"), job).run().succeeded();
     assertThat(next.err()).doesNotContain("whole profile");
     assertThat(out().resolve("profile.json")).doesNotExist();
-    assertThat(report(out().resolve("run.1.json"), "--format", "html").out()).contains("Profile");
+    assertThat(report(out().resolve("run.1.json"), "--format", "html").out()).contains("id=\"flame\"");
 
     Files.copy(out().resolve("stacks.1.bin"), out().resolve("stacks.bin"));
-    assertThat(report(out(), "--format", "html").out()).doesNotContain("Profile");
+    assertThat(report(out(), "--format", "html").out()).doesNotContain("id=\"flame\"");
   }
 
   @Test
