@@ -65,7 +65,7 @@ class ClusterTest {
   }
 
   @ParameterizedTest
-  @MethodSource("io.github.rankgauge.testing.Site#all")
+  @MethodSource("io.github.rankgauge.testing.Site#forSlowTests")
   void theCollectivesAreRightOnTwoNodes(Site site) throws Exception {
     Scenarios.check(
         AlgorithmsTest.class,

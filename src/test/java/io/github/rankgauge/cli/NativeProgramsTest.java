@@ -58,9 +58,13 @@ class NativeProgramsTest {
   }
 
   static Stream<Arguments> fortranBindings() {
+    // The tests' Intel MPI comes without Fortran modules.
     return Site.all().stream()
         .flatMap(
-            site -> Stream.of("MPIF_H", "MODULE", "F08").map(form -> Arguments.of(site, form)));
+            site ->
+                Stream.of("MPIF_H", "MODULE", "F08")
+                    .limit(site == Site.INTEL_MPI ? 1 : 3)
+                    .map(form -> Arguments.of(site, form)));
   }
 
   @QuickCases(3)

@@ -49,9 +49,9 @@ class ShellTest {
   void plainJShellRunsUnderALauncher(Site site) throws Exception {
     // Hydra hands a rank a descriptor, which JShell's second JVM would not inherit.
     List<String> options =
-        site.name().startsWith("MPICH")
-            ? List.of("--execution", "local", "-J-Djava.class.path=" + Job.CLI_JAR)
-            : List.of();
+        site.isOpenMpi()
+            ? List.of()
+            : List.of("--execution", "local", "-J-Djava.class.path=" + Job.CLI_JAR);
     assertSurvived(Job.in(folder, site.launch(2), jshell(options)).run(), 2);
   }
 

@@ -55,7 +55,7 @@ class LifecycleTest {
   @MethodSource("io.github.rankgauge.testing.Site#all")
   void anotherFamilysLibraryIsNamedWithTheRemedy(Site site) throws Exception {
     assumeThat(Site.all()).contains(Site.MPICH_4);
-    String other = site.name().startsWith("MPICH") ? "libmpi.so.40" : "libmpich.so.12";
+    String other = site.isOpenMpi() ? "libmpich.so.12" : "libmpi.so.40";
     Job.Result result = onTwoRanks(site, "describe").with("RANKGAUGE_MPI_LIBRARY", other).run();
     assertThat(result.exitCode()).isNotZero();
     assertThat(result.err()).contains("The launcher is", "Unset it");

@@ -26,7 +26,7 @@ class SoakTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @MethodSource("io.github.rankgauge.testing.Site#all")
+  @MethodSource("io.github.rankgauge.testing.Site#forSlowTests")
   void tenMillionOperationsLeakNothingAndMisuseNoJni(Site site) throws Exception {
     // The heap is all resident from the start, so that any growth is native.
     List<String> options = List.of("-Xcheck:jni", "-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch");

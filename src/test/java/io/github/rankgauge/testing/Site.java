@@ -25,6 +25,25 @@ public enum Site {
       "MPICH_FC=" + conda("mpich", "gfortran"),
       "UCX_TLS=self,sm",
       "FI_PROVIDER=tcp",
+      "FI_TCP_IFACE=lo"),
+  // conda-forge has only its runtime, so programs are built with MPICH's headers, whose binary
+  // interface it shares.
+  INTEL_MPI(
+      conda("impi", "mpiexec"),
+      "gcc",
+      "Intel(R) MPI Library 2021",
+      "I_MPI_FABRICS=shm:ofi",
+      "FI_PROVIDER_PATH=" + libraries("impi"),
+      "FI_PROVIDER=tcp",
+      "FI_TCP_IFACE=lo"),
+  MVAPICH(
+      conda("mvapich", "mpiexec"),
+      conda("mvapich", "mpicc"),
+      "MVAPICH Version: 4",
+      "MPICH_CC=gcc",
+      "MPICH_FC=gfortran",
+      "UCX_TLS=self,sm",
+      "FI_PROVIDER=tcp",
       "FI_TCP_IFACE=lo");
 
   /** Runs what follows in a network namespace that has only loopback. */
@@ -59,10 +78,14 @@ public enum Site {
   }
 
   /**
-   * All in a full run, and otherwise the first: MPICH spins, which crowded ranks pay for dearly.
+   * The first, and in a full run all of Open MPI and MPICH: MPICH and the libraries that derive
+   * from it spin, which crowded ranks pay for dearly.
    */
   public static List<Site> forSlowTests() {
-    return isFullRun() ? all() : all().subList(0, 1);
+    Site first = all().get(0);
+    return all().stream()
+        .filter(site -> site == first || (isFullRun() && site != INTEL_MPI && site != MVAPICH))
+        .toList();
   }
 
   public static boolean isFullRun() {
@@ -72,6 +95,11 @@ public enum Site {
   /** {@link #ISOLATED}, where namespaces are allowed. */
   public static List<String> isolated() {
     return CAN_ISOLATE ? ISOLATED : List.of();
+  }
+
+  /** Whether it has Open MPI's binary interface, and not MPICH's. */
+  public boolean isOpenMpi() {
+    return this == OPEN_MPI_4 || this == OPEN_MPI_5;
   }
 
   /** How the library's version begins. */
@@ -111,26 +139,32 @@ public enum Site {
     Path source = Job.PROJECT.resolve("src/test/fortran/" + name + ".F90");
     return build(
         folder,
-        compiler.replace("mpicc", "mpif90"),
+        compiler.replace("mpicc", "mpif90").replaceAll("^gcc$", "gfortran"),
         name,
         Job.words(List.of(options), module, source));
   }
 
   private Path build(Path folder, String wrapper, String name, List<String> arguments)
       throws Exception {
-    String libraries = "-Wl,-rpath," + Path.of(compiler).resolveSibling("../lib");
-    Job.in(
-            folder,
-            environment(),
-            wrapper,
-            "-O1",
-            this == MPICH_5 ? List.of(libraries) : List.of(),
-            arguments,
-            "-o",
-            name)
+    Job.in(folder, environment(), wrapper, "-O1", arguments, whatWrapperLacks(), "-o", name)
         .run()
         .succeeded();
     return folder.resolve(name);
+  }
+
+  private List<String> whatWrapperLacks() {
+    return switch (this) {
+      case MPICH_5 -> List.of("-Wl,-rpath," + libraries("mpich"));
+      case MVAPICH -> List.of("-Wl,-rpath," + libraries("mvapich"));
+      case INTEL_MPI ->
+          List.of(
+              "-I/usr/include/x86_64-linux-gnu/mpich",
+              "-Wl,-rpath," + libraries("impi"),
+              "-Wl,--as-needed",
+              libraries("impi") + "/libmpifort.so",
+              libraries("impi") + "/libmpi.so");
+      default -> List.of();
+    };
   }
 
   private List<String> environment() {
@@ -139,6 +173,10 @@ public enum Site {
 
   private static String conda(String site, String program) {
     return Path.of("target/tools", site, "bin", program).toAbsolutePath().toString();
+  }
+
+  private static Path libraries(String site) {
+    return Path.of("target/tools", site, "lib").toAbsolutePath();
   }
 
   // Where namespaces are forbidden, the settings alone keep MPI on this machine.
