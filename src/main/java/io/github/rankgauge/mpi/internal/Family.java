@@ -6,7 +6,8 @@ import java.util.List;
 /** The MPI libraries that share a binary interface. */
 enum Family {
   OPEN_MPI("openmpi", "Open MPI", "libmpi.so.40"),
-  MPICH("mpich", "MPICH", "libmpi.so.12 libmpich.so.12");
+  // MVAPICH 4.1 has MPICH's interface under the number 0.
+  MPICH("mpich", "MPICH", "libmpi.so.12 libmpich.so.12 libmpi.so.0");
 
   /** As the native libraries spell it. */
   final String id;
