@@ -58,6 +58,10 @@ GpuProblem CuptiLibrary::load() {
   complete = complete && name != nullptr;
   RANKGAUGE_CUPTI_FUNCTIONS(RANKGAUGE_FIND)
 #undef RANKGAUGE_FIND
+#ifdef RANKGAUGE_DEVICE_GRAPHS
+  ActivityEnableDeviceGraph = reinterpret_cast<decltype(&cuptiActivityEnableDeviceGraph)>(
+      dlsym(library, "cuptiActivityEnableDeviceGraph"));
+#endif
   uint32_t version = 0;
   const bool known = complete && GetVersion(&version) == CUPTI_SUCCESS &&
                      version >= kOldestVersion && version < kFirstUnknownVersion;

@@ -5,6 +5,11 @@
 
 #include "recorder/records.h"
 
+// The headers of CUDA 12.9 have the record of a graph that the device launches.
+#if CUPTI_API_VERSION >= 27
+#define RANKGAUGE_DEVICE_GRAPHS
+#endif
+
 namespace rankgauge::gpu {
 
 #define RANKGAUGE_CUPTI_FUNCTIONS(X) \
@@ -26,6 +31,8 @@ struct CuptiLibrary {
 #define RANKGAUGE_DECLARE(name) decltype(&cupti##name) name;
   RANKGAUGE_CUPTI_FUNCTIONS(RANKGAUGE_DECLARE)
 #undef RANKGAUGE_DECLARE
+  // Null if the library, or this build, is too old for it.
+  CUptiResult (*ActivityEnableDeviceGraph)(uint8_t enable);
 
   // Refuses a version whose records may differ from those that activity.cpp reads.
   GpuProblem load();
