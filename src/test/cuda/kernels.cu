@@ -6,9 +6,21 @@ __device__ unsigned long long now() {
   return nanoseconds;
 }
 
-extern "C" __global__ void spin(unsigned long long nanoseconds) {
+__device__ void wait(unsigned long long nanoseconds) {
   for (const unsigned long long start = now(); now() - start < nanoseconds;) {
   }
+}
+
+extern "C" __global__ void spin(unsigned long long nanoseconds) { wait(nanoseconds); }
+
+// Named as one of NCCL's.
+__global__ void ncclDevKernel_SendRecv(unsigned long long nanoseconds) { wait(nanoseconds); }
+
+// With 16 KiB of static shared memory.
+extern "C" __global__ void spinWithTile(unsigned long long nanoseconds) {
+  __shared__ volatile unsigned long long tile[2048];
+  tile[threadIdx.x] = nanoseconds;
+  wait(tile[threadIdx.x]);
 }
 
 extern "C" __global__ void axpy(double a, const double* x, double* y, int count) {

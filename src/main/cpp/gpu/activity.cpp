@@ -4,36 +4,54 @@
 #include <cstddef>
 #include <cstdlib>
 #include <optional>
+#include <string_view>
 
 #include "recorder/devices.h"
 
 namespace rankgauge::gpu::activity {
 namespace {
 
-// Some 600 records. CUPTI keeps a buffer until all its work has finished, so a device that is never
-// idle reports only as often as one fills.
-constexpr size_t kBufferBytes = size_t{128} << 10U;
-constexpr int kMostBuffers = 512;
+// A record enters a buffer when its work is queued. Short of a forced flush, which loses unfinished
+// work, CUPTI keeps the whole buffer until all of it has finished. So a buffer takes one record,
+// and more only as the records since the last flush become many.
+constexpr size_t kRecordsPerGrowth = 32;
+constexpr size_t kMostRecordsInBuffer = 64;
+constexpr size_t kBytesPerRecord = 256;
+constexpr size_t kSpareBytes = 4096;
+constexpr size_t kMostBytesOut = size_t{64} << 20U;
 constexpr int kLotSize = 64;
 constexpr int64_t kRecordsPerToleratedLoss = 100;
 
 void (*reportDevice)(int ordinal);
-std::atomic<int> buffersOut;
+std::atomic<size_t> bytesOut;
+std::atomic<size_t> recordsSinceFlush;
 std::atomic<bool> takingUnfinished;
 std::atomic<int64_t> recordsRead;
 std::atomic<int64_t> recordsLost;
 
 struct Entry {
   uint32_t device;
-  bool isKernel;
+  bool isUseful;
   uint64_t start;
   uint64_t end;
 };
 
 template <class Record>
-Entry entryOf(const CUpti_Activity* any, bool isKernel) {
+Entry entryOf(const CUpti_Activity* any, bool isUseful) {
   const auto* record = reinterpret_cast<const Record*>(any);
-  return {record->deviceId, isKernel, record->start, record->end};
+  return {record->deviceId, isUseful, record->start, record->end};
+}
+
+// NCCL's kernels move data, and spin until their peers come. Their names are like ncclKernel_...,
+// ncclDevKernel_... and ncclSymDevKernel_..., with C++'s mangling or without.
+bool isOfNccl(const char* symbol) {
+  std::string_view name = symbol == nullptr ? "" : symbol;
+  if (name.rfind("_Z", 0) == 0) {
+    char* start = nullptr;
+    const size_t length = strtoul(symbol + 2, &start, 10);
+    name = std::string_view(start).substr(0, length);
+  }
+  return name.rfind("nccl", 0) == 0 && name.find("Kernel") != std::string_view::npos;
 }
 
 #if CUPTI_API_VERSION >= 130000
@@ -42,6 +60,8 @@ constexpr bool kAgree = offsetof(Old, start) == offsetof(New, start) &&
                         offsetof(Old, end) == offsetof(New, end) &&
                         offsetof(Old, deviceId) == offsetof(New, deviceId);
 static_assert(kAgree<CUpti_ActivityKernel4, CUpti_ActivityKernel10>);
+static_assert(offsetof(CUpti_ActivityKernel4, name) == offsetof(CUpti_ActivityKernel10, name));
+static_assert(kAgree<CUpti_ActivityGraphTrace, CUpti_ActivityGraphTrace2>);
 static_assert(kAgree<CUpti_ActivityMemcpy, CUpti_ActivityMemcpy6>);
 static_assert(kAgree<CUpti_ActivityMemcpyPtoP, CUpti_ActivityMemcpyPtoP4>);
 static_assert(kAgree<CUpti_ActivityMemset, CUpti_ActivityMemset4>);
@@ -52,7 +72,14 @@ static_assert(kAgree<CUpti_ActivityMemset, CUpti_ActivityMemset4>);
 std::optional<Entry> entryOf(const CUpti_Activity* record) {
   switch (record->kind) {
     case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
-      return entryOf<CUpti_ActivityKernel4>(record, true);
+      return entryOf<CUpti_ActivityKernel4>(
+          record, !isOfNccl(reinterpret_cast<const CUpti_ActivityKernel4*>(record)->name));
+#ifdef RANKGAUGE_DEVICE_GRAPHS
+    case CUPTI_ACTIVITY_KIND_GRAPH_TRACE:
+      return entryOf<CUpti_ActivityGraphTrace>(record, true);
+    case CUPTI_ACTIVITY_KIND_DEVICE_GRAPH_TRACE:
+      return entryOf<CUpti_ActivityDeviceGraphTrace>(record, true);
+#endif
     case CUPTI_ACTIVITY_KIND_MEMCPY:
       return entryOf<CUpti_ActivityMemcpy>(record, false);
     case CUPTI_ACTIVITY_KIND_MEMCPY2:
@@ -110,7 +137,7 @@ void readBuffer(uint8_t* buffer, size_t size) {
     }
     const auto device = static_cast<int>(entry->device);
     reportDevice(device);
-    lot[count++] = {device, entry->isKernel, clock.ticksAt(entry->start),
+    lot[count++] = {device, entry->isUseful, clock.ticksAt(entry->start),
                     clock.ticksAt(entry->end)};
     if (count == kLotSize) {
       addDeviceWork(lot, count);
@@ -121,18 +148,20 @@ void readBuffer(uint8_t* buffer, size_t size) {
 }
 
 void CUPTIAPI lendBuffer(uint8_t** buffer, size_t* size, size_t* mostRecords) {
-  *buffer = buffersOut < kMostBuffers ? static_cast<uint8_t*>(malloc(kBufferBytes)) : nullptr;
-  *size = *buffer == nullptr ? 0 : kBufferBytes;
-  *mostRecords = 0;
-  if (*buffer != nullptr) ++buffersOut;
+  *mostRecords = std::min(1 + recordsSinceFlush / kRecordsPerGrowth, kMostRecordsInBuffer);
+  recordsSinceFlush += *mostRecords;
+  const size_t bytes = *mostRecords * kBytesPerRecord + kSpareBytes;
+  *buffer = bytesOut < kMostBytesOut ? static_cast<uint8_t*>(malloc(bytes)) : nullptr;
+  *size = *buffer == nullptr ? 0 : bytes;
+  bytesOut += *size;
 }
 
-void CUPTIAPI takeBuffer(CUcontext /*context*/, uint32_t /*stream*/, uint8_t* buffer,
-                         size_t /*size*/, size_t validSize) {
+void CUPTIAPI takeBuffer(CUcontext /*context*/, uint32_t /*stream*/, uint8_t* buffer, size_t size,
+                         size_t validSize) {
   if (buffer == nullptr) return;
   if (validSize > 0) readBuffer(buffer, validSize);
   free(buffer);
-  --buffersOut;
+  bytesOut -= size;
 }
 
 }  // namespace
@@ -143,6 +172,7 @@ bool supplyBuffers(void (*onDevice)(int ordinal)) {
 }
 
 void flush(bool all) {
+  recordsSinceFlush = 0;
   if (all) takingUnfinished = true;
   cupti.ActivityFlushAll(all ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
   if (all) takingUnfinished = false;

@@ -2,7 +2,9 @@
 
 namespace rankgauge::gpu::tracing {
 
-GpuProblem subscribe(void (* /*onDevice*/)(int)) { return GpuProblem::kNotBuilt; }
+GpuProblem subscribe(void (* /*onDevice*/)(int), bool /*cudaHasStarted*/) {
+  return GpuProblem::kNotBuilt;
+}
 bool enable(bool /*on*/) { return false; }
 void flush(bool /*all*/) {}
 

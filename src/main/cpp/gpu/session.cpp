@@ -67,7 +67,7 @@ void noteOpenDevices() {
 
 void inject() {
   if (isSwitchedOff() || !prepare() || tried.exchange(true)) return;
-  obstacle = tracing::subscribe(noteDevice);
+  obstacle = tracing::subscribe(noteDevice, false);
   if (obstacle != GpuProblem::kNone) setGpuProblem(obstacle);
 }
 
@@ -75,7 +75,7 @@ void watch() {
   if (isSwitchedOff() || !prepare()) return;
   const std::lock_guard<std::mutex> lock(switching);
   if (!tried && shouldSubscribeNow() && !tried.exchange(true)) {
-    obstacle = tracing::subscribe(noteDevice);
+    obstacle = tracing::subscribe(noteDevice, driver::deviceCount() > 0);
   }
   if (obstacle != GpuProblem::kNone) return;
   if (suspended && !tracing::enable(true)) setGpuProblem(GpuProblem::kRefused);

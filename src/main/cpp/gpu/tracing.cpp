@@ -1,6 +1,7 @@
 #include "gpu/tracing.h"
 
 #include "gpu/activity.h"
+#include "gpu/device_graphs.h"
 #include "recorder/gpu_calls.h"
 
 namespace rankgauge::gpu::tracing {
@@ -12,8 +13,10 @@ void (*reportDevice)(int ordinal);
 void CUPTIAPI onCallback(void* /*own*/, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                          const void* data) {
   if (domain == CUPTI_CB_DOMAIN_DRIVER_API || domain == CUPTI_CB_DOMAIN_RUNTIME_API) {
-    if (static_cast<const CUpti_CallbackData*>(data)->callbackSite == CUPTI_API_ENTER) {
+    const auto* call = static_cast<const CUpti_CallbackData*>(data);
+    if (call->callbackSite == CUPTI_API_ENTER) {
       enterGpuCall();
+      if (domain == CUPTI_CB_DOMAIN_DRIVER_API) device_graphs::noteCall(id, call->functionParams);
       // The times of finished work may still lie in the device's memory, which a reset frees.
       if (domain == CUPTI_CB_DOMAIN_RUNTIME_API &&
           id == CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020) {
@@ -33,13 +36,14 @@ void CUPTIAPI onCallback(void* /*own*/, CUpti_CallbackDomain domain, CUpti_Callb
 
 }  // namespace
 
-GpuProblem subscribe(void (*onDevice)(int ordinal)) {
+GpuProblem subscribe(void (*onDevice)(int ordinal), bool cudaHasStarted) {
   reportDevice = onDevice;
   if (const GpuProblem problem = cupti.load(); problem != GpuProblem::kNone) return problem;
   // First of all, since the activity functions would take the buffers from another subscriber.
   const CUptiResult result = cupti.Subscribe(&subscriber, onCallback, nullptr);
   if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) return GpuProblem::kOtherTool;
   if (result != CUPTI_SUCCESS) return GpuProblem::kRefused;
+  if (!cudaHasStarted) device_graphs::allow();
   if (activity::supplyBuffers(onDevice) &&
       cupti.EnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
                            CUPTI_CBID_RESOURCE_CONTEXT_CREATED) == CUPTI_SUCCESS &&
@@ -52,7 +56,7 @@ GpuProblem subscribe(void (*onDevice)(int ordinal)) {
 }
 
 bool enable(bool on) {
-  bool done = true;
+  bool done = device_graphs::enable(on);
   for (const auto domain : {CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_CB_DOMAIN_RUNTIME_API}) {
     done = cupti.EnableDomain(on ? 1 : 0, subscriber, domain) == CUPTI_SUCCESS && done;
   }

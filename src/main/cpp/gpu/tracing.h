@@ -7,7 +7,7 @@ namespace rankgauge::gpu::tracing {
 
 // Once. From then on, `onDevice` gets the ordinal of a device whenever it is seen in use, on any
 // thread, and perhaps within a CUDA call. The others need this to have succeeded.
-GpuProblem subscribe(void (*onDevice)(int ordinal));
+GpuProblem subscribe(void (*onDevice)(int ordinal), bool cudaHasStarted);
 
 // Starts or stops the tracing of calls, kernels and copies. Returns whether it could.
 bool enable(bool on);

@@ -114,7 +114,7 @@ void addDeviceWork(const DeviceWork* work, int count) {
                    [&](const Span& span) { gains.add(one->device, sum, span); });
     };
     Device& device = state->gpus.devices[one->device];
-    if (one->isKernel) cover(device.kernels, &DeviceTicks::kernels);
+    if (one->isUseful) cover(device.kernels, &DeviceTicks::kernels);
     cover(device.active, &DeviceTicks::active);
   }
   gains.book();

@@ -8,7 +8,8 @@ namespace rankgauge {
 
 struct DeviceWork {
   int device;
-  bool isKernel;
+  // A kernel that computes. The rest is communication.
+  bool isUseful;
   Ticks start;
   Ticks end;
 };

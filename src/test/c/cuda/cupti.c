@@ -1,6 +1,7 @@
 /*
- * A stand-in for libcupti.so.13, fed by the stand-in driver. Its records come only when they are
- * flushed, shuffled, and on a clock of their own. It says nothing about the real CUPTI.
+ * A stand-in for libcupti.so.13, fed by the stand-in driver. A record takes its place in a
+ * buffer when its work is queued, and gets its times, on a clock of its own, when that has run. The
+ * buffers come back only when they are flushed. It says nothing about the real CUPTI.
  */
 #include <cupti.h>
 #include <pthread.h>
@@ -12,13 +13,29 @@
 
 #include "stand_in.h"
 
-enum { MOST_DEVICES = 8, MOST_PENDING = 1 << 16 };
+enum { MOST_DEVICES = 8 };
 
 static const uint64_t CLOCK_SHIFT = 1234567890123456789ULL;
 
-struct work {
-  int is_kernel, device, stream;
-  uint64_t start, end;
+union record {
+  CUpti_ActivityKernel10 kernel;
+  CUpti_ActivityMemcpy6 copy;
+  CUpti_ActivityGraphTrace2 graph;
+  CUpti_ActivityDeviceGraphTrace device_graph;
+};
+
+struct buffer {
+  /* NULL once they have been given back. */
+  union record* records;
+  size_t size, capacity, count, unfinished;
+  struct buffer* next;
+};
+
+struct ticket {
+  struct buffer* buffer;
+  size_t index;
+  CUpti_ActivityKind kind;
+  struct stand_in_work work;
 };
 
 static struct CUpti_Subscriber_st {
@@ -32,12 +49,12 @@ static CUpti_BuffersCallbackRequestFunc request_buffer;
 static CUpti_BuffersCallbackCompleteFunc complete_buffer;
 static atomic_bool kinds[CUPTI_ACTIVITY_KIND_COUNT];
 static _Atomic(CUcontext) contexts[MOST_DEVICES];
+static atomic_bool traces_device_graphs;
 static atomic_size_t dropped;
 static _Thread_local int in_callback;
 
-static pthread_mutex_t pending_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct work pending[MOST_PENDING];
-static size_t pending_count;
+static pthread_mutex_t buffers_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct buffer* buffers;
 
 static long setting(const char* name, long otherwise) {
   const char* value = getenv(name);
@@ -51,22 +68,28 @@ static void call_back(CUpti_CallbackDomain domain, CUpti_CallbackId id, const vo
   in_callback = 0;
 }
 
-static void report_call(CUpti_CallbackDomain domain, const char* name, int entering) {
+static void report_call(CUpti_CallbackDomain domain, const char* name, const void* parameters,
+                        int entering) {
   const CUpti_CallbackData data = {.callbackSite = entering ? CUPTI_API_ENTER : CUPTI_API_EXIT,
-                                   .functionName = name};
-  if (only_subscriber.domains[domain]) call_back(domain, 0, &data);
+                                   .functionName = name,
+                                   .functionParams = parameters};
+  const CUpti_CallbackId id =
+      parameters != NULL ? CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiateWithFlags : 0;
+  if (only_subscriber.domains[domain]) call_back(domain, id, &data);
 }
 
 /* A device's synchronization is shown as the runtime would make it: one call within another. */
-static void on_call(const char* name, int entering) {
+static void on_call(const char* name, const void* parameters, int entering) {
   if (in_callback) {
     (void)fprintf(stderr, "%s was called within a callback of CUPTI\n", name);
     abort();
   }
   const int nested = strcmp(name, "cuCtxSynchronize") == 0;
-  if (nested && entering) report_call(CUPTI_CB_DOMAIN_RUNTIME_API, "cudaDeviceSynchronize", 1);
-  report_call(CUPTI_CB_DOMAIN_DRIVER_API, name, entering);
-  if (nested && !entering) report_call(CUPTI_CB_DOMAIN_RUNTIME_API, "cudaDeviceSynchronize", 0);
+  if (nested && entering)
+    report_call(CUPTI_CB_DOMAIN_RUNTIME_API, "cudaDeviceSynchronize", NULL, 1);
+  report_call(CUPTI_CB_DOMAIN_DRIVER_API, name, parameters, entering);
+  if (nested && !entering)
+    report_call(CUPTI_CB_DOMAIN_RUNTIME_API, "cudaDeviceSynchronize", NULL, 0);
 }
 
 static void on_context(CUcontext context, int device) {
@@ -77,17 +100,80 @@ static void on_context(CUcontext context, int device) {
   }
 }
 
-static void on_work(int is_kernel, int device, int stream, uint64_t start, uint64_t end) {
-  if (!kinds[is_kernel ? CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL : CUPTI_ACTIVITY_KIND_MEMCPY])
-    return;
-  pthread_mutex_lock(&pending_lock);
-  if (pending_count < MOST_PENDING && !setting("STAND_IN_DROP_RECORDS", 0)) {
-    pending[pending_count++] =
-        (struct work){is_kernel, device, stream, start + CLOCK_SHIFT, end + CLOCK_SHIFT};
+/* NULL if the subscriber gives none. */
+static struct buffer* buffer_with_room(void) {
+  if (buffers != NULL && buffers->count < buffers->capacity) return buffers;
+  uint8_t* bytes = NULL;
+  size_t size = 0;
+  size_t most = 0;
+  request_buffer(&bytes, &size, &most);
+  const size_t fit = size / sizeof(union record);
+  if (bytes == NULL || fit == 0) return NULL;
+  struct buffer* buffer = malloc(sizeof *buffer);
+  *buffer = (struct buffer){.records = (union record*)bytes,
+                            .size = size,
+                            .capacity = most > 0 && most < fit ? most : fit,
+                            .next = buffers};
+  return buffers = buffer;
+}
+
+/* With the tracing of graphs, their nodes have no records. */
+static CUpti_ActivityKind kind_of(struct stand_in_work work) {
+  const int whole_graphs = kinds[CUPTI_ACTIVITY_KIND_GRAPH_TRACE];
+  if (work.launch == IN_DEVICE_GRAPH) {
+    return whole_graphs && traces_device_graphs ? CUPTI_ACTIVITY_KIND_DEVICE_GRAPH_TRACE
+                                                : CUPTI_ACTIVITY_KIND_INVALID;
+  }
+  if (work.launch == IN_HOST_GRAPH && whole_graphs) return CUPTI_ACTIVITY_KIND_GRAPH_TRACE;
+  const CUpti_ActivityKind kind =
+      work.kernel != NULL ? CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL : CUPTI_ACTIVITY_KIND_MEMCPY;
+  return kinds[kind] ? kind : CUPTI_ACTIVITY_KIND_INVALID;
+}
+
+static void write_record(const struct ticket* ticket, uint64_t start, uint64_t end) {
+#define FIELDS .kind = ticket->kind, .start = start, .end = end, .deviceId = ticket->work.device
+  union record* record = &ticket->buffer->records[ticket->index];
+  switch (ticket->kind) {
+    case CUPTI_ACTIVITY_KIND_MEMCPY:
+      record->copy = (CUpti_ActivityMemcpy6){FIELDS};
+      break;
+    case CUPTI_ACTIVITY_KIND_GRAPH_TRACE:
+      record->graph = (CUpti_ActivityGraphTrace2){FIELDS};
+      break;
+    case CUPTI_ACTIVITY_KIND_DEVICE_GRAPH_TRACE:
+      record->device_graph = (CUpti_ActivityDeviceGraphTrace){FIELDS};
+      break;
+    default:
+      record->kernel = (CUpti_ActivityKernel10){FIELDS, .name = ticket->work.kernel};
+  }
+}
+
+static void* on_queued(struct stand_in_work work) {
+  const CUpti_ActivityKind kind = kind_of(work);
+  if (kind == CUPTI_ACTIVITY_KIND_INVALID) return NULL;
+  struct ticket* ticket = NULL;
+  pthread_mutex_lock(&buffers_lock);
+  struct buffer* buffer = setting("STAND_IN_DROP_RECORDS", 0) ? NULL : buffer_with_room();
+  if (buffer != NULL) {
+    ticket = malloc(sizeof *ticket);
+    *ticket = (struct ticket){buffer, buffer->count++, kind, work};
+    buffer->unfinished++;
+    write_record(ticket, 0, 0);
   } else {
     dropped++;
   }
-  pthread_mutex_unlock(&pending_lock);
+  pthread_mutex_unlock(&buffers_lock);
+  return ticket;
+}
+
+static void on_finished(void* given, uint64_t start, uint64_t end) {
+  struct ticket* ticket = given;
+  struct buffer* buffer = ticket->buffer;
+  pthread_mutex_lock(&buffers_lock);
+  if (buffer->records != NULL) write_record(ticket, start + CLOCK_SHIFT, end + CLOCK_SHIFT);
+  if (--buffer->unfinished == 0 && buffer->records == NULL) free(buffer);
+  pthread_mutex_unlock(&buffers_lock);
+  free(ticket);
 }
 
 CUptiResult cuptiGetVersion(uint32_t* version) {
@@ -111,7 +197,7 @@ CUptiResult cuptiGetDeviceId(CUcontext context, uint32_t* device) {
 
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle* subscriber, CUpti_CallbackFunc callback,
                            void* data) {
-  static const struct stand_in_observer observer = {on_call, on_context, on_work};
+  static const struct stand_in_observer observer = {on_call, on_context, on_queued, on_finished};
   CUpti_CallbackFunc none = NULL;
   if (!atomic_compare_exchange_strong(&only_subscriber.callback, &none, callback)) {
     return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
@@ -170,64 +256,37 @@ CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext context, uint32_t stream
   return CUPTI_SUCCESS;
 }
 
-static size_t size_of(const CUpti_Activity* record) {
-  return record->kind == CUPTI_ACTIVITY_KIND_MEMCPY ? sizeof(CUpti_ActivityMemcpy6)
-                                                    : sizeof(CUpti_ActivityKernel10);
+CUptiResult cuptiActivityEnableDeviceGraph(uint8_t enable) {
+  /* It comes too late once CUDA is in use. */
+  if (contexts[0] == NULL) traces_device_graphs = enable != 0;
+  return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiActivityGetNextRecord(uint8_t* buffer, size_t valid, CUpti_Activity** record) {
-  uint8_t* next = *record == NULL ? buffer : (uint8_t*)*record + size_of(*record);
+  uint8_t* next = *record == NULL ? buffer : (uint8_t*)*record + sizeof(union record);
   if (next >= buffer + valid) return CUPTI_ERROR_MAX_LIMIT_REACHED;
   *record = (CUpti_Activity*)next;
   return CUPTI_SUCCESS;
 }
 
-#define RECORD(type, its_kind)                                                       \
-  (type) {                                                                           \
-    .kind = its_kind, .start = work.start, .end = work.end, .deviceId = work.device, \
-    .contextId = work.device + 1, .streamId = work.stream                            \
-  }
-
-/* Takes any one of the pending records. */
-static size_t write_record(uint8_t* place) {
-  static unsigned int seed = 1;
-  struct work* chosen = &pending[(size_t)rand_r(&seed) % pending_count];
-  const struct work work = *chosen;
-  *chosen = pending[--pending_count];
-  if (work.is_kernel) {
-    *(CUpti_ActivityKernel10*)place =
-        RECORD(CUpti_ActivityKernel10, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);
-  } else {
-    *(CUpti_ActivityMemcpy6*)place = RECORD(CUpti_ActivityMemcpy6, CUPTI_ACTIVITY_KIND_MEMCPY);
-  }
-  return size_of((CUpti_Activity*)place);
-}
-
-/* Needs the lock, and lets go of it while the subscriber reads. */
-static void deliver_buffer(void) {
-  uint8_t* buffer = NULL;
-  size_t size = 0;
-  size_t most_records = 0;
-  size_t valid = 0;
-  request_buffer(&buffer, &size, &most_records);
-  if (buffer == NULL || size < sizeof(CUpti_ActivityKernel10)) {
-    dropped += pending_count;
-    pending_count = 0;
-    return;
-  }
-  while (pending_count > 0 && valid + sizeof(CUpti_ActivityKernel10) <= size) {
-    valid += write_record(buffer + valid);
-  }
-  pthread_mutex_unlock(&pending_lock);
-  complete_buffer(NULL, 0, buffer, size, valid);
-  pthread_mutex_lock(&pending_lock);
-}
-
+/* Unless it is forced, it keeps every buffer that has an unfinished record. The newest come first.
+ */
 CUptiResult cuptiActivityFlushAll(uint32_t flag) {
   if (flag > CUPTI_ACTIVITY_FLAG_FLUSH_FORCED) return CUPTI_ERROR_INVALID_PARAMETER;
   if (request_buffer == NULL) return CUPTI_ERROR_INVALID_OPERATION;
-  pthread_mutex_lock(&pending_lock);
-  while (pending_count > 0) deliver_buffer();
-  pthread_mutex_unlock(&pending_lock);
+  pthread_mutex_lock(&buffers_lock);
+  for (struct buffer** link = &buffers; *link != NULL;) {
+    struct buffer* buffer = *link;
+    if (buffer->unfinished > 0 && flag == 0) {
+      link = &buffer->next;
+      continue;
+    }
+    *link = buffer->next;
+    complete_buffer(NULL, 0, (uint8_t*)buffer->records, buffer->size,
+                    buffer->count * sizeof(union record));
+    buffer->records = NULL;
+    if (buffer->unfinished == 0) free(buffer);
+  }
+  pthread_mutex_unlock(&buffers_lock);
   return CUPTI_SUCCESS;
 }

@@ -6,7 +6,7 @@
 
 #include "stand_in.h"
 
-enum { MOST_DEVICES = 8, MOST_PARAMETERS = 4 };
+enum { MOST_DEVICES = 8, MOST_PARAMETERS = 4, LARGEST_PITCH = 1 << 18 };
 
 struct CUctx_st {
   int ordinal;
@@ -24,6 +24,9 @@ struct CUfunc_st {
   /* Returns 0 if it has touched what a device cannot. */
   int (*run)(const uint64_t* arguments, int64_t threads);
   size_t sizes[MOST_PARAMETERS];
+  int static_shared;
+  /* 0 until the program sets it. */
+  int most_dynamic_shared;
 };
 
 struct CUevent_st {
@@ -35,6 +38,8 @@ struct CUevent_st {
 struct task {
   enum { KERNEL, COPY, CLEAR, RECORD, AWAIT } kind;
   CUfunction kernel;
+  enum stand_in_launch launch;
+  void* ticket;
   uint64_t arguments[MOST_PARAMETERS];
   int64_t threads;
   char* to;
@@ -45,14 +50,21 @@ struct task {
   struct task* next;
 };
 
+/* A graph has one kernel. */
+struct CUgraphExec_st {
+  struct task task;
+};
+
 extern pthread_mutex_t lock;
 extern const struct stand_in_observer* observer;
 extern _Thread_local CUcontext current;
 
 /* Tells the observer of a call until the function returns, and holds the lock meanwhile. */
-const char* enter(const char* name);
+const char* enter(const char* name, const void* parameters);
 void leave(const char* const* name);
-#define CALL(name) const char* const call __attribute__((cleanup(leave), unused)) = enter(#name)
+#define CALL_WITH(name, parameters) \
+  const char* const call __attribute__((cleanup(leave), unused)) = enter(#name, parameters)
+#define CALL(name) CALL_WITH(name, NULL)
 #define CALL_IN_CONTEXT(name) \
   CALL(name);                 \
   if (current == NULL) return CUDA_ERROR_INVALID_CONTEXT

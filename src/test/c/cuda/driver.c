@@ -19,16 +19,16 @@ static int count = -1;
 
 void stand_in_observe(const struct stand_in_observer* given) { observer = given; }
 
-const char* enter(const char* name) {
+const char* enter(const char* name, const void* parameters) {
   const struct stand_in_observer* told = observer;
-  if (told != NULL) told->call(name, 1);
+  if (told != NULL) told->call(name, parameters, 1);
   pthread_mutex_lock(&lock);
   return told != NULL ? name : NULL;
 }
 
 void leave(const char* const* name) {
   pthread_mutex_unlock(&lock);
-  if (*name != NULL && observer != NULL) observer->call(*name, 0);
+  if (*name != NULL && observer != NULL) observer->call(*name, NULL, 0);
 }
 
 long setting(const char* name, long otherwise) {
@@ -131,6 +131,9 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
     case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE:
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE:
       *value = 1 << 20;
+      return check(device);
+    case CU_DEVICE_ATTRIBUTE_MAX_PITCH:
+      *value = LARGEST_PITCH;
       return check(device);
     case CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH:
       *value = 256;

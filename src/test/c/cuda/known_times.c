@@ -18,6 +18,7 @@ enum { COPY_BYTES = 16 << 20, SHORT_KERNELS = 2000 };
 struct gpu {
   CUcontext context;
   CUfunction spin;
+  CUfunction nccl;
   CUstream streams[2];
 };
 
@@ -66,6 +67,7 @@ static struct gpu open_gpu(int ordinal) {
   CUmodule module = NULL;
   CHECK(cuModuleLoadData(&module, ptx));
   CHECK(cuModuleGetFunction(&gpu.spin, module, "spin"));
+  CHECK(cuModuleGetFunction(&gpu.nccl, module, "_Z22ncclDevKernel_SendRecvy"));
   for (int stream = 0; stream < 2; stream++) {
     CHECK(cuStreamCreate(&gpu.streams[stream], CU_STREAM_NON_BLOCKING));
     launch(&gpu, stream, 0);
@@ -152,6 +154,51 @@ static void alone(void) {
   copies(&gpu);
 }
 
+/* NCCL waits for 300 ms, and a kernel runs during 100 of them. */
+static void nccl(void) {
+  const struct gpu gpu = open_gpu(0);
+  struct gpu of_nccl = gpu;
+  of_nccl.spin = gpu.nccl;
+  run(&of_nccl, 0);
+  rankgauge_start("nccl");
+  launch(&of_nccl, 1, 300);
+  run(&gpu, 100);
+  rankgauge_stop("nccl");
+}
+
+static CUgraphExec graph_of(CUfunction kernel, unsigned long long argument, int flags) {
+  void* parameters[] = {&argument};
+  const CUDA_KERNEL_NODE_PARAMS how = {kernel, 1, 1, 1, 1, 1, 1, .kernelParams = parameters};
+  CUgraph graph = NULL;
+  CUgraphNode node = NULL;
+  CUgraphExec executable = NULL;
+  CHECK(cuGraphCreate(&graph, 0));
+  CHECK(cuGraphAddKernelNode(&node, graph, NULL, 0, &how));
+  CHECK(cuGraphInstantiateWithFlags(&executable, graph, flags));
+  return executable;
+}
+
+static void run_graph(const char* region, CUgraphExec graph) {
+  rankgauge_start(region);
+  CHECK(cuGraphLaunch(graph, NULL));
+  CHECK(cuCtxSynchronize());
+  rankgauge_stop(region);
+}
+
+/* Only for the stand-in, which finds the kernel that launches a graph in any binary. */
+static void graphs(void) {
+  const struct gpu gpu = open_gpu(0);
+  run_graph("nodes", graph_of(gpu.nccl, 100000000, 0));
+
+  CUmodule module = NULL;
+  CUfunction launcher = NULL;
+  CHECK(cuModuleLoadData(&module, "\177ELF"));
+  CHECK(cuModuleGetFunction(&launcher, module, "launchGraph"));
+  CUgraphExec inner = graph_of(gpu.spin, 200000000, CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH);
+  run_graph("from the device", graph_of(launcher, (uintptr_t)inner, 0));
+  run_graph("from the host", inner);
+}
+
 static void two_ranks(void) {
   const struct gpu gpu = open_gpu(0);
   MPI_Barrier(MPI_COMM_WORLD);
@@ -222,6 +269,16 @@ static void killed(void) {
   (void)raise(SIGKILL);
 }
 
+/* The device is never idle, so CUPTI always has an unfinished record. */
+static void killed_while_busy(void) {
+  const struct gpu gpu = open_gpu(0);
+  rankgauge_start("last");
+  for (int i = 0; i < 4; i++) launch(&gpu, 0, 50);
+  launch(&gpu, 0, 5000);
+  rest(950);
+  (void)raise(SIGKILL);
+}
+
 static void no_cuda(void) {
   puts(dlopen("libcupti.so.13", RTLD_LAZY | RTLD_NOLOAD) == NULL ? "no CUPTI" : "CUPTI is loaded");
 }
@@ -237,6 +294,9 @@ static const struct {
                  {"brief", brief},
                  {"own-tool", with_own_tool},
                  {"killed", killed},
+                 {"killed-while-busy", killed_while_busy},
+                 {"nccl", nccl},
+                 {"graphs", graphs},
                  {"no-cuda", no_cuda}};
 
 int main(int count, char** arguments) {

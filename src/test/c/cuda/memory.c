@@ -10,6 +10,8 @@
 
 static const size_t CAPACITY = 1UL << 30;
 
+enum { PITCH_UNIT = 512 };
+
 static struct block {
   uint64_t address;
   size_t bytes;
@@ -23,6 +25,10 @@ static struct block** find(uint64_t address) {
   struct block** link = &blocks;
   while (*link != NULL && address - (*link)->address >= (*link)->bytes) link = &(*link)->next;
   return link;
+}
+
+static int is_on_device(uint64_t address) {
+  return *find(address) != NULL && (*find(address))->owner != NULL;
 }
 
 static void add(struct block block) {
@@ -171,6 +177,12 @@ CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* how, CUstream stream) {
   if (how->srcMemoryType != CU_MEMORYTYPE_UNIFIED || how->dstMemoryType != CU_MEMORYTYPE_UNIFIED ||
       how->srcPitch < how->WidthInBytes || how->dstPitch < how->WidthInBytes ||
       (how->srcXInBytes | how->srcY | how->dstXInBytes | how->dstY) != 0) {
+    return CUDA_ERROR_INVALID_VALUE;
+  }
+  /* Within a device, only the pitches of cuMemAllocPitch are sure to work. */
+  const int within = is_on_device(how->srcDevice) && is_on_device(how->dstDevice);
+  if (how->srcPitch > LARGEST_PITCH || how->dstPitch > LARGEST_PITCH ||
+      (within && (how->srcPitch | how->dstPitch) % PITCH_UNIT != 0)) {
     return CUDA_ERROR_INVALID_VALUE;
   }
   return copy(*how, stream);

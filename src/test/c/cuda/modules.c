@@ -1,4 +1,5 @@
 /* The stand-in driver's modules. It runs no GPU code: it knows our kernels by name, in C. */
+#include <cupti.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,16 +73,21 @@ static int axpy(const uint64_t* arguments, int64_t threads) {
   return 1;
 }
 
-static struct CUfunc_st kernels[] = {{"copy", copy, {8, 8, 8, 8}},
-                                     {"scale", scale, {8, 8, 8, 8}},
-                                     {"add", add, {8, 8, 8, 8}},
-                                     {"triad", triad, {8, 8, 8, 8}},
-                                     {"plainTriad", plain, {8, 8, 8, 8}},
-                                     {"fillRamp", fill_ramp, {8, 8, 8}},
-                                     {"checkRamp", check_ramp, {8, 8, 8, 8}},
-                                     {"empty", empty, {0}},
-                                     {"spin", spin, {8}},
-                                     {"axpy", axpy, {8, 8, 8, 4}}};
+static struct CUfunc_st kernels[] = {
+    {"copy", copy, {8, 8, 8, 8}},
+    {"scale", scale, {8, 8, 8, 8}},
+    {"add", add, {8, 8, 8, 8}},
+    {"triad", triad, {8, 8, 8, 8}},
+    {"plainTriad", plain, {8, 8, 8, 8}},
+    {"fillRamp", fill_ramp, {8, 8, 8}},
+    {"checkRamp", check_ramp, {8, 8, 8, 8}},
+    {"empty", empty, {0}},
+    {"spin", spin, {8}},
+    {"_Z22ncclDevKernel_SendRecvy", spin, {8}},
+    {"spinWithTile", spin, {8}, 16 << 10},
+    /* As a tail launch of the graph that it is given: see streams.c. */
+    {"launchGraph", empty, {8}},
+    {"axpy", axpy, {8, 8, 8, 4}}};
 
 static CUresult load(CUmodule* module, const char* image) {
   const int binary =
@@ -138,17 +144,36 @@ CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t* offset, s
   return CUDA_SUCCESS;
 }
 
-/* For all kernels at once. */
-static unsigned int most_shared = 48 << 10;
+enum { USUAL_SHARED = 48 << 10, MOST_SHARED = 64 << 10 };
+
+static int most_dynamic_shared(CUfunction function) {
+  return function->most_dynamic_shared > 0 ? function->most_dynamic_shared
+                                           : USUAL_SHARED - function->static_shared;
+}
+
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction function) {
+  CALL_IN_CONTEXT(cuFuncGetAttribute);
+  if (attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) return CUDA_ERROR_INVALID_VALUE;
+  *value = most_dynamic_shared(function);
+  return CUDA_SUCCESS;
+}
 
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
   CALL_IN_CONTEXT(cuFuncSetAttribute);
   if (function == NULL || attribute != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES ||
-      value > 64 << 10) {
+      value > MOST_SHARED - function->static_shared) {
     return CUDA_ERROR_INVALID_VALUE;
   }
-  most_shared = value;
+  function->most_dynamic_shared = value;
   return CUDA_SUCCESS;
+}
+
+static struct task task_of(CUfunction function, int64_t threads, void** parameters) {
+  struct task task = {.kind = KERNEL, .kernel = function, .threads = threads};
+  for (int i = 0; i < MOST_PARAMETERS && function->sizes[i] > 0; i++) {
+    memcpy(&task.arguments[i], parameters[i], function->sizes[i]);
+  }
+  return task;
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y,
@@ -157,12 +182,43 @@ CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int g
                         void** parameters, void** extra) {
   CALL_IN_CONTEXT(cuLaunchKernel);
   const int64_t block = (int64_t)block_x * block_y * block_z;
-  struct task task = {.kind = KERNEL, .kernel = function, .threads = (int64_t)grid_x * block_x};
-  if (block * grid_x * grid_y * grid_z == 0 || block > 1024 || shared > most_shared || extra) {
+  if (block * grid_x * grid_y * grid_z == 0 || block > 1024 ||
+      shared > (unsigned int)most_dynamic_shared(function) || extra) {
     return CUDA_ERROR_INVALID_VALUE;
   }
-  for (int i = 0; i < MOST_PARAMETERS && function->sizes[i] > 0; i++) {
-    memcpy(&task.arguments[i], parameters[i], function->sizes[i]);
-  }
-  return submit(stream, task);
+  return submit(stream, task_of(function, (int64_t)grid_x * block_x, parameters));
+}
+
+struct CUgraph_st {
+  struct CUgraphExec_st executable;
+};
+
+CUresult cuGraphCreate(CUgraph* graph, unsigned int flags) {
+  CALL_IN_CONTEXT(cuGraphCreate);
+  *graph = calloc(1, sizeof **graph);
+  return flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGraphAddKernelNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
+                              size_t count, const CUDA_KERNEL_NODE_PARAMS* how) {
+  CALL_IN_CONTEXT(cuGraphAddKernelNode);
+  if (dependencies != NULL || count > 0) return CUDA_ERROR_INVALID_VALUE;
+  *node = NULL;
+  graph->executable.task =
+      task_of(how->func, (int64_t)how->gridDimX * how->blockDimX, how->kernelParams);
+  graph->executable.task.launch = IN_HOST_GRAPH;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph graph,
+                                     unsigned long long flags) {
+  const cuGraphInstantiateWithFlags_params parameters = {executable, graph, flags};
+  CALL_WITH(cuGraphInstantiateWithFlags, &parameters);
+  *executable = &graph->executable;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
+  CALL_IN_CONTEXT(cuGraphLaunch);
+  return submit(stream, executable->task);
 }

@@ -25,6 +25,13 @@ void sleep_until(uint64_t time) {
   while (now() < time) clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &end, NULL);
 }
 
+static void announce(CUstream stream, struct task* task) {
+  if (observer == NULL || task->kind > COPY) return;
+  task->ticket =
+      observer->queued((struct stand_in_work){task->kind == KERNEL ? task->kernel->name : NULL,
+                                              task->launch, stream->context->ordinal, stream->id});
+}
+
 /* The bytes of a copy move last, so that whoever does not wait for it finds the old ones. */
 static int perform(CUstream stream, const struct task* task) {
   const uint64_t start = now();
@@ -41,8 +48,12 @@ static int perform(CUstream stream, const struct task* task) {
       memcpy(task->to + row * task->to_pitch, task->from + row * task->from_pitch, task->bytes);
     }
   }
-  if (observer != NULL) {
-    observer->work(task->kind == KERNEL, stream->context->ordinal, stream->id, start, now());
+  if (task->ticket != NULL) observer->finished(task->ticket, start, now());
+  if (task->kind == KERNEL && strcmp(task->kernel->name, "launchGraph") == 0) {
+    struct task tail = ((CUgraphExec)task->arguments[0])->task;
+    tail.launch = IN_DEVICE_GRAPH;
+    announce(stream, &tail);
+    return perform(stream, &tail);
   }
   return succeeded;
 }
@@ -89,6 +100,7 @@ CUresult submit(CUstream given, struct task task) {
   if (current->fault != CUDA_SUCCESS) return current->fault;
   struct task* queued = malloc(sizeof task);
   *queued = task;
+  announce(stream, queued);
   *(stream->first == NULL ? &stream->first : &stream->last->next) = queued;
   stream->last = queued;
   current->queued++;

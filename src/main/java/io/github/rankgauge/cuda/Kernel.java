@@ -15,8 +15,8 @@ public final class Kernel {
   private final String name;
   private final Arguments arguments;
 
-  /** A kernel gets more dynamic shared memory than this only after asking for it. */
-  private int allowedSharing = 48 << 10;
+  /** The dynamic shared memory that the function is known to be allowed. */
+  private int allowedSharing;
 
   /** For the C loop that a launch is timed beside. */
   @SuppressWarnings("UnusedVariable")
@@ -94,11 +94,25 @@ public final class Kernel {
   private void allowSharing(int bytes) {
     if (bytes > allowedSharing) {
       module.device.enter();
-      int which = cudart.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
       Driver.check(
-          module.handle.use(loaded -> cudart.cuFuncSetAttribute(function, which, bytes)),
+          module.handle.use(loaded -> raiseSharingLimit(bytes)),
           "give " + name + " " + bytes + " bytes of shared memory");
       allowedSharing = bytes;
+    }
+  }
+
+  /**
+   * The limit starts at a block's usual share less the kernel's static part. It is never lowered,
+   * since another Kernel may stand for the same function.
+   */
+  private int raiseSharingLimit(int bytes) {
+    int which = cudart.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    int[] limit = new int[1];
+    synchronized (Kernel.class) {
+      int result = cudart.cuFuncGetAttribute(limit, which, function);
+      return result == cudart.CUDA_SUCCESS && bytes > limit[0]
+          ? cudart.cuFuncSetAttribute(function, which, bytes)
+          : result;
     }
   }
 

@@ -11,9 +11,6 @@ import org.bytedeco.javacpp.Pointer;
  * microseconds, so stretches of one length at one distance become the rows of a single call.
  */
 final class Transfer {
-  /** Every device's CU_DEVICE_ATTRIBUTE_MAX_PITCH. */
-  private static final long LARGEST_PITCH = Integer.MAX_VALUE;
-
   private final Span source;
   private final Span target;
   private final CUstream_st stream;
@@ -72,7 +69,7 @@ final class Transfer {
     }
     long distance = rows == 1 ? start - first : pitch;
     boolean continues = rows > 0 && length == width && start == first + rows * distance;
-    if (continues && distance >= width && distance <= LARGEST_PITCH) {
+    if (continues && distance >= width) {
       pitch = distance;
       rows++;
     } else {
@@ -90,15 +87,28 @@ final class Transfer {
     }
     long to = target.address() + first;
     long from = source.address() + first;
-    if (rows == 1) {
-      result = cudart.cuMemcpyAsync(to, from, width, stream);
-      return;
+    if (rows > 1) {
+      result = queueAtOnce(to, from);
+      if (result != cudart.CUDA_ERROR_INVALID_VALUE) {
+        return;
+      }
     }
+    result = cudart.CUDA_SUCCESS;
+    for (long row = 0; row < rows && result == cudart.CUDA_SUCCESS; row++) {
+      result = cudart.cuMemcpyAsync(to + row * pitch, from + row * pitch, width, stream);
+    }
+  }
+
+  /**
+   * The driver refuses a pitch above CU_DEVICE_ATTRIBUTE_MAX_PITCH, and within a device may refuse
+   * any that cuMemAllocPitch has not chosen. Only trying tells.
+   */
+  private int queueAtOnce(long to, long from) {
     try (CUDA_MEMCPY2D_v2 copy = new CUDA_MEMCPY2D_v2()) {
       Pointer.memset(copy, 0, copy.sizeof());
       copy.srcMemoryType(cudart.CU_MEMORYTYPE_UNIFIED).srcDevice(from).srcPitch(pitch);
       copy.dstMemoryType(cudart.CU_MEMORYTYPE_UNIFIED).dstDevice(to).dstPitch(pitch);
-      result = cudart.cuMemcpy2DAsync(copy.WidthInBytes(width).Height(rows), stream);
+      return cudart.cuMemcpy2DAsync(copy.WidthInBytes(width).Height(rows), stream);
     }
   }
 }

@@ -140,6 +140,32 @@ class GpuEfficiencyTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> finishedWorkIsKnownThoughTheDeviceIsNeverIdle() {
+    return Gpu.onEach(
+        gpu -> {
+          assertThat(measure(gpu, 1, "killed-while-busy").run().exitCode()).isNotZero();
+          assertSeconds(storedRegion("last"), "gpuUsefulTime", 0.2);
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> ncclsKernelsAreCommunication() {
+    return Gpu.onEach(
+        gpu -> {
+          measure(gpu, 1, "nccl").run().succeeded();
+          assertDevices(storedRegion("nccl"), 0.1, 0.2, 0);
+        });
+  }
+
+  @Test
+  void graphsCountWhoeverLaunchesThem() throws Exception {
+    measure(Gpu.standIn(), 1, "graphs").run().succeeded();
+    assertDevices(storedRegion("from the device"), 0.2, 0, 0);
+    assertDevices(storedRegion("from the host"), 0.2, 0, 0);
+    assertDevices(storedRegion("nodes"), 0, 0.1, 0);
+  }
+
+  @TestFactory
   Stream<DynamicTest> aProgramKeepsTheCuptiThatItHasTaken() {
     return Gpu.onEach(
         gpu -> {

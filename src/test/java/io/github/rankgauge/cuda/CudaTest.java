@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.github.rankgauge.memory.Booleans;
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.Bytes;
+import io.github.rankgauge.memory.Datatype;
 import io.github.rankgauge.memory.Doubles;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.memory.Records;
@@ -101,6 +102,31 @@ public class CudaTest {
     assertThat(flags).containsExactly(true, true, false);
     memory.ints(0).copyTo(memory.ints(0));
     assertThat(onDevice).hasToString("boolean[4] on GPU " + world.device().ordinal());
+  }
+
+  /** The longer stride is beyond the stand-in's largest pitch. */
+  public static void rowsOfAnyPitchAreCopied(Comm world) {
+    for (int stride : new int[] {3, 100_000}) {
+      double[] values = IntStream.range(0, 4 * stride).asDoubleStream().toArray();
+      Datatype column = Datatype.DOUBLE.vector(4, 1, stride);
+      try (Doubles from = world.device().memory().doubles(values.length);
+          Doubles to = world.device().memory().doubles(values.length)) {
+        Buffer.of(values).copyTo(from);
+        world.sendReceive(from.as(column), world.rank(), to.as(column), world.rank(), 0);
+        assertThat(Arrays.stream(contents(to)).filter(value -> value != 0))
+            .containsExactly(1.0 * stride, 2.0 * stride, 3.0 * stride);
+      }
+    }
+  }
+
+  public static void sharedMemoryIsAskedForWhenAKernelNeedsIt(Comm world) throws Exception {
+    try (KernelModule module = world.device().load(kernels())) {
+      Kernel tiled = module.kernel("spinWithTile");
+      tiled.launch(Launch.of(1, 1).sharing(44 << 10), 1L);
+      // The limit is the function's, which both of these stand for.
+      module.kernel("spinWithTile").launch(Launch.of(1, 1).sharing(40 << 10), 1L);
+      tiled.launch(Launch.of(1, 1).sharing(44 << 10), 1L);
+    }
   }
 
   public static void kernelsRunInTheOrderOfStreamsAndEvents(Comm world) throws Exception {
