@@ -14,6 +14,8 @@ bool openLibrary(const char* library) noexcept;
 // Whether a library that is open for the whole process has this symbol.
 bool hasSymbol(const char* name) noexcept;
 const char* openError() noexcept;
+// Whether the MPI that is open is an Open MPI with CUDA, and the node has a driver.
+bool hasCudaIpc() noexcept;
 
 // MPI's transports install handlers for signals that the JVM lives on. These put the JVM's back.
 void saveSignalHandlers() noexcept;
@@ -37,6 +39,7 @@ int64_t mapAgain(int64_t address, int64_t bytes) noexcept;
 // Puts zeroed private pages in the place of such a mapping.
 void detach(int64_t address, int64_t bytes) noexcept;
 void unmap(int64_t address, int64_t bytes) noexcept;
+// The node's, or less if a control group of this process has a limit.
 int64_t physicalMemory() noexcept;
 // The nanoseconds for which all threads of this process have run.
 int64_t processCpuTime() noexcept;

@@ -12,6 +12,7 @@
 
 #include "boot/boot.h"
 #include "boot/mpi_family.h"
+#include "gpu/driver.h"
 
 namespace rankgauge::boot {
 namespace {
@@ -70,6 +71,13 @@ bool openLibrary(const char* library) noexcept { return open(library, RTLD_GLOBA
 bool hasSymbol(const char* name) noexcept { return dlsym(RTLD_DEFAULT, name) != nullptr; }
 
 const char* openError() noexcept { return lastOpenError; }
+
+// MPIX_Query_cuda_support would do, but in Open MPI 5 it knows only once MPI has started.
+bool hasCudaIpc() noexcept {
+  const void* builtWithCuda = dlsym(RTLD_DEFAULT, "opal_built_with_cuda_support");
+  return builtWithCuda != nullptr && *static_cast<const bool*>(builtWithCuda) &&
+         gpu::driver::load();
+}
 
 void saveSignalHandlers() noexcept {
   for (size_t i = 0; i < std::size(kJvmSignals); ++i) {

@@ -26,21 +26,10 @@ final class MpiLibrary {
           "UCX_DEBUG_SIGNO", "0",
           "IPATH_NO_BACKTRACE", "1");
 
-  private static boolean directCopies;
-
   private MpiLibrary() {}
-
-  static void keepDirectCopies() {
-    directCopies = true;
-  }
 
   static void setSafeDefaults() {
     SAFE_DEFAULTS.forEach((name, value) -> Boot.setEnvironment(name, value, false));
-    if (!directCopies) {
-      // Where Open MPI 4.1's ob1 writes a large message straight into a buffer, it writes all of
-      // it, past the end of a buffer that is too small. This makes it copy in and out.
-      Boot.setEnvironment("OMPI_MCA_pml_ob1_max_rdma_per_request", "0", false);
-    }
   }
 
   static Family load(Launcher launcher) {
@@ -54,6 +43,7 @@ final class MpiLibrary {
           "This build of Rankgauge has no binding for %s. Build it with that MPI's mpicc on the path."
               .formatted(family));
     }
+    DirectCopies.turnOff();
     NativeLibraries.loadBinding(family.id);
     return family;
   }

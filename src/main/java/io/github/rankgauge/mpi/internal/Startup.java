@@ -56,6 +56,7 @@ public final class Startup {
   public static void prepareEnvironment() {
     NativeLibraries.loadCore();
     MpiLibrary.setSafeDefaults();
+    DirectCopies.turnOff();
   }
 
   /**
@@ -63,7 +64,7 @@ public final class Startup {
    * never receives into a buffer that is too small. It must come before the start.
    */
   public static void keepDirectCopies() {
-    MpiLibrary.keepDirectCopies();
+    DirectCopies.keep();
   }
 
   /** Whether a launcher has started this process as one of several. */
