@@ -36,7 +36,7 @@ target_link_options(rankgauge_recorder_1 PRIVATE LINKER:-z,nodelete)
 
 add_library(runfile STATIC
   ${CPP}/environment/facts.cpp ${CPP}/environment/names.cpp ${CPP}/environment/process.cpp
-  ${CPP}/environment/variables.cpp ${CPP}/gpu/driver.cpp
+  ${CPP}/environment/memory_limit.cpp ${CPP}/environment/variables.cpp ${CPP}/gpu/driver.cpp
   ${CPP}/recorder/fold.cpp ${CPP}/runfile/catalog.cpp ${CPP}/runfile/json_writer.cpp
   ${CPP}/runfile/earlier_run.cpp ${CPP}/runfile/output_file.cpp ${CPP}/runfile/run_part.cpp
   ${CPP}/runfile/run_writer.cpp)

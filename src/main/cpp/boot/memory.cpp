@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "boot/boot.h"
+#include "environment/sources.h"
 
 namespace rankgauge::boot {
 namespace {
@@ -55,7 +56,11 @@ void unmap(int64_t address, int64_t bytes) noexcept {
   munmap(pages.start, pages.length);
 }
 
-int64_t physicalMemory() noexcept { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+int64_t physicalMemory() noexcept {
+  // Every allocation asks.
+  static const int64_t bytes = memoryLimit().bytes;
+  return bytes;
+}
 
 int64_t processCpuTime() noexcept {
   timespec time{};

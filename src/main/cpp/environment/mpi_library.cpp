@@ -69,14 +69,25 @@ void addTransport(OwnFacts& facts, const std::string& /*version*/) {
 
 #else
 
+// Its version names no device, and MPICH's variables do not govern it.
+void addIntelTransport(OwnFacts& facts) {
+  const std::string fabrics = variableOr("I_MPI_FABRICS", "shm:ofi");
+  std::string layers = fabrics.rfind("shm", 0) == 0 ? "shm" : "";
+  if (fabrics != "shm")
+    extend(layers, variableOr("I_MPI_OFI_PROVIDER", variableOr("FI_PROVIDER", "all").c_str()));
+  facts.add("mpiTransport", "ch4:ofi: " + layers);
+}
+
 void addLimit(std::string& limits, const std::string& layer, const char* name) {
   const int bytes = integerVariable(name);
   if (bytes >= 0) extend(limits, layer + " " + std::to_string(bytes));
 }
 
 void addTransport(OwnFacts& facts, const std::string& version) {
-  // A build may have several network modules, of which the first is the default.
-  std::string device = fieldOf(version, "MPICH Device:");
+  if (version.rfind("Intel(R) MPI", 0) == 0) return addIntelTransport(facts);
+  // A build may have several network modules, of which the first is the default. The label begins
+  // with MPICH or MVAPICH.
+  std::string device = fieldOf(version, " Device:");
   device = device.substr(0, device.find(' '));
   if (device.empty()) return;
   const bool isCh4 = device.rfind("ch4", 0) == 0;

@@ -18,19 +18,6 @@ namespace {
 
 constexpr int kMostCpus = 8192;
 
-// What follows a label on the first line that begins with it; empty if there is none.
-std::string lineOf(const std::string& path, const std::string& label = "") {
-  FILE* file = fopen(path.c_str(), "re");
-  if (file == nullptr) return "";
-  std::string found;
-  for (char line[256]; found.empty() && fgets(line, sizeof line, file) != nullptr;) {
-    if (label.compare(0, label.size(), line, label.size()) == 0) found = line + label.size();
-  }
-  fclose(file);
-  found.erase(found.find_last_not_of(" \t\n") + 1);
-  return found.erase(0, found.find_first_not_of(" \t"));
-}
-
 int64_t numberIn(const std::string& text) { return strtol(text.c_str(), nullptr, 10); }
 
 std::string textOf(const std::set<int64_t>& numbers) {
@@ -71,7 +58,9 @@ void addPlacement(OwnFacts& facts) {
   facts.addUnlessEmpty("cores", textOf(cores));
   facts.addUnlessEmpty("numaNode", textOf(numaNodes));
   facts.add("nodeCpus", sysconf(_SC_NPROCESSORS_ONLN));
-  facts.add("nodeMemory", sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  const MemoryLimit memory = memoryLimit();
+  facts.add("nodeMemory", memory.bytes);
+  facts.addUnlessEmpty("memoryGroup", memory.group);
 }
 
 // HotSpot names a collector's threads after it, and the serial one has none.
@@ -160,6 +149,18 @@ std::string jobId() {
 }
 
 }  // namespace
+
+std::string lineOf(const std::string& path, const std::string& label) {
+  FILE* file = fopen(path.c_str(), "re");
+  if (file == nullptr) return "";
+  std::string found;
+  for (char line[256]; found.empty() && fgets(line, sizeof line, file) != nullptr;) {
+    if (label.compare(0, label.size(), line, label.size()) == 0) found = line + label.size();
+  }
+  fclose(file);
+  found.erase(found.find_last_not_of(" \t\n") + 1);
+  return found.erase(0, found.find_first_not_of(" \t"));
+}
 
 std::vector<std::string> entriesOf(const std::string& folder) {
   std::vector<std::string> names;

@@ -14,6 +14,15 @@ std::string programName();
 
 void addVariables(OwnFacts& facts);
 
+struct MemoryLimit {
+  int64_t bytes;
+  // The control group that sets it; empty if it is the node's whole memory.
+  std::string group;
+};
+MemoryLimit memoryLimit();
+
+// What follows a label on the first line that begins with it; empty if there is none.
+std::string lineOf(const std::string& path, const std::string& label = "");
 // Empty if it is unset.
 std::string variable(const char* name);
 // The names in a folder, in order; none if it cannot be read.

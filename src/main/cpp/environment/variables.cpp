@@ -10,9 +10,9 @@ namespace rankgauge {
 namespace {
 
 constexpr const char* kWanted[] = {
-    "OMPI_*",  "OPAL_*",  "PRTE_MCA_*", "PMIX_MCA_*", "MPI_*",  "MPICH_*",    "MPIR_CVAR_*",
-    "HYDRA_*", "I_MPI_*", "MV2_*",      "UCX_*",      "FI_*",   "SLURM_*",    "OMP_*",
-    "GOMP_*",  "KMP_*",   "CUDA_*",     "NVIDIA_*",   "NCCL_*", "RANKGAUGE_*"};
+    "OMPI_*",  "OPAL_*",  "PRTE_MCA_*", "PMIX_MCA_*", "MPI_*",    "MPICH_*", "MPIR_CVAR_*",
+    "HYDRA_*", "I_MPI_*", "MV2_*",      "MVP_*",      "UCX_*",    "FI_*",    "SLURM_*",
+    "OMP_*",   "GOMP_*",  "KMP_*",      "CUDA_*",     "NVIDIA_*", "NCCL_*",  "RANKGAUGE_*"};
 
 // What a launcher tells each rank of itself, and its own plumbing, which holds keys and arguments.
 constexpr const char* kOwnToEachRank[] = {"OMPI_COMM_WORLD_*",
@@ -34,6 +34,14 @@ constexpr const char* kOwnToEachRank[] = {"OMPI_COMM_WORLD_*",
                                           "OMPI_MCA_rmaps_base_cpus*",
                                           "MPI_LOCAL*",
                                           "HYDRA_CONTROL_FD",
+                                          "HYDRA_BSTRAP_*",
+                                          "I_MPI_HYDRA_UUID",
+                                          "I_MPI_INFO_*",
+                                          "I_MPI_PIN_INFO",
+                                          "I_MPI_PIN_DOM",
+                                          "I_MPI_PIN_MAPPING",
+                                          "MV2_COMM_WORLD_*",
+                                          "MVP_COMM_WORLD_*",
                                           "SLURM_PROCID",
                                           "SLURM_LOCALID",
                                           "SLURM_NODEID",
@@ -64,6 +72,16 @@ constexpr const char* kSecretValues[] = {"*://*:*@*",
                                          "*AKIA????????????????*",
                                          "sk-????????????????*"};
 
+// In these, an equals sign belongs to the setting's own syntax, as in slot:PE=2.
+constexpr const char* kWithOwnOptions[] = {
+    "KMP_AFFINITY",       "KMP_HW_SUBSET",      "*_MCA_rmaps_*_policy", "I_MPI_PIN_*",
+    "OMP_ALLOCATOR",      "SLURM_DISTRIBUTION", "SLURM_TRES_*",         "NCCL_IB_HCA",
+    "NCCL_SOCKET_IFNAME", "NVIDIA_REQUIRE_*"};
+
+constexpr const char* kSeparators = " \t\n,;'\"";
+constexpr const char* kNameLetters =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+
 template <size_t kCount>
 bool matches(const char* const (&patterns)[kCount], const std::string& text, int flags = 0) {
   return std::any_of(patterns, patterns + kCount, [&](const char* pattern) {
@@ -85,6 +103,36 @@ bool looksSecret(const std::string& assignment) {
   return matches(kSecretValues, assignment.substr(assignment.find('=') + 1));
 }
 
+bool isStored(const std::string& name) {
+  return name.find_first_not_of(kNameLetters) == std::string::npos && matches(kWanted, name) &&
+         !matches(kOwnToEachRank, name) && !matches(kSecretNames, name, FNM_CASEFOLD);
+}
+
+// Whether a word of a value may begin what we must not store: an assignment to a variable that is
+// not stored, such a variable's name with a value after it, or a command's option.
+bool opensOtherValue(const std::string& word, char next) {
+  if (word.size() > 1 && word[0] == '-' && isdigit(static_cast<unsigned char>(word[1])) == 0)
+    return true;
+  for (size_t start = 0, equals = 0; (equals = word.find('=', start)) != std::string::npos;
+       start = equals + 1) {
+    if (!isStored(word.substr(start, equals - start))) return true;
+  }
+  return next != ',' && next != ';' && next != '\0' && getenv(word.c_str()) != nullptr &&
+         !isStored(word);
+}
+
+// Where another variable's value ends depends on quoting and delimiters that we do not know, so all
+// the rest goes.
+std::string withoutOtherValues(const std::string& value) {
+  for (size_t start = 0; start < value.size();) {
+    const size_t end = std::min(value.find_first_of(kSeparators, start), value.size());
+    if (opensOtherValue(value.substr(start, end - start), value.c_str()[end]))
+      return value.substr(0, start) + "...";
+    start = end + 1;
+  }
+  return value;
+}
+
 }  // namespace
 
 std::string variable(const char* name) {
@@ -98,9 +146,9 @@ void addVariables(OwnFacts& facts) {
     const std::string name = assignment.substr(0, assignment.find('='));
     // Of two entries with one name, getenv takes the first.
     const bool counts = getenv(name.c_str()) == *entry + name.size() + 1;
-    if (counts && matches(kWanted, name) && !matches(kOwnToEachRank, name) &&
-        !looksSecret(assignment)) {
-      facts.add(name, variable(name.c_str()));
+    if (counts && isStored(name) && !looksSecret(assignment)) {
+      const std::string value = variable(name.c_str());
+      facts.add(name, matches(kWithOwnOptions, name) ? value : withoutOtherValues(value));
     }
   }
 }

@@ -6,6 +6,7 @@ import io.github.rankgauge.environment.Environment;
 import io.github.rankgauge.environment.EnvironmentJson;
 import io.github.rankgauge.environment.Problem;
 import io.github.rankgauge.mpi.Comm;
+import io.github.rankgauge.report.EnvironmentPage;
 import io.github.rankgauge.report.EnvironmentText;
 import java.io.IOException;
 import java.io.Writer;
@@ -18,11 +19,13 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "env",
-    description = "Show how each rank is set up, and warn of what costs time: as text or json.",
+    description =
+        "Show how each rank is set up, and warn of what costs time: as text, json or html.",
     footer = "%nStart it as you start your job: mpirun -np 4 rankgauge env",
     sortOptions = false)
 final class EnvCommand extends ParallelCommand {
-  @Mixin private Output output = new Output(Output.Format.TEXT, Output.Format.JSON);
+  @Mixin
+  private Output output = new Output(Output.Format.TEXT, Output.Format.JSON, Output.Format.HTML);
 
   @Option(names = "--strict", description = "Exit with 1 if there is a warning.")
   private boolean strict;
@@ -67,6 +70,9 @@ final class EnvCommand extends ParallelCommand {
   private void write(Environment environment, Writer out) throws IOException {
     if (output.format() == Output.Format.TEXT) {
       out.write(EnvironmentText.of(environment));
+      return;
+    } else if (output.format() == Output.Format.HTML) {
+      EnvironmentPage.write(environment, out);
       return;
     }
     try (JsonGenerator json = EnvironmentJson.FORMAT.begin(out)) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -69,14 +70,32 @@ final class Output {
     if (format != null || file().isEmpty()) {
       return format == null ? Format.TEXT : format;
     }
+    misnamed()
+        .ifPresent(
+            reason -> {
+              throw CommandException.wrongUsage(reason);
+            });
+    return namedBy(file().get().toString()).orElse(forFile);
+  }
+
+  /** The format that a file's name promises, of any command. */
+  static Optional<Format> namedBy(String file) {
     String name =
-        file()
-            .get()
-            .toString()
-            .toLowerCase(Locale.ROOT)
+        file.toLowerCase(Locale.ROOT)
             .replaceAll("\\.txt$", ".text")
+            .replaceAll("\\.htm$", ".html")
             .replaceAll("\\.pb\\.gz$", ".pprof");
-    return formats.stream().filter(any -> name.endsWith("." + any)).findAny().orElse(forFile);
+    return Stream.of(Format.values()).filter(any -> name.endsWith("." + any)).findAny();
+  }
+
+  private Optional<String> misnamed() {
+    return file()
+        .flatMap(path -> namedBy(path.toString()))
+        .filter(named -> format == null && !formats.contains(named))
+        .map(
+            named ->
+                "%s is named like %s, which this command does not write. Rename it, or give --format, one of %s"
+                    .formatted(file, named, formats));
   }
 
   /** For a partial result: if the file exists, the result goes to standard output. */
@@ -107,7 +126,8 @@ final class Output {
                 Files.isDirectory(path)
                     || !Files.isWritable(
                         Files.exists(path) ? path : path.toAbsolutePath().resolveSibling(".")))
-        .map(path -> "cannot write " + path + ": it is a folder, or not in a writable one");
+        .map(path -> "cannot write " + path + ": it is a folder, or not in a writable one")
+        .or(this::misnamed);
   }
 
   void write(CommandLine command, WholeFile.Contents contents) {

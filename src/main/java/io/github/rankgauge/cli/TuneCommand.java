@@ -110,6 +110,14 @@ final class TuneCommand extends ParallelCommand {
   }
 
   @Override
+  Optional<String> objection(Comm world) {
+    return Optional.ofNullable(output)
+        .flatMap(Output::namedBy)
+        .filter(named -> named != Output.Format.TEXT)
+        .map(named -> output + " is named like " + named + ", but tune writes XML");
+  }
+
+  @Override
   void work(Comm world) {
     Optional.ofNullable(scratch).ifPresent(read -> read.toFile().delete());
     Tuner.Job job =

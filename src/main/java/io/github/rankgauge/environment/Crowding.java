@@ -52,7 +52,7 @@ final class Crowding {
         "For a Java program, use --bind-to none, --map-by slot:PE=2, or srun -c 2."),
     HEAPS_EXCEED_NODE(
         "heaps-exceed-node",
-        "The JVMs' heaps may grow beyond the node's memory",
+        "The JVMs' heaps may grow beyond the memory that the job has on a node",
         "Give each a share with -Xmx."),
     TCP_WITHIN_NODE(
         Problem.TCP_WITHIN_NODE,
@@ -125,11 +125,10 @@ final class Crowding {
     if (cpus > 0 && threads > cpus) {
       note(Kind.OVERSUBSCRIBED, node, threads + " for " + Units.count(cpus, "CPU"));
     }
-    double heaps = node.stream().mapToDouble(rank -> (double) number("jvmHeap", rank)).sum();
-    double memory = (double) number("nodeMemory", first);
-    if (memory > 0 && heaps > memory) {
-      note(Kind.HEAPS_EXCEED_NODE, node, Units.bytes(heaps) + " of " + Units.bytes(memory));
-    }
+    node.stream()
+        .collect(Collectors.groupingBy(rank -> text("memoryGroup", rank)))
+        .values()
+        .forEach(this::weighHeaps);
     if (node.size() > 1) {
       node.stream()
           .collect(Collectors.groupingBy(rank -> text("mpiTransport", rank)))
@@ -141,6 +140,14 @@ final class Crowding {
                 }
               });
       findCrowdedGpus(node);
+    }
+  }
+
+  private void weighHeaps(List<Integer> sharers) {
+    double heaps = sharers.stream().mapToDouble(rank -> (double) number("jvmHeap", rank)).sum();
+    double memory = (double) number("nodeMemory", sharers.get(0));
+    if (memory > 0 && heaps > memory) {
+      note(Kind.HEAPS_EXCEED_NODE, sharers, Units.bytes(heaps) + " of " + Units.bytes(memory));
     }
   }
 

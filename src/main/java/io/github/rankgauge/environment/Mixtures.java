@@ -21,15 +21,16 @@ final class Mixtures {
   /** These place a rank or describe its node, so they may well differ. */
   private static final Pattern PLACING =
       Pattern.compile(
-          "SLURM_.*|RANKGAUGE_OUTPUT|.*_VISIBLE_DEVICES|.*_NET_DEVICES|OMP_PLACES|.*_AFFINITY|OMPI_MCA_mpi_oversubscribe|OMPI_MCA_mpi_yield_when_idle");
+          "SLURM_.*|I_MPI_(PIN|INFO)_.*|RANKGAUGE_OUTPUT|.*_VISIBLE_DEVICES|.*_NET_DEVICES|OMP_PLACES|.*_AFFINITY|OMPI_MCA_mpi_oversubscribe|OMPI_MCA_mpi_yield_when_idle");
 
   /** Only a launcher reads these, or it sets them on the nodes that it starts. */
   private static final Pattern OF_LAUNCHER =
-      Pattern.compile("HYDRA_.*|PRTE_MCA_.*|OMPI_MCA_(routed|mca_base_param_file_path.*)");
+      Pattern.compile("(I_MPI_)?HYDRA_.*|PRTE_MCA_.*|OMPI_MCA_(routed|mca_base_param_file_path.*)");
 
   /** The binding sets these, so in a job that is partly native they differ. */
   private static final Pattern OF_BINDING =
-      Pattern.compile("UCX_ERROR_SIGNALS|UCX_DEBUG_SIGNO|.*_max_rdma_per_request");
+      Pattern.compile(
+          "UCX_ERROR_SIGNALS|UCX_DEBUG_SIGNO|.*_max_rdma_per_request|OMPI_MCA_(btl_.*_flags|smsc)");
 
   private Mixtures() {}
 

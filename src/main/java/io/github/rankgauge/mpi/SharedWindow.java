@@ -9,6 +9,7 @@ import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Boot;
 import java.lang.invoke.VarHandle;
+import java.util.Arrays;
 
 /**
  * Memory that the ranks of a node share. Their parts follow each other in the order of their ranks.
@@ -31,8 +32,9 @@ public final class SharedWindow<B extends Buffer> implements AutoCloseable {
     try (Call call = parent.call()) {
       parts = Blocks.of(parent.share(size));
       long bytes = Span.bytesOf(element, parts.extent());
-      if (bytes > Boot.physicalMemory()) {
-        throw call.refusal(bytes + " bytes are more than this node has");
+      // The ranks' control groups may differ, and all must refuse alike.
+      if (Arrays.stream(parent.share(Boot.physicalMemory())).allMatch(limit -> bytes > limit)) {
+        throw call.refusal(bytes + " bytes are more than this node has for the job");
       }
       all =
           Buffers.over(

@@ -200,11 +200,9 @@ public final class RunPage {
   }
 
   private void environment() {
-    List<List<String>> rows = EnvironmentText.rowsOf(report.run().environment());
-    if (!rows.isEmpty()) {
+    if (report.run().environment().isKnown()) {
       page.add("h2", "Environment");
-      page.addNote("A * marks a fact that differs between ranks.");
-      page.addTable(List.of("#", "=Fact", "Ranks", "Value"), rows);
+      EnvironmentPage.addFacts(report.run().environment(), page);
     }
   }
 

@@ -10,6 +10,7 @@ import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.testing.Gpu;
 import io.github.rankgauge.testing.Job;
 import io.github.rankgauge.testing.Site;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The facts of real jobs: from the command, in a run, and from the setting. */
 class EnvCommandTest {
@@ -36,14 +39,19 @@ class EnvCommandTest {
                     () -> {
                       JsonNode env =
                           Job.in(folder, site.launch(2, "--bind-to", "none"), ENV, "--strict")
+                              .with("I_MPI_PIN", 0)
                               .run()
                               .json();
                       JsonNode facts = env.get("facts");
                       assertThat(only(facts, "mpiLibrary")).startsWith(site.version());
-                      assertThat(only(facts, "mpiTransport")).containsPattern("self,(vader|sm)");
-                      assertThat(only(facts, "mpiEagerLimits"))
-                          .containsPattern("(vader|sm) 4096|ucx auto");
-                      assertThat(only(facts, "mpiWaitMode")).isIn("poll", "yield");
+                      if (site == Site.INTEL_MPI) {
+                        assertThat(only(facts, "mpiTransport")).isEqualTo("ch4:ofi: shm,tcp");
+                      } else {
+                        assertThat(only(facts, "mpiTransport")).containsPattern("self,(vader|sm)");
+                        assertThat(only(facts, "mpiEagerLimits"))
+                            .containsPattern("(vader|sm) 4096|ucx auto");
+                        assertThat(only(facts, "mpiWaitMode")).isIn("poll", "yield");
+                      }
                       assertThat(only(facts, "host")).isEqualTo(Host.name());
                       assertThat(only(facts, "cpus")).isEqualTo(Ranges.textOf(Host.allowedCpus()));
                       assertThat(
@@ -64,7 +72,7 @@ class EnvCommandTest {
     String script =
         """
         case $OMPI_COMM_WORLD_RANK in 3) export UCX_LOG_LEVEL=error;; 4) ;; *) export UCX_LOG_LEVEL=warn;; esac
-        export RANKGAUGE_NOTE="$(printf 'caf\\303\\251 \\377\\033[2J=x')"
+        export RANKGAUGE_NOTE="$(printf 'caf\\303\\251 \\377\\033[2J')"
         exec "$@"
         """;
     Job job =
@@ -90,9 +98,66 @@ class EnvCommandTest {
             "* UCX_LOG_LEVEL 0-2,5 warn * UCX_LOG_LEVEL 3 error * UCX_LOG_LEVEL 4 (unset)",
             " OMP_NUM_THREADS 0-5 (unset)",
             "UCX_IB_PKEY 0-5 0x1",
-            "RANKGAUGE_NOTE 0-5 caf\u00e9 ??[2J=x",
+            "RANKGAUGE_NOTE 0-5 caf\u00e9 ??[2J",
             "Warning mixed-settings: UCX_LOG_LEVEL differs")
         .doesNotContain("hush", "OMPI_COMM_WORLD_RANK", "precondition_transports");
+  }
+
+  @Test
+  void aVariableThatIsLeftOutIsNotStoredInsideAnother() throws Exception {
+    String[][] cases = {
+      {"SLURM_EXPORT_ENV", "ALL,OMP_NUM_THREADS=4,DB_PW=hush,hush", "ALL,OMP_NUM_THREADS=4,..."},
+      {"OMPI_MCA_mca_base_env_list", "UCX_TLS=sm;db_pw=hush", "UCX_TLS=sm;..."},
+      {"OMPI_MCA_mca_base_env_list_internal", "OMP_A+DB_PW=hush", "..."},
+      {"PRTE_MCA_envars", "hush.OMP_B=hush", "..."},
+      {"HYDRA_LAUNCHER_EXTRA_ARGS", "-genv OTHER hush", "..."},
+      {"I_MPI_GTOOL", "tool --login hush", "tool ..."},
+      {"SLURM_TASK_PROLOG", "setenv DB_PW hush", "setenv ..."},
+      {"RANKGAUGE_NOTE", "env 'DB_PW=hush hush' app", "env '..."},
+      {"KMP_AFFINITY", "granularity=fine,compact", "granularity=fine,compact"},
+      {"PRTE_MCA_rmaps_default_mapping_policy", "slot:PE=2", "slot:PE=2"},
+      {"NCCL_IB_HCA", "=mlx5_0:1", "=mlx5_0:1"},
+      {"OMP_SCHEDULE", "dynamic, 4", "dynamic, 4"},
+      {"MVP_NOTE", "-1", "-1"}
+    };
+    List<String> assignments = Stream.of(cases).map(one -> one[0] + "=" + one[1]).toList();
+    JsonNode env = Job.in(folder, Job.mpirun(1), "DB_PW=hush", assignments, ENV).run().json();
+    assertThat(env.toString()).doesNotContain("hush");
+    for (String[] one : cases) {
+      assertThat(only(env.get("facts"), one[0])).isEqualTo(one[2]);
+    }
+  }
+
+  @Test
+  void intelMpisPinningDrawsNoWarning() throws Exception {
+    String script =
+        "r=$OMPI_COMM_WORLD_RANK; I_MPI_PIN_INFO=$r I_MPI_INFO_BRAND=$r I_MPI_PIN_CELL=$r exec \"$@\"";
+    List<String> launch = Site.OPEN_MPI_4.launch(2, "--bind-to", "none");
+    JsonNode env = Job.in(folder, launch, "sh", "-c", script, "sh", ENV).run().json();
+    assertThat(env.get("warnings").findValuesAsText("id")).doesNotContain("mixed-settings");
+    assertThat(env.get("facts").has("I_MPI_PIN_INFO")).isFalse();
+  }
+
+  @Test
+  void aFilesNameChoosesItsFormat() throws Exception {
+    Job.in(folder, Job.mpirun(1), Job.rankgauge("env -o x.html")).run().succeeded();
+    assertThat(folder.resolve("x.html")).content().startsWith("<!DOCTYPE").contains("mpiLibrary");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "env -o x.csv, x.csv",
+    "tune -c barrier -i 1 -o x.json, x.json",
+    "report run.json -o x.pprof, x.pprof"
+  })
+  void aFileNamedAfterAFormatThatTheCommandLacksIsRefused(String command, String file)
+      throws Exception {
+    Files.copy(
+        Job.PROJECT.resolve("src/test/resources/run-version-1.json"), folder.resolve("run.json"));
+    Job.Result result = Job.in(folder, Job.mpirun(1), Job.rankgauge(command)).run();
+    assertThat(result.exitCode()).isEqualTo(2);
+    assertThat(result.err()).contains(file + " is named like");
+    assertThat(folder.resolve(file)).doesNotExist();
   }
 
   @Test
@@ -200,7 +265,7 @@ class EnvCommandTest {
         ask rankgauge env --format ""; ask rankgauge profile --view ho; ask rankgauge compare --scaling ""
         """;
     assertThat(Job.in(folder, "bash", "-c", script, Job.RANKGAUGE).run().succeeded().out().lines())
-        .containsExactly("report", "--strict", "html", "text json", "hot-path", "strong weak");
+        .containsExactly("report", "--strict", "html", "text json html", "hot-path", "strong weak");
   }
 
   @Tag("full")

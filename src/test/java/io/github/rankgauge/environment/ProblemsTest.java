@@ -39,6 +39,9 @@ class ProblemsTest {
       cpus=0/1/2/3-4 cores=0/1/2/3-4 jvmVersion=17/17//17    | jvm-one-core 0-1
       jvmHeap=25 nodeMemory=100                              |
       jvmHeap=26 nodeMemory=100                              | heaps-exceed-node 0-3
+      jvmHeap=26 nodeMemory=100 memoryGroup=a/b/c/d          |
+      jvmHeap=51 nodeMemory=100 memoryGroup=a/b/c/c          | heaps-exceed-node 2-3
+      I_MPI_PIN_INFO=0/1/2/3 I_MPI_INFO_LCPU=8/8/4/4         |
       mpiTransport=ob1:_self,tcp host=a/a/b/c                | tcp-within-node 0-1
       mpiTransport=ob1:_self,vader,tcp                       |
       mpiTransport=ucx:_^ud,tcp                              |

@@ -160,7 +160,7 @@ public final class Allocation {
 
   private static OutOfMemoryError tooLarge(long bytes) {
     return new OutOfMemoryError(
-        "Cannot allocate %s off the heap; this machine has %s"
+        "Cannot allocate %s off the heap; this process may use %s"
             .formatted(Units.bytes((double) bytes), Units.bytes((double) Boot.physicalMemory())));
   }
 }
