@@ -55,8 +55,8 @@ class DyingJobTest {
     assertThat(run.get("reason").asText()).matches(reason);
     assertThat(run.get("lastCall").valueStream().map(JsonNode::asText))
         .containsExactly("MPI_Recv", last, "MPI_Finalize");
-    // MPICH 5's MPI_Abort may return before the launcher has acted.
-    if (site != Site.MPICH_5 || !how.equals("abort")) {
+    // The MPI_Abort of MPICH 5 and MVAPICH may return before the launcher has acted.
+    if ((site != Site.MPICH_5 && site != Site.MVAPICH) || !how.equals("abort")) {
       assertThat(run.at("/inLastCall/1").asBoolean()).isEqualTo(how.equals("abort"));
     }
   }

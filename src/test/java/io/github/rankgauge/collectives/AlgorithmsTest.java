@@ -48,7 +48,7 @@ public class AlgorithmsTest {
   @Tag("full")
   @TestFactory
   Stream<DynamicTest> onNineRanksAndTheirParts() {
-    return Scenarios.run(AlgorithmsTest.class, 9, folder);
+    return Scenarios.run(Site.forSlowTests(), AlgorithmsTest.class, 9, folder);
   }
 
   /** The parts have every size from 1 up, with their ranks in another order. */
@@ -174,7 +174,10 @@ public class AlgorithmsTest {
     fast.allReduce(Buffer.of(again), Op.SUM, choice);
     assertThat(again).isEqualTo(sums);
     comm.broadcast(Buffer.of(again), 0);
-    assertThat(again).as("rank 0's sums by %s", choice).isEqualTo(sums);
+    // Intel MPI's own sums may be rounded differently from rank to rank.
+    if (choice.algorithm() != Algorithm.LIBRARY) {
+      assertThat(again).as("rank 0's sums by %s", choice).isEqualTo(sums);
+    }
   }
 
   private static void broadcast(Comm comm, Collectives fast, Choice choice, Random random) {

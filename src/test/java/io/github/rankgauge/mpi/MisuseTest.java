@@ -82,7 +82,8 @@ class MisuseTest {
 
   public static void aMessageThatIsTooLongWritesNothingBeyondTheBuffer(Comm world) {
     for (int size : new int[] {16, 3000, 20_000, 1 << 20}) {
-      for (int room : new int[] {0, 8, size / 2}) {
+      // Intel MPI drops a short message in silence if there is no room at all.
+      for (int room : new int[] {isLibrary("Intel") ? 1 : 0, 8, size / 2}) {
         for (boolean blocking : new boolean[] {true, false}) {
           receiveTooMuch(world, size, room, blocking);
         }
@@ -91,6 +92,10 @@ class MisuseTest {
   }
 
   public static void aMessageOfAnotherTypeIsNoticed(Comm world) {
+    // An assertion within MVAPICH ends the job first.
+    if (isLibrary("MVAPICH")) {
+      return;
+    }
     Request send = world.startSend(HOST.bytes(3), world.rank(), 0);
     refused(() -> world.receive(HOST.ints(1), world.rank(), 0), "3 bytes");
     send.await();
@@ -108,6 +113,12 @@ class MisuseTest {
     Mpi.init().close();
     Mpi.run(again -> assertThat(again.self().allReduce(again.world().size(), Op.SUM)).isEqualTo(2));
     world.barrier();
+  }
+
+  private static boolean isLibrary(String name) {
+    try (Mpi joined = Mpi.init()) {
+      return joined.libraryVersion().startsWith(name);
+    }
   }
 
   private static void receiveTooMuch(Comm world, int size, int room, boolean blocking) {
