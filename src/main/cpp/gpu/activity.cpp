@@ -45,7 +45,8 @@ Entry entryOf(const CUpti_Activity* any, bool isUseful) {
 // NCCL's kernels move data, and spin until their peers come. Their names are like ncclKernel_...,
 // ncclDevKernel_... and ncclSymDevKernel_..., with C++'s mangling or without.
 bool isOfNccl(const char* symbol) {
-  std::string_view name = symbol == nullptr ? "" : symbol;
+  if (symbol == nullptr) return false;
+  std::string_view name = symbol;
   if (name.rfind("_Z", 0) == 0) {
     char* start = nullptr;
     const size_t length = strtoul(symbol + 2, &start, 10);

@@ -74,20 +74,20 @@ static int axpy(const uint64_t* arguments, int64_t threads) {
 }
 
 static struct CUfunc_st kernels[] = {
-    {"copy", copy, {8, 8, 8, 8}},
-    {"scale", scale, {8, 8, 8, 8}},
-    {"add", add, {8, 8, 8, 8}},
-    {"triad", triad, {8, 8, 8, 8}},
-    {"plainTriad", plain, {8, 8, 8, 8}},
-    {"fillRamp", fill_ramp, {8, 8, 8}},
-    {"checkRamp", check_ramp, {8, 8, 8, 8}},
-    {"empty", empty, {0}},
-    {"spin", spin, {8}},
-    {"_Z22ncclDevKernel_SendRecvy", spin, {8}},
-    {"spinWithTile", spin, {8}, 16 << 10},
+    {"copy", copy, .sizes = {8, 8, 8, 8}},
+    {"scale", scale, .sizes = {8, 8, 8, 8}},
+    {"add", add, .sizes = {8, 8, 8, 8}},
+    {"triad", triad, .sizes = {8, 8, 8, 8}},
+    {"plainTriad", plain, .sizes = {8, 8, 8, 8}},
+    {"fillRamp", fill_ramp, .sizes = {8, 8, 8}},
+    {"checkRamp", check_ramp, .sizes = {8, 8, 8, 8}},
+    {"empty", empty, .sizes = {0}},
+    {"spin", spin, .sizes = {8}},
+    {"_Z22ncclDevKernel_SendRecvy", spin, .sizes = {8}},
+    {"spinWithTile", spin, .sizes = {8}, .static_shared = 16 << 10},
     /* As a tail launch of the graph that it is given: see streams.c. */
-    {"launchGraph", empty, {8}},
-    {"axpy", axpy, {8, 8, 8, 4}}};
+    {"launchGraph", empty, .sizes = {8}},
+    {"axpy", axpy, .sizes = {8, 8, 8, 4}}};
 
 static CUresult load(CUmodule* module, const char* image) {
   const int binary =
