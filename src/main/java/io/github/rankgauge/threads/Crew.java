@@ -99,9 +99,9 @@ final class Crew {
     }
   }
 
-  /** Has the workers start on the body, and runs it as member 0. Returns that member's reply. */
+  /** Has the workers start on the body. */
   @SuppressWarnings("ReferenceEquality")
-  long fork(Team.Body<?> body, long ticket) {
+  void fork(Team.Body<?> body, long ticket) {
     if (leader != Thread.currentThread()) {
       leader = Thread.currentThread();
     }
@@ -114,7 +114,6 @@ final class Crew {
         LockSupport.unpark(worker);
       }
     }
-    return work(body, 0, ticket);
   }
 
   /** Waits for the workers, and ends the recorder's section. */
@@ -174,7 +173,8 @@ final class Crew {
     Patience.parkUntil(() -> Arrays.stream(workers).noneMatch(Thread::isAlive), 100_000);
   }
 
-  private long work(Team.Body<?> body, int member, long ticket) {
+  /** Runs the body as a member, and returns that member's reply. */
+  long work(Team.Body<?> body, int member, long ticket) {
     if (ticket != 0) {
       Recorder.joinSection(ticket, member);
     }

@@ -19,9 +19,10 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class Team implements AutoCloseable {
   private static final int IDLE = 0;
-  private static final int RUNNING = 1;
-  private static final int JOINING = 2;
-  private static final int CLOSED = 3;
+  private static final int FORKING = 1;
+  private static final int RUNNING = 2;
+  private static final int JOINING = 3;
+  private static final int CLOSED = 4;
 
   /** The state lies in the middle of an array, away from the cache lines that workers read. */
   private static final int STATE = 32;
@@ -73,13 +74,15 @@ public final class Team implements AutoCloseable {
   /** Runs the body on every member. */
   public <X extends Exception> void run(Body<X> body) throws X {
     Objects.requireNonNull(body, "The body is null");
-    claim(RUNNING);
+    claim(FORKING);
     try (Section.Work marked = Section.workOfOpener()) {
       long ticket = Recording.isOn() ? Recorder.beginSection(size, size) : 0;
       if (ticket != 0) {
         standby.serve(ticket);
       }
-      long reply = crew.fork(body, ticket);
+      crew.fork(body, ticket);
+      padded.setRelease(STATE, RUNNING);
+      long reply = crew.work(body, 0, ticket);
       padded.setRelease(STATE, JOINING);
       crew.join(ticket, reply);
       if (crew.hasFailed()) {
@@ -176,7 +179,9 @@ public final class Team implements AutoCloseable {
   }
 
   private boolean hasEndedMember() {
-    return padded.get(STATE) == JOINING || crew.hasIdleWorker();
+    int state = padded.get(STATE);
+    // While forking, an idle worker may not have been given the body yet.
+    return state == JOINING || (state == RUNNING && crew.hasIdleWorker());
   }
 
   private static long countOf(long from, long to, Range<?> range) {
