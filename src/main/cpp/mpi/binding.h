@@ -48,9 +48,8 @@ int init(int level) noexcept;
 // int that stops being 0 when anyone finalizes MPI.
 int join(int64_t out) noexcept;
 int finish() noexcept;
-// Finalizes on another thread, and waits for it only so long. If that is not enough, the process
-// waits for the rest when it exits with code 0.
-int finishWithin(int milliseconds) noexcept;
+// Makes an exit with code 0 wait until another thread has returned from finish.
+void awaitFinishAtExit() noexcept;
 void abortJob(int code) noexcept;
 const char* errorText(int code) noexcept;
 const char* libraryVersion() noexcept;

@@ -1,12 +1,11 @@
 #include <dlfcn.h>
-#include <pthread.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
-#include <ctime>
 #include <string>
 #include <vector>
 
@@ -20,18 +19,12 @@ namespace {
 constexpr int kLevels[] = {MPI_THREAD_SINGLE, MPI_THREAD_FUNNELED, MPI_THREAD_SERIALIZED,
                            MPI_THREAD_MULTIPLE};
 
-pthread_t finisher;
-int finisherResult = MPI_SUCCESS;
-
-void* runFinisher(void* /*unused*/) {
-  finisherResult = finish();
-  return nullptr;
-}
+std::atomic<bool> finishReturned;
 
 // A failing rank must not wait: its exit is what makes the launcher end the others.
-void awaitFinisher(int exitCode, void* /*unused*/) {
-  if (exitCode != 0) _Exit(exitCode);
-  pthread_join(finisher, nullptr);
+void awaitFinish(int exitCode, void* /*unused*/) {
+  if (exitCode != 0 && !finishReturned) _Exit(exitCode);
+  while (!finishReturned) usleep(1000);
 }
 
 // On an abort, Hydra drops what it has not yet read of a rank's output, such as the stack trace.
@@ -99,19 +92,12 @@ int join(int64_t out) noexcept {
 
 int finish() noexcept {
   printCalls();
-  return MPI_Finalize();
+  const int code = MPI_Finalize();
+  finishReturned = true;
+  return code;
 }
 
-int finishWithin(int milliseconds) noexcept {
-  if (pthread_create(&finisher, nullptr, runFinisher, nullptr) != 0) return finish();
-  timespec deadline{};
-  clock_gettime(CLOCK_REALTIME, &deadline);
-  const int64_t nanos = deadline.tv_nsec + int64_t{milliseconds} * 1000000;
-  deadline = {deadline.tv_sec + nanos / 1000000000, nanos % 1000000000};
-  if (pthread_timedjoin_np(finisher, nullptr, &deadline) == 0) return finisherResult;
-  on_exit(awaitFinisher, nullptr);
-  return MPI_SUCCESS;
-}
+void awaitFinishAtExit() noexcept { on_exit(awaitFinish, nullptr); }
 
 void abortJob(int code) noexcept {
   awaitReader(STDOUT_FILENO);

@@ -43,7 +43,8 @@ public sealed class Comm extends ExchangeCalls implements AutoCloseable permits 
   public static Comm from(Object theirs) {
     try (Pause pause = new Pause()) {
       ForeignComm foreign = new ForeignComm(theirs);
-      return new Comm(Communicator.sharing(Startup.start(ThreadLevel.FUNNELED).session(), foreign));
+      return new Comm(
+          Communicator.sharing(Startup.start(ThreadLevel.FUNNELED, false).session(), foreign));
     }
   }
 

@@ -5,6 +5,7 @@ import io.github.rankgauge.internal.Settings;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.Failures;
+import io.github.rankgauge.mpi.internal.MainThread;
 import io.github.rankgauge.mpi.internal.Printing;
 import io.github.rankgauge.mpi.internal.Session;
 import io.github.rankgauge.mpi.internal.Startup;
@@ -13,6 +14,7 @@ import io.github.rankgauge.natives.Pause;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * MPI, from its start to its end. With no launcher, a process is a job of one rank. An exception
@@ -23,14 +25,18 @@ import java.util.function.Supplier;
  * again.
  */
 public final class Mpi implements AutoCloseable {
-  private static final int CLOSE_PATIENCE_MILLIS = 3000;
-
   private final Session session;
   private final boolean owned;
   private final boolean inShell;
   private final Comm world;
   private final Comm self;
   private final Runnable stopProfiling;
+
+  /** Null if {@link #run} has started MPI on its caller's thread, or if this has joined it. */
+  private final @Nullable MainThread mainThread;
+
+  private final boolean inRun;
+  private volatile boolean closedInRun;
 
   /** The part of a program that uses MPI. */
   @FunctionalInterface
@@ -39,14 +45,17 @@ public final class Mpi implements AutoCloseable {
     void run(Mpi mpi) throws Exception;
   }
 
-  private Mpi(ThreadLevel level) {
+  private Mpi(ThreadLevel level, boolean inRun) {
+    this.inRun = inRun;
     // Under the probe, Global opens within this.
     try (Pause pause = new Pause()) {
-      Startup.Started started =
-          Startup.start(Objects.requireNonNull(level, "The thread level is null"));
+      Objects.requireNonNull(level, "The thread level is null");
+      inShell = Failures.isInJShell();
+      boolean endsWithShell = inShell && level.compareTo(ThreadLevel.SERIALIZED) >= 0;
+      Startup.Started started = Startup.start(level, !inRun || endsWithShell);
       session = started.session();
       owned = started.owned();
-      inShell = Failures.isInJShell();
+      mainThread = started.mainThread();
       try (Call call = session.enter()) {
         world = new Comm(Communicator.world(session));
         self = new Comm(Communicator.self(session));
@@ -58,7 +67,7 @@ public final class Mpi implements AutoCloseable {
           owned && Settings.get("profile").equals(Optional.of("1")) ? startProfiling() : () -> {};
       if (owned && !inShell) {
         Failures.endJobWhenUncaught(session);
-      } else if (owned && level.compareTo(ThreadLevel.SERIALIZED) >= 0) {
+      } else if (owned && endsWithShell) {
         Runtime.getRuntime().addShutdownHook(new Thread(this::finishAsShellExits));
       }
     }
@@ -71,12 +80,12 @@ public final class Mpi implements AutoCloseable {
 
   /** Starts MPI at a thread level, runs the body, and finalizes MPI. */
   public static void run(ThreadLevel level, Body body) {
-    Mpi mpi = new Mpi(level);
+    Mpi mpi = new Mpi(level, true);
     try {
       body.run(mpi);
-      if (mpi.owned && mpi.session.end()) {
+      if (mpi.owned && (mpi.session.end() || mpi.closedInRun)) {
         mpi.stopProfiling.run();
-        mpi.checkFinished(Binding.finish());
+        mpi.checkFinished(mpi.mainThread == null ? Binding.finish() : mpi.mainThread.finish());
       }
     } catch (Throwable failure) {
       if (mpi.inShell && mpi.world.size() == 1) {
@@ -93,9 +102,12 @@ public final class Mpi implements AutoCloseable {
     return init(ThreadLevel.SERIALIZED);
   }
 
-  /** Starts MPI at a thread level. Every rank must close the result. */
+  /**
+   * Starts MPI at a thread level. Every rank must close the result. A thread of Rankgauge's own
+   * starts and finalizes the library, which therefore runs at {@code SERIALIZED} or above.
+   */
   public static Mpi init(ThreadLevel level) {
-    return new Mpi(level);
+    return new Mpi(level, false);
   }
 
   /** All ranks of the job. */
@@ -153,14 +165,19 @@ public final class Mpi implements AutoCloseable {
    * <p>A try-with-resources calls this even while an exception is on its way out, when the other
    * ranks may never arrive. So after three seconds it returns, and leaves the rest of the wait to
    * the end of the process. A program that catches such an exception must exit with a code other
-   * than 0.
+   * than 0. Within {@link #run}, this only forbids further calls, and {@code run} finalizes.
    */
   @Override
   public void close() {
-    if (owned && session.end()) {
+    if (!owned || !session.end()) {
+      return;
+    }
+    if (inRun || mainThread == null) {
+      closedInRun = true;
+    } else {
       stopProfiling.run();
       // JShell ends its second JVM with a signal, which would cut the rest of the wait short.
-      checkFinished(inShell ? Binding.finish() : Binding.finishWithin(CLOSE_PATIENCE_MILLIS));
+      checkFinished(inShell ? mainThread.finish() : mainThread.finishOrDefer());
     }
   }
 
@@ -176,8 +193,8 @@ public final class Mpi implements AutoCloseable {
   // Finalizing is collective, so a hook may try it only with a limit: the other ranks may not be
   // exiting.
   private void finishAsShellExits() {
-    if (session.end()) {
-      Binding.finishWithin(CLOSE_PATIENCE_MILLIS);
+    if (mainThread != null && session.end()) {
+      mainThread.finishOrDefer();
     }
   }
 

@@ -2,6 +2,7 @@ package io.github.rankgauge.mpi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.github.rankgauge.memory.Buffer;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +45,27 @@ class LifecycleTest {
       assertThat(onTwoRanks(site, program).run().succeeded().out())
           .containsIgnoringWhitespaces("done done");
     }
+  }
+
+  @QuickCases(2)
+  @ParameterizedTest
+  @ValueSource(strings = {"funneledAndLate", "closedOnAnotherThread", "closedInRun", "lateExit"})
+  void onlyTheThreadThatStartedMpiFinalizesIt(String program) throws Exception {
+    for (Site site : Site.forSlowTests()) {
+      Path rules = site.compile(folder, "thread_rules", "-shared", "-fPIC");
+      Job job =
+          Job.in(folder, site.launch(2), "LD_PRELOAD=" + rules, Job.java(getClass(), program));
+      assertThat(job.run().succeeded().err().lines()).filteredOn("finalized"::equals).hasSize(2);
+    }
+  }
+
+  @Tag("full")
+  @ParameterizedTest
+  @MethodSource("io.github.rankgauge.testing.Site#all")
+  void aRankThatGivesUpEndsTheJob(Site site) throws Exception {
+    Job.Result result = onTwoRanks(site, "giveUp").run();
+    assertThat(result.exitCode()).isNotZero();
+    assertThat(result.err()).contains("gave up");
   }
 
   @ParameterizedTest
@@ -140,6 +163,39 @@ class LifecycleTest {
   static void lateRank() throws InterruptedException {
     try (Mpi mpi = Mpi.init()) {
       Thread.sleep(4500L * mpi.world().rank());
+    }
+  }
+
+  static void funneledAndLate() throws InterruptedException {
+    try (Mpi mpi = Mpi.init(ThreadLevel.FUNNELED)) {
+      assertThat(mpi.threadLevel()).isEqualTo(ThreadLevel.FUNNELED);
+      assertThatThrownBy(inThread(mpi.world()::barrier)::join).hasMessageContaining("FUNNELED");
+      mpi.world().barrier();
+      Thread.sleep(4500L * mpi.world().rank());
+    }
+  }
+
+  static void closedOnAnotherThread() {
+    Mpi mpi = CompletableFuture.supplyAsync(Mpi::init, task -> new Thread(task).start()).join();
+    mpi.world().barrier();
+    mpi.close();
+  }
+
+  static void closedInRun() {
+    Mpi.run(ThreadLevel.SINGLE, Mpi::close);
+  }
+
+  static void lateExit() throws InterruptedException {
+    lateRank();
+    System.exit(0);
+  }
+
+  static void giveUp() {
+    try {
+      throwInTry();
+    } catch (ArithmeticException caught) {
+      System.err.println("gave up");
+      System.exit(3);
     }
   }
 

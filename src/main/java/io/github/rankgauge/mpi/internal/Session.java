@@ -38,9 +38,12 @@ public final class Session {
     level = ThreadLevel.values()[(int) Math.min(mainCall.word(0), wanted.ordinal())];
     funneled = level.compareTo(ThreadLevel.FUNNELED) <= 0;
     concurrent = level == ThreadLevel.MULTIPLE;
-    if (code != 0 || (funneled && mainCall.word(2) == 0)) {
+    if (code != 0
+        || (mainCall.word(0) <= ThreadLevel.FUNNELED.ordinal() && mainCall.word(2) == 0)) {
       throw new IllegalStateException(
-          "At thread level " + level + ", only the thread that started MPI can join it");
+          foreign
+              ? "At thread level " + level + ", only the thread that started MPI can join it"
+              : "Mpi.init needs an MPI library that offers MPI_THREAD_SERIALIZED. Use Mpi.run.");
     }
     largestTag = (int) mainCall.word(1);
     finalizing = DirectBuffers.at(mainCall.word(3), Integer.BYTES);

@@ -17,13 +17,14 @@ public final class Startup {
    * The process's MPI.
    *
    * @param owned whether this very call has started it, and so must finalize it
+   * @param mainThread the thread that has started it for this call, unless that is the caller's
    */
-  public record Started(Session session, boolean owned) {}
+  public record Started(Session session, boolean owned, @Nullable MainThread mainThread) {}
 
   private Startup() {}
 
-  /** Starts MPI at a level, unless it is running. */
-  public static synchronized Started start(ThreadLevel level) {
+  /** Starts MPI at a level, on this thread or on a {@link MainThread}, unless it is running. */
+  public static synchronized Started start(ThreadLevel level, boolean onOwnThread) {
     if (failure != null) {
       throw new MpiException(failure);
     }
@@ -40,13 +41,14 @@ public final class Startup {
             "MPI has been finalized, and can start only once in a process");
       }
       boolean starts = !Binding.hasStarted();
+      MainThread mainThread = starts && onOwnThread ? new MainThread() : null;
       if (starts) {
-        init(level, launcher, family);
+        init(level, mainThread, launcher, family);
       }
       if (session == null) {
         session = new Session(starts ? level : ThreadLevel.MULTIPLE, !starts);
       }
-      return new Started(session, starts);
+      return new Started(session, starts, mainThread);
     } finally {
       Boot.restoreSignalHandlers();
     }
@@ -72,8 +74,13 @@ public final class Startup {
     return Launcher.detect().size() > 1;
   }
 
-  private static void init(ThreadLevel level, Launcher launcher, Family loaded) {
-    int code = Binding.init(level.ordinal());
+  private static void init(
+      ThreadLevel level, @Nullable MainThread mainThread, Launcher launcher, Family loaded) {
+    // To MPI, a program that is not on its main thread is SERIALIZED. Session holds it to less.
+    int code =
+        mainThread == null
+            ? Binding.init(level.ordinal())
+            : mainThread.init(Math.max(level.ordinal(), ThreadLevel.SERIALIZED.ordinal()));
     if (code != 0) {
       failure = "MPI did not start: error " + code;
       throw new MpiException(failure);
