@@ -1,6 +1,8 @@
 package io.github.rankgauge.cli;
 
 import io.github.rankgauge.mpi.Mpi;
+import io.github.rankgauge.mpi.internal.Startup;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,7 +11,10 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import jdk.jshell.tool.JavaShellToolBuilder;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "shell",
@@ -26,7 +31,15 @@ final class ShellCommand implements Callable<Integer> {
       Comm world = mpi.world();
       """;
 
-  @Parameters(paramLabel = "SCRIPT", description = "Run these instead of prompting.")
+  /** JShell needs a file, and reads it once. So it goes first, and no way of ending leaves it. */
+  private static final String DELETE_PRELUDE =
+      "{ new java.io.File(System.getProperty(\"rankgauge.prelude\")).delete(); }\n";
+
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "SCRIPT",
+      description = "Run these instead of prompting, up to the first error.")
   private List<Path> scripts = new ArrayList<>();
 
   @Override
@@ -34,19 +47,29 @@ final class ShellCommand implements Callable<Integer> {
     if (ModuleLayer.boot().findModule("jdk.jshell").isEmpty()) {
       throw CommandException.failed("this Java has no JShell: set JAVA_HOME to a JDK");
     }
-    for (Path script : scripts) {
+    // One of several ranks may not leave before MPI has started, or the others could wait for it.
+    for (Path script : Startup.isOneOfSeveral() ? List.<Path>of() : scripts) {
       if (!Files.isReadable(script) || Files.isDirectory(script)) {
         throw CommandException.wrongUsage("cannot read the script " + script);
       }
     }
     // MPI starts here, so that it is finalized however the shell ends; the prelude only joins it.
-    Thread.setDefaultUncaughtExceptionHandler(
-        (thread, failure) -> failure.printStackTrace(System.err));
-    try (Mpi mpi = Mpi.init()) {
-      if (mpi.world().size() > 1 && scripts.isEmpty()) {
-        throw CommandException.wrongUsage("only one rank can have a prompt; give several a script");
+    return scripts.isEmpty() ? prompt() : runScripts();
+  }
+
+  private int runScripts() {
+    PrintWriter err = spec.commandLine().getErr();
+    try (Mpi mpi = Mpi.init();
+        ShellScripts shell = new ShellScripts(err)) {
+      int exitCode;
+      try {
+        exitCode = shell.run(PRELUDE, scripts);
+      } catch (ShellScripts.Failure failure) {
+        // One write, so that the messages of several ranks do not mix.
+        err.print("rankgauge: rank " + mpi.world().rank() + ": " + failure.getMessage() + "\n");
+        err.flush();
+        exitCode = ExitCode.SOFTWARE;
       }
-      int exitCode = runShell();
       if (exitCode != 0 && mpi.world().size() > 1) {
         mpi.abort(exitCode);
       }
@@ -54,13 +77,22 @@ final class ShellCommand implements Callable<Integer> {
     }
   }
 
-  private int runShell() throws Exception {
-    Path prelude = Files.writeString(Files.createTempFile("rankgauge", ".jsh"), PRELUDE);
-    Path ending = Files.writeString(Files.createTempFile("rankgauge", ".jsh"), "/exit\n");
-    // The snippets run in this process, which is the one that the launcher knows.
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(
+  private static int prompt() throws Exception {
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, failure) -> failure.printStackTrace(System.err));
+    try (Mpi mpi = Mpi.init()) {
+      if (mpi.world().size() > 1) {
+        throw CommandException.wrongUsage("only one rank can have a prompt; give several a script");
+      }
+      Path prelude = Files.createTempFile("rankgauge", ".jsh");
+      try {
+        System.setProperty("rankgauge.prelude", prelude.toString());
+        Files.writeString(prelude, DELETE_PRELUDE + PRELUDE);
+        // The snippets run in this process, which is the one that the launcher knows. No
+        // preferences are stored in the home directory.
+        return JavaShellToolBuilder.builder()
+            .persistence(new HashMap<>())
+            .start(
                 "--execution",
                 "local",
                 "--class-path",
@@ -68,19 +100,10 @@ final class ShellCommand implements Callable<Integer> {
                 "--startup",
                 "DEFAULT",
                 "--startup",
-                prelude.toString()));
-    scripts.forEach(script -> arguments.add(script.toAbsolutePath().toString()));
-    if (!scripts.isEmpty()) {
-      arguments.add(ending.toString());
-    }
-    try {
-      // Stored preferences would have all ranks write to the home directory.
-      return JavaShellToolBuilder.builder()
-          .persistence(new HashMap<>())
-          .start(arguments.toArray(String[]::new));
-    } finally {
-      Files.delete(prelude);
-      Files.delete(ending);
+                prelude.toString());
+      } finally {
+        Files.deleteIfExists(prelude);
+      }
     }
   }
 }

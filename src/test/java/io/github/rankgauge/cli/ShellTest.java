@@ -3,6 +3,7 @@ package io.github.rankgauge.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.QuickCases;
 import io.github.rankgauge.testing.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ShellTest {
@@ -28,13 +30,77 @@ class ShellTest {
   void thePromptOutlivesMistakes() throws Exception {
     String typed =
         "Mpi.run(m -> { throw new Exception(\"typo\"); });\n" + Files.readString(MISTAKES);
-    assertSurvived(Job.in(folder, Job.RANKGAUGE, "shell").input(typed).run(), 1);
+    assertSurvived(run(Job.in(folder, Job.RANKGAUGE, "shell").input(typed)), 1);
+  }
+
+  @Test
+  void aPromptThatIsHaltedLeavesNoFile() throws Exception {
+    Job job = Job.in(folder, Job.RANKGAUGE, "shell").input("Runtime.getRuntime().halt(5)\n");
+    assertThat(run(job).exitCode()).isEqualTo(5);
   }
 
   @ParameterizedTest
   @MethodSource("io.github.rankgauge.testing.Site#forSlowTests")
   void theCommandRunsAScriptOnEveryRank(Site site) throws Exception {
-    assertSurvived(Job.in(folder, site.launch(2), Job.RANKGAUGE, "shell", MISTAKES).run(), 2);
+    Files.writeString(folder.resolve("other.jsh"), "int twice(int x) { return 2 * x; }\n");
+    String script =
+        """
+        /open PRINTING
+        /set feedback silent
+        // It names what comes later.
+        int total() {
+          return twice(world.allReduce(1, Op.SUM));
+        }
+        /* A comment
+        /of two lines */
+        /open other.jsh
+        var all = new ArrayList<Integer>(); all.add(total())
+        println("total " + all)
+        /exit
+        println("not reached")
+        """;
+    assertThat(run(site.launch(2), script).succeeded().out().lines())
+        .containsExactly("total [4]", "total [4]");
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.github.rankgauge.testing.Site#forSlowTests")
+  void anErrorOnOneRankEndsTheJob(Site site) throws Exception {
+    String script =
+        """
+        int rank = world.rank();
+        if (rank == 0) throw new IllegalStateException("planted", new Error("deeper"));
+        if (rank == 1) world.barrier();
+        System.out.println("carried on");
+        """;
+    Job.Result result = run(site.launch(2), script);
+    assertThat(result.exitCode()).isNotZero();
+    assertThat(result.out()).doesNotContain("carried on");
+    assertThat(result.err())
+        .contains("rank 0: script.jsh:2: java.lang.IllegalStateException: planted", "deeper");
+  }
+
+  @QuickCases(1)
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          int x = "text";                 | 1 | incompatible types
+          Missing x;                      | 1 | Missing
+          void f() { g(); } f();          | 1 | f needs what is not defined
+          if (true) {                     | 1 | the script ends before
+          )                               | 1 | illegal start
+          /open missing.jsh               | 1 | No such file
+          /open script.jsh                | 1 | opens itself
+          /reset                          | 1 | not /reset
+          /exit 3 + 4                     | 7 | ''
+          """)
+  void aScriptStopsAtItsFirstError(String line, int exitCode, String message) throws Exception {
+    Job.Result result = run(List.of(), line + "\nSystem.out.println(\"carried on\");\n");
+    assertThat(result.exitCode()).as("%s", result).isEqualTo(exitCode);
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err()).contains(message);
   }
 
   @Tag("full")
@@ -53,6 +119,19 @@ class ShellTest {
             ? List.of()
             : List.of("--execution", "local", "-J-Djava.class.path=" + Job.CLI_JAR);
     assertSurvived(Job.in(folder, site.launch(2), jshell(options)).run(), 2);
+  }
+
+  private Job.Result run(List<String> launcher, String script) throws Exception {
+    Files.writeString(folder.resolve("script.jsh"), script);
+    return run(Job.in(folder, launcher, Job.RANKGAUGE, "shell", "script.jsh"));
+  }
+
+  /** However the shell ends, it must leave no temporary file. */
+  private Job.Result run(Job job) throws Exception {
+    Path temporary = Files.createDirectory(folder.resolve("temporary"));
+    Job.Result result = job.with("JAVA_TOOL_OPTIONS", "-Djava.io.tmpdir=" + temporary).run();
+    assertThat(temporary).isEmptyDirectory();
+    return result;
   }
 
   private List<String> jshell(Object... options) throws Exception {
