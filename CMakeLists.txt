@@ -69,8 +69,8 @@ javacpp_generate(kernels_jni HEADERS ${CPP}/kernels/kernels.h CLASSES Kernels)
 javacpp_generate(mpi_jni HEADERS ${CPP}/mpi/binding.h CLASSES Binding)
 
 add_library(rankgauge_boot SHARED
-  ${CPP}/boot/launching.cpp ${CPP}/boot/loading.cpp ${CPP}/boot/memory.cpp ${CPP}/boot/recording.cpp
-  ${CPP}/boot/sampling.cpp)
+  ${CPP}/boot/arenas.cpp ${CPP}/boot/launching.cpp ${CPP}/boot/loading.cpp ${CPP}/boot/memory.cpp
+  ${CPP}/boot/recording.cpp ${CPP}/boot/sampling.cpp)
 target_include_directories(rankgauge_boot SYSTEM PRIVATE "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
 target_link_libraries(rankgauge_boot PRIVATE core_jni runfile rankgauge_recorder_1 ${CMAKE_DL_LIBS})
 inline_into_jni(rankgauge_boot core_jni)

@@ -24,6 +24,12 @@ char* beginWith(Board& board, const char* data, int64_t bytes) {
   return slot;
 }
 
+// The slot of a rank that is in another call may hold an earlier message's bytes.
+void copySlot(Board& board, int rank, char* to, int64_t bytes) {
+  const char* slot = board.awaitSlot(rank);
+  if (!board.isOutOfStep()) memcpy(to, slot, bytes);
+}
+
 // Combines a part of every rank's slot. `own` stands in for this rank's.
 void combineSlots(Board& board, const char* own, char* result, int64_t from, int64_t bytes,
                   Operator op) {
@@ -32,7 +38,8 @@ void combineSlots(Board& board, const char* own, char* result, int64_t from, int
   };
   const char* earlier = operand(0);
   for (int rank = 1; rank < board.size(); ++rank) {
-    op.combine(result, earlier, operand(rank), bytes);
+    const char* later = operand(rank);
+    if (!board.isOutOfStep()) op.combine(result, earlier, later, bytes);
     earlier = result;
   }
 }
@@ -56,7 +63,7 @@ void reduceInShares(Board& board, const char* send, char* receive, int64_t bytes
   beginWith(board, receive + from, length);
   for (int rank = 0; rank < board.size(); ++rank) {
     if (rank == board.rank()) continue;
-    memcpy(receive + startOf(rank), board.awaitSlot(rank), startOf(rank + 1) - startOf(rank));
+    copySlot(board, rank, receive + startOf(rank), startOf(rank + 1) - startOf(rank));
   }
   board.endStepOfAll();
 }
@@ -83,7 +90,7 @@ void broadcast(Board& board, char* data, int64_t bytes, int root) {
       beginWith(board, data + done, pieceOf(bytes, done));
     } else {
       board.beginStep();
-      memcpy(data + done, board.awaitSlot(root), pieceOf(bytes, done));
+      copySlot(board, root, data + done, pieceOf(bytes, done));
     }
     board.endStep();
   }
@@ -106,7 +113,7 @@ void allGather(Board& board, const char* own, const Layout& blocks) {
     // Each begins with another rank, so that not all ask for the same cache lines at once.
     for (int turn = 1; turn < blocks.size; ++turn) {
       const int rank = self + turn - (self + turn < blocks.size ? 0 : blocks.size);
-      memcpy(blocks.at(rank) + done, board.awaitSlot(rank), pieceOf(blocks.bytes[rank], done));
+      copySlot(board, rank, blocks.at(rank) + done, pieceOf(blocks.bytes[rank], done));
     }
     board.endStepOfAll();
     done += kSlotBytes;

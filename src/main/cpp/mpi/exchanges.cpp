@@ -15,14 +15,16 @@ namespace {
 int allGatherPacked(char* data, const int64_t* counts, const int64_t* offsets, int64_t type,
                     int64_t comm) {
   const int size = commSize(comm);
-  const int rank = commRank(comm);
   const int64_t extent = extentOf(typeOf(type));
   const std::vector<int> narrow(counts, counts + size);
   std::vector<int> starts(size + 1);
   std::partial_sum(narrow.begin(), narrow.end(), starts.begin() + 1);
   const std::unique_ptr<char[]> packed(new (std::nothrow) char[starts.back() * extent]);
   if (!packed) return MPI_ERR_NO_MEM;
-  memcpy(&packed[starts[rank] * extent], data + offsets[rank] * extent, counts[rank] * extent);
+  // All blocks, so that one stays as it was where its rank sends less.
+  for (int i = 0; i < size; ++i) {
+    memcpy(&packed[starts[i] * extent], data + offsets[i] * extent, counts[i] * extent);
+  }
   const int code = RANKGAUGE_CALL(Allgatherv, MPI_IN_PLACE, 0, typeOf(type), packed.get(),
                                   narrow.data(), starts.data(), typeOf(type), commOf(comm));
   for (int i = 0; i < size && code == MPI_SUCCESS; ++i) {

@@ -84,6 +84,9 @@ final class Engine {
       Binding.shapeEngine(handle, choice.segmentSize(), choice.treeFanout(), choice.chainFanout());
     }
     Span room = from == null ? call.updatable(to, Reach.HOST) : call.writable(to, Reach.HOST);
+    for (int block = 0; from != null && to.needsRoom() && block < size; block++) {
+      call.prefill(room, to, blocks.offset(block), blocks.count(block));
+    }
     Span own = from == null ? null : call.readableBeside(from, to, Reach.HOST);
     if (from != null && own != null && own.size() > from.size()) {
       own = own.slice(0, from.size());
@@ -112,7 +115,8 @@ final class Engine {
   int allReduce(Call call, Choice choice, @Nullable Span from, Span to, Op op) {
     long count = from == null ? to.size() : from.size();
     Span own = from == null ? null : call.readableBeside(from, to, Reach.HOST);
-    Span room = from == null ? call.updatable(to, Reach.HOST) : call.writable(to, Reach.HOST);
+    Span room =
+        from == null ? call.updatable(to, Reach.HOST) : call.writable(to, Reach.HOST, count);
     int code =
         allReduce(
             choice,
@@ -139,10 +143,14 @@ final class Engine {
 
   int broadcast(Call call, Choice choice, Span data, int root) {
     // A room may be larger than its buffer.
-    Span whole = root == rank ? call.readable(data, Reach.HOST) : call.writable(data, Reach.HOST);
+    Span whole =
+        root == rank
+            ? call.readable(data, Reach.HOST)
+            : call.writable(data, Reach.HOST, data.size());
     Span room = data.needsRoom() ? whole.slice(0, data.size()) : data;
-    Span bytes = isDense(room) ? room : Span.allocate(Primitive.BYTE, room.dataBytes());
-    if (root == rank && !isDense(room)) {
+    Span bytes = isDense(room) ? room : call.room(Primitive.BYTE, room.dataBytes());
+    // On every rank, so that what a shorter root does not send stays as it was.
+    if (!isDense(room)) {
       repack(call, true, room, bytes.address());
     }
     int code =
@@ -150,9 +158,6 @@ final class Engine {
             handle, choice.algorithm().id(), bytes.address(), room.dataBytes(), root);
     if (root != rank && !isDense(room)) {
       repack(call, false, room, bytes.address());
-    }
-    if (!isDense(room)) {
-      bytes.close();
     }
     call.deliver(root == rank ? data : room, data, 0, data.size());
     return code;
@@ -166,11 +171,13 @@ final class Engine {
   private int allGatherPacked(
       Call call, int algorithm, @Nullable Span own, Span room, Blocks blocks, boolean equal) {
     boolean staged = !isDense(room);
-    Span all = staged ? Span.allocate(Primitive.BYTE, tabulatedBytes) : room;
-    Span ownBytes = Span.allocate(Primitive.BYTE, own == null ? 0 : own.dataBytes());
-    if (own == null) {
-      repack(call, true, blockOf(room, blocks, rank), all.address() + table.get(size + rank));
-    } else {
+    Span all = staged ? call.room(Primitive.BYTE, tabulatedBytes) : room;
+    Span ownBytes = call.room(Primitive.BYTE, own == null ? 0 : own.dataBytes());
+    // All blocks, so that one stays as it was where its rank sends less.
+    for (int block = 0; staged && block < size; block++) {
+      repack(call, true, blockOf(room, blocks, block), all.address() + table.get(size + block));
+    }
+    if (own != null) {
       repack(call, true, own, ownBytes.address());
     }
     int code =
@@ -181,12 +188,8 @@ final class Engine {
             all.address(),
             Span.of(table).address(),
             equal);
-    ownBytes.close();
-    if (staged) {
-      for (int block = 0; block < size; block++) {
-        repack(call, false, blockOf(room, blocks, block), all.address() + table.get(size + block));
-      }
-      all.close();
+    for (int block = 0; staged && block < size; block++) {
+      repack(call, false, blockOf(room, blocks, block), all.address() + table.get(size + block));
     }
     return code;
   }

@@ -2,6 +2,7 @@ package io.github.rankgauge.memory;
 
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.StagingPool;
 import io.github.rankgauge.memory.internal.Struct;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -144,10 +145,11 @@ public abstract sealed class Buffer implements AutoCloseable
       throw new IllegalArgumentException("Cannot copy " + span + " to " + target.span);
     }
     if (span.overlaps(target.span)) {
-      Span between = Span.allocate(span.layout(), size());
-      span.copyTo(between, 0, size());
-      between.copyTo(target.span, 0, size());
-      between.close();
+      try (StagingPool.Block block = StagingPool.take(size() * span.layout().bytes(), null)) {
+        Span between = block.as(span.layout());
+        span.copyTo(between, 0, size());
+        between.copyTo(target.span, 0, size());
+      }
     } else {
       span.copyTo(target.span, 0, size());
     }

@@ -44,7 +44,7 @@ final class Exchange {
     Span span = call.spanOf(data);
     boolean sends = comm.member(root) == comm.rank();
     Reach reach = call.collectiveReach();
-    Span used = sends ? call.readable(span, reach) : call.writable(span, reach);
+    Span used = sends ? call.readable(span, reach) : call.writable(span, reach, span.size());
     call.check(
         Binding.broadcast(
             used.address(), span.size(), call.typeOf(span), root, comm.handle(), call.request()));
@@ -189,13 +189,10 @@ final class Exchange {
                     ? call.readable(going.span, reach)
                     : call.readableBeside(going.span, coming.span, reach))
                 .address();
-    // A neighbour may be absent and leave its block as it was, so that room begins as a copy.
     Span room =
         coming == null
             ? null
-            : inPlace || withNeighbors
-                ? call.updatable(coming.span, reach)
-                : call.writable(coming.span, reach);
+            : inPlace ? call.updatable(coming.span, reach) : roomFor(coming, reach);
     long receive = room == null ? absent : room.address();
     long sendType = call.typeOf(any.span);
     long receiveType = coming == null ? sendType : call.typeOf(coming.span);
@@ -244,6 +241,16 @@ final class Exchange {
         Binding.allGatherLarge(
             room.address(), blocks.countsThenOffsets, call.typeOf(all.span), comm.handle()));
     deliver(room, all);
+  }
+
+  /** A block stays as it was where a neighbour is absent, or a rank sends less. */
+  private Span roomFor(Side coming, Reach reach) {
+    Blocks table = coming.table;
+    Span room = call.writable(coming.span, reach, table == null ? coming.count * coming.blocks : 0);
+    for (int block = 0; table != null && room != coming.span && block < coming.blocks; block++) {
+      call.prefill(room, coming.span, table.offset(block), table.count(block));
+    }
+    return room;
   }
 
   private void deliver(Span room, Side coming) {

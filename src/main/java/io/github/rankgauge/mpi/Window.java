@@ -233,7 +233,7 @@ public final class Window {
             ending.forEach(access -> epochs.add(ALL, access));
           }
           call.check(code);
-          ending.forEach(access -> access.endAccess(call));
+          ending.forEach(Pending::endAccess);
           return 0;
         });
   }

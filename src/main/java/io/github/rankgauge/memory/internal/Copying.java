@@ -28,15 +28,13 @@ final class Copying {
   /** A driver cannot reach the heap. Selections never come here: their rooms are off it. */
   private static void bounce(Span source, Span target, long from, long count) {
     long piece = Math.min(count, Math.max(1, BOUNCE_BYTES / source.layout().bytes()));
-    Span between = Span.allocate(source.layout(), piece);
-    try {
+    try (StagingPool.Block block = StagingPool.take(piece * source.layout().bytes(), null)) {
+      Span between = block.as(source.layout());
       for (long done = 0; done < count; done += piece) {
         long length = Math.min(piece, count - done);
         source.slice(from + done, length).copyTo(between, 0, length);
         between.copyTo(target.slice(from + done, length), 0, length);
       }
-    } finally {
-      between.close();
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.github.rankgauge.memory.internal;
 
 import io.github.rankgauge.internal.Internals;
+import io.github.rankgauge.natives.Arenas;
 import io.github.rankgauge.natives.DirectBuffers;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
@@ -91,25 +92,27 @@ public final class Span {
         new Storage(layout, size, Allocation.ofMapping(address, bytesOf(layout, size))), size);
   }
 
-  /** Memory of less than 2 GiB that is someone else's. It must be closed before that is freed. */
-  public static Span borrow(Layout layout, long address, int size) {
-    Buffer view = Chunks.view(layout, DirectBuffers.at(address, size * layout.bytes()));
-    return new Span(new Storage(layout, null, view, address), size);
+  /** Memory that is someone else's. It must be closed before that is freed. */
+  public static Span borrow(Layout layout, long address, long size) {
+    return new Span(new Storage(layout, size, address, null), size);
   }
 
   /** A heap array, which {@code view} wraps. NIO cannot wrap booleans: any view does for them. */
   public static Span ofArray(Primitive layout, Object array, Buffer view) {
-    return new Span(new Storage(layout, array, view, 0), Array.getLength(array));
+    return new Span(new Storage(layout, array, view, 0, null), Array.getLength(array));
   }
 
   /** What remains of an NIO buffer. MPI can use it as it lies only if it is direct and in order. */
   public static Span ofNio(Primitive layout, Buffer nio, ByteOrder order) {
     Buffer rest = nio.slice();
-    long address =
-        rest.isDirect() && order.equals(ByteOrder.nativeOrder())
-            ? DirectBuffers.addressOf(rest)
-            : 0;
-    return new Span(new Storage(layout, null, rest, address), rest.remaining());
+    boolean direct = rest.isDirect() && order.equals(ByteOrder.nativeOrder());
+    long address = direct ? DirectBuffers.addressOf(rest) : 0;
+    Object arena = direct ? Arenas.of(rest) : null;
+    if (arena != null && !Arenas.canHold()) {
+      // It is copied like an array, and NIO checks that the arena is open.
+      return new Span(new Storage(layout, null, rest, 0, null), rest.remaining());
+    }
+    return new Span(new Storage(layout, null, rest, address, arena), rest.remaining());
   }
 
   /** The bytes of so many elements; throws if no buffer can have that many. */
@@ -193,6 +196,11 @@ public final class Span {
   /** Whether a GPU can reach this: it lies on a device, or in locked pages. */
   public boolean isWithinGpuReach() {
     return storage.device != null || storage.isLocked();
+  }
+
+  /** Whether the address is an arena's, and so valid only under a hold or a pin. */
+  public boolean isInArena() {
+    return storage.arena != null;
   }
 
   /** Whether this, or the buffer that it is a slice of, was closed. */
@@ -313,6 +321,11 @@ public final class Span {
   public String toString() {
     DeviceBlock device = storage.device;
     return type + "[" + size + "]" + (device == null ? "" : " on GPU " + device.ordinal());
+  }
+
+  /** This whole allocation of bytes, with other elements. */
+  Span reinterpret(Layout layout) {
+    return new Span(storage.reinterpret(layout, size), size / layout.bytes());
   }
 
   private IllegalStateException closedFailure() {

@@ -1,10 +1,13 @@
 package io.github.rankgauge.memory.internal;
 
 import io.github.rankgauge.internal.Internals;
+import io.github.rankgauge.natives.Arenas;
+import io.github.rankgauge.natives.DirectBuffers;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The elements that a buffer and its slices share, in chunks that NIO can index. */
@@ -26,6 +29,9 @@ final class Storage {
 
   final @Nullable DeviceBlock device;
 
+  /** The arena that owns the address, if one does. Each hold and each pin keeps it open. */
+  final @Nullable Object arena;
+
   /**
    * Not volatile, so that loops stay fast. A thread that sees it late reads zeros, and no worse.
    */
@@ -40,23 +46,37 @@ final class Storage {
   private int holds;
 
   Storage(Layout layout, long size, Allocation allocation) {
+    this(layout, size, allocation.address(), allocation);
+  }
+
+  /** With no allocation, the memory is someone else's. */
+  Storage(Layout layout, long size, long address, @Nullable Allocation allocation) {
     this.layout = layout;
     this.allocation = allocation;
+    this.address = address;
+    arena = null;
     array = null;
     device = null;
-    address = allocation.address();
     shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(CHUNK_BYTES / layout.bytes()));
     // One more than the full chunks, so that an empty slice at the end has a chunk too.
     chunks = new Buffer[(int) (size >> shift) + 1];
     for (int i = 0; i < chunks.length; i++) {
       long first = (long) i << shift;
       int length = (int) Math.min(size - first, 1L << shift) * layout.bytes();
-      chunks[i] = Chunks.view(layout, allocation.window(first * layout.bytes(), length));
+      long skip = first * layout.bytes();
+      chunks[i] =
+          Chunks.view(
+              layout,
+              allocation == null
+                  ? DirectBuffers.at(address + skip, length)
+                  : allocation.window(skip, length));
     }
   }
 
-  /** Memory that is someone else's. */
-  Storage(Layout layout, @Nullable Object array, Buffer view, long address) {
+  /** An array, or an NIO buffer. */
+  Storage(
+      Layout layout, @Nullable Object array, Buffer view, long address, @Nullable Object arena) {
+    this.arena = arena;
     this.layout = layout;
     this.array = array;
     this.address = address;
@@ -70,11 +90,17 @@ final class Storage {
   Storage(Layout layout, DeviceBlock device) {
     this.layout = layout;
     this.device = device;
+    arena = null;
     array = null;
     address = device.address();
     shift = Long.SIZE - 2;
     allocation = null;
     chunks = new Buffer[] {ByteBuffer.allocate(0)};
+  }
+
+  /** The same allocation, of so many bytes, with other elements. */
+  Storage reinterpret(Layout other, long bytes) {
+    return new Storage(other, bytes / other.bytes(), Objects.requireNonNull(allocation));
   }
 
   boolean isLocked() {
@@ -83,20 +109,42 @@ final class Storage {
 
   /** Returns false, and holds nothing, if this is closed. */
   synchronized boolean hold() {
-    holds += closed ? 0 : 1;
-    return !closed;
+    if (closed) {
+      return false;
+    }
+    holdArena(1);
+    holds++;
+    return true;
   }
 
   synchronized void letGo() {
     holds--;
+    holdArena(-1);
   }
 
   /** Unless {@code contended}, the caller's lock or thread level keeps other pinners away. */
   void pin(int change, boolean contended) {
+    holdArena(change);
     if (contended) {
       PINS.getAndAdd(this, change);
     } else {
       pins += change;
+    }
+  }
+
+  private void holdArena(int change) {
+    if (arena == null) {
+      return;
+    }
+    if (change < 0) {
+      Arenas.letGo(arena);
+      return;
+    }
+    try {
+      Arenas.hold(arena);
+    } catch (RuntimeException refused) {
+      throw new IllegalStateException(
+          "The buffer's Arena is closed, or is confined to another thread", refused);
     }
   }
 

@@ -2,6 +2,7 @@ package io.github.rankgauge.mpi.internal;
 
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.internal.DeviceBlock;
+import io.github.rankgauge.memory.internal.Layout;
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.memory.internal.Type;
@@ -22,7 +23,6 @@ public final class Call implements AutoCloseable {
   private static final int STATUSES = 64;
 
   final Session session;
-  final Rooms rooms = new Rooms();
 
   /** Set while MPI runs a Java operator on this thread. */
   boolean inOperator;
@@ -88,9 +88,7 @@ public final class Call implements AutoCloseable {
       throw new NullPointerException(session.explain("the buffer is null"));
     }
     Span span = Span.of(buffer);
-    if (span.isClosed()) {
-      throw new IllegalStateException(session.explain("the buffer " + span + " is closed"));
-    }
+    requireOpen(span);
     if (pending != null) {
       pending.pin(span, session);
     }
@@ -120,10 +118,35 @@ public final class Call implements AutoCloseable {
     return span.overlaps(written) ? copyOf(span) : readable(span, reach);
   }
 
-  /** The span, or room where MPI can write in its stead; see {@link #deliver}. */
+  /**
+   * The span, or room where MPI can write in its stead. The room holds an earlier call's data, so
+   * {@link #deliver} only what MPI is known to have written, or else {@link #prefill} it.
+   */
   public Span writable(Span span, Reach reach) {
     checkWritable(span);
-    return span.needsRoom() && !passes(span, reach) ? custody().roomFor(span, rooms) : span;
+    return span.needsRoom() && !passes(span, reach) ? custody().roomFor(span) : span;
+  }
+
+  /** As {@link #writable}, for a collective's result: the first elements are prefilled. */
+  public Span writable(Span span, Reach reach, long count) {
+    Span room = writable(span, reach);
+    prefill(room, span, 0, count);
+    return room;
+  }
+
+  /**
+   * Copies a part of a span into its room. A collective does not tell how much it has written, and
+   * writes less if another rank's buffer is shorter.
+   */
+  public void prefill(Span room, Span span, long from, long count) {
+    if (room != span) {
+      span.copyTo(room, from, count);
+    }
+  }
+
+  /** Off-heap memory of at least this size, with any contents, until the operation has ended. */
+  public Span room(Layout layout, long size) {
+    return custody().room(layout, size, null);
   }
 
   /** As {@link #writable}, with the span's contents. */
@@ -232,18 +255,28 @@ public final class Call implements AutoCloseable {
   public void close() {
     if (pending != null) {
       pending.changePins(-1, session);
-      pending.release(rooms);
+      pending.release();
       pending.releaseCommunicator();
       pending = null;
     }
     if (own.hasExtras()) {
-      own.release(rooms);
+      own.release();
     }
     if (using != null) {
       using.release();
       using = null;
     }
     session.leave();
+  }
+
+  /** Throws if a span is closed. Its arena, if it has one, cannot close during this call. */
+  void requireOpen(Span span) {
+    if (span.isClosed()) {
+      throw new IllegalStateException(session.explain("the buffer " + span + " is closed"));
+    }
+    if (span.isInArena()) {
+      holdArena(span);
+    }
   }
 
   void setWord(int index, long value) {
@@ -257,6 +290,17 @@ public final class Call implements AutoCloseable {
       words = (ByteBuffer) scratch.chunkAt(0);
       longs = words.asLongBuffer();
       out = scratch.address();
+    }
+  }
+
+  private void holdArena(Span span) {
+    try {
+      own.hold(span);
+    } catch (IllegalStateException refused) {
+      throw new IllegalStateException(
+          session.explain(
+              "the Arena of the buffer " + span + " is closed, or is confined to another thread"),
+          refused.getCause());
     }
   }
 
@@ -279,12 +323,13 @@ public final class Call implements AutoCloseable {
   }
 
   private Span copyOf(Span span) {
-    Span room = custody().roomFor(span, rooms);
+    Span room = custody().roomFor(span);
     custody().beforehand(() -> span.copyTo(room, 0, span.size()));
     return room;
   }
 
-  private void checkWritable(Span span) {
+  /** Throws if a span is read-only. */
+  public void checkWritable(Span span) {
     if (span.isReadOnly()) {
       throw refusal("the buffer " + span + " is read-only");
     }

@@ -1,6 +1,9 @@
 package io.github.rankgauge.mpi.internal;
 
+import io.github.rankgauge.memory.internal.DeviceBlock;
+import io.github.rankgauge.memory.internal.Layout;
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.StagingPool;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,12 +16,23 @@ public class Custody {
   private @Nullable Span second;
   private @Nullable Extras extras;
 
+  /** Emptied, so that a thread's next blocking call need not make them again. */
+  private @Nullable Extras spareExtras;
+
   private static final class Extras {
-    final List<Span> rooms = new ArrayList<>();
+    final List<StagingPool.Block> rooms = new ArrayList<>();
     final List<Span> held = new ArrayList<>();
     final List<Object> kept = new ArrayList<>();
     final List<Runnable> before = new ArrayList<>();
     final List<Runnable> after = new ArrayList<>();
+
+    void clear() {
+      rooms.clear();
+      held.clear();
+      kept.clear();
+      before.clear();
+      after.clear();
+    }
   }
 
   /** Whether {@link #finish} or {@link #release} has anything to do but unpin. */
@@ -36,10 +50,15 @@ public class Custody {
   }
 
   /** An off-heap span of the same type as the given one, and at least as large. */
-  final Span roomFor(Span span, Rooms rooms) {
-    Span room = rooms.take(span);
-    extras().rooms.add(room);
+  final Span roomFor(Span span) {
+    Span room = room(span.layout(), span.covered(), span.device());
     return span.isSelection() ? room.as(span.type(), span.size()) : room;
+  }
+
+  final Span room(Layout layout, long size, @Nullable DeviceBlock device) {
+    StagingPool.Block block = StagingPool.take(Span.bytesOf(layout, size), device);
+    extras().rooms.add(block);
+    return block.as(layout);
   }
 
   final void hold(Span span) {
@@ -61,9 +80,9 @@ public class Custody {
     extras().after.add(step);
   }
 
-  final void checkOpen(Session session) {
-    if (first != null && first.isClosed()) {
-      throw new IllegalStateException(session.explain("the buffer " + first + " is closed"));
+  final void checkOpen(Call call) {
+    if (first != null) {
+      call.requireOpen(first);
     }
   }
 
@@ -91,17 +110,19 @@ public class Custody {
     }
   }
 
-  final void release(Rooms rooms) {
+  final void release() {
     if (extras != null) {
       extras.held.forEach(Span::letGo);
-      extras.rooms.forEach(rooms::giveBack);
+      extras.rooms.forEach(StagingPool.Block::close);
+      extras.clear();
+      spareExtras = extras;
       extras = null;
     }
   }
 
   private Extras extras() {
     if (extras == null) {
-      extras = new Extras();
+      extras = spareExtras != null ? spareExtras : new Extras();
     }
     return extras;
   }

@@ -152,31 +152,31 @@ public final class Pending extends Custody {
           if (handle != 0) {
             call.check(Binding.freeRequest(handle));
             handle = 0;
-            release(call.rooms);
+            release();
           }
         },
         this);
   }
 
   /** Ends a window's access. */
-  public void endAccess(Call call) {
+  public void endAccess() {
     try {
       finish();
     } finally {
       changePins(-1, session);
-      release(call.rooms);
+      release();
     }
   }
 
   /** Throws unless a persistent request can start. */
-  void checkStartable() {
+  void checkStartable(Call call) {
     if (unreported || handle == 0) {
       throw misuse(
           unreported
               ? "the request has not been awaited since its last start"
               : "the request is closed, or has failed");
     }
-    checkOpen(session);
+    checkOpen(call);
   }
 
   void expect(Span through, Span into, boolean fromNobody) {
@@ -218,7 +218,7 @@ public final class Pending extends Custody {
     releaseCommunicator();
     changePins(-1, session);
     if (kind == Kind.ONCE) {
-      release(call.rooms);
+      release();
     }
   }
 

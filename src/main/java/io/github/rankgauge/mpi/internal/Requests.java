@@ -57,7 +57,7 @@ public final class Requests {
         call -> {
           call.reserveWords(requests.length);
           for (int i = 0; i < requests.length; i++) {
-            requests[i].checkStartable();
+            requests[i].checkStartable(call);
             call.setWord(i, requests[i].handle);
           }
           for (Pending request : requests) {
