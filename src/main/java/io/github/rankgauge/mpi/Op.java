@@ -124,25 +124,25 @@ public final class Op {
   }
 
   /**
-   * An operator on whole buffers, such as {@code Floats.class}. It must be associative, and is
-   * applied in the order of the ranks unless it is marked {@link #commutative}. It may not call
-   * MPI.
+   * An operator on whole buffers, such as {@code Floats.class}: it gets all elements of the
+   * reduction at once. It must be associative, and is applied in the order of the ranks unless it
+   * is marked {@link #commutative}. It may not call MPI.
    *
-   * @param combine replaces each element of the second buffer with the first's combined with it;
-   *     the buffers close when it returns
+   * @param combine replaces the second buffer with the first combined with it; the buffers close
+   *     when it returns
    */
   public static <B extends Buffer> Op of(Class<B> type, BiConsumer<B, B> combine) {
-    Objects.requireNonNull(combine);
-    return new Op(
-        new UserOperator(
-            Buffers.elementOf(type),
-            (left, right) -> combine.accept(type.cast(left), type.cast(right)),
-            false));
+    return over(type, combine, true);
+  }
+
+  /** As {@link #of}, for work on each element alone. MPI may hand it pieces, which is faster. */
+  public static <B extends Buffer> Op elementwise(Class<B> type, BiConsumer<B, B> combine) {
+    return over(type, combine, false);
   }
 
   /** An operator on ints; see {@link #of}. */
   public static Op ofInts(IntBinaryOperator combine) {
-    return of(
+    return elementwise(
         Ints.class,
         (left, right) -> {
           for (int i = 0; i < right.length(); i++) {
@@ -153,7 +153,7 @@ public final class Op {
 
   /** An operator on longs; see {@link #of}. */
   public static Op ofLongs(LongBinaryOperator combine) {
-    return of(
+    return elementwise(
         Longs.class,
         (left, right) -> {
           for (int i = 0; i < right.length(); i++) {
@@ -164,7 +164,7 @@ public final class Op {
 
   /** An operator on doubles; see {@link #of}. */
   public static Op ofDoubles(DoubleBinaryOperator combine) {
-    return of(
+    return elementwise(
         Doubles.class,
         (left, right) -> {
           for (int i = 0; i < right.length(); i++) {
@@ -183,7 +183,7 @@ public final class Op {
             results.set(i, combine.apply(((Records<T>) left).get(i), results.get(i)));
           }
         };
-    return new Op(new UserOperator(Struct.of(type), each, false));
+    return new Op(new UserOperator(Struct.of(type), each, false, false));
   }
 
   /** The same operator, which MPI may apply in any order, and so faster. */
@@ -194,6 +194,10 @@ public final class Op {
   @Override
   public String toString() {
     return "Op." + name;
+  }
+
+  boolean takesWholeBuffers() {
+    return user != null && user.takesWholeBuffers();
   }
 
   /** A predefined operator's handle, for a type and its datatype. */
@@ -222,6 +226,17 @@ public final class Op {
       throw call.refusal("MPI libraries get " + this + " of " + type + " values in a window wrong");
     }
     return Binding.predefinedOp(id, 0);
+  }
+
+  private static <B extends Buffer> Op over(
+      Class<B> type, BiConsumer<B, B> combine, boolean whole) {
+    Objects.requireNonNull(combine);
+    return new Op(
+        new UserOperator(
+            Buffers.elementOf(type),
+            (left, right) -> combine.accept(type.cast(left), type.cast(right)),
+            whole,
+            false));
   }
 
   private void checkApplies(Type type, Call call) {

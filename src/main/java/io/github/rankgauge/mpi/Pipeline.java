@@ -103,9 +103,10 @@ public final class Pipeline implements AutoCloseable {
     return arrival.status();
   }
 
-  /** As {@link Comm#broadcast}. */
+  /** As {@link Comm#broadcast}. All ranks throw if their sizes differ. */
   public void broadcast(Buffer data, int root) {
     boolean sends = comm.core.member(root) == comm.rank();
+    checkSameSize(data);
     Belt belt = sends ? beltFor(data, true).unload(data) : beltFor(data, false).load(data);
     for (long done = 0; done < data.size(); done += belt.piece()) {
       long count = Math.min(belt.piece(), data.size() - done);
@@ -117,8 +118,13 @@ public final class Pipeline implements AutoCloseable {
     belt.finish();
   }
 
-  /** As {@link Comm#allReduce(Buffer, Op)}. */
+  /** As {@link Comm#allReduce(Buffer, Op)}. All ranks throw if their sizes differ. */
   public void allReduce(Buffer data, Op op) {
+    checkSameSize(data);
+    if (op.takesWholeBuffers()) {
+      comm.allReduce(data, op);
+      return;
+    }
     Belt in = beltFor(data, false).load(data);
     Belt out = beltFor(data, true).unload(data);
     for (long done = 0; done < data.size(); done += out.piece()) {
@@ -148,6 +154,16 @@ public final class Pipeline implements AutoCloseable {
   /** A message ends with a piece that is not full, and may be empty. */
   private static long countOfPieces(Buffer data, Belt belt) {
     return data.size() / belt.piece() + 1;
+  }
+
+  /** Otherwise a rank would wait for a piece for ever, or store the remains of an earlier one. */
+  private void checkSameSize(Buffer data) {
+    try (Call call = comm.core.call()) {
+      long bytes = call.spanOf(data).dataBytes();
+      if (Arrays.stream(comm.core.share(bytes)).anyMatch(other -> other != bytes)) {
+        throw call.refusal("the ranks' buffers differ in size");
+      }
+    }
   }
 
   private Belt beltFor(Buffer data, boolean outgoing) {

@@ -59,7 +59,7 @@ final class Reduce {
     checkFits(call, from, to, from.size());
     Reach reach = reachOf(call, op);
     long sent = send == null ? Binding.IN_PLACE : call.readableBeside(from, to, reach).address();
-    Span room = send == null ? call.updatable(to, reach) : call.writable(to, reach);
+    Span room = send == null ? call.updatable(to, reach) : call.writable(to, reach, from.size());
     run(comm, call, how, sent, room.address(), from.size(), from, op, 0);
     boolean getsNothing = how == Binding.EXCLUSIVE_SCAN && comm.rank() == 0;
     call.deliver(room, to, 0, getsNothing ? 0 : from.size());
@@ -93,7 +93,7 @@ final class Reduce {
     checkFits(call, from, to, from.size());
     // In place, this copies: MPI would need a scratch buffer for the root's own part anyway.
     long sent = call.readableBeside(from, to, reach).address();
-    Span room = call.writable(to, reach);
+    Span room = call.writable(to, reach, from.size());
     run(comm, call, Binding.REDUCE, sent, room.address(), from.size(), from, op, root);
     call.deliver(room, to, 0, from.size());
   }
@@ -119,13 +119,30 @@ final class Reduce {
       throw call.refusal("a block may have " + Integer.MAX_VALUE + " elements");
     }
     checkFits(call, from, to, own);
+    if (op.takesWholeBuffers()) {
+      scatterWhole(comm, call, from, to, blocks, own, op);
+      return;
+    }
     long table = blocks == null ? 0 : blocks.table(call);
     // Open MPI's CUDA component leaves the form with counts to code that works on the host.
     long sent = call.readableBeside(from, to, Reach.HOST).address();
-    Span room = call.writable(to, Reach.HOST);
+    Span room = call.writable(to, Reach.HOST, own);
     int how = blocks == null ? Binding.REDUCE_SCATTER : Binding.REDUCE_SCATTER_V;
     run(comm, call, how, sent, room.address(), blocks == null ? own : table, from, op, 0);
     call.deliver(room, to, 0, own);
+  }
+
+  /** MPI would reduce block by block, so every rank gets the whole result and keeps its block. */
+  private static void scatterWhole(
+      Communicator comm, Call call, Span from, Span to, @Nullable Blocks blocks, long own, Op op) {
+    checkLayout(call, from, op);
+    call.checkWritable(to);
+    long count = blocks == null ? from.size() : blocks.extent();
+    long offset = own == 0 ? 0 : blocks == null ? own * comm.rank() : blocks.offset(comm.rank());
+    Span all = call.room(from.layout(), count);
+    from.copyTo(all, 0, count);
+    run(comm, call, ALL, Binding.IN_PLACE, all.address(), count, from, op, 0);
+    call.deliver(all.slice(offset, own), to, 0, own);
   }
 
   /** Reduces the call's second word into its first. */
@@ -177,11 +194,10 @@ final class Reduce {
           from);
       return;
     }
-    if (op.user.layout() != from.type()) {
-      throw call.refusal(op + " does not apply to " + from.type() + " values");
-    }
-    UserOperator.Use use = op.user.use(call);
-    int code = callMpi(comm, call, how, send, receive, count, use.datatype(), use.op(), root);
+    checkLayout(call, from, op);
+    UserOperator.Use use = op.user.use(call, count);
+    int code =
+        callMpi(comm, call, how, send, receive, use.count(count), use.datatype(), use.op(), root);
     if (code != 0) {
       use.close();
     }
@@ -215,6 +231,12 @@ final class Reduce {
   /** An operator in Java reads the host's memory alone. */
   private static Reach reachOf(Call call, Op op) {
     return op.user == null ? call.collectiveReach() : Reach.HOST;
+  }
+
+  private static void checkLayout(Call call, Span from, Op op) {
+    if (op.user != null && op.user.layout() != from.type()) {
+      throw call.refusal(op + " does not apply to " + from.type() + " values");
+    }
   }
 
   private static void checkFits(Call call, Span from, Span to, long needed) {

@@ -44,6 +44,18 @@ class LargeMessageTest {
     }
   }
 
+  public static void anOperatorOnWholeBuffers(Comm world) {
+    Op mirror =
+        Op.of(
+            Bytes.class,
+            (left, right) -> right.set(0, (byte) (left.get(COUNT - 1) + right.get(COUNT - 1))));
+    try (Bytes data = marked(world);
+        Bytes result = Memory.host().bytes(COUNT)) {
+      world.reduce(data, result, mirror.commutative(), 0);
+      assertThat(result.get(0)).isEqualTo((byte) (world.rank() == 0 ? 3 : 0));
+    }
+  }
+
   public static void allGatherV(Comm world) {
     try (Bytes all = Memory.host().bytes(COUNT)) {
       Blocks farApart = Blocks.of(new long[] {1, 1}, new long[] {COUNT - 1, 0});

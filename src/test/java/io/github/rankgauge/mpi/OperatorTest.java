@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.rankgauge.collectives.Collectives;
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.Floats;
+import io.github.rankgauge.memory.Ints;
 import io.github.rankgauge.memory.Longs;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.memory.Records;
@@ -15,6 +17,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -82,6 +86,85 @@ class OperatorTest {
     assertThat(value).containsExactly(3);
     escaped.forEach(gone -> assertThatIllegalStateException().isThrownBy(() -> gone.get(0)));
     assertThat(world.allReduce(1.5, Op.ofDoubles(Double::sum).commutative())).isEqualTo(4.5);
+  }
+
+  /** Long enough for every MPI to cut it into pieces if it may. */
+  public static void anOperatorOnWholeBuffersGetsThemWhole(Comm world) {
+    Op merge = Op.of(Ints.class, OperatorTest::keepGreatest);
+    for (int size : new int[] {0, 3, 4098, 300_000}) {
+      for (Op op : List.of(merge, merge.commutative())) {
+        checkMerges(world, op, size);
+      }
+    }
+  }
+
+  public static void anElementwiseOperatorWorksOnAnyPieces(Comm world) {
+    int[] values = IntStream.range(0, 300_000).toArray();
+    Op add =
+        Op.elementwise(
+            Ints.class,
+            (left, right) ->
+                IntStream.range(0, right.length())
+                    .forEach(i -> right.set(i, left.get(i) + right.get(i))));
+    world.allReduce(Buffer.of(values), add.commutative());
+    assertThat(values).isEqualTo(IntStream.range(0, 300_000).map(i -> 3 * i).toArray());
+  }
+
+  private static void checkMerges(Comm world, Op op, int size) {
+    int rank = world.rank();
+    int[] own = IntStream.range(0, size).map(i -> 3 * i + rank).toArray();
+    int[] all = greatest(size, 3);
+    Ints send = Buffer.of(own);
+    check(own, all, data -> world.allReduce(data, op));
+    check(own, all, data -> world.startAllReduce(send, data, op).await());
+    check(own, rank == 1 ? all : own, data -> world.reduce(data, op, 1));
+    check(own, greatest(size, rank + 1), data -> world.scan(data, op));
+    check(own, rank == 0 ? own : greatest(size, rank), data -> world.exclusiveScan(data, op));
+    int third = size / 3;
+    check(
+        new int[third],
+        Arrays.copyOfRange(all, rank * third, (rank + 1) * third),
+        data -> world.reduceScatter(send, data, op));
+    Blocks blocks = Blocks.of(third, 0, 2L * third);
+    int[] block =
+        Arrays.copyOfRange(
+            all, (int) blocks.offset(rank), (int) (blocks.offset(rank) + blocks.count(rank)));
+    check(
+        new int[block.length],
+        block,
+        data -> world.startReduceScatterV(send, data, blocks, op).await());
+    try (Pipeline pipeline = Pipeline.on(world, 1024);
+        Collectives fast = Collectives.on(world)) {
+      check(own, all, data -> pipeline.allReduce(data, op));
+      check(own, all, data -> fast.allReduce(data, op));
+    }
+  }
+
+  private static void check(int[] before, int[] expected, Consumer<Ints> reduction) {
+    int[] values = before.clone();
+    reduction.accept(Buffer.of(values));
+    assertThat(Arrays.mismatch(values, expected))
+        .as("first wrong of %d", values.length)
+        .isEqualTo(-1);
+  }
+
+  /** Of the lists of so many ranks. */
+  private static int[] greatest(int size, int ranks) {
+    return IntStream.range(0, 3 * size)
+        .filter(i -> i % 3 < ranks)
+        .skip((ranks - 1L) * size)
+        .toArray();
+  }
+
+  /** Merges two ascending lists, and keeps the upper half. */
+  private static void keepGreatest(Ints earlier, Ints later) {
+    int[] merged = new int[later.length()];
+    int left = merged.length - 1;
+    int right = left;
+    for (int i = merged.length - 1; i >= 0; i--) {
+      merged[i] = earlier.get(left) > later.get(right) ? earlier.get(left--) : later.get(right--);
+    }
+    Buffer.of(merged).copyTo(later);
   }
 
   public static void anOperatorsExceptionIsThrownOnEveryRank(Comm world) {

@@ -19,16 +19,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A reduction operator in Java. MPI tells its callback nothing but the datatype, so each operator
  * has one of its own. That is plain bytes, so that MPI's scratch buffers include a record's
- * padding.
+ * padding. MPI may cut a buffer between any two elements, so for an operator on whole buffers that
+ * datatype is the whole buffer, and the count is 1.
  */
 public final class UserOperator {
-  private static final int MOST_BYTES_AT_ONCE = 1 << 30;
+  private static final int CHUNK_BYTES = 1 << 30;
   private static final Map<Long, Use> BY_DATATYPE = new ConcurrentHashMap<>();
 
   private static @Nullable Dispatcher dispatcher;
 
   private final Layout layout;
   private final BiConsumer<Buffer, Buffer> combine;
+  private final boolean whole;
   private final boolean commutative;
 
   /**
@@ -41,22 +43,20 @@ public final class UserOperator {
   public final class Use implements AutoCloseable {
     private final Session session;
     private final Derived type;
+
+    /** How many elements the datatype has. */
+    private final long elements;
+
     private final long datatype;
     private final long op;
     private volatile @Nullable Throwable failure;
 
-    private Use(Call call) {
+    private Use(Call call, long elements) {
+      this.elements = elements;
       session = call.session;
       Derived unused = spare.poll();
-      type =
-          unused != null
-              ? unused
-              : new Derived(
-                  "operand",
-                  List.of(new Derived.Field(0, layout.bytes(), Primitive.BYTE)),
-                  1,
-                  0,
-                  -1);
+      long bytes = elements * layout.bytes();
+      type = unused != null && unused.dataBytes() == bytes ? unused : operandOf(bytes);
       datatype = call.typeOf(type);
       op = commutative ? dispatcher(call).commutativeOp : dispatcher(call).orderedOp;
       BY_DATATYPE.put(datatype, this);
@@ -65,6 +65,11 @@ public final class UserOperator {
     /** The datatype to give to MPI. */
     public long datatype() {
       return datatype;
+    }
+
+    /** The count to give to MPI, for so many elements. */
+    public long count(long all) {
+      return all / elements;
     }
 
     /** The operator to give to MPI. */
@@ -98,18 +103,19 @@ public final class UserOperator {
 
     // Nothing may be thrown through MPI.
     private void apply(long earlier, long later, int count) {
-      int piece = MOST_BYTES_AT_ONCE / layout.bytes();
+      long piece = whole ? elements : CHUNK_BYTES / layout.bytes();
+      long all = count * elements;
       try {
-        for (long done = 0; done < count && failure == null; done += piece) {
+        for (long done = 0; done < all && failure == null; done += piece) {
           long skip = done * layout.bytes();
-          combinePiece(earlier + skip, later + skip, (int) Math.min(piece, count - done));
+          combinePiece(earlier + skip, later + skip, Math.min(piece, all - done));
         }
       } catch (Throwable thrown) {
         failure = thrown;
       }
     }
 
-    private void combinePiece(long earlier, long later, int count) {
+    private void combinePiece(long earlier, long later, long count) {
       try (Buffer left = Buffers.over(Span.borrow(layout, earlier, count));
           Buffer right = Buffers.over(Span.borrow(layout, later, count))) {
         session.runOperator(() -> combine.accept(left, right));
@@ -135,15 +141,17 @@ public final class UserOperator {
   /**
    * {@code combine} leaves the first buffer's elements, combined with the second's, in the second.
    */
-  public UserOperator(Layout layout, BiConsumer<Buffer, Buffer> combine, boolean commutative) {
+  public UserOperator(
+      Layout layout, BiConsumer<Buffer, Buffer> combine, boolean whole, boolean commutative) {
     this.layout = layout;
     this.combine = combine;
+    this.whole = whole;
     this.commutative = commutative;
   }
 
   /** The same operator, which MPI may apply in any order. */
   public UserOperator commutative() {
-    return new UserOperator(layout, combine, true);
+    return new UserOperator(layout, combine, whole, true);
   }
 
   /** The elements that it combines. */
@@ -151,9 +159,25 @@ public final class UserOperator {
     return layout;
   }
 
-  /** Begins a reduction. */
-  public Use use(Call call) {
-    return new Use(call);
+  /** Whether it must get all elements of a reduction at once. */
+  public boolean takesWholeBuffers() {
+    return whole;
+  }
+
+  /** Begins a reduction of so many elements. */
+  public Use use(Call call, long count) {
+    return new Use(call, whole ? Math.max(1, count) : 1);
+  }
+
+  private static Derived operandOf(long bytes) {
+    Derived.Field rest = new Derived.Field(0, (int) (bytes % CHUNK_BYTES), Primitive.BYTE);
+    if (bytes < CHUNK_BYTES) {
+      return new Derived("operand", List.of(rest), 1, 0, -1);
+    }
+    Derived chunk =
+        new Derived("chunk", List.of(new Derived.Field(0, CHUNK_BYTES, Primitive.BYTE)), 1, 0, -1);
+    Derived.Field chunks = new Derived.Field(rest.length(), (int) (bytes / CHUNK_BYTES), chunk);
+    return new Derived("operand", List.of(rest, chunks), 1, 0, -1);
   }
 
   private static synchronized Dispatcher dispatcher(Call call) {
