@@ -207,9 +207,11 @@ final class ShellScripts implements AutoCloseable {
       text.append(thrown.getMessage() == null ? "" : ": " + thrown.getMessage());
     }
     for (StackTraceElement frame : thrown.getStackTrace()) {
-      // A snippet's own frames have no class.
-      String method = frame.getMethodName().replace("do_it$", "the script");
-      text.append("\n\tat ").append(frame.getClassName().isEmpty() ? method : frame);
+      // A snippet's own frames have no class, and a statement's has no name worth showing.
+      String method = frame.getMethodName();
+      if (!method.isEmpty() && !method.equals("do_it$")) {
+        text.append("\n\tat ").append(frame.getClassName().isEmpty() ? method : frame);
+      }
     }
     Throwable cause = thrown.getCause();
     return text + (cause == null ? "" : "\nCaused by: " + describe(cause));
