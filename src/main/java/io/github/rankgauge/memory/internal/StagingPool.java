@@ -49,7 +49,7 @@ public final class StagingPool {
   /** Memory on loan until it is closed, once. It holds whatever its last user left. */
   public static final class Block implements AutoCloseable {
     private final Span bytes;
-    private final Map<Layout, Span> views = new IdentityHashMap<>(2);
+    private final IdentityHashMap<Layout, Span> views = new IdentityHashMap<>(2);
     private long returned;
 
     private Block(Span bytes) {

@@ -109,6 +109,6 @@ public final class Trial {
 
   private Buffer view(Span span, int blocks) {
     Primitive element = holdsDoubles() ? Primitive.DOUBLE : Primitive.BYTE;
-    return Buffers.over(Span.borrow(element, span.address(), count() * blocks));
+    return Buffers.over(Span.borrow(element, span.address(), (long) count() * blocks));
   }
 }
