@@ -21,6 +21,9 @@ import java.util.stream.Stream;
  * @param id how the id of each of those jobs begins
  */
 record Launch(Path folder, String id) {
+  private static final Comparator<String> LATEST_FIRST =
+      Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()).reversed();
+
   /** The latest job's last. */
   List<Snapshots> snapshots() throws UnreadableFileException {
     return Snapshots.in(folder, id);
@@ -36,21 +39,15 @@ record Launch(Path folder, String id) {
 
   /** Among {@code STEM.json} and the earlier ones, which have numbers. */
   Optional<Map.Entry<Path, Run>> latestRun(String stem) {
-    Stream<String> earlier =
-        names()
-            .filter(name -> name.matches(stem + "\\.[0-9]+\\.json"))
-            .sorted(
-                Comparator.comparing(String::length)
-                    .thenComparing(Comparator.naturalOrder())
-                    .reversed());
-    for (String name : Stream.concat(Stream.of(stem + ".json"), earlier).toList()) {
-      Path file = folder.resolve(name);
-      Optional<Run> run = readIfRun(file).filter(any -> any.origin().job().startsWith(id));
-      if (run.isPresent()) {
-        return Optional.of(Map.entry(file, run.get()));
-      }
-    }
-    return Optional.empty();
+    // Listed only after STEM.json was tried: another job may give it a number meanwhile.
+    return ownRun(stem + ".json")
+        .or(
+            () ->
+                names()
+                    .filter(name -> name.matches(stem + "\\.[0-9]+\\.json"))
+                    .sorted(LATEST_FIRST)
+                    .flatMap(name -> ownRun(name).stream())
+                    .findFirst());
   }
 
   Path freeName(String stem) {
@@ -66,9 +63,12 @@ record Launch(Path folder, String id) {
     return Arrays.stream(Objects.requireNonNullElse(folder.toFile().list(), new String[0]));
   }
 
-  private static Optional<Run> readIfRun(Path file) {
+  private Optional<Map.Entry<Path, Run>> ownRun(String name) {
+    Path file = folder.resolve(name);
     try {
-      return Files.isRegularFile(file) ? Optional.of(RunFile.read(file)) : Optional.empty();
+      return (Files.isRegularFile(file) ? Optional.of(RunFile.read(file)) : Optional.<Run>empty())
+          .filter(run -> run.origin().job().startsWith(id))
+          .map(run -> Map.entry(file, run));
     } catch (UnreadableFileException anothersFile) {
       return Optional.empty();
     }
