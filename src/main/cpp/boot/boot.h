@@ -52,9 +52,9 @@ bool allowsPrograms(const char* folder) noexcept;
 // 0 or an errno.
 int recordInto(const signed char* folder, int length, const char* otherwise) noexcept;
 
-// Replaces this process with a program, whose file and folder it removes. `arguments` holds `length`
-// bytes, each argument ended by a zero byte; `jvmFiles` has the paths, likewise, of the files and
-// folders that the JVM keeps open. Returns an errno if it fails.
+// Replaces this process with a program, whose file and folder it removes. `arguments` holds
+// `length` bytes, each argument ended by a zero byte; `jvmFiles` has the paths, likewise, of the
+// files and folders that the JVM keeps open. Returns an errno if it fails.
 int becomeProgram(const char* program, const signed char* arguments, int length,
                   const signed char* jvmFiles, int jvmFilesLength) noexcept;
 

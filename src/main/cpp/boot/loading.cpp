@@ -34,7 +34,8 @@ const char* openMpi(const char* library) noexcept {
   // Opened privately first, so that a library that is refused leaves no symbols behind.
   void* handle = open(library, RTLD_LOCAL);
   if (handle == nullptr) return nullptr;
-  const char* family = familyOf([handle](const char* name) { return dlsym(handle, name) != nullptr; });
+  const char* family =
+      familyOf([handle](const char* name) { return dlsym(handle, name) != nullptr; });
   if (family == nullptr) {
     snprintf(lastOpenError, sizeof lastOpenError, "%s is neither Open MPI nor MPICH", library);
     dlclose(handle);

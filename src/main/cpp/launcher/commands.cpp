@@ -53,13 +53,14 @@ Words reportCommand(const Options& options) {
 JobEnd runAndReport(const Options& options, const JobEnvironment& environment, const Java& java) {
   const RunFolder folder(options.output);
   StagedProbe probe(folder.path());
-  const JobEnd end = runJob(options.command, environment.assignments(folder.path(), probe.folder()));
+  const JobEnd end =
+      runJob(options.command, environment.assignments(folder.path(), probe.folder()));
   int reported = kFoundNoRun;
   if (probe.mark(kStartedMark) || wasRemoved(probe)) {
     Words words = reportCommand(options);
-    words.insert(words.end(), {"--launch=" + probe.launchId(),
-                               "--signal=" + std::to_string(end.endingSignal),
-                               "--folder=" + folder.path().string()});
+    words.insert(words.end(),
+                 {"--launch=" + probe.launchId(), "--signal=" + std::to_string(end.endingSignal),
+                  "--folder=" + folder.path().string()});
     reported = java.runAside(words);
   }
   if (reported == kFoundNoRun) {

@@ -43,8 +43,9 @@ Words takeHeapOptions() {
 void fitAddressSpace(Words& command) {
   rlimit space{};
   if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY) return;
-  command.insert(command.end(), {"-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=32m",
-                                 "-XX:MaxRAM=" + std::to_string(space.rlim_cur)});
+  command.insert(command.end(),
+                 {"-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=32m",
+                  "-XX:MaxRAM=" + std::to_string(space.rlim_cur)});
   setenv("MALLOC_ARENA_MAX", "1", 1);
 }
 
@@ -85,7 +86,8 @@ int Java::runAside(const Words& arguments) const {
     dup2(STDERR_FILENO, STDOUT_FILENO);
     Words command = takeHeapOptions();
     command.insert(command.begin(), program_);
-    // A JVM that cannot start under the job's limits would leave its crash log among the job's files.
+    // A JVM that cannot start under the job's limits would leave its crash log among the job's
+    // files.
     command.emplace_back("-XX:+SuppressFatalErrorMessage");
     fitAddressSpace(command);
     // A second Ctrl-C must not cost the job its report.

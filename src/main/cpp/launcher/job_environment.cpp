@@ -97,7 +97,8 @@ Words JobEnvironment::assignments(const std::filesystem::path& runFolder,
     // core before libomp looks which it has.
     std::filesystem::create_symlink(*libomp_, probeFolder / "libgomp.so.1");
     const std::string earlier = variable("LD_LIBRARY_PATH");
-    all.push_back("LD_LIBRARY_PATH=" + probeFolder.string() + (earlier.empty() ? "" : ":" + earlier));
+    all.push_back("LD_LIBRARY_PATH=" + probeFolder.string() +
+                  (earlier.empty() ? "" : ":" + earlier));
   }
   std::string patterns = getenv(kPatterns) == nullptr ? "OMPI_*" : variable(kPatterns);
   for (const std::string& assignment : all) {

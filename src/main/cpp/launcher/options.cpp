@@ -7,12 +7,10 @@ namespace rankgauge::launcher {
 std::optional<Options> parseOptions(const Words& words) {
   const bool isRun = !words.empty() && words[0] == "run";
   if (!isRun && (words.empty() || words[0] != "probe")) return std::nullopt;
-  const option known[] = {{"output", required_argument, nullptr, 'o'},
-                          {"machine", required_argument, nullptr, 'm'},
-                          {"libomp", no_argument, nullptr, 'l'},
-                          {"counters", no_argument, nullptr, 'c'},
-                          {"profile", no_argument, nullptr, 'p'},
-                          {}};
+  const option known[] = {
+      {"output", required_argument, nullptr, 'o'}, {"machine", required_argument, nullptr, 'm'},
+      {"libomp", no_argument, nullptr, 'l'},       {"counters", no_argument, nullptr, 'c'},
+      {"profile", no_argument, nullptr, 'p'},      {}};
   std::vector<char*> argv = argvOf(words);
   const auto count = static_cast<int>(words.size());
   Options options;

@@ -1,6 +1,6 @@
 #include "launcher/probe_files.h"
 
-#define RANKGAUGE_FILE(id, name, path)                                        \
+#define RANKGAUGE_FILE(id, name, path)                                                         \
   asm(".pushsection .rodata\n" #id "_begin: .incbin \"" path "\"\n" #id "_end:\n.popsection"); \
   extern "C" __attribute__((visibility("hidden"))) const char id##_begin[], id##_end[];
 #include "probe_files.inc"

@@ -36,7 +36,8 @@ bool canHoldProbe(const std::string& folder) {
 void write(const fs::path& path, const ProbeFile& content) {
   const FileSizeGuard guard;
   FILE* file = fopen(path.c_str(), "wxe");
-  bool written = file != nullptr && fwrite(content.begin, content.end - content.begin, 1, file) == 1;
+  bool written =
+      file != nullptr && fwrite(content.begin, content.end - content.begin, 1, file) == 1;
   if (file != nullptr) written &= fclose(file) == 0;
   if (!written) throw std::system_error(errno, std::generic_category());
   fs::permissions(path, fs::perms::owner_all);

@@ -7,10 +7,10 @@
 #include "probe/counted.h"
 
 // Calls MPI_name so that the recorder, and any other profiler, sees it.
-#define RANKGAUGE_CALL(name, ...)                                               \
-  (kSignatureOf<Function::name>.persistent || \
-  __builtin_expect(rankgauge_measuring.load(std::memory_order_relaxed), false) \
-       ? counted<Function::name>(MPI_##name, __VA_ARGS__)                       \
+#define RANKGAUGE_CALL(name, ...)                                                       \
+  (kSignatureOf<Function::name>.persistent ||                                           \
+           __builtin_expect(rankgauge_measuring.load(std::memory_order_relaxed), false) \
+       ? counted<Function::name>(MPI_##name, __VA_ARGS__)                               \
        : MPI_##name(__VA_ARGS__))
 
 // Makes a collective call, or with a `request` address its non-blocking form.

@@ -183,7 +183,9 @@ int gatherAndWrite(OwnRecording& own, MPI_Comm comm, const std::string& path, bo
   gathering.addFacts(own);
   gathering.mergeAtRoot(own.catalog);
   std::optional<RunWriter> writer;
-  if (file) writer.emplace(file->stream(), FileHeader{programName(), processorName(), ""}, hosts, nodeOfRank);
+  if (file)
+    writer.emplace(file->stream(), FileHeader{programName(), processorName(), ""}, hosts,
+                   nodeOfRank);
   size_t mostDevices = 0;
   for (const auto& region : own.devices) mostDevices = std::max(mostDevices, region.second.size());
   const int slots = gathering.mostOfAll(static_cast<int>(mostDevices));

@@ -1,5 +1,6 @@
-// The probe's entries for Fortran. A Fortran routine may make several C calls, or none, so it is the
-// Fortran call that counts. One whose name is not listed here counts as the C calls that it makes.
+// The probe's entries for Fortran. A Fortran routine may make several C calls, or none, so it is
+// the Fortran call that counts. One whose name is not listed here counts as the C calls that it
+// makes.
 #include <atomic>
 #include <iterator>
 

@@ -1,5 +1,5 @@
-// The probe is loaded into mpirun, srun and sbatch too. There it sees the options that would keep it
-// from the ranks, and gets past them or names them before the job starts.
+// The probe is loaded into mpirun, srun and sbatch too. There it sees the options that would keep
+// it from the ranks, and gets past them or names them before the job starts.
 #include <strings.h>
 
 #include <algorithm>
@@ -117,7 +117,8 @@ void addDirectives(const std::string& path, Words& words) {
   for (char line[4096]; fgets(line, sizeof line, script) != nullptr;) {
     const Words parts = split(line, " \t\r\n");
     if (!parts.empty() && parts[0][0] != '#') break;
-    if (!parts.empty() && parts[0] == "#SBATCH") words.insert(words.end(), parts.begin(), parts.end());
+    if (!parts.empty() && parts[0] == "#SBATCH")
+      words.insert(words.end(), parts.begin(), parts.end());
   }
   fclose(script);
 }
@@ -140,7 +141,9 @@ __attribute__((constructor)) void checkLauncher(int count, char** arguments) {
   if (count < 1 || getenv(kOutputVariable) == nullptr) return;
   const char* slash = strrchr(arguments[0], '/');
   const std::string name = slash == nullptr ? arguments[0] : slash + 1;
-  void (*check)(const Words&) = name == "srun" ? checkSrun : name == "sbatch" ? checkSbatch : nullptr;
+  void (*check)(const Words&) = name == "srun"     ? checkSrun
+                                : name == "sbatch" ? checkSbatch
+                                                   : nullptr;
   if (startsWith(name, "mpirun") || startsWith(name, "mpiexec") || name == "orterun") {
     check = checkMpirun;
   }

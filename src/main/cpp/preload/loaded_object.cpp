@@ -88,7 +88,8 @@ const ElfW(Sym) * LoadedObject::definitionOf(const char* name) const {
     }
     return nullptr;
   }
-  // Four header words, a Bloom filter, the buckets, and each symbol's hash with an end-of-chain bit.
+  // Four header words, a Bloom filter, the buckets, and each symbol's hash with an end-of-chain
+  // bit.
   const uint32_t bucketCount = gnuHash_[0];
   const uint32_t firstHashed = gnuHash_[1];
   const uint32_t* buckets = gnuHash_ + 4 + size_t{gnuHash_[2]} * 2;

@@ -85,8 +85,8 @@ __attribute__((constructor)) void rankgauge_redirect_new_libraries() {
 }
 
 // The start-up code that compilers link into every library calls this function if the process has
-// one. That is after the loader has relocated all that it is loading, under its lock, and before any
-// of their constructors. Wrapping dlopen instead would change whose search paths it uses.
+// one. That is after the loader has relocated all that it is loading, under its lock, and before
+// any of their constructors. Wrapping dlopen instead would change whose search paths it uses.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" __attribute__((visibility("default"))) void __gmon_start__() {
   rankgauge_redirect_new_libraries();

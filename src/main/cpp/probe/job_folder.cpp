@@ -37,7 +37,9 @@ void check(int error) {
 
 void require(bool succeeded) { check(succeeded ? 0 : errno); }
 
-void makeFolder(const std::string& path) { require(mkdir(path.c_str(), 0777) == 0 || errno == EEXIST); }
+void makeFolder(const std::string& path) {
+  require(mkdir(path.c_str(), 0777) == 0 || errno == EEXIST);
+}
 
 std::string contentOf(const std::string& path) {
   std::optional<std::string> bytes = readWholeFile(path);
@@ -45,8 +47,8 @@ std::string contentOf(const std::string& path) {
   return std::move(bytes).value_or("");
 }
 
-// Returns the file's size just after. One write is one piece even on NFS, as long as all writers are
-// on one node.
+// Returns the file's size just after. One write is one piece even on NFS, as long as all writers
+// are on one node.
 size_t append(const std::string& path, std::string_view bytes, int create = O_CREAT) {
   const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | create, 0666);
   require(file >= 0);

@@ -56,7 +56,8 @@ int startOrphan(const char* program, const char* const* arguments, int input) {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  const int child = __clone(startProgram, &stacks[0] + stacks.size(), CLONE_VM | CLONE_VFORK, &start);
+  const int child =
+      __clone(startProgram, &stacks[0] + stacks.size(), CLONE_VM | CLONE_VFORK, &start);
   if (child < 0) {
     start.error = errno;
   } else {

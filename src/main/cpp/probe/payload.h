@@ -174,9 +174,8 @@ uint64_t collectiveBytes(const Args& args, const Peers& peers) {
     return get<4>(args) == MPI_IN_PLACE ? ownBlockAt<1, 3>(args, peers) : bytesAt<5, 6>(args);
   } else {
     constexpr size_t kType = kShape == Shape::kAllToAll ? 2 : 3;
-    return get<0>(args) == MPI_IN_PLACE
-               ? allBlocksAt<kShape, kType + 2, 2 * kType + 1>(args, peers)
-               : allBlocksAt<kShape, 1, kType>(args, peers);
+    return get<0>(args) == MPI_IN_PLACE ? allBlocksAt<kShape, kType + 2, 2 * kType + 1>(args, peers)
+                                        : allBlocksAt<kShape, 1, kType>(args, peers);
   }
 }
 

@@ -101,7 +101,8 @@ void beginWatch(const Job& job) {
             strerror(failure));
     hangUp();
   }
-  tell({Message::kHello, job.rank, arena.address, job.size, job.spawned}, arena.descriptor, program);
+  tell({Message::kHello, job.rank, arena.address, job.size, job.spawned}, arena.descriptor,
+       program);
   tell({Message::kFacts}, -1, facts.lines());
   if (arena.descriptor >= 0) close(arena.descriptor);
   pthread_atfork(nullptr, nullptr, hangUp);

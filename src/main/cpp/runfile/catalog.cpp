@@ -84,8 +84,8 @@ OwnRecording OwnRecording::read() {
     const bool hasPeer = group.commSize != kProcNull;
     const auto calls = static_cast<double>(group.count);
     own.catalog.addCalls({group.function, region, group.maxBytes, hasPeer ? group.commSize : 0},
-                         {calls, static_cast<double>(group.time),
-                          static_cast<double>(group.bytes), hasPeer ? 0 : calls});
+                         {calls, static_cast<double>(group.time), static_cast<double>(group.bytes),
+                          hasPeer ? 0 : calls});
   }
   if (rankgauge_recorder.overflowed()) {
     fputs("rankgauge: the recorder's memory was full, so some MPI calls are missing\n", stderr);

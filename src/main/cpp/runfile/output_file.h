@@ -11,8 +11,8 @@ namespace rankgauge {
 // Such as run.1.json, for run.json.
 std::string numbered(const std::string& path, int number);
 
-// Renames a file, if there is one, to the first free number from `least` on, with a warning. Returns
-// 0 or an errno.
+// Renames a file, if there is one, to the first free number from `least` on, with a warning.
+// Returns 0 or an errno.
 int moveAside(const std::string& path, int least);
 
 class OutputFile {

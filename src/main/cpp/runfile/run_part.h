@@ -17,7 +17,8 @@ class RunPart {
   RunPart(const OwnRecording& own, int64_t rank);
 
   std::string pack() const;
-  // In the order of the parts' first ranks, since the first names the program and orders the regions.
+  // In the order of the parts' first ranks, since the first names the program and orders the
+  // regions.
   void merge(std::string_view packed);
 
   // In rising order.

@@ -20,7 +20,8 @@ struct FileHeader {
 class RunWriter {
  public:
   // `hosts` has each node's name, `nodeOfRank` each rank's index into it.
-  RunWriter(FILE* file, const FileHeader& header, const std::vector<std::string>& hosts, const std::vector<int>& nodeOfRank);
+  RunWriter(FILE* file, const FileHeader& header, const std::vector<std::string>& hosts,
+            const std::vector<int>& nodeOfRank);
 
   // `ranks` is indexed by rank.
   void region(const std::string& name, const Totals& totals, const std::vector<RankRecord>& ranks,

@@ -125,8 +125,12 @@ class ClusterTest {
     underSlurm("sbatch", "--wait", "--export=NONE", "-n", 2, "-o", "log", "--wrap", script)
         .run()
         .succeeded();
-    assertThat(folder.resolve("log")).content().contains("SLURM_JOB_ID=").doesNotContain("PRIVATE=");
-    assertThat(Job.report(folder.resolve("out")).at("/calls/MPI_Barrier/count").asInt()).isEqualTo(6);
+    assertThat(folder.resolve("log"))
+        .content()
+        .contains("SLURM_JOB_ID=")
+        .doesNotContain("PRIVATE=");
+    assertThat(Job.report(folder.resolve("out")).at("/calls/MPI_Barrier/count").asInt())
+        .isEqualTo(6);
   }
 
   @Test
@@ -135,7 +139,8 @@ class ClusterTest {
     within("two-nodes", Job.measured("out"), launch, Job.compile(folder, "unusual"))
         .run()
         .succeeded();
-    assertThat(Job.report(folder.resolve("out")).at("/calls/MPI_Barrier/count").asInt()).isEqualTo(9);
+    assertThat(Job.report(folder.resolve("out")).at("/calls/MPI_Barrier/count").asInt())
+        .isEqualTo(9);
   }
 
   @Test

@@ -23,7 +23,10 @@ public final class Agent {
     try {
       NativeLibraries.loadCore();
       if (!Boot.hasSymbol("rankgauge_sees_openmp")) {
-        attach(folder != null && !folder.isBlank() ? folder : System.getProperty("rankgauge.output", ""));
+        attach(
+            folder != null && !folder.isBlank()
+                ? folder
+                : System.getProperty("rankgauge.output", ""));
       }
     } catch (IOException failure) {
       System.err.println(
@@ -37,7 +40,8 @@ public final class Agent {
     byte[] path = folder.getBytes(StandardCharsets.UTF_8);
     int error = Boot.recordInto(path, path.length, "rankgauge-run");
     if (error != 0) {
-      throw new IllegalStateException("cannot make the folder " + folder + ": " + Boot.errorText(error));
+      throw new IllegalStateException(
+          "cannot make the folder " + folder + ": " + Boot.errorText(error));
     }
     Path libraries = NativeLibraries.unpackProbe();
     // The probe removes them itself once MPI has started: see probe/watch.h.

@@ -4,7 +4,6 @@ import io.github.rankgauge.internal.Causes;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.monitor.internal.Run;
-import io.github.rankgauge.monitor.internal.RunFile;
 import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.report.ProfileText;
 import io.github.rankgauge.report.Report;

@@ -46,10 +46,13 @@ class LauncherTest {
       Job.Result plain = Job.in(folder, "bash", "-c", ODD_START, "bash", words).run();
       Job.Result measured = Job.in(folder, "bash", "-c", ODD_START, "bash", run, words).run();
       assertThat(measured.exitCode()).as(job).isEqualTo(plain.exitCode());
-      assertThat(UnharmedJobTest.withoutDocumentedVariables(measured.out().replaceAll("\\d+:\\d+", "")))
+      assertThat(
+              UnharmedJobTest.withoutDocumentedVariables(
+                  measured.out().replaceAll("\\d+:\\d+", "")))
           .as(job)
           .isNotEmpty()
-          .isEqualTo(UnharmedJobTest.withoutDocumentedVariables(plain.out().replaceAll("\\d+:\\d+", "")));
+          .isEqualTo(
+              UnharmedJobTest.withoutDocumentedVariables(plain.out().replaceAll("\\d+:\\d+", "")));
     }
   }
 
@@ -71,15 +74,27 @@ class LauncherTest {
     Job job = Job.in(folder, Job.measured("out"), Job.mpirun(1), Job.compile(folder, "unusual"));
     assertThat(job.with("JAVA_HOME", "/nowhere").run().succeeded().err())
         .contains("cannot start /nowhere/bin/java", "rankgauge report out");
-    assertThat(Job.report(folder.resolve("out")).at("/calls/MPI_Barrier/count").asInt()).isEqualTo(3);
+    assertThat(Job.report(folder.resolve("out")).at("/calls/MPI_Barrier/count").asInt())
+        .isEqualTo(3);
   }
 
   @ParameterizedTest
   @CsvSource({"-v 1000000, saved out/run.json", "-v 300000, out", "-f 100, larger than ulimit -f"})
   void aLimitOnTheWholeCommandLetsTheJobRun(String limit, String message) throws Exception {
-    List<String> job = Job.words(Site.OPEN_MPI_4.launch(1, "--mca", "btl", "self"), Job.compile(folder, "unusual"), "optional");
+    List<String> job =
+        Job.words(
+            Site.OPEN_MPI_4.launch(1, "--mca", "btl", "self"),
+            Job.compile(folder, "unusual"),
+            "optional");
     Job.Result result =
-        Job.in(folder, "bash", "-c", "ulimit " + limit + "; exec \"$@\"", "-", Job.measured("out"), job)
+        Job.in(
+                folder,
+                "bash",
+                "-c",
+                "ulimit " + limit + "; exec \"$@\"",
+                "-",
+                Job.measured("out"),
+                job)
             .with("PMIX_MCA_gds", "hash")
             .with("OMPI_MCA_rtc_hwloc_vmhole", "none")
             .with("MALLOC_ARENA_MAX", 1)
@@ -91,7 +106,17 @@ class LauncherTest {
 
   @Test
   void aJobThatASignalEndsEndsTheCommandByThatSignal() throws Exception {
-    Job job = Job.in(folder, "bash", "-c", "\"$@\"; true", "-", Job.measured("out"), "sh", "-c", "kill -USR2 $$");
+    Job job =
+        Job.in(
+            folder,
+            "bash",
+            "-c",
+            "\"$@\"; true",
+            "-",
+            Job.measured("out"),
+            "sh",
+            "-c",
+            "kill -USR2 $$");
     assertThat(job.run().err()).contains("User defined signal 2");
   }
 
@@ -103,7 +128,12 @@ class LauncherTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"run, COMMAND", "run --wrong touch ran, --wrong", "run -o -- touch ran, --output", "probe, DIR"})
+  @CsvSource({
+    "run, COMMAND",
+    "run --wrong touch ran, --wrong",
+    "run -o -- touch ran, --output",
+    "probe, DIR"
+  })
   void wrongUsageStartsNothing(String arguments, String named) throws Exception {
     ReportCommandTest.assertRefused(Job.in(folder, Job.rankgauge(arguments)).run(), named);
     assertThat(folder).isEmptyDirectory();
@@ -119,7 +149,8 @@ class LauncherTest {
   void anOptionOfSlurmsThatHidesTheRanksIsNamed(
       String program, String argument, String directive, String message) throws Exception {
     Files.copy(Path.of("/bin/true"), folder.resolve(program), StandardCopyOption.COPY_ATTRIBUTES);
-    Files.writeString(folder.resolve("job.sh"), "#!/bin/sh\r\n\r\n" + directive + "\r\nsrun app\r\n");
+    Files.writeString(
+        folder.resolve("job.sh"), "#!/bin/sh\r\n\r\n" + directive + "\r\nsrun app\r\n");
     Job job = Job.in(folder, Job.measured("out"), "./" + program, argument);
     assertThat(job.run().succeeded().err()).contains(message).doesNotContain("never started");
   }

@@ -29,7 +29,8 @@ class OwnJobTest {
     Job.Result next = Job.in(folder, Job.measured("out"), job).run().succeeded();
     assertThat(next.err()).doesNotContain("whole profile");
     assertThat(out().resolve("profile.json")).doesNotExist();
-    assertThat(report(out().resolve("run.1.json"), "--format", "html").out()).contains("id=\"flame\"");
+    assertThat(report(out().resolve("run.1.json"), "--format", "html").out())
+        .contains("id=\"flame\"");
 
     Files.copy(out().resolve("stacks.1.bin"), out().resolve("stacks.bin"));
     assertThat(report(out(), "--format", "html").out()).doesNotContain("id=\"flame\"");
@@ -52,8 +53,10 @@ class OwnJobTest {
   @ParameterizedTest
   @MethodSource("io.github.rankgauge.testing.Site#all")
   void jobsThatShareAFolderAtOnceEachReportTheirOwn(Site site) throws Exception {
-    Job first = Job.in(folder, Job.measured("out"), site.launch(2), site.compile(folder, "imbalance"));
-    Job second = Job.in(folder, Job.measured("out"), site.launch(2), site.compile(folder, "unusual"));
+    Job first =
+        Job.in(folder, Job.measured("out"), site.launch(2), site.compile(folder, "imbalance"));
+    Job second =
+        Job.in(folder, Job.measured("out"), site.launch(2), site.compile(folder, "unusual"));
     first.start();
     assertThat(second.run().succeeded().err()).contains("\nunusual").doesNotContain("\nimbalance");
     assertThat(first.await().succeeded().err()).contains("\nimbalance").doesNotContain("\nunusual");
@@ -64,8 +67,17 @@ class OwnJobTest {
   void theJobsThatOneScriptStartsAtOnceHaveARunEach(Site site) throws Exception {
     List<String> job = Job.words(site.launch(2), site.compile(folder, "imbalance"));
     // One namespace each would give two launchers the same port.
-    List<String> inOneNetwork = job.subList(job.get(0).equals("unshare") ? Site.ISOLATED.size() : 0, job.size());
-    Job.in(folder, Site.isolated(), Job.measured("out"), "sh", "-c", "\"$@\" & \"$@\"; wait", "sh", inOneNetwork)
+    List<String> inOneNetwork =
+        job.subList(job.get(0).equals("unshare") ? Site.ISOLATED.size() : 0, job.size());
+    Job.in(
+            folder,
+            Site.isolated(),
+            Job.measured("out"),
+            "sh",
+            "-c",
+            "\"$@\" & \"$@\"; wait",
+            "sh",
+            inOneNetwork)
         .run()
         .succeeded();
     for (String name : List.of("run.json", "run.1.json")) {
@@ -107,14 +119,16 @@ class OwnJobTest {
 
   private void setTimes(String start, long millis) throws Exception {
     try (Stream<Path> files = Files.list(out())) {
-      for (Path file : files.filter(any -> any.getFileName().toString().startsWith(start)).toList()) {
+      for (Path file :
+          files.filter(any -> any.getFileName().toString().startsWith(start)).toList()) {
         Files.setLastModifiedTime(file, FileTime.fromMillis(millis));
       }
     }
   }
 
   private static List<String> probed(String arguments) {
-    return List.of("sh", "-c", "eval \"$(\"$0\" probe " + arguments + ")\" && exec \"$@\"", Job.RANKGAUGE);
+    return List.of(
+        "sh", "-c", "eval \"$(\"$0\" probe " + arguments + ")\" && exec \"$@\"", Job.RANKGAUGE);
   }
 
   private Path out() {

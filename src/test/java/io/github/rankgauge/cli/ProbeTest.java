@@ -105,7 +105,10 @@ class ProbeTest {
     assertThat(countsAndBytes(run.get("calls")))
         .contains("Sendrecv 40000 16000000", "Start 4 1600", "Neighbor_alltoall 2 1600");
     assertThat(run.get("calls").findValuesAsText("procNullCount")).contains("20000", "2");
-    assertThat(folder.resolve("out/report.html")).content().contains(">800 B<").doesNotContain("400 B");
+    assertThat(folder.resolve("out/report.html"))
+        .content()
+        .contains(">800 B<")
+        .doesNotContain("400 B");
   }
 
   @Test

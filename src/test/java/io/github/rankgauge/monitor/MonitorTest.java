@@ -66,7 +66,9 @@ class MonitorTest {
       request.start();
       request.await();
       monitor.write(Path.of("prepared.json"));
-      assertThat(CallGroup.Sums.of(RunFile.read(Path.of("prepared.json")).calls().get("MPI_Start")).bytes())
+      assertThat(
+              CallGroup.Sums.of(RunFile.read(Path.of("prepared.json")).calls().get("MPI_Start"))
+                  .bytes())
           .isEqualTo(200);
     }
   }

@@ -26,7 +26,11 @@ public record CallGroup(String region, long maxBytes, long commSize, Sums sums) 
 
     /** These calls and some more. */
     public Sums plus(Sums more) {
-      return new Sums(count + more.count, time + more.time, bytes + more.bytes, procNullCount + more.procNullCount);
+      return new Sums(
+          count + more.count,
+          time + more.time,
+          bytes + more.bytes,
+          procNullCount + more.procNullCount);
     }
 
     /** The calls that had a peer. */

@@ -15,7 +15,8 @@ import java.util.Set;
  * @param signal the one that killed it, or 0
  * @param finalized whether it has ended MPI normally
  */
-record Fate(int rank, Ending.LastCall last, long endedAt, long exitCode, long signal, boolean finalized) {
+record Fate(
+    int rank, Ending.LastCall last, long endedAt, long exitCode, long signal, boolean finalized) {
   static final long NEVER = Long.MAX_VALUE;
 
   private static final int SIGINT = 2;

@@ -97,7 +97,12 @@ public final class Remains {
     fates.forEach(fate -> lastCalls[fate.rank()] = fate.last());
     return new Run(
         new Run.Origin(
-            first.get("rankgaugeVersion").text(), "", false, first.get("cpu").textOr(""), first.get("job").textOr(""), false),
+            first.get("rankgaugeVersion").text(),
+            "",
+            false,
+            first.get("cpu").textOr(""),
+            first.get("job").textOr(""),
+            false),
         fates.size() == hostOfRank.length && fates.stream().allMatch(Fate::finalized)
             ? Optional.empty()
             : Optional.of(new Ending(reason(launchersSignal), List.of(lastCalls))),

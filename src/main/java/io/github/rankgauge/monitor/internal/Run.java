@@ -43,7 +43,12 @@ public record Run(
    * @param mayHaveProfile false if a profile beside the run is known to be another's
    */
   public record Origin(
-      String rankgaugeVersion, String dlbVersion, boolean countsIdleWorkersTwice, String cpu, String job, boolean mayHaveProfile) {}
+      String rankgaugeVersion,
+      String dlbVersion,
+      boolean countsIdleWorkersTwice,
+      String cpu,
+      String job,
+      boolean mayHaveProfile) {}
 
   /** Whether the job ended normally. */
   public boolean complete() {

@@ -56,7 +56,8 @@ public final class TalpFile {
     }
     // A program without MPI has 0 ranks there.
     int ranks = (int) Math.max(world.get("numMpiRanks").count(), 1);
-    TalpFile file = new TalpFile(new Run.Origin("", top.get(VERSION).text(), twice, "", "", false), ranks);
+    TalpFile file =
+        new TalpFile(new Run.Origin("", top.get(VERSION).text(), twice, "", "", false), ranks);
     Map<String, RegionResult> regions = new LinkedHashMap<>();
     for (Map.Entry<String, JsonValue> region : application.members().entrySet()) {
       JsonValue all = top.get("Process");

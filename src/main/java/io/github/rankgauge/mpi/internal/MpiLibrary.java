@@ -88,7 +88,8 @@ final class MpiLibrary {
             .filter(folder -> launcher.family().orElse(Family.MPICH) == Family.MPICH)
             .map(folder -> folder + "/lib/libmpich.so");
     List<String> failures = new ArrayList<>();
-    for (String library : Stream.of(crays, installed, sonames.stream()).flatMap(all -> all).toList()) {
+    for (String library :
+        Stream.of(crays, installed, sonames.stream()).flatMap(all -> all).toList()) {
       String id = Boot.openMpi(library);
       if (id != null) {
         return Family.withId(id);
