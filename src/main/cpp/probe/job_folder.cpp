@@ -213,9 +213,9 @@ void JobFolder::writeStacks() const {
 
 void JobFolder::remove() const {
   // In one step first, for isDone.
-  const std::string old = path_ + ".done";
+  const std::string old = path_ + ".done/";
   rename(path_.c_str(), old.c_str());
-  for (const std::string& name : entriesOf(old)) unlink((old + "/" + name).c_str());
+  for (const std::string& name : entriesOf(old)) unlink((old + name).c_str());
   rmdir(old.c_str());
   // Of nodes whose ranks have all exited.
   for (const std::string& name : namesBeginning(job_.runFolder, "snapshot-" + job_.id + "-")) {

@@ -117,6 +117,9 @@ int finalizeSession(Word a1, Word a2, Word a3, Word a4) {
   guard.unlock();
   const int code = nextSessionFinalize(a1, a2, a3, a4);
   if (isAfterOnExit) onExit();
+  guard.lock();
+  // MPICH 5 puts off the work of MPI_Finalize until the last session ends.
+  if (hasLeft) releaseWatcher();
   return code;
 }
 

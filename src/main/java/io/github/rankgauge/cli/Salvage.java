@@ -45,14 +45,14 @@ final class Salvage {
     }
     Path runFile = RunFile.locate(launch.folder());
     Snapshots latest = RunFile.supersededBy(runFile, jobs).orElse(null);
-    List<String> unfinished = launch.unfinishedJobs();
     for (Snapshots job : jobs) {
       Run run = job.read().toRun(job.equals(latest) ? signal : 0);
+      String stem = job.spawned() ? "spawned" : "run";
       if (job.equals(latest)) {
         setEarlierRunAside();
         write(run, runFile);
-      } else if (!run.complete() || unfinished.contains(job.job())) {
-        Path file = launch.freeName(job.spawned() ? "spawned" : "run");
+      } else if (new Launch(launch.folder(), job.job()).latestRun(stem).isEmpty()) {
+        Path file = launch.freeName(stem);
         write(run, file);
         Main.tell(err, "the run of another job, made from its snapshots, is " + file);
       }
