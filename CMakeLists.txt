@@ -20,32 +20,36 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${LIBRARY_OUTPUT}")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${LIBRARY_OUTPUT}")
 include_directories("${CPP}")
 
-add_library(recorder OBJECT
-  ${CPP}/recorder/arena.cpp ${CPP}/recorder/calls.cpp ${CPP}/recorder/clock.cpp
-  ${CPP}/recorder/collector.cpp ${CPP}/recorder/interface.cpp ${CPP}/recorder/lock.cpp
-  ${CPP}/recorder/meter.cpp ${CPP}/recorder/names.cpp ${CPP}/recorder/rank_record.cpp
-  ${CPP}/recorder/regions.cpp ${CPP}/recorder/sections.cpp ${CPP}/recorder/state.cpp)
-target_compile_options(recorder PRIVATE -fno-exceptions)
-target_include_directories(recorder SYSTEM PRIVATE "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
+include_directories(SYSTEM "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
+add_compile_definitions(RANKGAUGE_VERSION="${RANKGAUGE_VERSION}")
 
-# Its soname is the version of its interface: see recorder/interface.h.
-add_library(rankgauge_recorder_1 SHARED $<TARGET_OBJECTS:recorder>)
-target_link_libraries(rankgauge_recorder_1 PRIVATE ${CMAKE_DL_LIBS})
-# Threads that have recorded run its code when they exit.
-target_link_options(rankgauge_recorder_1 PRIVATE LINKER:-z,nodelete)
+# Sets `variable` to the sources in some folders.
+function(sources_of variable)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${CPP}/\\1/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB found CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
 
-add_library(runfile STATIC
-  ${CPP}/environment/facts.cpp ${CPP}/environment/names.cpp ${CPP}/environment/process.cpp
-  ${CPP}/environment/memory_limit.cpp ${CPP}/environment/variables.cpp ${CPP}/gpu/driver.cpp
-  ${CPP}/recorder/fold.cpp ${CPP}/runfile/catalog.cpp ${CPP}/runfile/json_writer.cpp
-  ${CPP}/runfile/earlier_run.cpp ${CPP}/runfile/output_file.cpp ${CPP}/runfile/run_part.cpp
-  ${CPP}/runfile/run_writer.cpp)
-target_include_directories(runfile SYSTEM PRIVATE "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
-target_compile_definitions(runfile PRIVATE RANKGAUGE_VERSION="${RANKGAUGE_VERSION}")
+sources_of(sources base)
+add_library(base STATIC ${sources})
 
-add_executable(rankgauge-watcher $<TARGET_OBJECTS:recorder>
-  ${CPP}/watcher/main.cpp ${CPP}/watcher/read_arena.cpp ${CPP}/watcher/snapshot.cpp)
-target_link_libraries(rankgauge-watcher PRIVATE runfile ${CMAKE_DL_LIBS})
+include(Cupti)
+include(Quantities)
+include(Recorder)
+
+# A library takes from these archives only what it uses.
+set(per_family ${CPP}/abi/predefined.cpp ${CPP}/environment/mpi_library.cpp ${CPP}/run/mpi_gather.cpp)
+sources_of(sources environment run sampling)
+list(REMOVE_ITEM sources ${per_family})
+add_library(common STATIC ${sources})
+target_link_libraries(common PUBLIC base)
+
+add_library(rankgauge_injection SHARED ${CPP}/gpu/injection.cpp)
+target_link_libraries(rankgauge_injection PRIVATE recorder)
+
+sources_of(sources watcher)
+add_executable(rankgauge-watcher $<TARGET_OBJECTS:recorder_objects> ${sources})
+target_link_libraries(rankgauge-watcher PRIVATE common)
 
 add_library(rankgauge_kernels SHARED
   ${CPP}/kernels/device_launch.cpp ${CPP}/kernels/launch.cpp ${CPP}/kernels/stream.cpp)
@@ -60,33 +64,30 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   add_stream_loops(avx2 -mavx2 -mfma)
   add_stream_loops(avx512 -mavx512f)
 endif()
-target_link_libraries(rankgauge_kernels PRIVATE kernels_jni ${CMAKE_DL_LIBS})
+target_link_libraries(rankgauge_kernels PRIVATE kernels_jni)
 target_compile_options(rankgauge_kernels PRIVATE -fopenmp)
 target_link_options(rankgauge_kernels PRIVATE -fopenmp LINKER:--no-undefined)
 
-javacpp_generate(core_jni HEADERS ${CPP}/boot/boot.h ${CPP}/boot/recording.h CLASSES Boot Recorder)
-javacpp_generate(kernels_jni HEADERS ${CPP}/kernels/kernels.h CLASSES Kernels)
-javacpp_generate(mpi_jni HEADERS ${CPP}/mpi/binding.h CLASSES Binding)
+javacpp_generate(core_jni CLASSES Boot Recorder
+  HEADERS jni/boot.h jni/recording.h recorder/control.h gpu/tracing_control.h)
+javacpp_generate(kernels_jni CLASSES Kernels HEADERS kernels/kernels.h)
+javacpp_generate(mpi_jni CLASSES Binding
+  HEADERS jni/binding.h abi/predefined.h bench/mpi_loops.h collectives/algorithms.h)
 
-add_library(rankgauge_boot SHARED
-  ${CPP}/boot/arenas.cpp ${CPP}/boot/launching.cpp ${CPP}/boot/loading.cpp ${CPP}/boot/memory.cpp
-  ${CPP}/boot/recording.cpp ${CPP}/boot/sampling.cpp)
-target_include_directories(rankgauge_boot SYSTEM PRIVATE "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
-target_link_libraries(rankgauge_boot PRIVATE core_jni runfile rankgauge_recorder_1 ${CMAKE_DL_LIBS})
+sources_of(sources jni/boot)
+add_library(rankgauge_boot SHARED ${sources})
+target_link_libraries(rankgauge_boot PRIVATE core_jni common recorder)
 inline_into_jni(rankgauge_boot core_jni)
 target_link_options(rankgauge_boot PRIVATE LINKER:--no-undefined)
 
 # What the hooks of all families share.
-add_library(probe_common OBJECT
-  ${CPP}/probe/job.cpp ${CPP}/probe/job_folder.cpp ${CPP}/probe/job_id.cpp
-  ${CPP}/probe/orphan_process.cpp ${CPP}/probe/probe_folder.cpp ${CPP}/probe/stack_tree.cpp
-  ${CPP}/probe/symbols.cpp ${CPP}/probe/unseen_teams.cpp ${CPP}/probe/watch.cpp)
+add_library(hooks_common OBJECT ${CPP}/intercept/measured_rank.cpp ${CPP}/intercept/unseen_teams.cpp)
 
 find_mpi_families(FAMILIES)
-# An earlier build may have had another family.
-file(GLOB stale "${LIBRARY_OUTPUT}/librankgauge_mpi_*" "${LIBRARY_OUTPUT}/librankgauge_hooks_*")
+# An earlier build may have had another family, or another recorder.
+file(GLOB stale "${LIBRARY_OUTPUT}/librankgauge_*_*")
 list(JOIN FAMILIES "|" current)
-list(FILTER stale EXCLUDE REGEX "_(${current})[.]so$")
+list(FILTER stale EXCLUDE REGEX "(_(${current})|${RECORDER})[.]so$")
 if(stale)
   file(REMOVE ${stale})
 endif()
@@ -97,27 +98,18 @@ foreach(family IN LISTS FAMILIES)
   list(APPEND all_functions ${functions})
 
   # No library names libmpi, whose soname varies: it is open already when they are loaded.
-  add_library(gather_${family} STATIC
-    ${CPP}/environment/mpi_library.cpp ${CPP}/mpi/gather_run.cpp ${CPP}/mpi/roll_call.cpp)
-  target_include_directories(gather_${family} SYSTEM PUBLIC
+  add_library(common_${family} STATIC ${per_family})
+  target_include_directories(common_${family} SYSTEM PUBLIC
     ${MPI_${family}_INCLUDES} "${PROJECT_BINARY_DIR}/${family}")
-  target_link_libraries(gather_${family} PUBLIC runfile rankgauge_recorder_1)
+  target_link_libraries(common_${family} PUBLIC common recorder)
 
   add_library(rankgauge_hooks_${family} SHARED
-    ${CPP}/probe/fortran_hooks.cpp ${CPP}/probe/hooks.cpp
-    ${CPP}/probe/lifecycle_hooks.cpp ${CPP}/probe/stacks.cpp)
-  target_link_libraries(rankgauge_hooks_${family} PRIVATE probe_common gather_${family} ${CMAKE_DL_LIBS})
+    ${CPP}/intercept/fortran_hooks.cpp ${CPP}/intercept/hooks.cpp ${CPP}/intercept/lifecycle_hooks.cpp)
+  target_link_libraries(rankgauge_hooks_${family} PRIVATE hooks_common common_${family})
 
-  add_library(rankgauge_mpi_${family} SHARED
-    ${CPP}/mpi/communicators.cpp ${CPP}/mpi/datatypes.cpp ${CPP}/mpi/exchanges.cpp
-    ${CPP}/mpi/lifecycle.cpp ${CPP}/mpi/monitoring.cpp ${CPP}/mpi/operators.cpp
-    ${CPP}/mpi/point_to_point.cpp ${CPP}/mpi/reductions.cpp ${CPP}/mpi/requests.cpp
-    ${CPP}/mpi/trials.cpp ${CPP}/mpi/variables.cpp ${CPP}/mpi/windows.cpp
-    ${CPP}/mpi/printing.cpp ${CPP}/mpi/yardsticks.cpp
-    ${CPP}/collectives/board.cpp ${CPP}/collectives/combine.cpp ${CPP}/collectives/engine.cpp
-    ${CPP}/collectives/point_to_point.cpp ${CPP}/collectives/two_level.cpp
-    ${CPP}/collectives/within_node.cpp)
-  target_link_libraries(rankgauge_mpi_${family} PRIVATE mpi_jni gather_${family} ${CMAKE_DL_LIBS})
+  sources_of(sources bench collectives jni/mpi)
+  add_library(rankgauge_mpi_${family} SHARED ${sources})
+  target_link_libraries(rankgauge_mpi_${family} PRIVATE mpi_jni common_${family})
   inline_into_jni(rankgauge_mpi_${family} mpi_jni)
 endforeach()
 
@@ -127,14 +119,10 @@ list(REMOVE_DUPLICATES all_functions)
 list(SORT all_functions)
 write_mpi_functions("${PROJECT_BINARY_DIR}/all" ${all_functions})
 write_fortran_entries("${PROJECT_BINARY_DIR}/all" ${all_functions})
-add_library(rankgauge_probe SHARED
-  ${CPP}/preload/c_entries.cpp ${CPP}/preload/fortran_entries.cpp ${CPP}/preload/hooks_library.cpp
-  ${CPP}/preload/launcher_options.cpp ${CPP}/preload/loaded_object.cpp ${CPP}/preload/marks.cpp
-  ${CPP}/preload/open_mpi_launcher.cpp ${CPP}/preload/openmp.cpp ${CPP}/preload/redirection.cpp
-  ${CPP}/probe/probe_folder.cpp)
+sources_of(sources preload)
+add_library(rankgauge_probe SHARED ${sources} ${CPP}/intercept/ompt_tool.cpp ${CPP}/intercept/region_marks.cpp)
 target_include_directories(rankgauge_probe SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/all")
 target_compile_options(rankgauge_probe PRIVATE -fno-exceptions)
-target_link_libraries(rankgauge_probe PRIVATE rankgauge_recorder_1 ${CMAKE_DL_LIBS})
+target_link_libraries(rankgauge_probe PRIVATE common recorder)
 
-include(GpuProbe)
 include(Launcher)

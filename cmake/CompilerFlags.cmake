@@ -10,7 +10,7 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 set(CMAKE_INSTALL_RPATH "$ORIGIN")
 
 find_package(Threads REQUIRED)
-link_libraries(Threads::Threads)
+link_libraries(Threads::Threads ${CMAKE_DL_LIBS})
 
 add_compile_options(-O2 -fopenmp-simd -Wall -Wextra -ffunction-sections -fdata-sections)
 if(RANKGAUGE_STRICT)
@@ -19,6 +19,7 @@ endif()
 
 # These libraries enter processes that bring their own libstdc++, so they carry what they need of it
 # and export none of it.
-set(EXPORTS "${CMAKE_CURRENT_LIST_DIR}/exports.map")
+set(exports "$<TARGET_PROPERTY:EXPORTS>")
 add_link_options(-static-libstdc++ -static-libgcc
-  LINKER:--gc-sections,--as-needed,--discard-all "LINKER:--version-script=${EXPORTS}")
+  LINKER:--gc-sections,--as-needed,--discard-all
+  "LINKER:--version-script=$<IF:$<BOOL:${exports}>,${exports},${CMAKE_CURRENT_LIST_DIR}/exports.map>")

@@ -4,6 +4,7 @@ set(PRESET_PACKAGE io.github.rankgauge.natives)
 # call it. Each class X is configured by natives/XPreset.java.
 function(javacpp_generate target)
   cmake_parse_arguments(ARG "" "" "HEADERS;CLASSES" ${ARGN})
+  list(TRANSFORM ARG_HEADERS PREPEND "${CPP}/")
   string(REPLACE "." "/" folder ${PRESET_PACKAGE})
   set(sources "${PROJECT_SOURCE_DIR}/src/main/java/${folder}")
   set(work "${PROJECT_BINARY_DIR}/${target}")
@@ -31,7 +32,6 @@ function(javacpp_generate target)
     VERBATIM)
 
   add_library(${target} OBJECT ${jni})
-  target_include_directories(${target} PRIVATE "${JAVA_HOME}/include" "${JAVA_HOME}/include/linux")
   target_compile_options(${target} PRIVATE -w)
 endfunction()
 

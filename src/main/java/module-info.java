@@ -14,6 +14,7 @@ module io.github.rankgauge {
   requires static jdk.jshell;
   requires static jdk.management;
 
+  exports io.github.rankgauge.analysis;
   exports io.github.rankgauge.collectives;
   exports io.github.rankgauge.cuda;
   exports io.github.rankgauge.machine;
@@ -23,4 +24,8 @@ module io.github.rankgauge {
   exports io.github.rankgauge.mpi;
   exports io.github.rankgauge.profile;
   exports io.github.rankgauge.threads;
+
+  uses io.github.rankgauge.mpi.internal.LifecycleListener;
+
+  provides io.github.rankgauge.mpi.internal.LifecycleListener with io.github.rankgauge.report.text.PrintSetting, io.github.rankgauge.profile.internal.JobProfiler;
 }

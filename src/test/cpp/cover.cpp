@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/coverage.h"
+#include "base/coverage.h"
 
 using rankgauge::Span;
 

@@ -2,12 +2,11 @@
 
 #include <type_traits>
 
-#include "mpi/binding.h"
+#include "abi/predefined.h"
 
 namespace rankgauge::collectives {
 namespace {
 
-using namespace binding;
 
 template <int kOp, class T>
 inline T apply(T a, T b) {

@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "mpi/convert.h"
+#include "abi/large_count.h"
+#include "collectives/algorithms.h"
 
 namespace rankgauge::collectives {
 

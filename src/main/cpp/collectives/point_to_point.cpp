@@ -101,13 +101,13 @@ class Gathering {
 int allGatherByMessages(int algorithm, const Layout& blocks, const Shaping& shaping, int rank,
                         MPI_Comm comm) {
   Gathering gathering(blocks, shaping, rank, comm);
-  if (algorithm == binding::BY_DEFAULT) {
+  if (algorithm == BY_DEFAULT) {
     gathering.gatherAndBroadcast();
-  } else if (algorithm == binding::BY_BRUCK) {
+  } else if (algorithm == BY_BRUCK) {
     gathering.bruck();
-  } else if (algorithm == binding::BY_NEIGHBOR && blocks.size % 2 == 0) {
+  } else if (algorithm == BY_NEIGHBOR && blocks.size % 2 == 0) {
     gathering.neighbor();
-  } else if (algorithm == binding::BY_TWO_PROC) {
+  } else if (algorithm == BY_TWO_PROC) {
     gathering.withPartner();
   } else {
     gathering.ring();

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "abi/predefined.h"
+
 namespace rankgauge::collectives {
 namespace {
 
@@ -17,9 +19,9 @@ int TwoLevel::open(MPI_Comm comm) {
   PMPI_Comm_size(comm, &size);
   int code = PMPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node_);
   if (code != MPI_SUCCESS) return code;
-  int opened = board_.open(node_) ? 1 : 0;
+  int opened = segment_.open(node_) ? 1 : 0;
   PMPI_Allreduce(MPI_IN_PLACE, &opened, 1, MPI_INT, MPI_MIN, comm);
-  hasBoards_ = opened != 0;
+  hasSegments_ = opened != 0;
   code = PMPI_Comm_split(comm, leads() ? 0 : MPI_UNDEFINED, rank, &leaders_);
   if (code != MPI_SUCCESS) return code;
   if (leads()) PMPI_Comm_rank(leaders_, &ownNode_);
@@ -43,9 +45,9 @@ int TwoLevel::mostRanksOnNode() const {
 }
 
 int TwoLevel::barrier() {
-  collectives::barrier(board_);
+  collectives::barrier(segment_);
   const int code = leads() ? PMPI_Barrier(leaders_) : MPI_SUCCESS;
-  collectives::barrier(board_);
+  collectives::barrier(segment_);
   return code;
 }
 
@@ -54,25 +56,25 @@ int TwoLevel::broadcast(char* data, int64_t bytes, int root) {
   if (ownNode_ == rootsNode) {
     const std::vector<int>& here = ranksOfNode_[ownNode_];
     const auto place = std::lower_bound(here.begin(), here.end(), root) - here.begin();
-    collectives::broadcast(board_, data, bytes, static_cast<int>(place));
+    collectives::broadcast(segment_, data, bytes, static_cast<int>(place));
   }
-  const binding::Elements all(bytes, toLong(MPI_BYTE));
+  const Elements all(bytes, toLong(MPI_BYTE));
   const int code =
       leads() ? PMPI_Bcast(data, all.count(), all.type(), rootsNode, leaders_) : MPI_SUCCESS;
-  if (ownNode_ != rootsNode) collectives::broadcast(board_, data, bytes, 0);
+  if (ownNode_ != rootsNode) collectives::broadcast(segment_, data, bytes, 0);
   return code;
 }
 
 int TwoLevel::allReduce(const char* send, char* receive, int64_t count, int type, int op) {
   const Operator combining = operatorOf(type, op);
-  collectives::allReduce(board_, send, receive, count * combining.elementBytes, combining);
-  if (board_.isOutOfStep()) return MPI_SUCCESS;
-  const int64_t datatype = binding::predefinedType(type);
-  const int code =
-      leads() ? binding::allReduce(binding::IN_PLACE, toLong(receive), count, datatype,
-                                   binding::predefinedOp(op, datatype), toLong(leaders_), 0)
-              : MPI_SUCCESS;
-  collectives::broadcast(board_, receive, count * combining.elementBytes, 0);
+  collectives::allReduce(segment_, send, receive, count * combining.elementBytes, combining);
+  if (segment_.isOutOfStep()) return MPI_SUCCESS;
+  const int64_t datatype = predefinedType(type);
+  const auto reduce = [&](const void* from, void* to, int length) {
+    return MPI_Allreduce(from, to, length, typeOf(datatype), opOf(predefinedOp(op, datatype)), leaders_);
+  };
+  const int code = leads() ? reduceInPieces(MPI_IN_PLACE, receive, count, typeOf(datatype), reduce) : MPI_SUCCESS;
+  collectives::broadcast(segment_, receive, count * combining.elementBytes, 0);
   return code;
 }
 
@@ -83,7 +85,7 @@ int TwoLevel::allGather(const char* own, const Layout& blocks) {
     bytes.push_back(blocks.bytes[rank]);
     offsets.push_back(blocks.offsets[rank]);
   }
-  collectives::allGather(board_, own, {blocks.base, bytes.data(), offsets.data(), board_.size()});
+  collectives::allGather(segment_, own, {blocks.base, bytes.data(), offsets.data(), segment_.size()});
   std::vector<Message> ofNode(nodes());
   for (int rank = 0; rank < blocks.size; ++rank) {
     ofNode[nodeOfRank_[rank]].add(blocks.at(rank), blocks.bytes[rank]);
@@ -97,7 +99,7 @@ int TwoLevel::exchangeBetweenNodes(const std::vector<Message>& ofNode) {
   std::vector<int> counts(nodes());
   std::vector<int> starts(nodes() + 1);
   int code = MPI_SUCCESS;
-  for (int64_t done = 0; !board_.isOutOfStep(); done += part) {
+  for (int64_t done = 0; !segment_.isOutOfStep(); done += part) {
     for (int node = 0; node < nodes(); ++node) {
       counts[node] = static_cast<int>(std::clamp<int64_t>(ofNode[node].bytes() - done, 0, part));
       starts[node + 1] = starts[node] + counts[node];
@@ -111,7 +113,7 @@ int TwoLevel::exchangeBetweenNodes(const std::vector<Message>& ofNode) {
       code = PMPI_Allgatherv(MPI_IN_PLACE, 0, MPI_BYTE, staging_.data(), counts.data(),
                              starts.data(), MPI_BYTE, leaders_);
     }
-    collectives::broadcast(board_, staging_.data(), starts.back(), 0);
+    collectives::broadcast(segment_, staging_.data(), starts.back(), 0);
     for (int node = 0; node < nodes(); ++node) {
       if (node == ownNode_) continue;
       at = staging_.data() + starts[node];

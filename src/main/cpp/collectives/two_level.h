@@ -1,4 +1,4 @@
-// Collectives across nodes: over the board within each, and by MPI between their first ranks.
+// Collectives across nodes: over the segment within each, and by MPI between their first ranks.
 // Functions that return int return MPI's error code.
 #pragma once
 
@@ -14,8 +14,8 @@ class TwoLevel {
   int open(MPI_Comm comm);
   void freeCommunicators();
 
-  Board& board() { return board_; }
-  bool hasBoards() const { return hasBoards_; }
+  SharedSegment& segment() { return segment_; }
+  bool hasSegments() const { return hasSegments_; }
   int nodes() const { return static_cast<int>(ranksOfNode_.size()); }
   int mostRanksOnNode() const;
 
@@ -25,11 +25,11 @@ class TwoLevel {
   int allReduce(const char* send, char* receive, int64_t count, int type, int op);
 
  private:
-  bool leads() const { return board_.rank() == 0; }
+  bool leads() const { return segment_.rank() == 0; }
   int exchangeBetweenNodes(const std::vector<Message>& ofNode);
 
-  Board board_;
-  bool hasBoards_ = false;
+  SharedSegment segment_;
+  bool hasSegments_ = false;
   MPI_Comm node_ = MPI_COMM_NULL;
   MPI_Comm leaders_ = MPI_COMM_NULL;
   int ownNode_ = 0;

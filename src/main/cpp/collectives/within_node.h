@@ -1,17 +1,17 @@
-// The collectives over a board. Each goes a slot at a time, so its memory is bounded.
+// The collectives over a segment. Each goes a slot at a time, so its memory is bounded.
 #pragma once
 
-#include "collectives/board.h"
+#include "collectives/shared_segment.h"
 #include "collectives/combine.h"
 #include "collectives/message.h"
 
 namespace rankgauge::collectives {
 
-void barrier(Board& board);
-void broadcast(Board& board, char* data, int64_t bytes, int root);
+void barrier(SharedSegment& segment);
+void broadcast(SharedSegment& segment, char* data, int64_t bytes, int root);
 // `own` is this rank's block, which may be in place.
-void allGather(Board& board, const char* own, const Layout& blocks);
+void allGather(SharedSegment& segment, const char* own, const Layout& blocks);
 // Every element is combined in the order of the ranks, so all get the same bits in every run.
-void allReduce(Board& board, const char* send, char* receive, int64_t bytes, Operator op);
+void allReduce(SharedSegment& segment, const char* send, char* receive, int64_t bytes, Operator op);
 
 }  // namespace rankgauge::collectives

@@ -1,54 +1,44 @@
-// Facts about a job's environment. The format is described in docs/files.md.
+// Facts about a rank's environment; docs/environment.md lists them. Reading them starts nothing in
+// the process, and does not communicate.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
-
-#include "runfile/json_writer.h"
 
 namespace rankgauge {
 
-// One process's, as lines of name=value.
-class OwnFacts {
- public:
-  OwnFacts() = default;
-  explicit OwnFacts(std::string lines) : lines_(std::move(lines)) {}
+struct RankFacts {
+  std::map<std::string, std::string> values;
 
   // What is not printable UTF-8 becomes a question mark, and a very long value is cut.
-  void add(std::string_view name, std::string_view value);
-  void add(std::string_view name, int64_t value) { add(name, std::to_string(value)); }
-  void addUnlessEmpty(std::string_view name, std::string_view value) {
+  void add(const std::string& name, std::string_view value);
+  void add(const std::string& name, int64_t value) { add(name, std::to_string(value)); }
+  void addUnlessEmpty(const std::string& name, std::string_view value) {
     if (!value.empty()) add(name, value);
   }
-
-  const std::string& lines() const { return lines_; }
-
- private:
-  std::string lines_;
 };
 
-// Many ranks'. Each distinct value is there once, with its ranks as ranges.
-class Facts {
- public:
-  void add(const OwnFacts& own, int64_t rank);
+// The node, the CPUs, a JVM, the GPUs and the variables.
+RankFacts processFacts();
 
-  std::string pack() const;
-  void merge(std::string_view packed);
+// Those, and the MPI library's. It is built for each family; MPI must be running.
+RankFacts rankFacts();
 
-  // As the member `environment`.
-  void write(JsonWriter& json) const;
+std::string programName();
 
- private:
-  using Ranges = std::vector<std::pair<int64_t, int64_t>>;
+void addVariables(RankFacts& facts);
 
-  std::map<std::string, std::map<std::string, Ranges>> values_;
+struct MemoryLimit {
+  int64_t bytes;
+  // The control group that sets it; empty if it is the node's whole memory.
+  std::string group;
 };
 
-// Such as 0-2,5. The ranges may be in any order, and touch.
-std::string rangesText(std::vector<std::pair<int64_t, int64_t>> ranges);
+MemoryLimit memoryLimit();
+
+// Adds an item to a list with commas.
+inline void extend(std::string& list, const std::string& item) { list += (list.empty() ? "" : ",") + item; }
 
 }  // namespace rankgauge

@@ -3,7 +3,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "environment/sources.h"
+#include "base/files.h"
+#include "environment/facts.h"
 
 namespace rankgauge {
 namespace {

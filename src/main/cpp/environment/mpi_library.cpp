@@ -1,8 +1,9 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include "environment/sources.h"
-#include "mpi/control_variables.h"
+#include "base/files.h"
+#include "environment/facts.h"
+#include "abi/control_variables.h"
 
 namespace rankgauge {
 namespace {
@@ -39,7 +40,7 @@ const void* parameter(const std::string& name) {
   return found ? value : nullptr;
 }
 
-void addTransport(OwnFacts& facts, const std::string& /*version*/) {
+void addTransport(RankFacts& facts, const std::string& /*version*/) {
   std::string layers;
   std::string limits;
   if (parameter("pml_ucx_priority") != nullptr) {
@@ -70,7 +71,7 @@ void addTransport(OwnFacts& facts, const std::string& /*version*/) {
 #else
 
 // Its version names no device, and MPICH's variables do not govern it.
-void addIntelTransport(OwnFacts& facts) {
+void addIntelTransport(RankFacts& facts) {
   const std::string fabrics = variableOr("I_MPI_FABRICS", "shm:ofi");
   std::string layers = fabrics.rfind("shm", 0) == 0 ? "shm" : "";
   if (fabrics != "shm")
@@ -83,7 +84,7 @@ void addLimit(std::string& limits, const std::string& layer, const char* name) {
   if (bytes >= 0) extend(limits, layer + " " + std::to_string(bytes));
 }
 
-void addTransport(OwnFacts& facts, const std::string& version) {
+void addTransport(RankFacts& facts, const std::string& version) {
   if (version.rfind("Intel(R) MPI", 0) == 0) return addIntelTransport(facts);
   // A build may have several network modules, of which the first is the default. The label begins
   // with MPICH or MVAPICH.
@@ -131,8 +132,8 @@ std::string adapters() {
 
 }  // namespace
 
-OwnFacts rankFacts() {
-  OwnFacts facts = processFacts();
+RankFacts rankFacts() {
+  RankFacts facts = processFacts();
   std::string version(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
   int length = 0;
   PMPI_Get_library_version(version.data(), &length);

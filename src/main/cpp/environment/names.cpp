@@ -35,11 +35,17 @@ std::string hostName() {
 
 std::string uuidOf(const DeviceRecord& device) {
   char digits[33];
-  snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64, static_cast<uint64_t>(device.idHigh),
-           static_cast<uint64_t>(device.idLow));
+  snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64, static_cast<uint64_t>(device.uuidHigh),
+           static_cast<uint64_t>(device.uuidLow));
   std::string uuid = digits;
   for (const size_t dash : {8, 13, 18, 23}) uuid.insert(dash, "-");
   return uuid;
+}
+
+void setUuid(DeviceRecord& device, std::string uuid) {
+  uuid.erase(std::remove(uuid.begin(), uuid.end(), '-'), uuid.end());
+  device.uuidHigh = static_cast<int64_t>(std::stoull(uuid.substr(0, 16), nullptr, 16));
+  device.uuidLow = static_cast<int64_t>(std::stoull(uuid.substr(16), nullptr, 16));
 }
 
 }  // namespace rankgauge

@@ -14,5 +14,6 @@ std::string hostName();
 // Empty where the kernel names none.
 std::string processorName();
 std::string uuidOf(const DeviceRecord& device);
+void setUuid(DeviceRecord& device, std::string uuid);
 
 }  // namespace rankgauge

@@ -1,4 +1,3 @@
-#include <dirent.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -8,10 +7,12 @@
 #include <cstdlib>
 #include <set>
 
+#include "base/ranges.h"
 #include "environment/names.h"
-#include "environment/sources.h"
-#include "gpu/driver.h"
-#include "recorder/own_jvm.h"
+#include "base/files.h"
+#include "environment/facts.h"
+#include "base/cuda_driver.h"
+#include "base/own_jvm.h"
 
 namespace rankgauge {
 namespace {
@@ -21,10 +22,9 @@ constexpr int kMostCpus = 8192;
 int64_t numberIn(const std::string& text) { return strtol(text.c_str(), nullptr, 10); }
 
 std::string textOf(const std::set<int64_t>& numbers) {
-  std::vector<std::pair<int64_t, int64_t>> ranges;
-  ranges.reserve(numbers.size());
-  for (const int64_t number : numbers) ranges.emplace_back(number, number);
-  return rangesText(ranges);
+  Ranges ranges;
+  for (const int64_t number : numbers) ranges.add(number);
+  return ranges.text();
 }
 
 // Of any thread: OpenMP may have bound the main one to a part of them.
@@ -42,7 +42,7 @@ std::set<int64_t> allowedCpus() {
   return cpus;
 }
 
-void addPlacement(OwnFacts& facts) {
+void addPlacement(RankFacts& facts) {
   const std::set<int64_t> cpus = allowedCpus();
   std::set<int64_t> cores;
   std::set<int64_t> numaNodes;
@@ -104,8 +104,8 @@ std::string javaProgram() {
   return command.substr(command.rfind('/') + 1);
 }
 
-OwnFacts jvmFacts() {
-  OwnFacts facts;
+RankFacts jvmFacts() {
+  RankFacts facts;
   const std::string version = jvmProperty("java.vm.version");
   if (version.empty()) return facts;
   facts.add("jvmVersion", version);
@@ -118,7 +118,7 @@ OwnFacts jvmFacts() {
 }
 
 // A batch system hides other jobs' GPUs by forbidding their device files.
-void addGpus(OwnFacts& facts) {
+void addGpus(RankFacts& facts) {
   std::set<std::string> uuids;
   const std::string folder = "/proc/driver/nvidia/gpus/";
   for (const std::string& card : entriesOf(folder)) {
@@ -129,9 +129,9 @@ void addGpus(OwnFacts& facts) {
       uuids.insert(uuid.substr(4));
   }
   std::set<std::string> visible;
-  for (int ordinal = 0; ordinal < gpu::driver::deviceCount(); ++ordinal) {
+  for (int ordinal = 0; ordinal < cuda_driver::deviceCount(); ++ordinal) {
     DeviceRecord device{};
-    if (gpu::driver::readUuid(ordinal, device.idHigh, device.idLow)) visible.insert(uuidOf(device));
+    if (cuda_driver::readUuid(ordinal, device.uuidHigh, device.uuidLow)) visible.insert(uuidOf(device));
   }
   // With MIG the driver names instances, and the cards that they are cut from are never in use.
   if (!std::includes(uuids.begin(), uuids.end(), visible.begin(), visible.end())) uuids = visible;
@@ -150,44 +150,16 @@ std::string jobId() {
 
 }  // namespace
 
-std::string lineOf(const std::string& path, const std::string& label) {
-  FILE* file = fopen(path.c_str(), "re");
-  if (file == nullptr) return "";
-  std::string found;
-  for (char line[256]; found.empty() && fgets(line, sizeof line, file) != nullptr;) {
-    if (label.compare(0, label.size(), line, label.size()) == 0) found = line + label.size();
-  }
-  fclose(file);
-  found.erase(found.find_last_not_of(" \t\n") + 1);
-  return found.erase(0, found.find_first_not_of(" \t"));
-}
-
-std::vector<std::string> entriesOf(const std::string& folder) {
-  std::vector<std::string> names;
-  DIR* entries = opendir(folder.c_str());
-  if (entries == nullptr) return names;
-  while (const dirent* entry = readdir(entries)) {
-    if (entry->d_name[0] != '.') names.emplace_back(entry->d_name);
-  }
-  closedir(entries);
-  std::sort(names.begin(), names.end());
-  return names;
-}
-
-void extend(std::string& list, const std::string& item) {
-  list += (list.empty() ? "" : ",") + item;
-}
-
 std::string programName() {
   // Kept from the first call, as a JVM's facts are.
   static const auto* const ofJvm = new std::string(javaProgram());
   return ofJvm->empty() ? program_invocation_short_name : *ofJvm;
 }
 
-OwnFacts processFacts() {
+RankFacts processFacts() {
   // Kept from the first call, since a thread that is not the JVM's may finalize MPI.
-  static const auto* const ofJvm = new OwnFacts(jvmFacts());
-  OwnFacts facts = *ofJvm;
+  static const auto* const ofJvm = new RankFacts(jvmFacts());
+  RankFacts facts = *ofJvm;
   facts.add("host", hostName());
   facts.addUnlessEmpty("jobId", jobId());
   char folder[PATH_MAX];

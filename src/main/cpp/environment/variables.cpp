@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "environment/sources.h"
+#include "base/files.h"
+#include "environment/facts.h"
 
 namespace rankgauge {
 namespace {
@@ -51,7 +52,6 @@ constexpr const char* kOwnToEachRank[] = {"OMPI_COMM_WORLD_*",
                                           "SLURM_CPU_BIND*",
                                           "SLURM_MEM_BIND*",
                                           "SLURM_PMI*",
-                                          "RANKGAUGE_OWN_TREE",
                                           "SLURM_*_PORT*"};
 
 // A _PKEY is an InfiniBand partition's number.
@@ -135,12 +135,7 @@ std::string withoutOtherValues(const std::string& value) {
 
 }  // namespace
 
-std::string variable(const char* name) {
-  const char* value = getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-void addVariables(OwnFacts& facts) {
+void addVariables(RankFacts& facts) {
   for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
     const std::string assignment = *entry;
     const std::string name = assignment.substr(0, assignment.find('='));

@@ -1,8 +1,8 @@
 // What CUDA_INJECTION64_PATH names: the driver opens it and calls this as it starts. It is a
 // library of its own, so that the preloaded probe hides no other tool's function of this name.
-#include "recorder/interface.h"
+#include "gpu/tracing_control.h"
 
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
-  if (rankgauge::recorderKnowsGpus()) rankgauge_recorder.injectGpus();
+  rankgauge::gpu::injectTracing();
   return 1;
 }

@@ -6,7 +6,7 @@
 #include "launcher/job_process.h"
 #include "launcher/run_folder.h"
 #include "launcher/staged_probe.h"
-#include "probe/probe_folder.h"
+#include "environment/probe_folder.h"
 
 namespace rankgauge::launcher {
 namespace {

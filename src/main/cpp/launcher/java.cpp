@@ -12,7 +12,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include "environment/sources.h"
+#include "base/files.h"
 
 namespace rankgauge::launcher {
 namespace {

@@ -6,8 +6,8 @@
 
 #include <sstream>
 
-#include "environment/sources.h"
-#include "probe/variables.h"
+#include "base/files.h"
+#include "environment/probe_variables.h"
 
 namespace rankgauge::launcher {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runfile/file_size_guard.h"
+#include "base/file_size_guard.h"
 
 namespace rankgauge::launcher {
 

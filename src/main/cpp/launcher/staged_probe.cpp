@@ -7,11 +7,10 @@
 
 #include <random>
 
-#include "environment/sources.h"
 #include "launcher/messages.h"
 #include "launcher/probe_files.h"
-#include "probe/probe_folder.h"
-#include "runfile/whole_file.h"
+#include "environment/probe_folder.h"
+#include "base/files.h"
 
 namespace rankgauge::launcher {
 namespace {

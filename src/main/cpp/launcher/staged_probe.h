@@ -6,7 +6,7 @@
 
 namespace rankgauge::launcher {
 
-// The probe's libraries on disk, for one `run` or `probe`. See probe/probe_folder.h.
+// The probe's libraries on disk, for one `run` or `probe`. See environment/probe_folder.h.
 class StagedProbe {
  public:
   // In the run's folder, which the other nodes see; failing that, on this node alone.

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <string>
 
-#include "boot/mpi_family.h"
+#include "abi/family_name.h"
 #include "preload/hooks_library.h"
 #include "preload/redirection.h"
-#include "probe/attach.h"
-#include "probe/probe_folder.h"
+#include "intercept/attach.h"
+#include "environment/probe_folder.h"
 
 namespace rankgauge {
 namespace {

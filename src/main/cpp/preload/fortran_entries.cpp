@@ -6,7 +6,7 @@
 
 #include "preload/hooks_library.h"
 #include "preload/redirection.h"
-#include "probe/attach.h"
+#include "intercept/attach.h"
 
 namespace rankgauge {
 namespace {

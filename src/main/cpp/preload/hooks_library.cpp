@@ -5,7 +5,7 @@
 
 #include <atomic>
 
-#include "probe/probe_folder.h"
+#include "environment/probe_folder.h"
 
 namespace rankgauge {
 namespace {

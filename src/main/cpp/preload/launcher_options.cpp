@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "probe/probe_folder.h"
-#include "probe/variables.h"
+#include "environment/probe_folder.h"
+#include "environment/probe_variables.h"
 
 namespace rankgauge {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "preload/redirection.h"
-#include "probe/probe_folder.h"
-#include "probe/variables.h"
+#include "environment/probe_folder.h"
+#include "environment/probe_variables.h"
 
 namespace rankgauge {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "probe/attach.h"
-#include "probe/probe_folder.h"
+#include "intercept/attach.h"
+#include "environment/probe_folder.h"
 
 namespace rankgauge {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "recorder/arena.h"
 #include "recorder/clock.h"
-#include "recorder/lane.h"
+#include "recorder/thread_counters.h"
 
 namespace rankgauge {
 
@@ -18,7 +18,7 @@ class CallKey {
   static constexpr unsigned kCommShift = kBucketShift + kBucketBits;
 
  public:
-  static_assert(Lane::kMaxFunctions == 1U << kFunctionBits);
+  static_assert(ThreadCounters::kMaxFunctions == 1U << kFunctionBits);
   static constexpr int kMaxRegions = 1U << kRegionBits;
 
   // Bucket 1 is for no bytes, so that no key is 0; bucket n + 2 ends at 2^n bytes.

@@ -14,16 +14,16 @@ __attribute__((noinline, cold)) CallRow* addRow(Thread& thread, CallKey key) {
 
 }  // namespace
 
-Lane* enterAnyCall(int function) {
-  if (!rankgauge_measuring) return nullptr;
+ThreadCounters* recorder::enterAnyCall(int function) {
+  if (!recorder::measuring) return nullptr;
   Thread* thread = currentThread();
   if (thread == nullptr || thread->pauses != 0 || thread->enteredAt.get() != 0) return nullptr;
   thread->beginCall(function, markChange(*thread));
   return thread;
 }
 
-void leaveAnyCall(Lane* lane, uint64_t bytes, uint32_t commSize) {
-  auto& thread = static_cast<Thread&>(*lane);
+void recorder::leaveAnyCall(ThreadCounters* counters, uint64_t bytes, uint32_t commSize) {
+  auto& thread = static_cast<Thread&>(*counters);
   endCallAt(thread, markChange(thread), bytes, commSize);
 }
 
@@ -43,7 +43,7 @@ void endCallAt(Thread& thread, Ticks now, uint64_t bytes, uint32_t commSize) {
   }
 }
 
-void readCalls(void (*visit)(void* context, const CallGroup* group), void* context) {
+void recorder::readCalls(void (*visit)(void* context, const CallGroup* group), void* context) {
   if (!prepare()) return;
   const Guard guard;
   const auto report = [&](CallKey key, int64_t region, CallSums sums) {

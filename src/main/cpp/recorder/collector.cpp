@@ -2,7 +2,7 @@
 // JAVA_TOOL_OPTIONS, which every JVM of the job would announce on standard error.
 #include "recorder/collector.h"
 
-#include "recorder/own_jvm.h"
+#include "base/own_jvm.h"
 #include "recorder/state.h"
 
 namespace rankgauge {

@@ -141,7 +141,7 @@ int readDevices(int id, DeviceRecord* devices) {
     if (!device.hasId) continue;
     const DeviceTicks ticks = region.devices == nullptr ? DeviceTicks{} : region.devices[ordinal];
     const Ticks copies = std::max<Ticks>(ticks.active - ticks.kernels, 0);
-    devices[count++] = {device.idHigh, device.idLow, 1, state->clock.nanos(ticks.kernels),
+    devices[count++] = {device.idHigh, device.idLow, state->clock.nanos(ticks.kernels),
                         state->clock.nanos(copies)};
   }
   return count;

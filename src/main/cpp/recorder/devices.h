@@ -29,7 +29,7 @@ double ticksPerNanosecond();
 
 void setGpuProblem(GpuProblem problem);
 
-// See RecorderInterface.
+// Fills in all devices that the process has opened, and returns how many.
 int readDevices(int region, DeviceRecord* devices);
 
 // These need the lock.

@@ -6,7 +6,7 @@ void enterGpuCall() {
   // A thread that the recorder has not met is in no region.
   Thread* thread = ownThread();
   if (thread == nullptr || thread->gpu.depth++ > 0) return;
-  if (!rankgauge_measuring || thread->pauses != 0 || thread->enteredAt.get() != 0) return;
+  if (!recorder::measuring || thread->pauses != 0 || thread->enteredAt.get() != 0) return;
   thread->gpu.enteredAt = markChange(*thread);
   thread->gpu.mpiAtEntry = thread->mpiTicks.get();
 }

@@ -1,14 +1,23 @@
 #include "recorder/interface.h"
 
-#include "gpu/session.h"
-#include "recorder/calls.h"
-#include "recorder/devices.h"
-#include "recorder/names.h"
-#include "recorder/regions.h"
-#include "recorder/sections.h"
+#include <cstdlib>
+#include <cstring>
 
-namespace rankgauge {
+#include "recorder/state.h"
+
+namespace rankgauge::recorder {
 namespace {
+
+std::string_view callTree;
+
+}  // namespace
+
+void keepCallTree(const signed char* packed, int length) noexcept {
+  void* copy = malloc(length);
+  if (copy != nullptr) callTree = {static_cast<char*>(memcpy(copy, packed, length)), static_cast<size_t>(length)};
+}
+
+std::string_view keptCallTree() { return callTree; }
 
 bool overflowed() {
   const Guard guard;
@@ -24,43 +33,4 @@ SharedArena sharedArena() {
   return {state->arena.takeDescriptor(), reinterpret_cast<uint64_t>(state)};
 }
 
-constexpr RecorderInterface kInterface = {
-    .revision = 2,
-    .switchOn = switchOn,
-    .switchOff = switchOff,
-    .functionId = functionId,
-    .enterCall = enterAnyCall,
-    .leaveCall = leaveAnyCall,
-    .pause = pauseThread,
-    .resume = resumeThread,
-    .regionId = regionId,
-    .regionCount = regionCount,
-    .regionName = regionName,
-    .startRegion = startRegion,
-    .stopRegion = stopRegion,
-    .resetRegion = resetRegion,
-    .readRegion = readRegionInto,
-    .readCalls = readCalls,
-    .overflowed = overflowed,
-    .beginSection = beginSection,
-    .joinSection = joinSection,
-    .leaveSection = leaveSection,
-    .endSection = endSection,
-    .dismissTeam = dismissTeam,
-    .beginWait = beginWait,
-    .endWait = endWait,
-    .countTask = countTask,
-    .setUnseenTeams = setUnseenTeams,
-    .sharedArena = sharedArena,
-    .addMovedBytes = addMovedBytes,
-    .injectGpus = gpu::inject,
-    .watchGpus = gpu::watch,
-    .unwatchGpus = gpu::unwatch,
-    .settleGpus = gpu::settle,
-    .readDevices = readDevices,
-};
-
-}  // namespace
-}  // namespace rankgauge
-
-const rankgauge::RecorderInterface rankgauge_recorder = rankgauge::kInterface;
+}  // namespace rankgauge::recorder

@@ -37,34 +37,33 @@ int findOrAddRegion(State& target, std::string_view name) {
   return region->id;
 }
 
-int functionId(const char* name) {
+int recorder::functionId(const char* name) {
   if (!prepare()) return 0;
   const Guard guard;
   for (int id = 0; id < state->functionCount; ++id) {
     if (strcmp(state->functions[id], name) == 0) return id;
   }
-  if (state->functionCount == Lane::kMaxFunctions) return 0;
+  if (state->functionCount == ThreadCounters::kMaxFunctions) return 0;
   const char* kept = keep(state->arena, name);
   if (kept == nullptr) return 0;
   state->functions[state->functionCount] = kept;
   return state->functionCount++;
 }
 
-int regionId(const char* name, size_t length) {
+int recorder::regionId(std::string_view name) {
   if (!prepare()) return -1;
   const Guard guard;
-  return findOrAddRegion(*state, {name, length});
+  return findOrAddRegion(*state, name);
 }
 
-int regionCount() {
+int recorder::regionCount() {
   if (!prepare()) return 0;
   const Guard guard;
   return state->regionCount;
 }
 
-const char* regionName(int region, size_t* length) {
-  *length = state->regions[region]->nameLength;
-  return state->regions[region]->name;
+std::string_view recorder::regionName(int id) {
+  return {state->regions[id]->name, state->regions[id]->nameLength};
 }
 
 }  // namespace rankgauge

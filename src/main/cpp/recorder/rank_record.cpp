@@ -30,13 +30,17 @@ void splitTime(const RegionSums& sums, RankRecord& record) {
 
 }  // namespace
 
-RankRecord toRecord(const RegionSums& sums) {
+void measureProcess() {
   static const int64_t cores = sysconf(_SC_NPROCESSORS_ONLN);
+  state->process.numAvailableCpus = cores;
+}
+
+RankRecord toRecord(const RegionSums& sums, bool isGlobal) {
   const Progress& threads = sums.threads;
-  RankRecord record{};
+  RankRecord record = isGlobal ? state->process : RankRecord{};
   record.numCpus = sums.mostThreads;
   record.numOmpThreads = sums.widestTeam;
-  record.numAvailableCpus = cores;
+  record.numAvailableCpus = state->process.numAvailableCpus;
   record.numMeasurements = sums.measurements;
   record.bytesMoved = sums.bytesMoved;
   record.numMpiCalls = std::max<int64_t>(threads.mpiCalls, 0);

@@ -4,7 +4,11 @@
 
 namespace rankgauge {
 
-// A region's sums as the measurements of the POP model. Needs the lock.
-RankRecord toRecord(const RegionSums& sums);
+// Measures what the kernel knows of the whole process, into State::process. A rank calls it when
+// Global is read, and ten times a second while it calls MPI, so that its watcher has the values too.
+void measureProcess();
+
+// A region's sums as quantities. Needs the lock.
+RankRecord toRecord(const RegionSums& sums, bool isGlobal);
 
 }  // namespace rankgauge

@@ -1,7 +1,5 @@
 #include "recorder/regions.h"
 
-#include <cstring>
-
 #include "recorder/calls.h"
 #include "recorder/collector.h"
 #include "recorder/devices.h"
@@ -117,15 +115,15 @@ void restart(Region& region, Ticks now) {
 
 void changeSwitches(int change) {
   state->switches.add(change);
-  rankgauge_measuring = state->switches.get() > 0;
+  recorder::measuring = state->switches.get() > 0;
   for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
-    updateDetour(*thread);
+    updateSlowPath(*thread);
   }
 }
 
 }  // namespace
 
-bool switchOn() {
+bool recorder::switchOn() noexcept {
   Thread* thread = currentThread();
   if (thread == nullptr) return false;
   watchCollector();
@@ -155,7 +153,7 @@ bool switchOn() {
   return true;
 }
 
-void switchOff() {
+void recorder::switchOff() noexcept {
   const Guard guard;
   changeSwitches(-1);
   if (state->switches.get() == 0) endAllTiming(state->clock.now());
@@ -167,29 +165,29 @@ void endAllTiming(Ticks now) {
   }
 }
 
-void pauseThread() {
+void recorder::pauseThread() noexcept {
   Thread* thread = currentThread();
   if (thread == nullptr) return;
   const Guard guard;
   ++thread->pauses;
-  updateDetour(*thread);
+  updateSlowPath(*thread);
   const Ticks now = markChange(*thread);
   forEachVisit(*thread, [now](Visit& visit) { endTiming(visit, now); });
 }
 
-void resumeThread() {
+void recorder::resumeThread() noexcept {
   Thread* thread = ownThread();
   if (thread == nullptr) return;
   const Guard guard;
   --thread->pauses;
-  updateDetour(*thread);
+  updateSlowPath(*thread);
   const Ticks now = markChange(*thread);
   forEachVisit(*thread, [now](Visit& visit) {
     if (shouldTime(visit)) beginTiming(visit, now);
   });
 }
 
-bool startRegion(int id) {
+bool recorder::startRegion(int id) noexcept {
   Thread* thread = currentThread();
   if (thread == nullptr) return false;
   const Guard guard;
@@ -217,7 +215,7 @@ bool startRegion(int id) {
   return true;
 }
 
-bool stopRegion(int id) {
+bool recorder::stopRegion(int id) noexcept {
   const Guard guard;
   Region& region = *state->regions[id];
   Visit* visit = visitBy(region, ownThread());
@@ -236,7 +234,7 @@ bool stopRegion(int id) {
   return true;
 }
 
-void resetRegion(int id) {
+void recorder::resetRegion(int id) noexcept {
   const Guard guard;
   forEachCallRow([id](CallRow& row) {
     if (row.key.region() == id) row.disowned = row.sums();
@@ -244,7 +242,7 @@ void resetRegion(int id) {
   restart(*state->regions[id], state->clock.now());
 }
 
-void addMovedBytes(int id, int64_t bytes) {
+void recorder::addMovedBytes(int id, int64_t bytes) noexcept {
   const Guard guard;
   int64_t& moved = state->regions[id]->sums.bytesMoved;
   if (state->switches.get() > 0) moved += std::min(bytes, INT64_MAX - moved);
@@ -261,7 +259,9 @@ void widen(Thread& leader, int depth, int width) {
   });
 }
 
-void readRegionInto(int id, RankRecord* record, size_t size) {
+void recorder::readRegion(int id, RegionReading& reading) {
+  if (id == kGlobalRegion && measuring) measureProcess();
+  reading.numDevices = readDevices(id, reading.devices);
   const Guard guard;
   const Region& region = *state->regions[id];
   const Ticks now = state->clock.now();
@@ -274,9 +274,8 @@ void readRegionInto(int id, RankRecord* record, size_t size) {
     sums.threads.mpiCalls = 0;
     forEachCallRow([&](const CallRow& row) { sums.threads.mpiCalls += row.count.get(); });
   }
-  RankRecord whole = toRecord(sums);
-  whole.numStillOpen = id != kGlobalRegion && region.visits.first != nullptr ? 1 : 0;
-  memcpy(record, &whole, std::min(size, sizeof whole));
+  reading.rank = toRecord(sums, id == kGlobalRegion);
+  reading.rank.numStillOpen = id != kGlobalRegion && region.visits.first != nullptr ? 1 : 0;
 }
 
 }  // namespace rankgauge

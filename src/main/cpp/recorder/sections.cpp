@@ -5,7 +5,7 @@
 namespace rankgauge {
 
 // Only its member writes it. All but `leader` is stale unless `round` is the section's.
-struct alignas(128) Seat {
+struct alignas(128) MemberSlot {
   uint32_t round;
   int width;       // With the threads of nested sections.
   Thread* member;  // Null while nobody works here.
@@ -14,29 +14,29 @@ struct alignas(128) Seat {
   bool eventful;
   int depth;
   Thread* leader;
-  Seat* outer;
+  MemberSlot* outer;
   Progress done;
   Mark start;
 };
 
-// A thread keeps one for each depth, and uses it for round after round. Its seats follow it.
+// A thread keeps one for each depth, and uses it for round after round. Its slots follow it.
 struct alignas(128) Section {
   Thread* leader;
-  Seat* leadersSeat;
+  MemberSlot* leadersSeat;
   int depth;
   int capacity;
   int leastMembers;
   uint32_t round;
   Mark leadersStart;
 
-  Seat* seats() { return reinterpret_cast<Seat*>(this + 1); }
+  MemberSlot* slots() { return reinterpret_cast<MemberSlot*>(this + 1); }
 };
 
 namespace {
 
 constexpr int kMostSeats = 1U << 14U;
 
-// A ticket tells a member all that it needs, so that it reads no cache line of the leader's.
+// A handle tells a member all that it needs, so that it reads no cache line of the leader's.
 struct Terms {
   static constexpr unsigned kPlaceBits = 24;
   static_assert(Arena::kLargest / alignof(Section) < 1U << kPlaceBits);
@@ -45,28 +45,28 @@ struct Terms {
   uint32_t round;
   int capacity;
 
-  static Terms of(Ticket ticket) {
-    const auto bits = static_cast<uint64_t>(ticket);
+  static Terms of(int64_t handle) {
+    const auto bits = static_cast<uint64_t>(handle);
     const uint64_t place = bits & ((1U << kPlaceBits) - 1);
     return {reinterpret_cast<Section*>(reinterpret_cast<char*>(state) + place * alignof(Section)),
             static_cast<uint32_t>(bits >> 32U), 1 << (bits >> kPlaceBits & 0xFFU)};
   }
 
-  static Ticket ticketOf(const Section& section) {
+  static int64_t ticketOf(const Section& section) {
     const uint64_t place =
         (reinterpret_cast<uintptr_t>(&section) - reinterpret_cast<uintptr_t>(state)) /
         alignof(Section);
     const uint64_t logCapacity = __builtin_ctz(section.capacity);
-    return static_cast<Ticket>(place | logCapacity << kPlaceBits | uint64_t{section.round} << 32U);
+    return static_cast<int64_t>(place | logCapacity << kPlaceBits | uint64_t{section.round} << 32U);
   }
 };
 
-__attribute__((noinline, cold)) Section* addSection(Thread& leader, int seats) {
+__attribute__((noinline, cold)) Section* addSection(Thread& leader, int slots) {
   int capacity = 1;
-  while (capacity < seats) capacity *= 2;
+  while (capacity < slots) capacity *= 2;
   const Guard guard;
   // The arena aligns to one line, and processors fetch lines in pairs.
-  const size_t bytes = sizeof(Section) + capacity * sizeof(Seat);
+  const size_t bytes = sizeof(Section) + capacity * sizeof(MemberSlot);
   const auto memory =
       reinterpret_cast<uintptr_t>(state->arena.allocate<char>(bytes + Arena::kLine));
   if (memory == 0) {
@@ -77,22 +77,22 @@ __attribute__((noinline, cold)) Section* addSection(Thread& leader, int seats) {
   section->leader = &leader;
   section->depth = leader.depth;
   section->capacity = capacity;
-  for (int seat = 0; seat < capacity; ++seat) section->seats()[seat].leader = &leader;
+  for (int slot = 0; slot < capacity; ++slot) section->slots()[slot].leader = &leader;
   leader.sections[leader.depth] = section;
   return section;
 }
 
-inline Progress doneIn(const Seat& seat) {
+inline Progress doneIn(const MemberSlot& slot) {
   Progress plain{};
-  plain.all = seat.seated;
-  return seat.eventful ? seat.done : plain;
+  plain.all = slot.seated;
+  return slot.eventful ? slot.done : plain;
 }
 
-// The leader's calls are in its own progress, whether or not it made them in a seat.
-inline void addStay(const Seat& seat, const Thread& member, Ticks now, Progress& sums) {
+// The leader's calls are in its own progress, whether or not it made them in a slot.
+inline void addStay(const MemberSlot& slot, const Thread& member, Ticks now, Progress& sums) {
   const int64_t calls = sums.mpiCalls;
-  seat.start.addGrowth(member, now, sums);
-  if (&member == seat.leader) sums.mpiCalls = calls;
+  slot.start.addGrowth(member, now, sums);
+  if (&member == slot.leader) sums.mpiCalls = calls;
 }
 
 inline void addPlainTeam(const Section& section, Ticks length, Ticks allWork, Ticks mostWork,
@@ -111,15 +111,15 @@ Progress settle(Section& section, Ticks now, int& width) {
   Ticks leastWait = length;
   int members = 0;
   int threads = 0;
-  for (; members < section.capacity && section.seats()[members].round == section.round; ++members) {
-    const Seat& seat = section.seats()[members];
-    Progress work = doneIn(seat);
-    Ticks seated = seat.seated;
-    int seatsWidth = seat.width;
-    if (const Thread* member = seat.member) {
-      addStay(seat, *member, now, work);
-      if (member->depth > seat.depth) work.add(outlookOf(*member, seat.depth, now, seatsWidth));
-      seated += now - seat.start.at();
+  for (; members < section.capacity && section.slots()[members].round == section.round; ++members) {
+    const MemberSlot& slot = section.slots()[members];
+    Progress work = doneIn(slot);
+    Ticks seated = slot.seated;
+    int seatsWidth = slot.width;
+    if (const Thread* member = slot.member) {
+      addStay(slot, *member, now, work);
+      if (member->depth > slot.depth) work.add(outlookOf(*member, slot.depth, now, seatsWidth));
+      seated += now - slot.start.at();
     }
     const Ticks away = std::max<Ticks>(length - seated, 0);
     work.all += away;
@@ -149,64 +149,64 @@ Progress outlookOf(const Thread& leader, int depth, Ticks now, int& width) {
   return settle(*leader.sections[depth], now, width);
 }
 
-Ticket beginSection(int seats, int leastMembers) {
-  if (!rankgauge_measuring || seats > kMostSeats) return 0;
+int64_t recorder::beginSection(int slots, int leastMembers) noexcept {
+  if (!recorder::measuring || slots > kMostSeats) return 0;
   Thread* leader = currentThread();
   if (leader == nullptr || leader->depth == Thread::kMaxNesting) return 0;
   Section* section = leader->sections[leader->depth];
-  if (section == nullptr || section->capacity < seats) section = addSection(*leader, seats);
+  if (section == nullptr || section->capacity < slots) section = addSection(*leader, slots);
   if (section == nullptr) return 0;
-  // A seat that was never used has the round 0.
+  // A slot that was never used has the round 0.
   section->round = section->round == INT32_MAX ? 1 : section->round + 1;
   section->leastMembers = leastMembers;
-  section->leadersSeat = leader->seat;
+  section->leadersSeat = leader->slot;
   section->leadersStart.set(*leader, markChange(*leader));
   std::atomic_thread_fence(std::memory_order_release);
   leader->depth = section->depth + 1;
   return Terms::ticketOf(*section);
 }
 
-void joinSection(Ticket ticket, int index) {
-  const Terms terms = Terms::of(ticket);
+void recorder::joinSection(int64_t handle, int index) noexcept {
+  const Terms terms = Terms::of(handle);
   Thread* member = currentThread();
   if (member == nullptr || index >= terms.capacity) return;
-  Seat& seat = terms.section->seats()[index];
+  MemberSlot& slot = terms.section->slots()[index];
   const Ticks now = markChange(*member);
   member->waiting.stop(now);
-  seat.start.set(*member, now);
-  seat.depth = member->depth;
-  seat.outer = member->seat;
-  member->seat = &seat;
-  if (seat.round != terms.round) {
-    seat.width = 1;
-    seat.seated = 0;
-    seat.eventful = false;
+  slot.start.set(*member, now);
+  slot.depth = member->depth;
+  slot.outer = member->slot;
+  member->slot = &slot;
+  if (slot.round != terms.round) {
+    slot.width = 1;
+    slot.seated = 0;
+    slot.eventful = false;
   }
   std::atomic_thread_fence(std::memory_order_release);
-  seat.member = member;
-  seat.round = terms.round;
+  slot.member = member;
+  slot.round = terms.round;
 }
 
-Ticks leaveSection(Ticket ticket, int index) {
-  const Terms terms = Terms::of(ticket);
+Ticks recorder::leaveSection(int64_t handle, int index) noexcept {
+  const Terms terms = Terms::of(handle);
   if (index >= terms.capacity) return 0;
-  Seat& seat = terms.section->seats()[index];
-  Thread* member = seat.member;
-  if (member == nullptr || seat.round != terms.round) return 0;
+  MemberSlot& slot = terms.section->slots()[index];
+  Thread* member = slot.member;
+  if (member == nullptr || slot.round != terms.round) return 0;
   const Ticks now = markChange(*member);
-  seat.member = nullptr;
-  member->seat = seat.outer;
-  if (seat.eventful || !seat.start.isOnlyOlder(*member, now)) {
-    seat.done = doneIn(seat);
-    seat.eventful = true;
-    addStay(seat, *member, now, seat.done);
+  slot.member = nullptr;
+  member->slot = slot.outer;
+  if (slot.eventful || !slot.start.isOnlyOlder(*member, now)) {
+    slot.done = doneIn(slot);
+    slot.eventful = true;
+    addStay(slot, *member, now, slot.done);
   }
-  seat.seated += now - seat.start.at();
-  return seat.eventful ? 0 : std::max<Ticks>(seat.seated, 0);
+  slot.seated += now - slot.start.at();
+  return slot.eventful ? 0 : std::max<Ticks>(slot.seated, 0);
 }
 
-void endSection(Ticket ticket, Ticks allWork, Ticks mostWork) {
-  const Terms terms = Terms::of(ticket);
+void recorder::endSection(int64_t handle, Ticks allWork, Ticks mostWork) noexcept {
+  const Terms terms = Terms::of(handle);
   Section& section = *terms.section;
   Thread& leader = *section.leader;
   // Virtual threads that share a carrier may end their sections out of order.
@@ -221,31 +221,31 @@ void endSection(Ticket ticket, Ticks allWork, Ticks mostWork) {
     leader.depth = section.depth;
     leader.credit().add(gain);
   }
-  leader.seat = section.leadersSeat;
-  if (leader.seat != nullptr) leader.seat->width = std::max(leader.seat->width, width);
+  leader.slot = section.leadersSeat;
+  if (leader.slot != nullptr) leader.slot->width = std::max(leader.slot->width, width);
   if (width > leader.widths[section.depth]) widen(leader, section.depth, width);
 }
 
-void dismissTeam(Ticket anyOfIts, int othersWidth) {
-  const Section& section = *Terms::of(anyOfIts).section;
+void recorder::dismissTeam(int64_t handle, int othersWidth) noexcept {
+  const Section& section = *Terms::of(handle).section;
   const Guard guard;
   int& width = section.leader->widths[section.depth];
   width = std::min(width, othersWidth);
 }
 
-void beginWait() {
+void recorder::beginWait() noexcept {
   Thread* thread = ownThread();
-  if (thread != nullptr && !thread->waiting.runs() && rankgauge_measuring) {
+  if (thread != nullptr && !thread->waiting.runs() && recorder::measuring) {
     thread->waiting.start(markChange(*thread));
   }
 }
 
-void endWait() {
+void recorder::endWait() noexcept {
   Thread* thread = ownThread();
   if (thread != nullptr && thread->waiting.runs()) thread->waiting.stop(markChange(*thread));
 }
 
-void countTask() {
+void recorder::countTask() {
   if (Thread* thread = ownThread()) ++thread->credit().tasks;
 }
 

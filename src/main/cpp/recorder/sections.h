@@ -1,21 +1,12 @@
-// Parallel sections, for OpenMP and Java alike. Each member notes its own progress in its seat,
-// with no lock. At the end the leader adds up the seats, and puts the sum in the place of its own
+// Parallel sections, for OpenMP and Java alike. Each member notes its own progress in its slot,
+// with no lock. At the end the leader adds up the slots, and puts the sum in the place of its own
 // progress over the section. So the regions that it has open cover its team, and need not know.
-// See RecorderInterface for the contracts.
+// See interface.h for the contracts.
 #pragma once
 
 #include "recorder/state.h"
 
 namespace rankgauge {
-
-Ticket beginSection(int seats, int leastMembers);
-void joinSection(Ticket ticket, int seat);
-Ticks leaveSection(Ticket ticket, int seat);
-void endSection(Ticket ticket, Ticks allWork, Ticks mostWork);
-void dismissTeam(Ticket anyOfIts, int othersWidth);
-void beginWait();
-void endWait();
-void countTask();
 
 // What the thread's open section at that depth would add to its progress if it ended now. Raises
 // `width` to the section's threads.

@@ -7,15 +7,18 @@
 #include <new>
 
 #include "recorder/names.h"
-
-std::atomic<bool> rankgauge_measuring;
-__thread rankgauge::Lane* rankgauge_lane __attribute__((tls_model("initial-exec")));
+#include "recorder/rank_record.h"
 
 namespace rankgauge {
+
+std::atomic<bool> recorder::measuring;
+__thread ThreadCounters* recorder::ownCounters __attribute__((tls_model("initial-exec")));
 
 State* state;
 
 namespace {
+
+constexpr int64_t kNanosBetweenProcessReadings = 100000000;
 
 pthread_key_t exitKey;
 
@@ -27,17 +30,17 @@ void retireThread(void* own) {
   thread.meterDueAt.set(0);
   thread.depth = 0;
   thread.gpu = {};
-  thread.seat = nullptr;
+  thread.slot = nullptr;
   thread.widths = {};
   thread.exited = true;
-  rankgauge_lane = nullptr;
+  recorder::ownCounters = nullptr;
 }
 
 // The child of a fork is no rank. It keeps the regions' names and ids, and measures nothing.
 void leaveParent() {
   state->arena.makePrivate();
   new (&state->lock) Lock{};
-  rankgauge_measuring = false;
+  recorder::measuring = false;
   state->switches.set(0);
   state->global.timed = false;
   state->spareVisits = nullptr;
@@ -46,7 +49,7 @@ void leaveParent() {
   }
   // The parent's threads went on while the copy was made, so their lists may be torn.
   state->threads = nullptr;
-  rankgauge_lane = nullptr;
+  recorder::ownCounters = nullptr;
   pthread_setspecific(exitKey, nullptr);
 }
 
@@ -65,6 +68,7 @@ void createState() {
       memcpy(created->arena.allocate<char>(sizeof kOther), kOther, sizeof kOther));
   findOrAddRegion(*created, "Global");
   state = created;
+  measureProcess();
   pthread_atfork(nullptr, nullptr, leaveParent);
 }
 
@@ -92,11 +96,15 @@ bool prepare() {
 
 void readMeter(Thread& thread, Ticks now) {
   // Work may have been handed to another thread, whose meter would tell nothing of this one.
-  if (&thread != ownThread() || !rankgauge_measuring) return;
+  if (&thread != ownThread() || !recorder::measuring) return;
   const Ticks notUseful =
       thread.ticksInMpi(now) + thread.waiting.at(now) + thread.ticksInGpuCalls(now);
   thread.meterDueAt.set(thread.meter.read(state->clock, now, notUseful, thread.credit()));
   if (!state->lacksCounters && thread.meter.lacksCounters()) state->lacksCounters = true;
+  if (const int64_t nanos = monotonicNanos(); nanos >= state->processDueAt.get()) {
+    state->processDueAt.set(nanos + kNanosBetweenProcessReadings);
+    measureProcess();
+  }
 }
 
 Thread* adoptThread() {
@@ -113,8 +121,8 @@ Thread* adoptThread() {
     state->threads = thread;
   }
   pthread_setspecific(exitKey, thread);
-  updateDetour(*thread);
-  rankgauge_lane = thread;
+  updateSlowPath(*thread);
+  recorder::ownCounters = thread;
   return thread;
 }
 

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "gpu/coverage.h"
+#include "base/coverage.h"
 #include "recorder/call_table.h"
 #include "recorder/interface.h"
 #include "recorder/lock.h"
@@ -13,7 +13,7 @@
 
 namespace rankgauge {
 
-struct Seat;
+struct MemberSlot;
 struct Section;
 struct Visit;
 
@@ -35,10 +35,10 @@ struct GpuCalls {
   Ticks ticks;  // Of those that have ended.
 };
 
-struct Thread : Lane {
+struct Thread : ThreadCounters {
   static constexpr int kMaxNesting = 8;
 
-  // All of its progress that the lane and the clock do not tell. Others read it as it changes.
+  // All of its progress that the counters and the clock do not tell. Others read it as it changes.
   Progress credited;
   int64_t credits;
   Stopwatch waiting;
@@ -47,7 +47,7 @@ struct Thread : Lane {
 
   // How many sections it leads now, and where it works.
   int depth;
-  Seat* seat;
+  MemberSlot* slot;
   // The widest team that it has led at each depth; 0 for none.
   std::array<int, kMaxNesting + 1> widths;
   Section* sections[kMaxNesting];
@@ -214,8 +214,11 @@ struct State {
   bool lacksCounters;
   int functionCount;
   int regionCount;
+  // The quantities of the whole process, and when a thread is next to measure them.
+  RankRecord process;
+  Counter processDueAt;
   Gpus gpus;
-  const char* functions[Lane::kMaxFunctions];
+  const char* functions[ThreadCounters::kMaxFunctions];
   Region* regions[CallKey::kMaxRegions];
   Region* regionsByName[kNameBuckets];
 };
@@ -227,7 +230,7 @@ bool prepare();
 // Holds the lock.
 class Guard {
  public:
-  Guard() : asFavourite_(state->lock.acquire(rankgauge_lane)) {}
+  Guard() : asFavourite_(state->lock.acquire(recorder::ownCounters)) {}
   ~Guard() { state->lock.release(asFavourite_); }
   Guard(const Guard&) = delete;
   Guard& operator=(const Guard&) = delete;
@@ -236,13 +239,13 @@ class Guard {
   bool asFavourite_;
 };
 
-// Needs the lock. To be called whenever one of the reasons for a detour changes.
-inline void updateDetour(Thread& thread) {
+// Needs the lock. To be called whenever one of the reasons for a slowPath changes.
+inline void updateSlowPath(Thread& thread) {
   const bool direct = state->switches.get() > 0 && thread.pauses == 0 && state->clock.usesCounter();
-  thread.detour.set(direct ? 0 : 1);
+  thread.slowPath.set(direct ? 0 : 1);
 }
 
-inline Thread* ownThread() { return static_cast<Thread*>(rankgauge_lane); }
+inline Thread* ownThread() { return static_cast<Thread*>(recorder::ownCounters); }
 Thread* adoptThread();
 
 // Null when there is no room. Takes the lock on a thread's first call.

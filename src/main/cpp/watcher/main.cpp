@@ -14,7 +14,7 @@
 #include <utility>
 
 #include "watcher/exit_status.h"
-#include "watcher/protocol.h"
+#include "run/watcher_protocol.h"
 #include "watcher/snapshot.h"
 
 namespace rankgauge::watcher {
@@ -26,8 +26,8 @@ constexpr int kReapingMillis = 200;
 
 class Watcher {
  public:
-  Watcher(Job job, int64_t interval, int listener, int signals)
-      : job_(std::move(job)), interval_(interval), listener_(listener), signals_(signals) {}
+  Watcher(const char* folder, const char* jobId, int64_t interval, int listener, int signals)
+      : interval_(interval), listener_(listener), signals_(signals), file_(folder) { job_.id = jobId; }
 
   void run() {
     do {
@@ -43,15 +43,15 @@ class Watcher {
     for (const Rank& rank : ranks_) events.push_back({rank.connection, POLLIN, 0});
     const int64_t millis = std::max<int64_t>(due_ - monotonicNanos(), 0) / kMilli + 1;
     poll(events.data(), events.size(), static_cast<int>(millis));
-    const Rank::End now{nanosOf(CLOCK_REALTIME), monotonicNanos(), processorCounter()};
+    const Rank::Moment now{nanosOf(CLOCK_REALTIME), monotonicNanos(), processorCounter()};
     for (size_t i = 0; i + 2 < events.size(); ++i) {
-      if (events[i + 2].revents != 0) hear(ranks_[i], now);
+      if (events[i + 2].revents != 0) readMessage(ranks_[i], now);
     }
-    if (events[0].revents != 0) admit();
+    if (events[0].revents != 0) acceptRank();
     if (events[1].revents != 0) noteSignal(now);
   }
 
-  void admit() {
+  void acceptRank() {
     Rank rank;
     rank.connection = accept(listener_, nullptr, nullptr);
     // With no descriptor left, the queue would never empty.
@@ -66,9 +66,9 @@ class Watcher {
     ++alive_;
   }
 
-  void hear(Rank& rank, const Rank::End& now) {
+  void readMessage(Rank& rank, const Rank::Moment& now) {
     Envelope envelope;
-    if (!envelope.receive(rank.connection, rank.arena)) return bury(rank, now);
+    if (!envelope.receive(rank.connection, rank.arena)) return noteEnd(rank, now);
     const Message& message = envelope.message;
     if (message.kind == Message::kHello) {
       rank.number = message.value;
@@ -77,45 +77,45 @@ class Watcher {
       job_.spawned = message.spawned != 0;
       if (job_.program.empty() || rank.number == 0) job_.program = envelope.text;
     }
-    if (message.kind == Message::kFacts) rank.facts = OwnFacts(envelope.text);
+    if (message.kind == Message::kFacts) rank.facts = factsFromLines(envelope.text);
     if (message.kind == Message::kFinalizing) rank.finalizing = true;
     if (message.kind == Message::kWritten) written_ = true;
     if (message.kind == Message::kFinalized) {
-      rank.finalized = true;
+      rank.state.finalized = true;
       // The last rank waits for this process to end, so that no launcher kills it too early.
       if (alive_ == 1) rank.connection = -1;
-      bury(rank, now);
+      noteEnd(rank, now);
     }
     if (message.kind == Message::kExiting) {
-      rank.exitCode = message.value;
-      rank.exitingSince = now.wallNanos;
+      rank.state.exitCode = message.value;
+      rank.state.endedAt = now.wallNanos;
     }
   }
 
   // The first death is the likely cause of the others, and the batch system may kill this process
   // next.
-  void bury(Rank& rank, const Rank::End& now) {
+  void noteEnd(Rank& rank, const Rank::Moment& now) {
     close(std::exchange(rank.connection, -1));
     rank.end = now;
     // The launcher may kill the others while this one is still on its way out.
-    rank.end->wallNanos = rank.exitingSince.value_or(now.wallNanos);
+    rank.state.endedAt = rank.state.endedAt.value_or(now.wallNanos);
     --alive_;
-    if (rank.number >= 0 && !rank.finalized && !std::exchange(anyEnded_, true)) due_ = 0;
+    if (rank.number >= 0 && !rank.state.finalized && !std::exchange(anyEnded_, true)) due_ = 0;
   }
 
   // A launcher may take a second to wait for it, so every snapshot asks again.
-  static void learnFate(Rank& rank, int64_t deadline) {
-    if (!rank.end || rank.finalized || rank.exitCode || rank.signal) return;
-    const int64_t patience = std::max<int64_t>(deadline - monotonicNanos(), 0) / kMilli;
-    const std::optional<int> status = exitStatusOf(rank.process, static_cast<int>(patience));
-    if (status && WIFSIGNALED(*status)) rank.signal = WTERMSIG(*status);
-    if (status && WIFEXITED(*status)) rank.exitCode = WEXITSTATUS(*status);
+  static void readExitStatus(Rank& rank, int64_t deadline) {
+    if (!rank.end || rank.state.finalized || rank.state.exitCode || rank.state.signal) return;
+    const int64_t waitMillis = std::max<int64_t>(deadline - monotonicNanos(), 0) / kMilli;
+    const std::optional<int> status = exitStatusOf(rank.process, static_cast<int>(waitMillis));
+    if (status && WIFSIGNALED(*status)) rank.state.signal = WTERMSIG(*status);
+    if (status && WIFEXITED(*status)) rank.state.exitCode = WEXITSTATUS(*status);
   }
 
-  void noteSignal(const Rank::End& now) {
+  void noteSignal(const Rank::Moment& now) {
     signalfd_siginfo info{};
-    if (read(signals_, &info, sizeof info) > 0 && job_.signal == 0) {
-      job_.signal = static_cast<int>(info.ssi_signo);
+    if (read(signals_, &info, sizeof info) > 0 && !job_.signal) {
+      job_.signal = info.ssi_signo;
       job_.signalledAt = now.wallNanos;
     }
     due_ = 0;
@@ -124,7 +124,7 @@ class Watcher {
   // Unless told, it risks a tenth of the run or a minute, and takes at most 1% of a core.
   void snapshot() {
     const int64_t deadline = monotonicNanos() + kReapingMillis * kMilli;
-    for (Rank& rank : ranks_) learnFate(rank, deadline);
+    for (Rank& rank : ranks_) readExitStatus(rank, deadline);
     const int64_t start = monotonicNanos();
     for (Rank& rank : ranks_) {
       if (rank.number >= 0) readArena(rank);
@@ -135,7 +135,7 @@ class Watcher {
     due_ = now + (interval_ > 0 ? interval_ : std::min(pause, 60 * kSecond));
   }
 
-  Job job_;
+  JobHeader job_;
   int64_t interval_;
   int listener_;
   int signals_;
@@ -194,10 +194,7 @@ int main(int count, char** arguments) {
   using namespace rankgauge::watcher;
   if (count != kArgumentCount) return 2;
   leaveRank();
-  Job job;
-  job.folder = arguments[kFolder];
-  job.id = arguments[kJob];
   const int64_t seconds = std::clamp<int64_t>(strtol(arguments[kSeconds], nullptr, 10), 0, 86400);
-  Watcher(job, seconds * kSecond, STDIN_FILENO, catchSignals()).run();
+  Watcher(arguments[kFolder], arguments[kJob], seconds * kSecond, STDIN_FILENO, catchSignals()).run();
   return 0;
 }

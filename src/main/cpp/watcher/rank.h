@@ -1,19 +1,9 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "recorder/clock.h"
-#include "runfile/catalog.h"
+#include "run/run_part.h"
 
 namespace rankgauge::watcher {
-
-// What a rank's memory has told.
-struct Reading {
-  OwnRecording recording;
-  std::string lastCall;  // Empty until a reading has succeeded.
-  bool inLastCall = false;
-};
 
 // A rank of this node, alive or not.
 struct Rank {
@@ -23,25 +13,23 @@ struct Rank {
   uint64_t arenaAddress = 0;
   int number = -1;
   bool finalizing = false;
-  bool finalized = false;
-  OwnFacts facts;
+  RankFacts facts;
+  RankState state;
 
-  // When it ended: by the wall clock, which nodes share, and by either clock of the recorder.
-  struct End {
+  // A moment by the wall clock, which nodes share, and by either clock of the recorder.
+  struct Moment {
     int64_t wallNanos;
     int64_t monotonicNanos;
     Ticks counter;
   };
-  std::optional<End> end;
-  std::optional<int64_t> exitingSince;
-  std::optional<int> exitCode;
-  std::optional<int> signal;
+  std::optional<Moment> end;
 
-  Reading reading;
+  // What its memory last held, as a snapshot; empty until a reading has succeeded.
+  std::string reading;
   bool readingIsFinal = false;
 };
 
-// Replaces the rank's reading, unless its memory makes no sense just now.
+// Replaces the rank's reading, unless its memory is inconsistent just now.
 void readArena(Rank& rank);
 
 }  // namespace rankgauge::watcher

@@ -11,7 +11,6 @@
 #include "recorder/calls.h"
 #include "recorder/gpu_calls.h"
 #include "recorder/regions.h"
-#include "runfile/packing.h"
 #include "watcher/rank.h"
 
 namespace rankgauge::watcher {
@@ -50,12 +49,13 @@ const Thread& threadOfLastCall() {
   return *chosen;
 }
 
-std::string readCopy(const Rank& rank) {
+RunPart readCopy(const Rank& rank) {
   const Ticks now = lastMomentOf(rank);
   const Thread& last = threadOfLastCall();
-  std::string packed;
-  putText(packed, last.function.get() == 0 ? "MPI_Init" : state->functions[last.function.get()]);
-  put(packed, last.enteredAt.get() != 0);
+  RunPart part;
+  RankState& own = part.job.ranks[rank.number];
+  own.lastCall = last.function.get() == 0 ? "MPI_Init" : state->functions[last.function.get()];
+  own.inLastCall = last.enteredAt.get() != 0;
   for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
     endGpuCallAt(*thread, now);
   }
@@ -64,7 +64,8 @@ std::string readCopy(const Rank& rank) {
     const Ticks entered = thread->enteredAt.get();
     if (entered != 0) endCallAt(*thread, std::max(now, entered), 0, 0);
   }
-  return packed + OwnRecording::read().pack();
+  part.addRecording(rank.number);
+  return part;
 }
 
 [[noreturn]] void readInChild(const Rank& rank, int result) {
@@ -73,9 +74,9 @@ std::string readCopy(const Rank& rank) {
   setrlimit(RLIMIT_CORE, &noCore);
   setrlimit(RLIMIT_CPU, &shortly);
   if (!copyArena(rank)) _exit(1);
-  const std::string packed = readCopy(rank);
   FILE* stream = fdopen(result, "w");
-  _exit(fwrite(packed.data(), packed.size(), 1, stream) == 1 && fflush(stream) == 0 ? 0 : 1);
+  readCopy(rank).writeSnapshot(stream);
+  _exit(fflush(stream) == 0 && ferror(stream) == 0 ? 0 : 1);
 }
 
 }  // namespace
@@ -92,10 +93,7 @@ void readArena(Rank& rank) {
   close(ends[0]);
   int status = 1;
   if (child < 0 || waitpid(child, &status, 0) != child || status != 0) return;
-  std::string_view packed = all;
-  rank.reading.lastCall = takeText(packed);
-  rank.reading.inLastCall = take<bool>(packed);
-  rank.reading.recording = OwnRecording::unpack(packed);
+  rank.reading = std::move(all);
   rank.readingIsFinal = rank.end.has_value();
 }
 

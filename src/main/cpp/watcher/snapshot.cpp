@@ -3,79 +3,45 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <utility>
+
+#include "base/errors.h"
+#include "base/output_file.h"
 #include "environment/names.h"
-#include "runfile/output_file.h"
-#include "runfile/run_writer.h"
 
 namespace rankgauge::watcher {
 namespace {
 
-void writeState(JsonWriter& json, const Rank& rank) {
-  json.open('{');
-  json.key("rank").value(int64_t{rank.number});
-  json.key("lastCall").text(rank.finalizing ? "MPI_Finalize" : rank.reading.lastCall);
-  json.key("inLastCall").boolean(rank.finalizing || rank.reading.inLastCall);
-  if (rank.finalized) json.key("finalized").boolean(true);
-  if (rank.end) json.key("endedAt").value(rank.end->wallNanos);
-  if (rank.exitCode) json.key("exitCode").value(int64_t{*rank.exitCode});
-  if (rank.signal) json.key("signal").value(int64_t{*rank.signal});
-  json.close('}');
-}
-
-void writeRegion(JsonWriter& json, const std::string& name, const std::vector<const Rank*>& ranks) {
-  std::vector<RankRecord> records;
-  std::vector<UseInRow> uses;
-  for (const Rank* rank : ranks) {
-    rank->reading.recording.listDevices(name, static_cast<int64_t>(records.size()), uses);
-    const auto& own = rank->reading.recording.regions;
-    const auto found = own.find(name);
-    records.push_back(found == own.end() ? RankRecord{} : found->second);
-  }
-  json.key(name).open('{');
-  const auto numberOf = [&](size_t row) { return ranks[row]->number; };
-  writeRanks(json, records, numberOf);
-  writeDevices(json, uses, numberOf);
-  json.close('}');
+void add(RunPart& node, const Rank& rank) {
+  if (!rank.reading.empty()) node.merge(rank.reading);
+  node.environment.add(rank.facts, rank.number);
+  RankState& state = node.job.ranks[rank.number];
+  const RankState read = std::exchange(state, rank.state);
+  state.host = hostName();
+  state.lastCall = rank.finalizing ? "MPI_Finalize" : read.lastCall;
+  state.inLastCall = rank.finalizing || read.inLastCall;
+  if (!rank.end) state.endedAt.reset();
 }
 
 }  // namespace
 
-void SnapshotFile::write(const Job& job, const std::vector<Rank>& ranks) {
-  std::vector<const Rank*> known;
-  Catalog catalog;
-  for (const Rank& rank : ranks) {
-    if (rank.number < 0) continue;
-    known.push_back(&rank);
-    catalog.merge(rank.reading.recording.catalog.pack());
-    catalog.facts.add(rank.facts, rank.number);
-  }
-  if (known.empty()) return;
-  if (path_.empty()) {
-    path_ = job.folder + "/snapshot-" + job.id + "-" + std::to_string(known[0]->number) + ".json";
-  }
-  // The user may have removed it.
-  mkdir(job.folder.c_str(), 0777);
-  OutputFile file(path_);
-  if (file.error() != 0) return;
-  JsonWriter json(file.stream());
-  beginFile(json, "rankgauge-snapshot", {job.program, processor_, job.id});
-  json.key("host").text(hostName());
-  json.key("worldSize").value(job.worldSize);
-  if (job.spawned) json.key("spawned").boolean(true);
-  if (job.signal != 0) {
-    json.key("signal").value(int64_t{job.signal});
-    json.key("signalledAt").value(job.signalledAt);
-  }
-  json.key("ranks").open('[');
-  for (const Rank* rank : known) writeState(json, *rank);
-  json.close(']');
-  json.key("regions").open('{');
-  for (const std::string& name : catalog.regions()) writeRegion(json, name, known);
-  json.close('}');
-  writeCalls(json, catalog);
-  catalog.facts.write(json);
-  json.close('}');
-  file.commit(true);
+void SnapshotFile::write(JobHeader& job, const std::vector<Rank>& ranks) {
+  errorOf([&] {
+    job.stamp();
+    RunPart node;
+    node.job = job;
+    for (const Rank& rank : ranks) {
+      if (rank.number < 0) continue;
+      if (path_.empty()) path_ = folder_ + "/snapshot-" + job.id + "-" + std::to_string(rank.number) + ".json";
+      add(node, rank);
+    }
+    if (path_.empty()) return;
+    // The user may have removed it.
+    mkdir(folder_.c_str(), 0777);
+    OutputFile file(path_);
+    node.writeSnapshot(file.stream());
+    file.commit(true);
+  });
 }
 
 void SnapshotFile::remove() const { unlink(path_.c_str()); }

@@ -4,31 +4,32 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaCall;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.properties.HasName;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LayersTest {
   private static final String ROOT = "io.github.rankgauge.";
   private static final Path CLASS_FOLDER = Path.of("target/classes");
   private static final JavaClasses CLASSES = new ClassFileImporter().importPath(CLASS_FOLDER);
-  private static final List<List<String>> ROWS =
-      List.of(
-          List.of("cli"),
-          List.of("report", "tune"),
-          List.of("monitor"),
-          List.of("profile", "environment", "collectives", "machine"),
-          List.of("mpi"),
-          List.of("cuda"),
-          List.of("memory", "threads"),
-          List.of("metrics", "measure", "storage"),
-          List.of("internal", "natives"));
+  private static final Path CPP = Path.of("src/main/cpp");
+  private static final List<String> JAVA_ROWS =
+      List.of("cli", "launch bench", "report.text report.html report.export", "report", "analysis tune", "monitor", "run.io", "run",
+          "collectives environment machine profile", "mpi", "cuda", "memory threads", "metrics measure storage", "internal natives");
+  private static final List<String> NATIVE_ROWS =
+      List.of("launcher preload watcher bench", "jni", "intercept", "collectives kernels gpu", "run", "sampling environment", "recorder", "abi", "base");
 
   @Test
   void aPackageUsesOnlyTheRowsBelowIt() {
@@ -40,7 +41,32 @@ class LayersTest {
             .toList();
     assertThat(crossing)
         .isNotEmpty()
-        .allMatch(use -> rowOf(use.getOriginClass()) < rowOf(use.getTargetClass()));
+        .allMatch(use -> rowOf(JAVA_ROWS, layerOf(use.getOriginClass())) < rowOf(JAVA_ROWS, layerOf(use.getTargetClass())));
+  }
+
+  @Test
+  void aNativeFolderIncludesOnlyTheRowsBelowIt() throws Exception {
+    Pattern include = Pattern.compile("#include \"([^/\"]+)/");
+    List<List<String>> crossing = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(CPP)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        String folder = CPP.relativize(file).getName(0).toString();
+        include.matcher(Files.readString(file)).results()
+            .filter(used -> !used.group(1).equals(folder))
+            .forEach(used -> crossing.add(List.of(folder, used.group(1), file.toString())));
+      }
+    }
+    assertThat(crossing).isNotEmpty().allMatch(use -> rowOf(NATIVE_ROWS, use.get(0)) < rowOf(NATIVE_ROWS, use.get(1)));
+  }
+
+  @Test
+  void reflectionReachesOnlyIntoOtherProjectsAndUsersRecords() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(".*[.](OpenMpiJava|ForeignComm|Installation|Struct)([$].*)?")
+        .should()
+        .callMethodWhere(JavaCall.Predicates.target(HasName.Predicates.nameMatching("forName|privateLookupIn|setAccessible|getDeclared(Field|Method|Constructor)s?")))
+        .check(CLASSES);
   }
 
   @Test
@@ -58,7 +84,7 @@ class LayersTest {
   void theLibraryNeedsNoOptionalDependency() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(ROOT + "cli..", ROOT + "report..")
+        .resideOutsideOfPackages(ROOT + "cli..", ROOT + "report.export")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("picocli..", "..dataformat..")
@@ -79,6 +105,7 @@ class LayersTest {
     assertThat(module.exports())
         .extracting(exported -> exported.source().substring(ROOT.length()))
         .containsExactlyInAnyOrder(
+            "analysis",
             "collectives",
             "cuda",
             "machine",
@@ -91,13 +118,13 @@ class LayersTest {
   }
 
   private static String layerOf(JavaClass type) {
-    return type.getPackageName().substring(ROOT.length()).split("\\.")[0];
+    return type.getPackageName().substring(ROOT.length()).replaceFirst("[.]internal$", "");
   }
 
-  private static int rowOf(JavaClass type) {
-    return IntStream.range(0, ROWS.size())
-        .filter(row -> ROWS.get(row).contains(layerOf(type)))
+  private static int rowOf(List<String> rows, String layer) {
+    return IntStream.range(0, rows.size())
+        .filter(row -> List.of(rows.get(row).split(" ")).contains(layer))
         .findAny()
-        .orElseThrow();
+        .orElseThrow(() -> new AssertionError(layer + " is in no row"));
   }
 }

@@ -1,16 +1,17 @@
 package io.github.rankgauge.cli;
 
-import io.github.rankgauge.cli.bench.BufferBenchmark;
-import io.github.rankgauge.cli.bench.OpenMpiJava;
-import io.github.rankgauge.cli.bench.TeamBenchmark;
+import io.github.rankgauge.bench.BufferBenchmark;
+import io.github.rankgauge.bench.OpenMpiJava;
+import io.github.rankgauge.bench.TeamBenchmark;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.machine.Survey;
 import io.github.rankgauge.measure.Comparison;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.mpi.internal.Startup;
-import io.github.rankgauge.report.BenchPage;
-import io.github.rankgauge.report.BenchmarkReport;
+import io.github.rankgauge.report.export.BenchmarkExport;
+import io.github.rankgauge.report.html.BenchPage;
+import io.github.rankgauge.report.text.BenchmarkReport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -210,9 +211,9 @@ final class BenchCommand extends ParallelCommand {
         spec.commandLine(),
         out -> {
           switch (output.format()) {
-            case JSON -> BenchmarkReport.writeJson(results, out);
+            case JSON -> BenchmarkExport.writeJson(results, out);
             case HTML -> BenchPage.write(results, out);
-            case CSV -> BenchmarkReport.writeCsv(results, out);
+            case CSV -> BenchmarkExport.writeCsv(results, out);
             default -> BenchmarkReport.writeText(results, out);
           }
         });

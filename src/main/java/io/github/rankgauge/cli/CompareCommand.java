@@ -1,11 +1,11 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.analysis.RunComparison;
 import io.github.rankgauge.metrics.internal.Scaling;
-import io.github.rankgauge.monitor.internal.RunFile;
-import io.github.rankgauge.report.Series;
-import io.github.rankgauge.report.SeriesData;
-import io.github.rankgauge.report.SeriesPage;
-import io.github.rankgauge.report.SeriesText;
+import io.github.rankgauge.report.export.ComparisonExport;
+import io.github.rankgauge.report.html.ComparisonPage;
+import io.github.rankgauge.report.text.ComparisonText;
+import io.github.rankgauge.run.io.RunFile;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -51,27 +51,27 @@ final class CompareCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    List<Series.Entry> runs = new ArrayList<>();
+    List<RunComparison.Entry> runs = new ArrayList<>();
     for (Path input : inputs) {
-      runs.add(new Series.Entry(input.toString(), RunFile.read(input)));
+      runs.add(new RunComparison.Entry(input.toString(), RunFile.read(input)));
       output.protect(RunFile.locate(input));
     }
-    Series series = new Series(runs, view.model(), Optional.ofNullable(scaling));
+    RunComparison comparison = new RunComparison(runs, view.model(), Optional.ofNullable(scaling));
     String region =
-        view.regionAmong(series.regions(), "not every run has the region '%s'; all have %s");
-    output.write(spec.commandLine(), out -> write(series, region, out));
+        view.regionAmong(comparison.regions(), "not every run has the region '%s'; all have %s");
+    output.write(spec.commandLine(), out -> write(comparison, region, out));
     return ExitCode.OK;
   }
 
-  private void write(Series series, String region, Writer out) throws IOException {
+  private void write(RunComparison comparison, String region, Writer out) throws IOException {
     switch (output.format()) {
-      case JSON -> SeriesData.writeJson(series, region, out);
-      case HTML -> SeriesPage.write(series, region, out);
+      case JSON -> ComparisonExport.writeJson(comparison, region, out);
+      case HTML -> ComparisonPage.write(comparison, region, out);
       case CSV -> {
-        series.notes().forEach(note -> Main.tell(spec.commandLine().getErr(), note));
-        SeriesData.writeCsv(series, region, out);
+        comparison.notes().forEach(note -> Main.tell(spec.commandLine().getErr(), note));
+        ComparisonExport.writeCsv(comparison, region, out);
       }
-      default -> out.write(SeriesText.of(series, region));
+      default -> out.write(ComparisonText.of(comparison, region));
     }
   }
 }

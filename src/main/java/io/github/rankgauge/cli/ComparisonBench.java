@@ -1,9 +1,9 @@
 package io.github.rankgauge.cli;
 
-import io.github.rankgauge.cli.bench.BindingBenchmark;
-import io.github.rankgauge.cli.bench.CollectivesBenchmark;
-import io.github.rankgauge.cli.bench.CudaBenchmark;
-import io.github.rankgauge.cli.bench.OverheadBenchmark;
+import io.github.rankgauge.bench.BindingBenchmark;
+import io.github.rankgauge.bench.CollectivesBenchmark;
+import io.github.rankgauge.bench.CudaBenchmark;
+import io.github.rankgauge.bench.OverheadBenchmark;
 import io.github.rankgauge.collectives.Collectives;
 import io.github.rankgauge.measure.Comparison;
 import io.github.rankgauge.mpi.Comm;

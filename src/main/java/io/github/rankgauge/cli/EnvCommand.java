@@ -1,13 +1,13 @@
 package io.github.rankgauge.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.github.rankgauge.environment.Census;
 import io.github.rankgauge.environment.Environment;
+import io.github.rankgauge.environment.EnvironmentGather;
 import io.github.rankgauge.environment.EnvironmentJson;
 import io.github.rankgauge.environment.Problem;
 import io.github.rankgauge.mpi.Comm;
-import io.github.rankgauge.report.EnvironmentPage;
-import io.github.rankgauge.report.EnvironmentText;
+import io.github.rankgauge.report.html.EnvironmentPage;
+import io.github.rankgauge.report.text.EnvironmentText;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ final class EnvCommand extends ParallelCommand {
 
   @Override
   void work(Comm world) {
-    Environment environment = Census.take(world, true).orElse(null);
+    Environment environment = EnvironmentGather.take(world, true).orElse(null);
     if (environment == null) {
       return;
     }

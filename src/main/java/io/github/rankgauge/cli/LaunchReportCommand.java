@@ -1,14 +1,18 @@
 package io.github.rankgauge.cli;
 
-import io.github.rankgauge.internal.Causes;
+import io.github.rankgauge.analysis.Analysis;
+import io.github.rankgauge.internal.IoErrors;
+import io.github.rankgauge.launch.LaunchedJobs;
+import io.github.rankgauge.launch.NativeLauncher;
+import io.github.rankgauge.launch.SnapshotRecovery;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.metrics.Model;
-import io.github.rankgauge.monitor.internal.Run;
 import io.github.rankgauge.profile.Profile;
-import io.github.rankgauge.report.ProfileText;
-import io.github.rankgauge.report.Report;
-import io.github.rankgauge.report.RunPage;
-import io.github.rankgauge.report.TextReport;
+import io.github.rankgauge.report.html.RunPage;
+import io.github.rankgauge.report.text.ProfileText;
+import io.github.rankgauge.report.text.TextReport;
+import io.github.rankgauge.run.Run;
+import io.github.rankgauge.run.io.ProfileOfRun;
 import io.github.rankgauge.storage.UnreadableFileException;
 import io.github.rankgauge.storage.WholeFile;
 import java.io.IOException;
@@ -25,7 +29,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** What the {@link Launcher} asks of Java after a job; with no folder, it checks the model. */
+/** What the {@link NativeLauncher} asks of Java after a job; with no folder, it checks the model. */
 @Command(name = "report-launch", hidden = true)
 final class LaunchReportCommand implements Callable<Integer> {
   /** The launcher knows better why. */
@@ -55,11 +59,11 @@ final class LaunchReportCommand implements Callable<Integer> {
       return FOUND_NO_RUN;
     }
     PrintWriter err = spec.commandLine().getErr();
-    Launch jobs = new Launch(folder, launch);
+    LaunchedJobs jobs = new LaunchedJobs(folder, launch);
     try {
-      new Salvage(jobs).writeRuns(signal, err);
+      new SnapshotRecovery(jobs).writeRuns(signal);
     } catch (IOException failure) {
-      Main.tell(err, "cannot make a run of the job's snapshots: " + Causes.of(failure));
+      Main.tell(err, "cannot make a run of the job's snapshots: " + IoErrors.of(failure));
     }
     jobs.latestRun("spawned")
         .ifPresent(run -> Main.tell(err, "a spawned world has a run of its own: " + run.getKey()));
@@ -69,24 +73,24 @@ final class LaunchReportCommand implements Callable<Integer> {
   }
 
   private static void report(Path file, Run run, Optional<MachineModel> machine, PrintWriter err) {
-    Optional<Profile> profile = RunsProfile.merge(file, run, err);
+    Optional<Profile> profile = ProfileOfRun.merge(file, run, line -> Main.tell(err, "warning: " + line));
     Path page = file.resolveSibling("report.html");
     try {
-      Report report = new Report(run, Model.HYBRID_V2, Run.GLOBAL, machine, profile);
+      Analysis analysis = Analysis.of(run, Model.HYBRID_V2, Run.GLOBAL, machine, profile);
       profile.ifPresent(merged -> err.print("\n" + new ProfileText(merged, 3).summary()));
-      err.print("\n" + TextReport.of(report) + "\n");
+      err.print("\n" + TextReport.of(analysis) + "\n");
       Main.tell(err, "saved " + file);
       if (profile.isPresent()) {
-        Path named = file.endsWith("run.json") ? file.getParent() : RunsProfile.beside(file);
+        Path named = file.endsWith("run.json") ? file.getParent() : ProfileOfRun.beside(file);
         Main.tell(err, "for the whole profile: rankgauge profile " + named);
       }
       String verb = Files.exists(page) ? "replaced " : "saved ";
-      WholeFile.write(page, out -> RunPage.write(report, out));
+      WholeFile.write(page, out -> RunPage.write(analysis, out));
       Main.tell(err, verb + page);
     } catch (UnreadableFileException failure) {
       Main.tell(err, "no report: " + failure.getMessage());
     } catch (IOException failure) {
-      Main.tell(err, "cannot write " + page + ": " + Causes.of(failure));
+      Main.tell(err, "cannot write " + page + ": " + IoErrors.of(failure));
     }
   }
 }

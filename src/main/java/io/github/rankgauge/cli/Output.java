@@ -1,6 +1,6 @@
 package io.github.rankgauge.cli;
 
-import io.github.rankgauge.internal.Causes;
+import io.github.rankgauge.internal.IoErrors;
 import io.github.rankgauge.storage.WholeFile;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -139,7 +139,7 @@ final class Output {
     try {
       contents.writeTo(out);
     } catch (IOException failure) {
-      throw CommandException.failed("cannot write to standard output: " + Causes.of(failure));
+      throw CommandException.failed("cannot write to standard output: " + IoErrors.of(failure));
     }
     if (out.checkError()) {
       throw CommandException.failed("cannot write to standard output");
@@ -154,7 +154,7 @@ final class Output {
     try {
       contents.writeTo(new FileOutputStream(FileDescriptor.out));
     } catch (IOException failure) {
-      throw CommandException.failed("cannot write to standard output: " + Causes.of(failure));
+      throw CommandException.failed("cannot write to standard output: " + IoErrors.of(failure));
     }
   }
 
@@ -171,7 +171,7 @@ final class Output {
         Main.tell(command.getErr(), "replaced " + file);
       }
     } catch (IOException failure) {
-      throw CommandException.wrongUsage("cannot write " + file + ": " + Causes.of(failure));
+      throw CommandException.wrongUsage("cannot write " + file + ": " + IoErrors.of(failure));
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.launch.NativeLauncher;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -8,7 +9,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** The help and the usage errors of {@code probe}. The {@link Launcher} does the work. */
+/** The help and the usage errors of {@code probe}. The {@link NativeLauncher} does the work. */
 @Command(
     name = "probe",
     description = "Print the shell lines that make later MPI jobs record into a folder.",
@@ -31,6 +32,6 @@ final class ProbeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    throw Launcher.takeOver(spec);
+    throw CommandException.failed(NativeLauncher.takeOver(spec.root().commandLine().getParseResult().originalArgs()));
   }
 }

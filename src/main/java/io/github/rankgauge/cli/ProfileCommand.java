@@ -4,10 +4,11 @@ import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.profile.Profile;
-import io.github.rankgauge.report.Pprof;
-import io.github.rankgauge.report.ProfileExports;
-import io.github.rankgauge.report.ProfilePage;
-import io.github.rankgauge.report.ProfileText;
+import io.github.rankgauge.report.export.Pprof;
+import io.github.rankgauge.report.export.ProfileExports;
+import io.github.rankgauge.report.html.ProfilePage;
+import io.github.rankgauge.report.text.ProfileText;
+import io.github.rankgauge.run.io.ProfileOfRun;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -106,7 +107,7 @@ final class ProfileCommand extends ParallelCommand {
   private void write(Profile profile) throws IOException {
     for (Path file : files) {
       output.protect(file);
-      output.protect(RunsProfile.beside(file));
+      output.protect(ProfileOfRun.beside(file));
     }
     if (output.format() == Output.Format.PPROF) {
       output.writeBytes(spec.commandLine(), out -> Pprof.write(profile, out));

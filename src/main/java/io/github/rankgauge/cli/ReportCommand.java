@@ -1,15 +1,17 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.machine.MachineModel;
-import io.github.rankgauge.monitor.internal.Run;
-import io.github.rankgauge.monitor.internal.RunFile;
+import io.github.rankgauge.machine.Table;
 import io.github.rankgauge.profile.Profile;
-import io.github.rankgauge.report.CsvReport;
-import io.github.rankgauge.report.JsonReport;
-import io.github.rankgauge.report.Report;
-import io.github.rankgauge.report.RunPage;
-import io.github.rankgauge.report.TalpReport;
-import io.github.rankgauge.report.TextReport;
+import io.github.rankgauge.report.export.CsvReport;
+import io.github.rankgauge.report.export.JsonReport;
+import io.github.rankgauge.report.export.TalpReport;
+import io.github.rankgauge.report.html.RunPage;
+import io.github.rankgauge.report.text.TextReport;
+import io.github.rankgauge.run.Run;
+import io.github.rankgauge.run.io.ProfileOfRun;
+import io.github.rankgauge.run.io.RunFile;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -90,16 +92,16 @@ final class ReportCommand implements Callable<Integer> {
           spec.commandLine().getErr(),
           "warning: the job did not end normally, which TALP's format cannot say");
     }
-    Report report = new Report(run, view.model(), region, machine(), profileOf(run));
+    Analysis analysis = Analysis.of(run, view.model(), region, machine(), profileOf(run));
     if (output.format() == Output.Format.CSV) {
-      report
-          .doubtsAboutMachine()
-          .forEach(doubt -> Main.tell(spec.commandLine().getErr(), "warning: " + doubt));
+      analysis
+          .machineWarnings()
+          .forEach(doubt -> Main.tell(spec.commandLine().getErr(), "warning: " + doubt.message()));
     }
-    output.write(spec.commandLine(), out -> write(report, out));
+    output.write(spec.commandLine(), out -> write(analysis, out));
     List<String> violations =
         thresholds.stream()
-            .flatMap(threshold -> threshold.violationIn(report.metrics()).stream())
+            .flatMap(threshold -> threshold.violationIn(analysis.metrics()).stream())
             .toList();
     violations.forEach(violation -> Main.tell(spec.commandLine().getErr(), violation));
     return violations.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
@@ -107,10 +109,10 @@ final class ReportCommand implements Callable<Integer> {
 
   /** Only the formats that have findings need it. */
   private Optional<Profile> profileOf(Run run) throws IOException {
-    output.protect(RunsProfile.beside(input));
+    output.protect(ProfileOfRun.beside(input));
     boolean needed = output.format() != Output.Format.CSV && output.format() != Output.Format.TALP;
-    return needed && run.complete()
-        ? RunsProfile.read(input, run, spec.commandLine().getErr())
+    return needed
+        ? ProfileOfRun.read(input, run, line -> Main.tell(spec.commandLine().getErr(), "warning: " + line))
         : Optional.empty();
   }
 
@@ -122,13 +124,13 @@ final class ReportCommand implements Callable<Integer> {
     return Optional.of(MachineModel.load(machineFile));
   }
 
-  private void write(Report report, Writer out) throws IOException {
+  private void write(Analysis analysis, Writer out) throws IOException {
     switch (output.format()) {
-      case JSON -> JsonReport.write(report, out);
-      case HTML -> RunPage.write(report, out);
-      case TALP -> TalpReport.write(report, out);
-      case CSV -> CsvReport.write(report, table == null ? CsvReport.Table.REGIONS : table, out);
-      default -> out.write(TextReport.of(report));
+      case JSON -> JsonReport.write(analysis, out);
+      case HTML -> RunPage.write(analysis, out);
+      case TALP -> TalpReport.write(analysis, out);
+      case CSV -> CsvReport.write(analysis, table == null ? CsvReport.Table.REGIONS : table, out);
+      default -> out.write(TextReport.of(analysis));
     }
   }
 }

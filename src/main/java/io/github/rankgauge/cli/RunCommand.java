@@ -1,5 +1,6 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.launch.NativeLauncher;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** The help and the usage errors of {@code run}. The {@link Launcher} does the work. */
+/** The help and the usage errors of {@code run}. The {@link NativeLauncher} does the work. */
 @Command(
     name = "run",
     description = {
@@ -45,6 +46,6 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    throw Launcher.takeOver(spec);
+    throw CommandException.failed(NativeLauncher.takeOver(spec.root().commandLine().getParseResult().originalArgs()));
   }
 }

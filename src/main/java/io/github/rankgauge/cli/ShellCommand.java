@@ -1,5 +1,6 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.launch.ShellScripts;
 import io.github.rankgauge.mpi.Mpi;
 import io.github.rankgauge.mpi.internal.Startup;
 import java.io.PrintWriter;

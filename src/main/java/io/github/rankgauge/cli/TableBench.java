@@ -2,8 +2,9 @@ package io.github.rankgauge.cli;
 
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.machine.Survey;
-import io.github.rankgauge.report.BenchPage;
-import io.github.rankgauge.report.MachineReport;
+import io.github.rankgauge.report.export.BenchmarkExport;
+import io.github.rankgauge.report.html.BenchPage;
+import io.github.rankgauge.report.text.BenchmarkReport;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
@@ -80,8 +81,8 @@ final class TableBench {
     switch (format) {
       case JSON -> model.writeJson(out);
       case HTML -> BenchPage.write(model, out);
-      case CSV -> MachineReport.writeCsv(model, out);
-      default -> MachineReport.writeText(model, out);
+      case CSV -> BenchmarkExport.writeCsv(model, out);
+      default -> BenchmarkReport.writeText(model, out);
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.github.rankgauge.cli;
 
-import io.github.rankgauge.internal.Causes;
+import io.github.rankgauge.internal.IoErrors;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.tune.OpenMpiTuned;
 import io.github.rankgauge.tune.Options;
@@ -103,7 +103,7 @@ final class TuneCommand extends ParallelCommand {
     try {
       scratch = OpenMpiTuned.prepare();
     } catch (IOException failure) {
-      throw CommandException.failed("cannot write a temporary file: " + Causes.of(failure));
+      throw CommandException.failed("cannot write a temporary file: " + IoErrors.of(failure));
     }
     scratch.toFile().deleteOnExit();
     return runOnRanks();
@@ -129,7 +129,7 @@ final class TuneCommand extends ParallelCommand {
     } catch (IllegalArgumentException wrong) {
       throw CommandException.wrongUsage(String.valueOf(wrong.getMessage()));
     } catch (IOException failure) {
-      throw CommandException.failed("cannot write the results: " + Causes.of(failure));
+      throw CommandException.failed("cannot write the results: " + IoErrors.of(failure));
     }
   }
 

@@ -1,7 +1,7 @@
 package io.github.rankgauge.cli;
 
 import io.github.rankgauge.metrics.Model;
-import io.github.rankgauge.monitor.internal.Run;
+import io.github.rankgauge.run.Run;
 import java.util.Collection;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Option;

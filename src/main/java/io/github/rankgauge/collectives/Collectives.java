@@ -10,6 +10,7 @@ import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.mpi.ValueAt;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.mpi.internal.Operators;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Pause;
 import java.nio.ByteBuffer;
@@ -40,7 +41,7 @@ public final class Collectives implements AutoCloseable {
   private final Comm comm;
   private final Communicator core;
   private final Engine engine;
-  private final Selection selection;
+  private final DecisionTable selection;
   private final boolean concurrent;
   private final AtomicBoolean busy = new AtomicBoolean();
   private final Turn endOfTurn = () -> busy.set(false);
@@ -58,7 +59,7 @@ public final class Collectives implements AutoCloseable {
     engine = new Engine(core);
     Arrays.fill(equalBlocks, Blocks.of(new long[comm.size()]));
     try {
-      selection = Selection.agreedOn(comm, engine.geometry);
+      selection = DecisionTable.agreedOn(comm, engine.geometry);
     } catch (RuntimeException refused) {
       close();
       throw refused;
@@ -85,7 +86,7 @@ public final class Collectives implements AutoCloseable {
 
   /** The value of each setting {@code rankgauge.OPERATION.NAME}, by name. */
   public Map<String, String> parameters(Operation operation) {
-    return Forced.parameters(operation, selection.forced(operation));
+    return ForcedChoices.parameters(operation, selection.forced(operation));
   }
 
   /** What a call of that {@linkplain Operation size} would run if it named nothing, and why. */
@@ -162,7 +163,7 @@ public final class Collectives implements AutoCloseable {
 
   /** The reduction of one value from each rank. */
   public int allReduce(int value, Op op) {
-    if (!Engine.combines(given(op), Primitive.INT)) {
+    if (!Operators.combines(given(op), Primitive.INT)) {
       return comm.allReduce(value, op);
     }
     try (Call call = core.call()) {
@@ -173,7 +174,7 @@ public final class Collectives implements AutoCloseable {
 
   /** The reduction of one value from each rank. */
   public long allReduce(long value, Op op) {
-    if (!Engine.combines(given(op), Primitive.LONG)) {
+    if (!Operators.combines(given(op), Primitive.LONG)) {
       return comm.allReduce(value, op);
     }
     try (Call call = core.call()) {
@@ -184,7 +185,7 @@ public final class Collectives implements AutoCloseable {
 
   /** The reduction of one value from each rank. */
   public double allReduce(double value, Op op) {
-    if (!Engine.combines(given(op), Primitive.DOUBLE)) {
+    if (!Operators.combines(given(op), Primitive.DOUBLE)) {
       return comm.allReduce(value, op);
     }
     try (Call call = core.call()) {
@@ -290,7 +291,7 @@ public final class Collectives implements AutoCloseable {
       Span from = send == null ? null : call.spanOf(send);
       Choice chosen =
           choose(call, Operation.ALLREDUCE, (from == null ? to : from).dataBytes(), choice);
-      if (!Engine.combines(op, to.type())
+      if (!Operators.combines(op, to.type())
           || (from != null && (from.type() != to.type() || from.size() > to.size()))) {
         return false;
       }

@@ -1,26 +1,22 @@
 package io.github.rankgauge.collectives;
 
-import io.github.rankgauge.internal.Internals;
 import io.github.rankgauge.memory.Longs;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Span;
-import io.github.rankgauge.memory.internal.Type;
 import io.github.rankgauge.mpi.Blocks;
 import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.Datatypes;
-import io.github.rankgauge.mpi.internal.Reach;
+import io.github.rankgauge.mpi.internal.MemoryAccess;
+import io.github.rankgauge.mpi.internal.Operators;
 import io.github.rankgauge.natives.Binding;
-import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a call's buffers, and hands their bytes to the native algorithms. */
 final class Engine {
-  private static final VarHandle OP_ID = Internals.field(Op.class, "id", int.class);
-  private static final VarHandle OP_PRIMITIVES = Internals.field(Op.class, "primitives", int.class);
 
   final Geometry geometry;
 
@@ -48,11 +44,6 @@ final class Engine {
     }
   }
 
-  /** Whether the engine has a loop for this operator and these elements. */
-  static boolean combines(Op op, Type type) {
-    return type instanceof Primitive primitive
-        && ((int) OP_PRIMITIVES.get(op) >> primitive.ordinal() & 1) != 0;
-  }
 
   void free(boolean mpiRuns) {
     Binding.freeEngine(handle, mpiRuns);
@@ -81,13 +72,13 @@ final class Engine {
       Call call, Choice choice, @Nullable Span from, Span to, Blocks blocks, boolean equal) {
     int algorithm = choice.algorithm().id();
     if (algorithm < Binding.BY_LIBRARY) {
-      Binding.shapeEngine(handle, choice.segmentSize(), choice.treeFanout(), choice.chainFanout());
+      Binding.setEngineParameters(handle, choice.segmentSize(), choice.treeFanout(), choice.chainFanout());
     }
-    Span room = from == null ? call.updatable(to, Reach.HOST) : call.writable(to, Reach.HOST);
+    Span room = from == null ? call.updatable(to, MemoryAccess.HOST) : call.writable(to, MemoryAccess.HOST);
     for (int block = 0; from != null && to.needsRoom() && block < size; block++) {
       call.prefill(room, to, blocks.offset(block), blocks.count(block));
     }
-    Span own = from == null ? null : call.readableBeside(from, to, Reach.HOST);
+    Span own = from == null ? null : call.readableBeside(from, to, MemoryAccess.HOST);
     if (from != null && own != null && own.size() > from.size()) {
       own = own.slice(0, from.size());
     }
@@ -114,9 +105,9 @@ final class Engine {
 
   int allReduce(Call call, Choice choice, @Nullable Span from, Span to, Op op) {
     long count = from == null ? to.size() : from.size();
-    Span own = from == null ? null : call.readableBeside(from, to, Reach.HOST);
+    Span own = from == null ? null : call.readableBeside(from, to, MemoryAccess.HOST);
     Span room =
-        from == null ? call.updatable(to, Reach.HOST) : call.writable(to, Reach.HOST, count);
+        from == null ? call.updatable(to, MemoryAccess.HOST) : call.writable(to, MemoryAccess.HOST, count);
     int code =
         allReduce(
             choice,
@@ -138,15 +129,15 @@ final class Engine {
         receive,
         count,
         Datatypes.idOf(type),
-        (int) OP_ID.get(op));
+        Operators.idOf(op));
   }
 
   int broadcast(Call call, Choice choice, Span data, int root) {
     // A room may be larger than its buffer.
     Span whole =
         root == rank
-            ? call.readable(data, Reach.HOST)
-            : call.writable(data, Reach.HOST, data.size());
+            ? call.readable(data, MemoryAccess.HOST)
+            : call.writable(data, MemoryAccess.HOST, data.size());
     Span room = data.needsRoom() ? whole.slice(0, data.size()) : data;
     Span bytes = isDense(room) ? room : call.room(Primitive.BYTE, room.dataBytes());
     // On every rank, so that what a shorter root does not send stays as it was.

@@ -1,5 +1,6 @@
 package io.github.rankgauge.cuda;
 
+import io.github.rankgauge.cuda.internal.FunctionHolder;
 import java.util.ArrayList;
 import java.util.List;
 import org.bytedeco.cuda.cudart.CUfunc_st;
@@ -9,7 +10,8 @@ import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.javacpp.SizeTPointer;
 
 /** A {@code __global__} function of a module. */
-public final class Kernel {
+@SuppressWarnings("exports")
+public final class Kernel extends FunctionHolder {
   private final KernelModule module;
   private final CUfunc_st function;
   private final String name;
@@ -18,15 +20,11 @@ public final class Kernel {
   /** The dynamic shared memory that the function is known to be allowed. */
   private int allowedSharing;
 
-  /** For the C loop that a launch is timed beside. */
-  @SuppressWarnings("UnusedVariable")
-  private final long address;
-
   Kernel(KernelModule module, CUfunc_st function, String name) {
+    super(function.address());
     this.module = module;
     this.function = function;
     this.name = name;
-    address = function.address();
     arguments = new Arguments(name, parameterSizes());
   }
 

@@ -1,13 +1,14 @@
 package io.github.rankgauge.environment;
 
+import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Ranges;
-import java.util.ArrayList;
+import io.github.rankgauge.internal.Units;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,29 +40,6 @@ public final class Environment {
     ranks = Ranges.union(set.values().stream().flatMap(values -> values.values().stream()));
   }
 
-  /** The facts of all of some parts' ranks. */
-  public static Environment merge(List<Environment> parts) {
-    Map<String, Map<String, List<Ranges>>> all = new TreeMap<>();
-    for (Environment part : parts) {
-      part.set.forEach(
-          (name, values) ->
-              values.forEach(
-                  (value, ranks) ->
-                      all.computeIfAbsent(name, first -> new TreeMap<>())
-                          .computeIfAbsent(value, first -> new ArrayList<>())
-                          .add(ranks)));
-    }
-    Map<String, Map<String, Ranges>> merged = new TreeMap<>();
-    all.forEach(
-        (name, values) ->
-            values.forEach(
-                (value, sets) ->
-                    merged
-                        .computeIfAbsent(name, first -> new TreeMap<>())
-                        .put(value, Ranges.union(sets.stream()))));
-    return new Environment(merged);
-  }
-
   /** Whether anything is known. */
   public boolean isKnown() {
     return !set.isEmpty();
@@ -89,7 +67,7 @@ public final class Environment {
   public List<Problem> problems() {
     if (problems == null) {
       problems =
-          Stream.concat(new Crowding(this).problems().stream(), Mixtures.in(this).stream())
+          Stream.concat(new PlacementChecks(this).problems().stream(), MismatchChecks.in(this).stream())
               .toList();
     }
     return problems;
@@ -119,5 +97,12 @@ public final class Environment {
         .filter(value -> value.ranks().size() > 0)
         .sorted(Comparator.comparingInt(value -> value.ranks().first()))
         .toList();
+  }
+
+  /** A fact's value for people. */
+  public static String format(String name, String value) {
+    return Set.of("nodeMemory", "jvmHeap").contains(name) && value.matches("[0-9]{1,18}")
+        ? Units.bytes(Double.parseDouble(value))
+        : value.isEmpty() ? "(empty)" : Printable.of(value);
   }
 }

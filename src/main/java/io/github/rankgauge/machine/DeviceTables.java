@@ -13,11 +13,11 @@ final class DeviceTables {
   private static final long USUAL_COPY = 64L << 20;
   private static final int BEYOND_CACHE = 4;
 
-  private final Bench bench;
+  private final TableContext bench;
   private final Device device;
 
   /** Collective. Throws on all ranks if any has no device. */
-  DeviceTables(Bench bench) {
+  DeviceTables(TableContext bench) {
     this.bench = bench;
     device = bench.device();
   }
@@ -77,10 +77,10 @@ final class DeviceTables {
           return Workload.repeating(() -> from.copyTo(to))
               .checked(
                   () -> {
-                    Marks.set(from, 1);
-                    Marks.set(to, 2);
+                    SenderTags.set(from, 1);
+                    SenderTags.set(to, 2);
                   },
-                  () -> Marks.has(to, 1));
+                  () -> SenderTags.has(to, 1));
         });
   }
 

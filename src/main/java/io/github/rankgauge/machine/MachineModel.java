@@ -56,12 +56,12 @@ public final class MachineModel {
 
   /** Begins to measure chosen tables, on all ranks of a communicator. */
   public static Survey on(Comm comm) {
-    return new Survey(new Party(Objects.requireNonNull(comm, "The communicator is null")));
+    return new Survey(new BenchmarkRanks(Objects.requireNonNull(comm, "The communicator is null")));
   }
 
   /** Begins to measure in this process alone, with no MPI. */
   public static Survey local() {
-    return new Survey(new Party(null));
+    return new Survey(new BenchmarkRanks(null));
   }
 
   /** Reads what {@link #save} or {@code rankgauge bench} has written. */

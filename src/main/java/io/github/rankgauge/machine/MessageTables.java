@@ -5,7 +5,8 @@ import io.github.rankgauge.memory.Bytes;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.Request;
-import io.github.rankgauge.mpi.internal.Trial;
+import io.github.rankgauge.mpi.internal.CheckedCollective;
+import io.github.rankgauge.mpi.internal.CollectiveKind;
 import io.github.rankgauge.natives.Binding;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,13 +25,13 @@ final class MessageTables {
   private static final long USUAL_MESSAGE = 32L << 20;
   private static final long USUAL_FOR_ALL_PEERS = 16L << 20;
 
-  private final Bench bench;
-  private final Party party;
+  private final TableContext bench;
+  private final BenchmarkRanks party;
   private final int rank;
   private final @Nullable Device device;
   private final String prefix;
 
-  MessageTables(Bench bench, boolean onDevice) {
+  MessageTables(TableContext bench, boolean onDevice) {
     device = onDevice ? bench.device() : null;
     prefix = onDevice ? MachineModel.DEVICE : "";
     this.bench = bench;
@@ -98,8 +99,8 @@ final class MessageTables {
             return new Workload(
                 List.of(trips -> bounce(message, first + second - rank, plays ? trips : 0)),
                 2,
-                () -> Marks.set(message, rank == first ? 1 : 2),
-                () -> Marks.has(message, 1));
+                () -> SenderTags.set(message, rank == first ? 1 : 2),
+                () -> SenderTags.has(message, 1));
           });
     }
   }
@@ -136,10 +137,10 @@ final class MessageTables {
     return new Workload(
         List.of(device == null ? inC : times -> exchange(slots, peers, sources, times)),
         2,
-        () -> slots.forEach(slot -> Marks.set(slot, rank)),
+        () -> slots.forEach(slot -> SenderTags.set(slot, rank)),
         () ->
             IntStream.range(0, peers.length)
-                .allMatch(slot -> Marks.has(slots.get(slot), slot < sources ? peers[slot] : rank)));
+                .allMatch(slot -> SenderTags.has(slots.get(slot), slot < sources ? peers[slot] : rank)));
   }
 
   private void exchange(List<Bytes> slots, int[] peers, int sources, long times) {
@@ -173,13 +174,13 @@ final class MessageTables {
   }
 
   private Table collective(Collective which, List<Long> sizes, Bytes send, Bytes receive) {
-    Trial.Kind kind = Trial.Kind.valueOf(which.name().replace("_", ""));
+    CollectiveKind kind = CollectiveKind.of(which);
     return bench.measure(
         which.table(),
         (double) Math.max(1, kind.bufferBytes(party.size() - 1, 1)),
         sizes,
         bytes -> {
-          Trial trial = new Trial(party.comm(), kind, bytes, send, receive);
+          CheckedCollective trial = new CheckedCollective(party.comm(), kind, bytes, send, receive);
           return new Workload(List.of(trial::runInC), 1, trial::prepare, trial::isRight);
         });
   }

@@ -30,7 +30,7 @@ final class Neighbors {
   }
 
   /** Collective. Refuses a pattern in which a message would have only one end. */
-  void check(Party party) {
+  void check(BenchmarkRanks party) {
     int rank = party.rank();
     party.refuse(
         Arrays.stream(all())

@@ -31,12 +31,12 @@ final class Placement {
   /** The cores in the smallest share of any rank, and at least 1. */
   final int usualThreads;
 
-  private final Party party;
+  private final BenchmarkRanks party;
   private final List<String> bindings;
   private final List<Integer> cpusHere;
 
   /** Collective. */
-  Placement(Party party) {
+  Placement(BenchmarkRanks party) {
     this.party = party;
     nodeOfRank = party.nodeOfRank();
     bindings = party.share(Ranges.textOf(allowed));

@@ -23,7 +23,7 @@ record Plan(OptionalInt repetitions, OptionalLong upTo, List<Long> sizes, Option
   private static final long SMALLEST = 8;
 
   /** Collective. */
-  void check(Party party) {
+  void check(BenchmarkRanks party) {
     party.refuse(objection());
     party.refuse(party.difference(describe()).map(how -> "The ranks' settings differ: " + how));
   }
@@ -32,7 +32,7 @@ record Plan(OptionalInt repetitions, OptionalLong upTo, List<Long> sizes, Option
    * Collective. The sizes for a table that needs so many buffers of each on this rank's node. With
    * none asked for, they go up to {@code usual}, or as far as half of the free memory allows.
    */
-  List<Long> sizesFor(Party party, long usual, long buffers) {
+  List<Long> sizesFor(BenchmarkRanks party, long usual, long buffers) {
     long free = Host.freeMemory();
     long fitting = Math.max(SMALLEST, Math.min(usual, free / 2 / Math.max(1, buffers)));
     long agreed = (long) -party.largest((double) -Long.highestOneBit(fitting))[0];

@@ -23,7 +23,7 @@ import java.util.function.Function;
  * the earlier tables stay.
  */
 public final class Survey {
-  private final Party party;
+  private final BenchmarkRanks party;
   private final Map<String, Table> tables = new LinkedHashMap<>();
   private final Map<String, String> warnings = new LinkedHashMap<>();
   private Plan plan = Plan.DEFAULT;
@@ -31,7 +31,7 @@ public final class Survey {
   private int threadsUsed;
   private boolean onDevice;
 
-  Survey(Party party) {
+  Survey(BenchmarkRanks party) {
     this.party = party;
   }
 
@@ -200,7 +200,7 @@ public final class Survey {
         });
   }
 
-  private Survey makeOfMessages(Function<Bench, List<Table>> make) {
+  private Survey makeOfMessages(Function<TableContext, List<Table>> make) {
     if (party.size() < 2) {
       throw new IllegalArgumentException("This table needs two ranks, and there is one");
     }
@@ -211,7 +211,7 @@ public final class Survey {
         });
   }
 
-  private Survey make(Function<Bench, List<Table>> make) {
+  private Survey make(Function<TableContext, List<Table>> make) {
     party
         .apart(
             own -> {
@@ -219,13 +219,13 @@ public final class Survey {
               own.refuse(
                   own.difference(onDevice ? "the GPU" : "the host")
                       .map(how -> "The ranks measure different things: " + how));
-              return make.apply(new Bench(own, new Placement(own), plan, progress));
+              return make.apply(new TableContext(own, new Placement(own), plan, progress));
             })
         .forEach(table -> tables.put(table.name(), table));
     return this;
   }
 
-  private void warnOfCrowding(Bench bench, int threads) {
+  private void warnOfCrowding(TableContext bench, int threads) {
     bench
         .placement()
         .crowding(threads)

@@ -17,10 +17,10 @@ final class ThreadTables {
 
   private static final List<Long> NO_SIZE = List.of(0L);
 
-  private final Bench bench;
+  private final TableContext bench;
   private final int threads;
 
-  ThreadTables(Bench bench) {
+  ThreadTables(TableContext bench) {
     this.bench = bench;
     threads = bench.threads();
   }

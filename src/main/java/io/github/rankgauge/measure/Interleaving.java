@@ -35,12 +35,10 @@ public record Interleaving(int warmUps, int rounds, long repetitions, Runnable b
         LongConsumer candidate = candidates.get(index);
         beforeBatch.run();
         long heapBefore = threads.getCurrentThreadAllocatedBytes();
-        long start = System.nanoTime();
-        candidate.accept(repetitions);
-        long nanos = System.nanoTime() - start;
+        double each = BatchTimer.secondsEach(candidate, repetitions);
         if (round >= 0) {
           allocated[index] += threads.getCurrentThreadAllocatedBytes() - heapBefore;
-          seconds[index][round] = (double) nanos / 1e9 / (double) repetitions;
+          seconds[index][round] = each;
         }
       }
     }

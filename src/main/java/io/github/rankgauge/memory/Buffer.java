@@ -2,6 +2,7 @@ package io.github.rankgauge.memory;
 
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.SpanHolder;
 import io.github.rankgauge.memory.internal.StagingPool;
 import io.github.rankgauge.memory.internal.Struct;
 import java.nio.ByteBuffer;
@@ -13,7 +14,6 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.StringJoiner;
-import java.util.function.Function;
 
 /**
  * Elements of one type that MPI can send and receive. A buffer from {@link Memory} lies off the
@@ -23,17 +23,15 @@ import java.util.function.Function;
  * <p>An index out of range throws {@link IndexOutOfBoundsException}, and any use of a closed buffer
  * {@link IllegalStateException}.
  */
-public abstract sealed class Buffer implements AutoCloseable
+@SuppressWarnings("exports")
+public abstract sealed class Buffer extends SpanHolder implements AutoCloseable
     permits Bytes, Shorts, Chars, Ints, Longs, Floats, Doubles, Booleans, Records, Selection {
   private static final int SHOWN = 8;
 
-  /** For {@code Buffers}. */
-  static final Function<Span, Buffer> OVER = Buffer::over;
 
-  final Span span;
 
   Buffer(Span span) {
-    this.span = span;
+    super(span);
   }
 
   /** Views a heap array: changes to either show in the other. */
@@ -181,7 +179,7 @@ public abstract sealed class Buffer implements AutoCloseable
 
   abstract Object element(long index);
 
-  private static Buffer over(Span span) {
+  static Buffer over(Span span) {
     if (span.layout() instanceof Struct struct) {
       return new Records<>(struct.type(), span);
     }

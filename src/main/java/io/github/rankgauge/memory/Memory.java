@@ -1,19 +1,18 @@
 package io.github.rankgauge.memory;
 
+import io.github.rankgauge.memory.internal.BufferFactory;
 import io.github.rankgauge.memory.internal.Layout;
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.memory.internal.Struct;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /**
  * Allocates buffers off the heap: zeroed, aligned to 64 bytes, and as large as the machine allows.
  * It needs no MPI. A GPU's {@code Device} has memories of its own.
  */
-public final class Memory {
-  /** For {@code Buffers}. */
-  static final Function<BiFunction<Layout, Long, Span>, Memory> OF = Memory::new;
+@SuppressWarnings("exports")
+public final class Memory extends BufferFactory {
 
   private static final Memory HOST = new Memory(Span::allocate);
 
@@ -75,5 +74,17 @@ public final class Memory {
    */
   public <T extends Record> Records<T> records(Class<T> type, long size) {
     return new Records<>(type, source.apply(Struct.of(type), size));
+  }
+
+  /** @hidden */
+  @Override
+  protected Buffer over(Span span) {
+    return Buffer.over(span);
+  }
+
+  /** @hidden */
+  @Override
+  protected Memory withSource(BiFunction<Layout, Long, Span> other) {
+    return new Memory(other);
   }
 }

@@ -3,15 +3,13 @@ package io.github.rankgauge.monitor;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.NodeSummary;
 import io.github.rankgauge.metrics.Totals;
-import io.github.rankgauge.monitor.internal.GpuProblem;
-import io.github.rankgauge.monitor.internal.Reduction;
-import io.github.rankgauge.monitor.internal.RunFile;
-import io.github.rankgauge.monitor.internal.Sample;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.natives.Boot;
 import io.github.rankgauge.natives.Pause;
 import io.github.rankgauge.natives.Recorder;
+import io.github.rankgauge.run.GpuProblem;
+import io.github.rankgauge.run.io.RunFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -30,12 +28,12 @@ import org.jspecify.annotations.Nullable;
  * {@code rankgauge run} it has begun with MPI, and a monitor reads that same recording.
  */
 public final class Monitor implements AutoCloseable {
-  private final @Nullable Reduction ranks;
+  private final @Nullable RegionReduction ranks;
   private final Set<Path> written = new HashSet<>();
   private boolean closed;
   private boolean warnedOfGpus;
 
-  private Monitor(@Nullable Reduction ranks) {
+  private Monitor(@Nullable RegionReduction ranks) {
     this.ranks = ranks;
     if (!Recorder.switchOn()) {
       throw new IllegalStateException("There is no memory to record in");
@@ -47,7 +45,7 @@ public final class Monitor implements AutoCloseable {
     try (Pause pause = new Pause()) {
       // Before the ranks meet, since loading CUPTI takes each its own time.
       Recorder.watchGpus();
-      return new Monitor(Reduction.over(Communicator.of(comm)));
+      return new Monitor(RegionReduction.over(Communicator.of(comm)));
     }
   }
 
@@ -62,7 +60,7 @@ public final class Monitor implements AutoCloseable {
   /** A region's metrics over all ranks, for every rank. Collective. */
   public synchronized Metrics collect(Region region) {
     try (Pause pause = new Pause()) {
-      Sample own = read(region);
+      RegionReading own = read(region);
       return ranks == null
           ? metrics(own, own.totals(), true)
           : metrics(own, ranks.toAll(own), ranks.isFirst());
@@ -73,7 +71,7 @@ public final class Monitor implements AutoCloseable {
   public synchronized Optional<Metrics> collect(Region region, int root) {
     try (Pause pause = new Pause()) {
       if (ranks != null) {
-        Sample own = read(region);
+        RegionReading own = read(region);
         return ranks.toRoot(own, root).map(totals -> metrics(own, totals, true));
       }
       if (root != 0) {
@@ -86,15 +84,15 @@ public final class Monitor implements AutoCloseable {
   /** A region's summary over the ranks on this rank's node. Collective over all ranks. */
   public synchronized NodeSummary collectNode(Region region) {
     try (Pause pause = new Pause()) {
-      Sample own = read(region);
-      return ranks == null ? own.rank().asNode(own.rank().elapsedTime()) : ranks.onNode(own);
+      RegionReading own = read(region);
+      return ranks == null ? own.asNode(own.get("elapsedTime")) : ranks.onNode(own);
     }
   }
 
   /** A region's metrics in this process alone, with no communication. */
   public synchronized Metrics local(Region region) {
     try (Pause pause = new Pause()) {
-      Sample own = read(region);
+      RegionReading own = read(region);
       return metrics(own, own.totals(), ranks == null || ranks.isFirst());
     }
   }
@@ -139,9 +137,9 @@ public final class Monitor implements AutoCloseable {
     Recorder.unwatchGpus();
   }
 
-  private Sample read(Region region) {
+  private RegionReading read(Region region) {
     checkOpen();
-    return Sample.read(Objects.requireNonNull(region, "The region is null").name(), region.id);
+    return RegionReading.of(Objects.requireNonNull(region, "The region is null"));
   }
 
   private void checkOpen() {
@@ -150,12 +148,12 @@ public final class Monitor implements AutoCloseable {
     }
   }
 
-  /** One rank speaks for all, and once. */
-  private Metrics metrics(Sample own, Totals totals, boolean speaks) {
-    if (speaks && totals.numUnseenGpuRanks() > 0 && !warnedOfGpus) {
+  /** Warns of GPUs that were not measured: once, and only on a rank that reports. */
+  private Metrics metrics(RegionReading own, Totals totals, boolean reports) {
+    if (reports && totals.numUnseenGpuRanks() > 0 && !warnedOfGpus) {
       warnedOfGpus = true;
       System.err.println(
-          "rankgauge: " + GpuProblem.explain(totals.numUnseenGpuRanks(), own.rank().gpuProblem()));
+          "rankgauge: " + GpuProblem.explain(totals.numUnseenGpuRanks(), own.get("gpuProblem")));
     }
     return new Metrics(own.region(), totals);
   }

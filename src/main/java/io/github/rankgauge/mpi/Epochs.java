@@ -1,6 +1,6 @@
 package io.github.rankgauge.mpi;
 
-import io.github.rankgauge.mpi.internal.Pending;
+import io.github.rankgauge.mpi.internal.PendingOperation;
 import io.github.rankgauge.mpi.internal.Session;
 import io.github.rankgauge.natives.Binding;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ final class Epochs {
   private final Session session;
   private final int ranks;
   private final BitSet locked = new BitSet();
-  private final Map<Integer, List<Pending>> unfinished = new HashMap<>();
+  private final Map<Integer, List<PendingOperation>> unfinished = new HashMap<>();
   private boolean lockedAll;
   private boolean fenced;
 
@@ -33,7 +33,7 @@ final class Epochs {
         needsLock ? "this needs a lock on the target" : "this needs a fence or a lock first");
   }
 
-  synchronized void add(int target, Pending access) {
+  synchronized void add(int target, PendingOperation access) {
     unfinished.computeIfAbsent(target, first -> new ArrayList<>()).add(access);
   }
 
@@ -44,7 +44,7 @@ final class Epochs {
   }
 
   /** Takes one of the binding's synchronizations, and returns the accesses that it completes. */
-  synchronized List<Pending> change(int how, int target) {
+  synchronized List<PendingOperation> change(int how, int target) {
     switch (how) {
       case Binding.FENCE -> require(locked.isEmpty(), "a lock is held");
       case Binding.LOCK, Binding.LOCK_SHARED ->
@@ -71,11 +71,11 @@ final class Epochs {
     return new IllegalStateException(session.explain(reason));
   }
 
-  private List<Pending> take(int target) {
+  private List<PendingOperation> take(int target) {
     if (target >= 0) {
       return Objects.requireNonNullElse(unfinished.remove(target), List.of());
     }
-    List<Pending> all = unfinished.values().stream().flatMap(List::stream).toList();
+    List<PendingOperation> all = unfinished.values().stream().flatMap(List::stream).toList();
     unfinished.clear();
     return all;
   }

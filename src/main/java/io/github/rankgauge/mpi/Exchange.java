@@ -4,7 +4,7 @@ import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
-import io.github.rankgauge.mpi.internal.Reach;
+import io.github.rankgauge.mpi.internal.MemoryAccess;
 import io.github.rankgauge.natives.Binding;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ final class Exchange {
   static void broadcast(Communicator comm, Call call, Buffer data, int root) {
     Span span = call.spanOf(data);
     boolean sends = comm.member(root) == comm.rank();
-    Reach reach = call.collectiveReach();
+    MemoryAccess reach = call.collectiveReach();
     Span used = sends ? call.readable(span, reach) : call.writable(span, reach, span.size());
     call.check(
         Binding.broadcast(
@@ -177,9 +177,9 @@ final class Exchange {
     }
     boolean withNeighbors = how >= Binding.NEIGHBOR_ALL_GATHER;
     // Open MPI's all-to-all in place copies on the host.
-    Reach reach =
+    MemoryAccess reach =
         withNeighbors || (inPlace && how == Binding.ALL_TO_ALL)
-            ? Reach.HOST
+            ? MemoryAccess.HOST
             : call.collectiveReach();
     long absent = inPlace ? Binding.IN_PLACE : 0;
     long send =
@@ -229,12 +229,12 @@ final class Exchange {
   }
 
   private void gatherLarge(@Nullable Span from, Side all, Blocks blocks) {
-    Span room = call.updatable(all.span, Reach.HOST);
+    Span room = call.updatable(all.span, MemoryAccess.HOST);
     if (from != null && from.size() > 0) {
       if (from.isSelection()) {
         throw differentTypes(call, from, all.span);
       }
-      call.readableBeside(from, all.span, Reach.HOST)
+      call.readableBeside(from, all.span, MemoryAccess.HOST)
           .copyTo(room.slice(blocks.offset(comm.rank()), from.size()), 0, from.size());
     }
     call.check(
@@ -244,7 +244,7 @@ final class Exchange {
   }
 
   /** A block stays as it was where a neighbour is absent, or a rank sends less. */
-  private Span roomFor(Side coming, Reach reach) {
+  private Span roomFor(Side coming, MemoryAccess reach) {
     Blocks table = coming.table;
     Span room = call.writable(coming.span, reach, table == null ? coming.count * coming.blocks : 0);
     for (int block = 0; table != null && room != coming.span && block < coming.blocks; block++) {

@@ -3,8 +3,8 @@ package io.github.rankgauge.mpi;
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
-import io.github.rankgauge.mpi.internal.Pending;
-import io.github.rankgauge.mpi.internal.Reach;
+import io.github.rankgauge.mpi.internal.MemoryAccess;
+import io.github.rankgauge.mpi.internal.PendingOperation;
 import io.github.rankgauge.mpi.internal.Session;
 import io.github.rankgauge.natives.Binding;
 import java.lang.ref.Reference;
@@ -32,7 +32,7 @@ public final class Message {
   public Status receive(Buffer data) {
     try (Call call = session.enter()) {
       Span span = call.spanOf(data);
-      Span room = call.writable(span, Reach.DEVICES);
+      Span room = call.writable(span, MemoryAccess.DEVICES);
       long outcome =
           Binding.receiveMessage(
               room.address(), span.size(), call.typeOf(span), take(call, span), call.out());
@@ -44,9 +44,9 @@ public final class Message {
   /** Begins to receive it. */
   public Request startReceive(Buffer data) {
     try (Call call = session.enter()) {
-      call.beginRequest(Pending.Kind.ONCE);
+      call.beginRequest(PendingOperation.Kind.ONCE);
       Span span = call.spanOf(data);
-      Span room = call.writable(span, Reach.DEVICES);
+      Span room = call.writable(span, MemoryAccess.DEVICES);
       call.expectMessage(room, span, envelope.source());
       call.check(
           Binding.startReceiveMessage(

@@ -1,19 +1,18 @@
 package io.github.rankgauge.mpi;
 
-import io.github.rankgauge.internal.Internals;
-import io.github.rankgauge.internal.Settings;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.Failures;
+import io.github.rankgauge.mpi.internal.LifecycleListener;
 import io.github.rankgauge.mpi.internal.MainThread;
-import io.github.rankgauge.mpi.internal.Printing;
 import io.github.rankgauge.mpi.internal.Session;
 import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Pause;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +29,7 @@ public final class Mpi implements AutoCloseable {
   private final boolean inShell;
   private final Comm world;
   private final Comm self;
-  private final Runnable stopProfiling;
+  private final List<LifecycleListener> listeners = new ArrayList<>();
 
   /** Null if {@link #run} has started MPI on its caller's thread, or if this has joined it. */
   private final @Nullable MainThread mainThread;
@@ -61,10 +60,11 @@ public final class Mpi implements AutoCloseable {
         self = new Comm(Communicator.self(session));
       }
       if (owned) {
-        Printing.begin(world);
+        for (LifecycleListener listener : ServiceLoader.load(LifecycleListener.class, Mpi.class.getClassLoader())) {
+          listener.afterStart(world);
+          listeners.add(listener);
+        }
       }
-      stopProfiling =
-          owned && Settings.get("profile").equals(Optional.of("1")) ? startProfiling() : () -> {};
       if (owned && !inShell) {
         Failures.endJobWhenUncaught(session);
       } else if (owned && endsWithShell) {
@@ -84,7 +84,7 @@ public final class Mpi implements AutoCloseable {
     try {
       body.run(mpi);
       if (mpi.owned && (mpi.session.end() || mpi.closedInRun)) {
-        mpi.stopProfiling.run();
+        mpi.listeners.forEach(LifecycleListener::beforeFinalize);
         mpi.checkFinished(mpi.mainThread == null ? Binding.finish() : mpi.mainThread.finish());
       }
     } catch (Throwable failure) {
@@ -175,7 +175,7 @@ public final class Mpi implements AutoCloseable {
     if (inRun || mainThread == null) {
       closedInRun = true;
     } else {
-      stopProfiling.run();
+      listeners.forEach(LifecycleListener::beforeFinalize);
       // JShell ends its second JVM with a signal, which would cut the rest of the wait short.
       checkFinished(inShell ? mainThread.finish() : mainThread.finishOrDefer());
     }
@@ -196,12 +196,6 @@ public final class Mpi implements AutoCloseable {
     if (mainThread != null && session.end()) {
       mainThread.finishOrDefer();
     }
-  }
-
-  @SuppressWarnings("unchecked")
-  private Runnable startProfiling() {
-    Class<?> profiler = Internals.type("profile.JobProfiler");
-    return ((Supplier<Runnable>) Internals.constant(profiler, "START", Supplier.class)).get();
   }
 
   private void checkRunning() {

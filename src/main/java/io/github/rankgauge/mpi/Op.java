@@ -11,6 +11,7 @@ import io.github.rankgauge.memory.internal.Struct;
 import io.github.rankgauge.memory.internal.Type;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Datatypes;
+import io.github.rankgauge.mpi.internal.OpHolder;
 import io.github.rankgauge.mpi.internal.UserOperator;
 import io.github.rankgauge.natives.Binding;
 import java.util.Arrays;
@@ -23,7 +24,8 @@ import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** How a reduction combines two elements. */
-public final class Op {
+@SuppressWarnings("exports")
+public final class Op extends OpHolder {
   /** The sum of numbers. */
   public static final Op SUM = new Op("SUM", Binding.OP_SUM, Domain.NUMBERS);
 
@@ -71,14 +73,6 @@ public final class Op {
   final @Nullable UserOperator user;
 
   private final String name;
-  private final int id;
-
-  /**
-   * For {@code Collectives}: a bit for each primitive that this applies to, if it is predefined.
-   */
-  @SuppressWarnings("UnusedVariable")
-  private final int primitives;
-
   private final Domain domain;
 
   /** MPI's handle for each primitive type; 0 until first used. Threads that race store the same. */
@@ -104,22 +98,16 @@ public final class Op {
   }
 
   private Op(String name, int id, Domain domain) {
+    super(id, Arrays.stream(Primitive.values()).filter(domain::contains).mapToInt(primitive -> 1 << primitive.ordinal()).sum());
     this.name = name;
-    this.id = id;
     this.domain = domain;
     user = null;
-    primitives =
-        Arrays.stream(Primitive.values())
-            .filter(domain::contains)
-            .mapToInt(primitive -> 1 << primitive.ordinal())
-            .sum();
   }
 
   private Op(UserOperator user) {
+    super(-1, 0);
     this.user = user;
     name = "of(" + user.layout() + ")";
-    id = -1;
-    primitives = 0;
     domain = Domain.NOTHING;
   }
 

@@ -1,11 +1,11 @@
 package io.github.rankgauge.mpi;
 
-import io.github.rankgauge.mpi.internal.Pending;
+import io.github.rankgauge.mpi.internal.PendingOperation;
 import io.github.rankgauge.mpi.internal.Requests;
 
 /** A send or a receive that is set up once, and then started and awaited any number of times. */
 public final class PersistentRequest extends Request implements AutoCloseable {
-  PersistentRequest(Pending pending) {
+  PersistentRequest(PendingOperation pending) {
     super(pending);
   }
 

@@ -26,7 +26,7 @@ public final class Pipeline implements AutoCloseable {
 
   private final Comm comm;
   private final long pieceBytes;
-  private final Map<Kind, Belt> belts = new HashMap<>();
+  private final Map<Kind, ChunkStager> belts = new HashMap<>();
 
   private record Kind(Layout layout, int device, boolean outgoing) {}
 
@@ -56,7 +56,7 @@ public final class Pipeline implements AutoCloseable {
 
   /** As {@link Comm#send}. */
   public void send(Buffer data, int to, int tag) {
-    Belt out = beltFor(data, true).unload(data);
+    ChunkStager out = beltFor(data, true).unload(data);
     for (long left = countOfPieces(data, out); left > 0; left--) {
       comm.send(out.next(), to, tag);
     }
@@ -74,7 +74,7 @@ public final class Pipeline implements AutoCloseable {
 
   /** As {@link Comm#sendReceive}, with buffers that do not overlap. */
   public Status sendReceive(Buffer send, int to, Buffer receive, int from, int tag) {
-    Belt out = beltFor(send, true);
+    ChunkStager out = beltFor(send, true);
     Arrival arrival = new Arrival(receive, from, tag);
     try (Call call = comm.core.call()) {
       // Nothing may be refused once the first request has started.
@@ -107,7 +107,7 @@ public final class Pipeline implements AutoCloseable {
   public void broadcast(Buffer data, int root) {
     boolean sends = comm.core.member(root) == comm.rank();
     checkSameSize(data);
-    Belt belt = sends ? beltFor(data, true).unload(data) : beltFor(data, false).load(data);
+    ChunkStager belt = sends ? beltFor(data, true).unload(data) : beltFor(data, false).load(data);
     for (long done = 0; done < data.size(); done += belt.piece()) {
       long count = Math.min(belt.piece(), data.size() - done);
       comm.broadcast(sends ? belt.next() : belt.room().slice(0, count), root);
@@ -125,8 +125,8 @@ public final class Pipeline implements AutoCloseable {
       comm.allReduce(data, op);
       return;
     }
-    Belt in = beltFor(data, false).load(data);
-    Belt out = beltFor(data, true).unload(data);
+    ChunkStager in = beltFor(data, false).load(data);
+    ChunkStager out = beltFor(data, true).unload(data);
     for (long done = 0; done < data.size(); done += out.piece()) {
       Buffer piece = out.next();
       comm.allReduce(piece, in.room(), op);
@@ -139,7 +139,7 @@ public final class Pipeline implements AutoCloseable {
   /** Frees its rooms and its communicator. Collective. */
   @Override
   public void close() {
-    belts.values().forEach(Belt::close);
+    belts.values().forEach(ChunkStager::close);
     belts.clear();
     try (Pause pause = new Pause()) {
       comm.close();
@@ -152,7 +152,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   /** A message ends with a piece that is not full, and may be empty. */
-  private static long countOfPieces(Buffer data, Belt belt) {
+  private static long countOfPieces(Buffer data, ChunkStager belt) {
     return data.size() / belt.piece() + 1;
   }
 
@@ -166,7 +166,7 @@ public final class Pipeline implements AutoCloseable {
     }
   }
 
-  private Belt beltFor(Buffer data, boolean outgoing) {
+  private ChunkStager beltFor(Buffer data, boolean outgoing) {
     try (Call call = comm.core.call()) {
       Span span = call.spanOf(data);
       if (span.isSelection() || (span.isReadOnly() && !outgoing)) {
@@ -174,13 +174,13 @@ public final class Pipeline implements AutoCloseable {
       }
       int device = Cuda.deviceOf(data).map(Device::ordinal).orElse(-1);
       return belts.computeIfAbsent(
-          new Kind(span.layout(), device, outgoing), first -> new Belt(span, pieceBytes));
+          new Kind(span.layout(), device, outgoing), first -> new ChunkStager(span, pieceBytes));
     }
   }
 
   /** A message that is coming in. Its first piece settles the source and the tag. */
   private final class Arrival {
-    final Belt belt;
+    final ChunkStager belt;
     int source;
     int tag;
     boolean isWhole;

@@ -4,18 +4,20 @@ import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
-import io.github.rankgauge.mpi.internal.Pending;
-import io.github.rankgauge.mpi.internal.Reach;
+import io.github.rankgauge.mpi.internal.CommunicatorHolder;
+import io.github.rankgauge.mpi.internal.MemoryAccess;
+import io.github.rankgauge.mpi.internal.PendingOperation;
 import io.github.rankgauge.natives.Binding;
 import java.lang.ref.Reference;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The part of {@link Comm} that passes messages between two ranks. */
-abstract sealed class PointToPointCalls permits ReductionCalls {
+abstract sealed class PointToPointCalls extends CommunicatorHolder permits ReductionCalls {
   final Communicator core;
 
   PointToPointCalls(Communicator core) {
+    super(core);
     this.core = core;
   }
 
@@ -23,7 +25,7 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
   public void send(Buffer data, int to, int tag) {
     try (Call call = core.call()) {
       Span span = call.spanOf(data);
-      Span sent = call.readable(span, Reach.DEVICES);
+      Span sent = call.readable(span, MemoryAccess.DEVICES);
       long type = call.typeOf(span);
       call.check(
           Binding.send(
@@ -36,7 +38,7 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
   public void sendSynchronous(Buffer data, int to, int tag) {
     try (Call call = core.call()) {
       Span span = call.spanOf(data);
-      long sent = call.readable(span, Reach.DEVICES).address();
+      long sent = call.readable(span, MemoryAccess.DEVICES).address();
       long type = call.typeOf(span);
       call.check(
           Binding.sendSynchronous(
@@ -49,7 +51,7 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
   public Status receive(Buffer data, int from, int tag) {
     try (Call call = core.call()) {
       Span span = call.spanOf(data);
-      Span room = call.writable(span, Reach.DEVICES);
+      Span room = call.writable(span, MemoryAccess.DEVICES);
       long type = call.typeOf(span);
       // The binding is asked for source and tag only when the arguments leave them open.
       boolean named = Math.min(core.source(from), call.tagOrAny(tag)) >= 0;
@@ -77,8 +79,8 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
       Span going = call.spanOf(send);
       Span coming = call.spanOf(receive);
       Exchange.checkSameElements(call, going, coming);
-      Span sent = call.readableBeside(going, coming, Reach.DEVICES);
-      Span room = call.writable(coming, Reach.DEVICES);
+      Span sent = call.readableBeside(going, coming, MemoryAccess.DEVICES);
+      Span room = call.writable(coming, MemoryAccess.DEVICES);
       long outcome =
           Binding.sendReceive(
               sent.address(),
@@ -101,29 +103,29 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
 
   /** Begins a {@link #send}. The buffer must not change until the request has been awaited. */
   public Request startSend(Buffer data, int to, int tag) {
-    return new Request(sending(Binding.START_SEND, Pending.Kind.ONCE, data, to, tag));
+    return new Request(sending(Binding.START_SEND, PendingOperation.Kind.ONCE, data, to, tag));
   }
 
   /** Begins a {@link #sendSynchronous}. */
   public Request startSendSynchronous(Buffer data, int to, int tag) {
-    return new Request(sending(Binding.START_SYNCHRONOUS_SEND, Pending.Kind.ONCE, data, to, tag));
+    return new Request(sending(Binding.START_SYNCHRONOUS_SEND, PendingOperation.Kind.ONCE, data, to, tag));
   }
 
   /** Begins a {@link #receive}. The buffer holds the message once the request has been awaited. */
   public Request startReceive(Buffer data, int from, int tag) {
-    return new Request(receiving(Binding.START_RECEIVE, Pending.Kind.ONCE, data, from, tag));
+    return new Request(receiving(Binding.START_RECEIVE, PendingOperation.Kind.ONCE, data, from, tag));
   }
 
   /** A send that can be started again and again, each time with the buffer as it is then. */
   public PersistentRequest prepareSend(Buffer data, int to, int tag) {
     return new PersistentRequest(
-        sending(Binding.PREPARE_SEND, Pending.Kind.PERSISTENT, data, to, tag));
+        sending(Binding.PREPARE_SEND, PendingOperation.Kind.PERSISTENT, data, to, tag));
   }
 
   /** A receive that can be started again and again. */
   public PersistentRequest prepareReceive(Buffer data, int from, int tag) {
     return new PersistentRequest(
-        receiving(Binding.PREPARE_RECEIVE, Pending.Kind.PERSISTENT, data, from, tag));
+        receiving(Binding.PREPARE_RECEIVE, PendingOperation.Kind.PERSISTENT, data, from, tag));
   }
 
   /** Waits for a message, and tells of it without receiving it. */
@@ -155,11 +157,11 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
     }
   }
 
-  private Pending sending(int how, Pending.Kind kind, Buffer data, int to, int tag) {
+  private PendingOperation sending(int how, PendingOperation.Kind kind, Buffer data, int to, int tag) {
     try (Call call = core.call()) {
       call.beginRequest(kind);
       Span span = call.spanOf(data);
-      long sent = call.readable(span, Reach.DEVICES).address();
+      long sent = call.readable(span, MemoryAccess.DEVICES).address();
       long type = call.typeOf(span);
       call.check(
           Binding.makeRequest(
@@ -175,11 +177,11 @@ abstract sealed class PointToPointCalls permits ReductionCalls {
     }
   }
 
-  private Pending receiving(int how, Pending.Kind kind, Buffer data, int from, int tag) {
+  private PendingOperation receiving(int how, PendingOperation.Kind kind, Buffer data, int from, int tag) {
     try (Call call = core.call()) {
       call.beginRequest(kind);
       Span span = call.spanOf(data);
-      Span room = call.writable(span, Reach.DEVICES);
+      Span room = call.writable(span, MemoryAccess.DEVICES);
       long type = call.typeOf(span);
       call.expectMessage(room, span, from);
       call.check(

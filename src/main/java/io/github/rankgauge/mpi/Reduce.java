@@ -6,7 +6,7 @@ import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
-import io.github.rankgauge.mpi.internal.Reach;
+import io.github.rankgauge.mpi.internal.MemoryAccess;
 import io.github.rankgauge.mpi.internal.UserOperator;
 import io.github.rankgauge.natives.Binding;
 import java.lang.ref.Reference;
@@ -57,7 +57,7 @@ final class Reduce {
       Communicator comm, Call call, int how, @Nullable Span send, Span to, Op op) {
     Span from = send == null ? to : send;
     checkFits(call, from, to, from.size());
-    Reach reach = reachOf(call, op);
+    MemoryAccess reach = reachOf(call, op);
     long sent = send == null ? Binding.IN_PLACE : call.readableBeside(from, to, reach).address();
     Span room = send == null ? call.updatable(to, reach) : call.writable(to, reach, from.size());
     run(comm, call, how, sent, room.address(), from.size(), from, op, 0);
@@ -73,7 +73,7 @@ final class Reduce {
       @Nullable Buffer receive,
       Op op,
       int root) {
-    Reach reach = reachOf(call, op);
+    MemoryAccess reach = reachOf(call, op);
     if (comm.member(root) != comm.rank()) {
       Span from = call.spanOf(send == null ? receive : send);
       run(
@@ -125,8 +125,8 @@ final class Reduce {
     }
     long table = blocks == null ? 0 : blocks.table(call);
     // Open MPI's CUDA component leaves the form with counts to code that works on the host.
-    long sent = call.readableBeside(from, to, Reach.HOST).address();
-    Span room = call.writable(to, Reach.HOST, own);
+    long sent = call.readableBeside(from, to, MemoryAccess.HOST).address();
+    Span room = call.writable(to, MemoryAccess.HOST, own);
     int how = blocks == null ? Binding.REDUCE_SCATTER : Binding.REDUCE_SCATTER_V;
     run(comm, call, how, sent, room.address(), blocks == null ? own : table, from, op, 0);
     call.deliver(room, to, 0, own);
@@ -229,8 +229,8 @@ final class Reduce {
   }
 
   /** An operator in Java reads the host's memory alone. */
-  private static Reach reachOf(Call call, Op op) {
-    return op.user == null ? call.collectiveReach() : Reach.HOST;
+  private static MemoryAccess reachOf(Call call, Op op) {
+    return op.user == null ? call.collectiveReach() : MemoryAccess.HOST;
   }
 
   private static void checkLayout(Call call, Span from, Op op) {

@@ -1,6 +1,6 @@
 package io.github.rankgauge.mpi;
 
-import io.github.rankgauge.mpi.internal.Pending;
+import io.github.rankgauge.mpi.internal.PendingOperation;
 import io.github.rankgauge.mpi.internal.Requests;
 import io.github.rankgauge.natives.Binding;
 import java.util.Arrays;
@@ -17,9 +17,9 @@ import java.util.stream.IntStream;
  * request has failed, the call that would report its end throws.
  */
 public sealed class Request permits PersistentRequest {
-  final Pending pending;
+  final PendingOperation pending;
 
-  Request(Pending pending) {
+  Request(PendingOperation pending) {
     this.pending = pending;
   }
 
@@ -30,7 +30,7 @@ public sealed class Request permits PersistentRequest {
 
   /** The status, if the operation is complete. */
   public Optional<Status> test() {
-    Requests.advance(Binding.TEST_ONE, new Pending[] {pending});
+    Requests.advance(Binding.TEST_ONE, new PendingOperation[] {pending});
     return pending.isActive() ? Optional.empty() : Optional.of(pending.report());
   }
 
@@ -46,7 +46,7 @@ public sealed class Request permits PersistentRequest {
 
   /** Waits for all. {@link #await} then gives each one's status. */
   public static void awaitAll(Request... requests) {
-    Pending[] all = advance(Binding.AWAIT_ALL, requests);
+    PendingOperation[] all = advance(Binding.AWAIT_ALL, requests);
     // MPI may return at the first failure, and the other buffers must be free when this throws.
     while (anyActive(all)) {
       Requests.advance(Binding.AWAIT_ALL, all);
@@ -71,7 +71,7 @@ public sealed class Request permits PersistentRequest {
 
   /** Whether all are complete. */
   public static boolean testAll(Request... requests) {
-    Pending[] all = advance(Binding.TEST_ALL, requests);
+    PendingOperation[] all = advance(Binding.TEST_ALL, requests);
     if (anyActive(all)) {
       return false;
     }
@@ -94,22 +94,22 @@ public sealed class Request permits PersistentRequest {
     return getClass().getSimpleName() + (pending.isUnreported() ? "[pending]" : "[not pending]");
   }
 
-  static Pending[] pendingOf(Request[] requests) {
-    Pending[] all = new Pending[requests.length];
+  static PendingOperation[] pendingOf(Request[] requests) {
+    PendingOperation[] all = new PendingOperation[requests.length];
     for (int i = 0; i < all.length; i++) {
       all[i] = requests[i].pending;
     }
     return all;
   }
 
-  private static Pending[] advance(int how, Request... requests) {
-    Pending[] all = pendingOf(requests);
+  private static PendingOperation[] advance(int how, Request... requests) {
+    PendingOperation[] all = pendingOf(requests);
     Requests.advance(how, all);
     return all;
   }
 
-  private static boolean anyActive(Pending[] all) {
-    for (Pending request : all) {
+  private static boolean anyActive(PendingOperation[] all) {
+    for (PendingOperation request : all) {
       if (request.isActive()) {
         return true;
       }
@@ -117,15 +117,15 @@ public sealed class Request permits PersistentRequest {
     return false;
   }
 
-  private static void reportAll(Pending[] all) {
-    for (Pending request : all) {
+  private static void reportAll(PendingOperation[] all) {
+    for (PendingOperation request : all) {
       if (request.isUnreported()) {
         request.report();
       }
     }
   }
 
-  private static OptionalInt reportFirst(Pending[] all) {
+  private static OptionalInt reportFirst(PendingOperation[] all) {
     for (int i = 0; i < all.length; i++) {
       if (hasNews(all[i])) {
         all[i].report();
@@ -135,7 +135,7 @@ public sealed class Request permits PersistentRequest {
     return OptionalInt.empty();
   }
 
-  private static int[] reportEnded(Pending[] all) {
+  private static int[] reportEnded(PendingOperation[] all) {
     int[] ended = IntStream.range(0, all.length).filter(i -> hasNews(all[i])).toArray();
     // A failure first, so that no success is marked as reported by a call that throws.
     Arrays.stream(ended).filter(i -> all[i].hasFailed()).forEach(i -> all[i].report());
@@ -143,7 +143,7 @@ public sealed class Request permits PersistentRequest {
     return ended;
   }
 
-  private static boolean hasNews(Pending request) {
+  private static boolean hasNews(PendingOperation request) {
     return request.isUnreported() && !request.isActive();
   }
 }

@@ -5,8 +5,8 @@ import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
-import io.github.rankgauge.mpi.internal.Pending;
-import io.github.rankgauge.mpi.internal.Reach;
+import io.github.rankgauge.mpi.internal.MemoryAccess;
+import io.github.rankgauge.mpi.internal.PendingOperation;
 import io.github.rankgauge.natives.Binding;
 import java.util.Arrays;
 import java.util.List;
@@ -170,7 +170,7 @@ public final class Window {
   private void access(int how, Buffer data, int target, long index, Op op) {
     whileOpen(
         call -> {
-          call.beginRequest(Pending.Kind.ACCESS);
+          call.beginRequest(PendingOperation.Kind.ACCESS);
           Span span = call.spanOf(data);
           Exchange.checkSameElements(call, span, memory);
           long count = span.dataBytes() / memory.layout().dataBytes();
@@ -180,8 +180,8 @@ public final class Window {
           long operator = how == Binding.ACCUMULATE ? op.handleForWindow(memory.layout(), call) : 0;
           Span used =
               how == Binding.GET
-                  ? call.writable(span, Reach.HOST)
-                  : call.readable(span, Reach.HOST);
+                  ? call.writable(span, MemoryAccess.HOST)
+                  : call.readable(span, MemoryAccess.HOST);
           call.check(
               Binding.access(
                   how,
@@ -226,14 +226,14 @@ public final class Window {
   private void synchronize(int how, int target) {
     whileOpen(
         call -> {
-          List<Pending> ending = epochs.change(how, target);
+          List<PendingOperation> ending = epochs.change(how, target);
           int code = Binding.synchronize(how, target, handle);
           if (code != 0) {
             // MPI may still be using their buffers.
             ending.forEach(access -> epochs.add(ALL, access));
           }
           call.check(code);
-          ending.forEach(Pending::endAccess);
+          ending.forEach(PendingOperation::endAccess);
           return 0;
         });
   }

@@ -31,4 +31,15 @@ public final class DirectBuffers {
       address = value;
     }
   }
+
+  /** Copies memory that native code has allocated for Java, and frees it. */
+  public static byte[] takeBytes(long address, long length) {
+    try {
+      byte[] bytes = new byte[Math.toIntExact(length)];
+      at(address, bytes.length).get(bytes);
+      return bytes;
+    } finally {
+      Boot.freeMemory(address);
+    }
+  }
 }

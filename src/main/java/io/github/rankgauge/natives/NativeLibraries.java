@@ -27,7 +27,7 @@ public final class NativeLibraries {
       List.of(
           "clock", "counters", "cupti", "gpu", "probe.timeout", "profile", "snapshots", "vectors");
 
-  private static final String RECORDER = System.mapLibraryName("rankgauge_recorder_1");
+  private static final String RECORDER = System.mapLibraryName(RecorderName.LIBRARY);
   private static final List<String> FAMILIES = List.of("openmpi", "mpich");
   private static final String PLATFORM = Loader.Detector.getPlatform();
 

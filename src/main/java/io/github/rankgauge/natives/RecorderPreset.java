@@ -5,7 +5,7 @@ import org.bytedeco.javacpp.annotation.Properties;
 
 /** Has JavaCPP generate the class {@code Recorder}. */
 @Properties(
-    value = @Platform(include = "boot/recording.h"),
+    value = @Platform(include = {"recorder/control.h", "gpu/tracing_control.h", "jni/recording.h"}),
     global = "io.github.rankgauge.natives.Recorder")
 public class RecorderPreset extends WordPreset {
   /** JavaCPP's parser makes one. */

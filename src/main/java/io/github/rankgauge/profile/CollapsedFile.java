@@ -16,7 +16,7 @@ final class CollapsedFile {
   private static final int LONGEST_COUNT = 18;
 
   private final Path file;
-  private final CallTree tree = new CallTree(Sources.SAMPLES);
+  private final CallTree tree = new CallTree(ProfileReader.SAMPLES);
 
   /**
    * Neighbouring lines mostly begin alike, so the last one's frames are kept: their ends and nodes.

@@ -22,14 +22,14 @@ final class Merger {
   private final List<String> metrics;
 
   /** For each metric, the inclusive values and then the exclusive. */
-  private final List<Tally> tallies;
+  private final List<NodeSums> tallies;
 
   Merger(List<String> ofTrees) {
     if (ofTrees.isEmpty() || ofTrees.contains(Profile.WORK)) {
       throw new IllegalArgumentException("A tree needs a metric, and none called " + Profile.WORK);
     }
     metrics = Stream.concat(ofTrees.stream(), Stream.of(Profile.WORK)).toList();
-    tallies = Stream.generate(Tally::new).limit(2L * metrics.size()).toList();
+    tallies = Stream.generate(NodeSums::new).limit(2L * metrics.size()).toList();
   }
 
   static boolean isMpi(String frame) {
@@ -100,6 +100,6 @@ final class Merger {
 
   private Profile profileOf(CallTree canonical) {
     return new Profile(
-        canonical, tallies.get(0).ranks(), metrics, tallies.stream().map(Tally::finish).toList());
+        canonical, tallies.get(0).ranks(), metrics, tallies.stream().map(NodeSums::finish).toList());
   }
 }

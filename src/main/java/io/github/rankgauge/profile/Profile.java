@@ -80,14 +80,14 @@ public final class Profile {
    * @param warnings gets a line for each file that has no samples
    */
   public static Profile read(List<Path> files, Consumer<String> warnings) throws IOException {
-    return Sources.read(files, warnings);
+    return ProfileReader.read(files, warnings);
   }
 
   /** The same, with the files shared among the ranks, for rank 0. Collective; all throw alike. */
   public static Optional<Profile> read(Comm comm, List<Path> files, Consumer<String> warnings)
       throws IOException {
     try (Pause pause = new Pause()) {
-      return Sources.read(comm, files, warnings);
+      return ProfileReader.read(comm, files, warnings);
     }
   }
 

@@ -1,6 +1,6 @@
 package io.github.rankgauge.profile;
 
-import io.github.rankgauge.internal.Causes;
+import io.github.rankgauge.internal.IoErrors;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.internal.Agreement;
 import io.github.rankgauge.natives.Boot;
@@ -89,7 +89,7 @@ public final class Profiler implements AutoCloseable {
         Files.delete(file);
       }
     } catch (IOException failure) {
-      throw new UncheckedIOException("Cannot save the samples: " + Causes.of(failure), failure);
+      throw new UncheckedIOException("Cannot save the samples: " + IoErrors.of(failure), failure);
     } finally {
       close();
     }

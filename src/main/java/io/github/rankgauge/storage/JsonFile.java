@@ -14,7 +14,8 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.rankgauge.internal.Causes;
+import io.github.rankgauge.internal.IoErrors;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -41,6 +42,10 @@ public final class JsonFile {
                   .build())
           .build();
 
+  private interface Source {
+    InputStream open() throws IOException;
+  }
+
   private JsonFile() {}
 
   /**
@@ -48,7 +53,15 @@ public final class JsonFile {
    * one that is no JSON object.
    */
   public static JsonValue read(Path file, String expected) throws UnreadableFileException {
-    return new JsonValue(file, parse(file, expected));
+    if (file.toFile().length() > MAX_BYTES) {
+      throw new UnreadableFileException(file, PAST_LIMITS);
+    }
+    return new JsonValue(file, parse(file, expected, () -> Files.newInputStream(file)));
+  }
+
+  /** The top object of a text in memory. Errors name the file that the text comes from. */
+  public static JsonValue parse(Path origin, byte[] text) throws UnreadableFileException {
+    return new JsonValue(origin, parse(origin, "JSON", () -> new ByteArrayInputStream(text)));
   }
 
   /** Begins a top object. Closing the generator ends it, and leaves the writer open. */
@@ -62,11 +75,8 @@ public final class JsonFile {
     return json;
   }
 
-  private static JsonNode parse(Path file, String expected) throws UnreadableFileException {
-    if (file.toFile().length() > MAX_BYTES) {
-      throw new UnreadableFileException(file, PAST_LIMITS);
-    }
-    try (InputStream bytes = Files.newInputStream(file);
+  private static JsonNode parse(Path file, String expected, Source source) throws UnreadableFileException {
+    try (InputStream bytes = source.open();
         JsonParser parser = JSON.createParser(bytes)) {
       expectObject(file, expected, parser);
       JsonNode top = readTree(file, parser);
@@ -87,7 +97,7 @@ public final class JsonFile {
               + ": "
               + malformed.getOriginalMessage());
     } catch (IOException failure) {
-      throw new UnreadableFileException(file, "cannot be read: " + Causes.of(failure));
+      throw new UnreadableFileException(file, "cannot be read: " + IoErrors.of(failure));
     }
   }
 

@@ -137,6 +137,16 @@ public final class JsonValue {
     return counts;
   }
 
+  /** The file that it is from. */
+  public Path file() {
+    return file;
+  }
+
+  /** This value as JSON on one line. */
+  public String toJson() {
+    return node.toString();
+  }
+
   /** The exception for the whole file; {@code problem} follows its name. */
   public UnreadableFileException refusal(String problem) {
     return new UnreadableFileException(file, problem);

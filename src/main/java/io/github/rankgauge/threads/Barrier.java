@@ -8,8 +8,8 @@ final class Barrier {
   private static final long NANOS_BETWEEN_LOOKS = 20_000_000;
 
   private final int size;
-  private final Patience patience;
-  private final Crew crew;
+  private final WaitPolicy patience;
+  private final WorkerPool crew;
   private final BooleanSupplier anyEnded;
   private final AtomicInteger arrived = new AtomicInteger();
   private final AtomicInteger parked = new AtomicInteger();
@@ -24,7 +24,7 @@ final class Barrier {
     }
   }
 
-  Barrier(int size, Patience patience, Crew crew, BooleanSupplier anyEnded) {
+  Barrier(int size, WaitPolicy patience, WorkerPool crew, BooleanSupplier anyEnded) {
     this.size = size;
     this.patience = patience;
     this.crew = crew;
@@ -50,11 +50,11 @@ final class Barrier {
   }
 
   private void awaitOthers(int own) {
-    if (Patience.yieldUntil(() -> round != own)) {
+    if (WaitPolicy.yieldUntil(() -> round != own)) {
       return;
     }
     parked.incrementAndGet();
-    Patience.parkUntil(() -> round != own || anyEnded.getAsBoolean(), NANOS_BETWEEN_LOOKS);
+    WaitPolicy.parkUntil(() -> round != own || anyEnded.getAsBoolean(), NANOS_BETWEEN_LOOKS);
     parked.decrementAndGet();
     // The member that has ended may have passed this barrier first.
     if (round == own) {

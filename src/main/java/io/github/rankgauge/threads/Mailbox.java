@@ -1,6 +1,7 @@
 package io.github.rankgauge.threads;
 
-import io.github.rankgauge.internal.Internals;
+import io.github.rankgauge.internal.VarHandles;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * and back. A line for each direction would take twice as long.
  */
 class Mailbox extends Padding {
-  private static final VarHandle WORD = Internals.field(Mailbox.class, "word", long.class);
+  private static final VarHandle WORD = VarHandles.of(MethodHandles.lookup(), "word", long.class);
 
   /** While the worker is busy, the complement of the recorder's ticket. Then its reply. */
   @SuppressWarnings("UnusedVariable")

@@ -31,7 +31,7 @@ public final class Section implements AutoCloseable {
   private static final List<Section> OPEN = new CopyOnWriteArrayList<>();
 
   private final Work inOuterSection = workOfOpener();
-  private final Standby standby;
+  private final IdleTeam standby;
   private final Thread opener = Thread.currentThread();
   private final int seats;
   private final BitSet taken = new BitSet();
@@ -52,7 +52,7 @@ public final class Section implements AutoCloseable {
 
   private Section(int threads) {
     seats = Math.max(threads, USUAL_SEATS);
-    standby = new Standby(threads);
+    standby = new IdleTeam(threads);
     ticket = Recorder.beginSection(seats, threads);
     if (ticket != 0) {
       standby.serve(ticket);
@@ -65,7 +65,7 @@ public final class Section implements AutoCloseable {
    * If more work at once, up to 256 of them count.
    */
   public static Section open(int threads) {
-    if (threads < 1 || threads > Standby.MOST_THREADS) {
+    if (threads < 1 || threads > IdleTeam.MOST_THREADS) {
       throw new IllegalArgumentException("A section has 1 to 4,096 threads, not " + threads);
     }
     NativeLibraries.loadCore();

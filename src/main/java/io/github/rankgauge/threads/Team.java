@@ -29,9 +29,9 @@ public final class Team implements AutoCloseable {
 
   private final AtomicIntegerArray padded = new AtomicIntegerArray(2 * STATE);
   private final int size;
-  private final Crew crew;
+  private final WorkerPool crew;
   private final Barrier barrier;
-  private final Standby standby;
+  private final IdleTeam standby;
 
   /** What every member runs. */
   @FunctionalInterface
@@ -49,15 +49,15 @@ public final class Team implements AutoCloseable {
 
   private Team(int size) {
     this.size = size;
-    Patience patience = new Patience(size);
-    standby = new Standby(size);
-    crew = new Crew(size, patience);
+    WaitPolicy patience = new WaitPolicy(size);
+    standby = new IdleTeam(size);
+    crew = new WorkerPool(size, patience);
     barrier = new Barrier(size, patience, crew, this::hasEndedMember);
   }
 
   /** Starts a team of 1 to 4,096 members: the caller of each run, and so many less one threads. */
   public static Team of(int size) {
-    if (size < 1 || size > Standby.MOST_THREADS) {
+    if (size < 1 || size > IdleTeam.MOST_THREADS) {
       throw new IllegalArgumentException("A team has 1 to 4,096 members, not " + size);
     }
     NativeLibraries.loadCore();

@@ -1,10 +1,10 @@
 package io.github.rankgauge.tune;
 
-import io.github.rankgauge.measure.Quiet;
+import io.github.rankgauge.measure.JitCompiler;
 import io.github.rankgauge.memory.Bytes;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.mpi.Comm;
-import io.github.rankgauge.mpi.internal.Trial;
+import io.github.rankgauge.mpi.internal.CheckedCollective;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,12 +20,12 @@ final class Measurement {
   private static final int COMPILING_CALLS = 500;
 
   private final Comm comm;
-  private final Series series;
-  private final Request request;
+  private final Experiment series;
+  private final TuningPlan request;
   private final OpenMpiTuned library;
   private final Set<String> wrong = new TreeSet<>();
 
-  Measurement(Comm comm, Series series, Request request, OpenMpiTuned library) {
+  Measurement(Comm comm, Experiment series, TuningPlan request, OpenMpiTuned library) {
     this.comm = comm;
     this.series = series;
     this.request = request;
@@ -36,14 +36,13 @@ final class Measurement {
     long bytes =
         series
             .target()
-            .kind()
             .bufferBytes(series.ranks(), Math.max(Double.BYTES, Collections.max(series.sizes())));
     try (Bytes send = Memory.host().bytes(bytes);
         Bytes receive = Memory.host().bytes(bytes)) {
-      LongFunction<Trial> trialOf =
-          size -> new Trial(comm, series.target().kind(), size, send, receive);
+      LongFunction<CheckedCollective> trialOf =
+          size -> new CheckedCollective(comm, series.target(), size, send, receive);
       List<Result.Point> first;
-      try (Track track = new Track(comm, series, library)) {
+      try (CandidateRunner track = new CandidateRunner(comm, series, library)) {
         compile(track, trialOf.apply(Double.BYTES), crowded ? 0 : COMPILING_BATCHES);
         first =
             series.sizes().stream().map(size -> race(track, trialOf.apply(size), size)).toList();
@@ -51,11 +50,11 @@ final class Measurement {
       // Later, and on new communicators, so that neither a slow spell nor lucky memory counts
       // twice.
       List<Result.Point> confirmed = new ArrayList<>();
-      try (Track track = new Track(comm, series, library)) {
-        Quiet.await();
+      try (CandidateRunner track = new CandidateRunner(comm, series, library)) {
+        JitCompiler.await();
         for (int i = 0; i < first.size(); i++) {
-          Race race =
-              new Race(track.clock(trialOf.apply(series.sizes().get(i))), request.iterations());
+          CandidateComparison race =
+              new CandidateComparison(track.clock(trialOf.apply(series.sizes().get(i))), request.iterations());
           confirmed.add(
               new Result.Point(
                   confirm(race, first.get(i).ours()), confirm(race, first.get(i).library())));
@@ -66,8 +65,8 @@ final class Measurement {
     }
   }
 
-  private void compile(Track track, Trial trial, int batches) {
-    Race.Clock clock = track.clock(trial);
+  private void compile(CandidateRunner track, CheckedCollective trial, int batches) {
+    CandidateComparison.Clock clock = track.clock(trial);
     List<Candidate> ours = track.ours(Double.BYTES);
     for (int batch = 0; batch < batches && !ours.isEmpty(); batch++) {
       Candidate candidate = ours.get(batch % ours.size());
@@ -76,17 +75,17 @@ final class Measurement {
         clock.time(candidate, COMPILING_CALLS);
       }
     }
-    Quiet.await();
+    JitCompiler.await();
   }
 
-  private Result.Point race(Track track, Trial trial, long size) {
+  private Result.Point race(CandidateRunner track, CheckedCollective trial, long size) {
     trial.prepare();
     return new Result.Point(
         race(track, trial, size, track.ours(size)),
         race(track, trial, size, library.candidates(series)));
   }
 
-  private Result.Field race(Track track, Trial trial, long size, List<Candidate> all) {
+  private Result.Field race(CandidateRunner track, CheckedCollective trial, long size, List<Candidate> all) {
     List<Candidate> right = new ArrayList<>();
     for (Candidate candidate : all) {
       boolean fails = request.diagnostics() && !track.isRight(candidate, trial);
@@ -106,13 +105,13 @@ final class Measurement {
     return right.isEmpty()
         ? Result.Field.NONE
         : new Result.Field(
-            new Race(track.clock(trial), request.iterations()).run(right, this::isSafe), List.of());
+            new CandidateComparison(track.clock(trial), request.iterations()).run(right, this::isSafe), List.of());
   }
 
-  private Result.Field confirm(Race race, Result.Field field) {
+  private Result.Field confirm(CandidateComparison race, Result.Field field) {
     List<Result.Win> wins =
         Stream.<Predicate<Candidate>>of(any -> true, this::isSafe)
-            .flatMap(allowed -> Race.challenger(field.timings(), allowed).stream())
+            .flatMap(allowed -> CandidateComparison.challenger(field.timings(), allowed).stream())
             .distinct()
             .flatMap(
                 challenger -> race.confirm(challenger, field.timings().get(0).candidate()).stream())
@@ -123,6 +122,6 @@ final class Measurement {
   private boolean isSafe(Candidate candidate) {
     return candidate.ours()
         || candidate.id() == 0
-        || series.target().condition(candidate.id()).isEmpty();
+        || CollectiveFacts.condition(series.target(), candidate.id()).isEmpty();
   }
 }

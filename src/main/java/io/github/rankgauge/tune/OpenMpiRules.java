@@ -1,6 +1,7 @@
 package io.github.rankgauge.tune;
 
 import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.mpi.internal.CollectiveKind;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
@@ -19,15 +20,15 @@ final class OpenMpiRules {
     for (String remark : remarks) {
       out.write("# " + Printable.of(remark) + "\n");
     }
-    Map<Target, List<Rule>> byTarget =
+    Map<CollectiveKind, List<Rule>> byTarget =
         rules.stream()
             .collect(
                 Collectors.groupingBy(
                     rule -> rule.series().target(), TreeMap::new, Collectors.toList()));
     out.write(byTarget.size() + " # collectives\n");
-    for (Map.Entry<Target, List<Rule>> collective : byTarget.entrySet()) {
+    for (Map.Entry<CollectiveKind, List<Rule>> collective : byTarget.entrySet()) {
       Map<Integer, Map<Long, String>> blocks = blocksOf(collective.getValue());
-      out.write(collective.getKey().openMpiId + " # " + collective.getKey() + "\n");
+      out.write(CollectiveFacts.openMpiId(collective.getKey()) + " # " + collective.getKey() + "\n");
       out.write(blocks.size() + " # communicator sizes\n");
       for (Map.Entry<Integer, Map<Long, String>> block : blocks.entrySet()) {
         out.write(block.getKey() + " # ranks\n");
@@ -50,7 +51,7 @@ final class OpenMpiRules {
       blocks.putIfAbsent(1, untuned());
       blocks.putIfAbsent(ranks + 1, untuned());
       Map<Long, String> lines = blocks.computeIfAbsent(ranks, any -> untuned());
-      long scale = rule.series().target().unit == Target.Unit.ALL_BLOCKS ? ranks : 1;
+      long scale = Math.max(1, CollectiveFacts.blocksInRuleSize(rule.series().target(), ranks));
       Candidate chosen = rule.candidate();
       lines.put(
           scale * rule.least(), chosen.id() + " " + chosen.fanout() + " " + chosen.segmentSize());

@@ -2,8 +2,9 @@ package io.github.rankgauge.tune;
 
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.internal.Call;
+import io.github.rankgauge.mpi.internal.CheckedCollective;
+import io.github.rankgauge.mpi.internal.CollectiveKind;
 import io.github.rankgauge.mpi.internal.Communicator;
-import io.github.rankgauge.mpi.internal.Trial;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Boot;
 import io.github.rankgauge.natives.NativeLibraries;
@@ -34,7 +35,7 @@ public final class OpenMpiTuned {
   private static final int SEGMENT_BYTES = 64 << 10;
   private static final int CHAINS = 4;
 
-  private final Map<Target, List<Candidate>> algorithms = new EnumMap<>(Target.class);
+  private final Map<CollectiveKind, List<Candidate>> algorithms = new EnumMap<>(CollectiveKind.class);
   private final Map<Long, Long> types = new HashMap<>();
   private final Optional<String> obstacle;
   private final boolean withoutHan;
@@ -60,13 +61,13 @@ public final class OpenMpiTuned {
               "across nodes Open MPI prefers han, which ignores the rules; OMPI_MCA_coll_han_priority=0 turns that off");
     } else {
       obstacle = Optional.empty();
-      Arrays.stream(Target.values()).forEach(target -> algorithms.put(target, list(target)));
+      Arrays.stream(CollectiveKind.values()).forEach(target -> algorithms.put(target, list(target)));
     }
   }
 
   /** Must come before MPI's start. Returns a scratch file, which may go once MPI runs. */
   public static Path prepare() throws IOException {
-    StringBuilder rules = new StringBuilder("1\n" + Target.ALLGATHERV.openMpiId + "\n1\n1\n");
+    StringBuilder rules = new StringBuilder("1\n" + CollectiveFacts.openMpiId(CollectiveKind.ALLGATHERV) + "\n1\n1\n");
     rules.append(MOST_ALLGATHERVS + 1).append('\n');
     for (int id = 0; id <= MOST_ALLGATHERVS; id++) {
       rules.append(id * SIZES_OF_ALGORITHM).append(' ').append(id).append(" 0 0\n");
@@ -89,7 +90,7 @@ public final class OpenMpiTuned {
   }
 
   /** The default first. */
-  List<Candidate> candidates(Series series) {
+  List<Candidate> candidates(Experiment series) {
     return Stream.concat(
             Stream.of(Candidate.LIBRARY_DEFAULT),
             algorithms.getOrDefault(series.target(), List.of()).stream()
@@ -98,9 +99,9 @@ public final class OpenMpiTuned {
   }
 
   /** Collective. A communicator keeps the algorithm that was set when it was made. */
-  Comm communicatorFor(Comm parent, Target target, Candidate candidate) {
+  Comm communicatorFor(Comm parent, CollectiveKind target, Candidate candidate) {
     boolean forces =
-        target != Target.ALLGATHERV && !algorithms.getOrDefault(target, List.of()).isEmpty();
+        target != CollectiveKind.ALLGATHERV && !algorithms.getOrDefault(target, List.of()).isEmpty();
     if (forces) {
       force(target, candidate);
     }
@@ -112,9 +113,9 @@ public final class OpenMpiTuned {
   }
 
   /** Runs a trial's call from C, on the candidate's communicator. */
-  void run(Trial trial, Target target, Candidate candidate, Comm comm, long times) {
+  void run(CheckedCollective trial, CollectiveKind target, Candidate candidate, Comm comm, long times) {
     Communicator core = Communicator.of(comm);
-    if (target != Target.ALLGATHERV || obstacle.isPresent()) {
+    if (target != CollectiveKind.ALLGATHERV || obstacle.isPresent()) {
       trial.runInC(core, 0, times);
     } else {
       trial.runInC(core, typeOf(core, candidate.id(), trial.count()), times);
@@ -145,7 +146,7 @@ public final class OpenMpiTuned {
         });
   }
 
-  private static List<Candidate> list(Target target) {
+  private static List<Candidate> list(CollectiveKind target) {
     return Binding.variableChoices(variable(target))
         .lines()
         .map(line -> line.split(" ", 2))
@@ -158,11 +159,11 @@ public final class OpenMpiTuned {
                     parts[1].matches("chain|pipeline|segmented_ring") ? SEGMENT_BYTES : 0,
                     parts[1].equals("chain") ? CHAINS : 0))
         .filter(
-            any -> any.id() > 0 && (target != Target.ALLGATHERV || any.id() <= MOST_ALLGATHERVS))
+            any -> any.id() > 0 && (target != CollectiveKind.ALLGATHERV || any.id() <= MOST_ALLGATHERVS))
         .toList();
   }
 
-  private static void force(Target target, Candidate candidate) {
+  private static void force(CollectiveKind target, Candidate candidate) {
     if (!Binding.writeVariable(variable(target), candidate.id())) {
       throw new IllegalStateException("Open MPI refuses to set " + variable(target));
     }
@@ -172,7 +173,7 @@ public final class OpenMpiTuned {
     Binding.writeVariable(variable(target) + "_tree_fanout", candidate.fanout());
   }
 
-  private static String variable(Target target) {
-    return "coll_tuned_" + target.openMpiName() + "_algorithm";
+  private static String variable(CollectiveKind target) {
+    return "coll_tuned_" + target.mpiName() + "_algorithm";
   }
 }

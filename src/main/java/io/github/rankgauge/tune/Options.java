@@ -1,6 +1,6 @@
 package io.github.rankgauge.tune;
 
-import io.github.rankgauge.internal.Causes;
+import io.github.rankgauge.internal.IoErrors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -122,7 +122,7 @@ public final class Options {
     } catch (CharacterCodingException foreign) {
       throw new IllegalArgumentException(file + " is not text in UTF-8", foreign);
     } catch (IOException failure) {
-      throw new IllegalArgumentException(file + " cannot be read: " + Causes.of(failure), failure);
+      throw new IllegalArgumentException(file + " cannot be read: " + IoErrors.of(failure), failure);
     }
   }
 }

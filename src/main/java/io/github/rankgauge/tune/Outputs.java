@@ -1,13 +1,13 @@
 package io.github.rankgauge.tune;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.github.rankgauge.internal.Causes;
+import io.github.rankgauge.internal.IoErrors;
+import io.github.rankgauge.natives.Boot;
 import io.github.rankgauge.storage.FileFormat;
 import io.github.rankgauge.storage.WholeFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -58,7 +58,7 @@ final class Outputs {
   }
 
   /** What an interrupted run of the same request has measured. */
-  List<Result> resume(String request, List<Series> series) throws IOException {
+  List<Result> resume(String request, List<Experiment> series) throws IOException {
     if (!Files.exists(checkpoint)) {
       return List.of();
     }
@@ -73,7 +73,7 @@ final class Outputs {
       reason = "is damaged";
     }
     tell.accept(checkpoint + " " + reason + ", so this run starts afresh");
-    setAside(checkpoint);
+    renameEarlier(checkpoint);
     return List.of();
   }
 
@@ -83,16 +83,16 @@ final class Outputs {
   }
 
   void finish(WholeFile.Contents ofXml, WholeFile.Contents ofRules) throws IOException {
-    setAside(xml);
+    renameEarlier(xml);
     WholeFile.write(xml, ofXml);
     if (rules.isPresent()) {
-      setAside(rules.get());
+      renameEarlier(rules.get());
       WholeFile.write(rules.get(), ofRules);
     }
     Files.deleteIfExists(checkpoint);
   }
 
-  private static boolean fits(@Nullable List<Result> results, List<Series> series) {
+  private static boolean fits(@Nullable List<Result> results, List<Experiment> series) {
     return results != null
         && results.size() <= series.size()
         && IntStream.range(0, results.size())
@@ -102,16 +102,10 @@ final class Outputs {
                         && results.get(i).points().size() == series.get(i).sizes().size());
   }
 
-  private void setAside(Path file) throws IOException {
-    if (Files.exists(file)) {
-      Path free =
-          IntStream.iterate(0, number -> number + 1)
-              .mapToObj(number -> Path.of(file + "." + number))
-              .filter(any -> !Files.exists(any, LinkOption.NOFOLLOW_LINKS))
-              .findFirst()
-              .orElseThrow();
-      Files.move(file, free);
-      tell.accept("the earlier " + file + " is now " + free);
+  private static void renameEarlier(Path file) throws IOException {
+    int error = Boot.renameEarlier(file.toString());
+    if (error != 0) {
+      throw new IOException("cannot rename " + file + ": " + Boot.errorText(error));
     }
   }
 
@@ -125,7 +119,7 @@ final class Outputs {
           Files.createFile(Path.of(file + "." + UUID.randomUUID().toString().substring(0, 8))));
     } catch (IOException failure) {
       throw new IllegalArgumentException(
-          place + ": cannot write " + file + ": " + Causes.of(failure), failure);
+          place + ": cannot write " + file + ": " + IoErrors.of(failure), failure);
     }
   }
 }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * @param points one for each size
  * @param wrong the algorithms that gave a wrong result, and so were left out
  */
-record Result(Series series, int ranksPerNode, List<Point> points, List<String> wrong) {
+record Result(Experiment series, int ranksPerNode, List<Point> points, List<String> wrong) {
   // These constructors refuse what a damaged checkpoint may hold.
   Result {
     points = List.copyOf(points);

@@ -2,6 +2,7 @@ package io.github.rankgauge.tune;
 
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.mpi.internal.CollectiveKind;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayDeque;
@@ -27,7 +28,7 @@ import org.w3c.dom.Node;
 /** The results in pami_tune's XML; see docs/files.md. */
 final class ResultsXml {
   private final Document document;
-  private final Map<Target, List<Candidate>> candidates = new EnumMap<>(Target.class);
+  private final Map<CollectiveKind, List<Candidate>> candidates = new EnumMap<>(CollectiveKind.class);
 
   private ResultsXml(Document document) {
     this.document = document;
@@ -73,9 +74,9 @@ final class ResultsXml {
                   collectives,
                   "collective",
                   "collective_id",
-                  target.pamiId,
+                  CollectiveFacts.pamiId(target),
                   "name",
-                  target.pamiName());
+                  CollectiveFacts.pamiName(target));
           for (Candidate one : all) {
             add(
                 collective,
@@ -97,8 +98,8 @@ final class ResultsXml {
   }
 
   private void addMessages(Element geometry, Result result) {
-    Series series = result.series();
-    Element coll = add(geometry, "coll", "coll_id", series.target().pamiId);
+    Experiment series = result.series();
+    Element coll = add(geometry, "coll", "coll_id", CollectiveFacts.pamiId(series.target()));
     List<Candidate> known = candidates.computeIfAbsent(series.target(), any -> new ArrayList<>());
     for (int i = 0; i < series.sizes().size(); i++) {
       Result.Point point = result.points().get(i);

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  *
  * @param wins one for each measured size in it
  */
-record Rule(Series series, long least, long most, List<Result.Win> wins) {
+record Rule(Experiment series, long least, long most, List<Result.Win> wins) {
   /** Those for {@code Collectives}. */
   static List<Rule> ofOurs(Result result) {
     return merged(result, point -> point.ours().wins().stream().findFirst());
@@ -20,7 +20,7 @@ record Rule(Series series, long least, long most, List<Result.Win> wins) {
 
   /** Those that Open MPI's rules can say. */
   static List<Rule> ofLibrary(Result result, boolean unsafeToo) {
-    Series series = result.series();
+    Experiment series = result.series();
     List<Rule> rules =
         merged(
             result,
@@ -28,9 +28,9 @@ record Rule(Series series, long least, long most, List<Result.Win> wins) {
                 point.library().wins().stream()
                     .filter(
                         win ->
-                            unsafeToo || series.target().condition(win.candidate().id()).isEmpty())
+                            unsafeToo || CollectiveFacts.condition(series.target(), win.candidate().id()).isEmpty())
                     .findFirst());
-    if (series.target().unit != Target.Unit.NONE) {
+    if (CollectiveFacts.blocksInRuleSize(series.target(), series.ranks()) > 0) {
       return rules;
     }
     List<Result.Win> wins = rules.stream().flatMap(rule -> rule.wins().stream()).toList();
@@ -46,7 +46,7 @@ record Rule(Series series, long least, long most, List<Result.Win> wins) {
 
   /** What a program must keep to for this to be safe. */
   Optional<String> condition() {
-    return candidate().ours() ? Optional.empty() : series.target().condition(candidate().id());
+    return candidate().ours() ? Optional.empty() : CollectiveFacts.condition(series.target(), candidate().id());
   }
 
   @Override
@@ -65,7 +65,7 @@ record Rule(Series series, long least, long most, List<Result.Win> wins) {
 
   private static List<Rule> merged(
       Result result, Function<Result.Point, Optional<Result.Win>> winOf) {
-    Series series = result.series();
+    Experiment series = result.series();
     List<Rule> rules = new ArrayList<>();
     for (int i = 0; i < series.sizes().size(); i++) {
       Result.Win win = winOf.apply(result.points().get(i)).orElse(null);

@@ -57,7 +57,7 @@ final class Summary {
 
   void addOurs(Path xml) {
     List<Rule> rules = results.stream().flatMap(result -> Rule.ofOurs(result).stream()).toList();
-    if (results.stream().allMatch(result -> result.series().target().operation().isEmpty())) {
+    if (results.stream().allMatch(result -> CollectiveFacts.operation(result.series().target()).isEmpty())) {
       line(
           "Rankgauge's Collectives have none of these calls. The timings are in %s.",
           Printable.of(xml.toString()));
@@ -109,11 +109,11 @@ final class Summary {
     }
   }
 
-  void addSavings(Usage usage, List<Rule> rules) {
+  void addSavings(MeasuredCalls usage, List<Rule> rules) {
     double byRules = 0;
     double byOurs = 0;
     for (Result result : results) {
-      Series series = result.series();
+      Experiment series = result.series();
       for (int i = 0; i < series.sizes().size(); i++) {
         Result.Point point = result.points().get(i);
         long size = series.sizes().get(i);

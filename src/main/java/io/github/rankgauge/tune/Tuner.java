@@ -3,17 +3,17 @@ package io.github.rankgauge.tune;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.rankgauge.collectives.Operation;
-import io.github.rankgauge.internal.Causes;
 import io.github.rankgauge.internal.Host;
+import io.github.rankgauge.internal.IoErrors;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Ranges;
 import io.github.rankgauge.internal.Units;
-import io.github.rankgauge.monitor.internal.RunFile;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.Nodes;
 import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.mpi.internal.Agreement;
 import io.github.rankgauge.mpi.internal.Communicator;
+import io.github.rankgauge.run.io.RunFile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -54,10 +54,10 @@ public final class Tuner {
       Supplier<Options> options, Optional<Path> rules, boolean unsafe, Optional<Path> from) {}
 
   /** What rank 0 makes of it. */
-  private record Setup(Request request, Outputs outputs, Optional<Usage> usage, boolean verbose) {}
+  private record Setup(TuningPlan request, Outputs outputs, Optional<MeasuredCalls> usage, boolean verbose) {}
 
   /** What the other ranks are told: the request, and how many of its series are done. */
-  record Order(Request request, int done) {}
+  record Order(TuningPlan request, int done) {}
 
   /** Collective. {@link OpenMpiTuned#prepare} has come before MPI's start. */
   public Tuner(Comm world, Consumer<String> tell) {
@@ -131,18 +131,18 @@ public final class Tuner {
           "this needs at least two ranks: mpirun -np 2 rankgauge tune");
     }
     Options options = job.options().get();
-    Optional<Usage> usage =
+    Optional<MeasuredCalls> usage =
         job.from().isEmpty()
             ? Optional.empty()
-            : Optional.of(new Usage(RunFile.read(job.from().get())));
-    Request request =
-        Request.of(options, world.size(), usage, warning -> tell.accept("warning: " + warning));
+            : Optional.of(new MeasuredCalls(RunFile.read(job.from().get())));
+    TuningPlan request =
+        TuningPlan.of(options, world.size(), usage, warning -> tell.accept("warning: " + warning));
     Setup setup =
         new Setup(
             request,
             new Outputs(options, job.rules(), tell),
             usage,
-            Request.isOn(options, "verbose"));
+            TuningPlan.isOn(options, "verbose"));
     if (job.rules().isPresent() && library.obstacle().isPresent()) {
       throw new IllegalArgumentException("--rules: " + library.obstacle().get());
     } else if (request.memory() * ranksPerNode > Host.freeMemory()) {
@@ -156,25 +156,25 @@ public final class Tuner {
       warnings.add(
           "There are more ranks than cores (oversubscribed), so these timings mean little.");
     }
-    if (request.iterations() < Race.LEAST_ROUNDS) {
+    if (request.iterations() < CandidateComparison.LEAST_ROUNDS) {
       warnings.add(
           "With fewer than "
-              + Race.LEAST_ROUNDS
+              + CandidateComparison.LEAST_ROUNDS
               + " iterations no gain can be told from noise, so there are no rules.");
     }
     warnings.forEach(warning -> tell.accept("warning: " + warning));
     return setup;
   }
 
-  private String signatureOf(Request request) throws JsonProcessingException {
+  private String signatureOf(TuningPlan request) throws JsonProcessingException {
     return RECORDS.writeValueAsString(List.of(environment, request));
   }
 
   private void describe(Setup setup, PrintWriter out) {
-    Request request = setup.request();
+    TuningPlan request = setup.request();
     environment.forEach((name, value) -> out.println(name + " = " + value));
     out.println(
-        "collectives = " + listed(request.series().stream().map(one -> one.target().pamiName())));
+        "collectives = " + listed(request.series().stream().map(one -> CollectiveFacts.pamiName(one.target()))));
     out.println(
         "message_sizes = "
             + listed(
@@ -182,7 +182,7 @@ public final class Tuner {
                     .flatMap(one -> one.sizes().stream())
                     .filter(size -> size > 0)
                     .sorted()));
-    out.println("geometry_sizes = " + listed(request.series().stream().map(Series::ranks)));
+    out.println("geometry_sizes = " + listed(request.series().stream().map(Experiment::ranks)));
     out.println("iterations = " + request.iterations());
     out.println("diagnostics = " + (request.diagnostics() ? 1 : 0));
     out.println("output_file = " + Printable.of(setup.outputs().xml.toString()) + "\n");
@@ -193,15 +193,15 @@ public final class Tuner {
   }
 
   private void measure(Order order, @Nullable Setup setup) throws IOException {
-    List<Series> all = order.request().series();
+    List<Experiment> all = order.request().series();
     if (order.done() > 0) {
       tell.accept("resuming: " + order.done() + " of " + all.size() + " are done");
     }
-    double left = all.stream().skip(order.done()).mapToDouble(Series::weight).sum();
+    double left = all.stream().skip(order.done()).mapToDouble(Experiment::weight).sum();
     double behind = 0;
     long start = System.nanoTime();
     for (int i = order.done(); i < all.size(); i++) {
-      Series series = all.get(i);
+      Experiment series = all.get(i);
       double seconds =
           (double) (System.nanoTime() - start) / Units.NANOS_PER_SECOND * left / behind;
       tell.accept(
@@ -232,7 +232,7 @@ public final class Tuner {
     try {
       setup.outputs().save(signatureOf(setup.request()), results);
     } catch (IOException failure) {
-      tell.accept("warning: cannot save the results so far: " + Causes.of(failure));
+      tell.accept("warning: cannot save the results so far: " + IoErrors.of(failure));
     }
   }
 

@@ -6,7 +6,7 @@ import io.github.rankgauge.measure.Comparison;
 import io.github.rankgauge.monitor.Region;
 import io.github.rankgauge.mpi.Mpi;
 import io.github.rankgauge.mpi.Op;
-import io.github.rankgauge.report.BenchPage;
+import io.github.rankgauge.report.html.BenchPage;
 import io.github.rankgauge.testing.Browser;
 import io.github.rankgauge.testing.Job;
 import io.github.rankgauge.testing.Ranks;

@@ -67,7 +67,7 @@ class SelectionTest {
     "5000, 4096, 4"
   })
   void withNoSharedMemoryOpenMpisTableDecides(int ranks, long bytes, int id) {
-    Selection selection = new Selection(new Geometry(ranks, ranks, 1, true), Map.of(), Rules.NONE);
+    DecisionTable selection = new DecisionTable(new Geometry(ranks, ranks, 1, true), Map.of(), Rules.NONE);
     assertThat(selection.decide(Operation.ALLGATHERV, bytes).choice().algorithm().id())
         .isEqualTo(id);
     assertThat(selection.decide(Operation.ALLREDUCE, bytes).choice().algorithm())
@@ -112,9 +112,9 @@ class SelectionTest {
     }
   }
 
-  private static Selection select(int ranks, Choice forced, String rules) throws IOException {
+  private static DecisionTable select(int ranks, Choice forced, String rules) throws IOException {
     Geometry geometry = new Geometry(ranks, 1, ranks, true);
-    return new Selection(
+    return new DecisionTable(
         geometry,
         Map.of(Operation.ALLGATHERV, forced),
         Rules.parse(RULES, rules.getBytes(StandardCharsets.UTF_8), geometry));

@@ -26,18 +26,8 @@ class ToolkitBuildTest {
   void headersThatDoNotCompileCostOnlyTheTracing() throws Exception {
     toolkitFile("include/cuda.h", "");
     toolkitFile("include/cupti.h", "#include <crt/absent.h>\n");
-    configure(
-        """
-        project(part CXX)
-        set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-        set(CPP ${PROJECT_SOURCE_DIR}/src/main/cpp)
-        add_library(recorder OBJECT)
-        add_library(rankgauge_recorder_1 INTERFACE)""",
-        "GpuProbe");
-    assertThat(folder.resolve("build/compile_commands.json"))
-        .content()
-        .contains("no_tracing.cpp")
-        .doesNotContain("activity.cpp");
+    assertThat(configure("project(part CXX)", "Cupti")).contains("do not compile");
+    assertThat(folder.resolve("unused")).hasContent("activity|cupti_library|device_graphs|tracing");
   }
 
   private Path toolkitFile(String name, String contents) throws Exception {
@@ -51,7 +41,7 @@ class ToolkitBuildTest {
     Files.createSymbolicLink(folder.resolve("src"), Job.PROJECT.resolve("src"));
     Files.writeString(
         folder.resolve("CMakeLists.txt"),
-        "cmake_minimum_required(VERSION 3.20)\n%s\ninclude(\"%s/cmake/%s.cmake\")\n"
+        "cmake_minimum_required(VERSION 3.20)\n%s\ninclude(\"%s/cmake/%s.cmake\")\nfile(WRITE unused \"${UNUSED_GPU_SOURCES}\")\n"
             .formatted(start, Job.PROJECT, module));
     return Job.in(folder, "cmake", "-B", "build", "-DLIBRARY_OUTPUT=" + folder)
         .with("CUDA_HOME", folder.resolve("toolkit"))

@@ -50,7 +50,7 @@ class MemoryLimitTest {
   public static void main(String[] arguments) {
     Mpi.run(
         mpi -> {
-          Environment environment = Census.take(mpi.world(), false).orElseThrow();
+          Environment environment = EnvironmentGather.take(mpi.world(), false).orElseThrow();
           System.out.println(environment.valueOn(0, "nodeMemory").orElseThrow());
           assertThatThrownBy(() -> Memory.host().bytes(LIMIT + 1))
               .isInstanceOf(OutOfMemoryError.class);

@@ -3,7 +3,6 @@ package io.github.rankgauge.environment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rankgauge.internal.Ranges;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,20 +51,16 @@ class ProblemsTest {
       cpus=x threads=-1 jvmHeap=1e99 nodeMemory=             |
       """)
   void aSetUpDrawsJustItsWarnings(String facts, String expected) {
-    List<Environment> ranks = new ArrayList<>();
-    for (int rank = 0; rank < 4; rank++) {
-      Map<String, Map<String, Ranges>> own = new HashMap<>();
-      for (String fact : ("host=a nodeCpus=16 " + facts).split(" ")) {
-        String[] values = fact.split("=", -1)[1].replace('_', ' ').split("/", -1);
-        String value = values[rank % values.length];
-        own.put(
-            fact.split("=")[0],
-            value.isEmpty() ? Map.of() : Map.of(value, Ranges.of(IntStream.of(rank))));
-      }
-      ranks.add(new Environment(own));
+    Map<String, Map<String, Ranges>> all = new HashMap<>();
+    for (String fact : ("host=a nodeCpus=16 " + facts).split(" ")) {
+      String[] values = fact.split("=", -1)[1].replace('_', ' ').split("/", -1);
+      Map<String, Ranges> byValue = new HashMap<>();
+      Stream.of(values).filter(value -> !value.isEmpty()).forEach(value ->
+          byValue.put(value, Ranges.of(IntStream.range(0, 4).filter(rank -> values[rank % values.length].equals(value)))));
+      all.put(fact.split("=")[0], byValue);
     }
     assertThat(
-            Environment.merge(ranks).problems().stream()
+            new Environment(all).problems().stream()
                 .map(problem -> problem.id() + " " + problem.ranks())
                 .collect(Collectors.joining("; ")))
         .isEqualTo(expected == null ? "" : expected);

@@ -5,11 +5,9 @@ import static io.github.rankgauge.testing.Ranks.single;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.github.rankgauge.monitor.internal.DeviceRecord;
-import io.github.rankgauge.monitor.internal.RankRecord;
-import io.github.rankgauge.monitor.internal.Sample;
+import io.github.rankgauge.monitor.Readings;
 import io.github.rankgauge.testing.Ranks;
-import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,7 +16,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class MetricsTest {
   // Four threads for 100 ns: U 220, M 10, G 20, I 40, S 10, O 100 with W 30; one GPU.
   private static final Metrics HYBRID =
-      of(hybrid(4, 100, 220, 10, 30, 40, 10, 100, 20), new DeviceRecord(0, 1, 1, 60, 20));
+      of(hybrid(4, 100, 220, 10, 30, 40, 10, 100, 20), new Readings.Device(1, 60, 20));
 
   @ParameterizedTest
   @CsvSource({
@@ -89,7 +87,7 @@ class MetricsTest {
     assertThat(new NodeSummary(0, 0, 0, 0).loadBalance()).isEmpty();
   }
 
-  private static Metrics of(RankRecord rank, DeviceRecord... devices) {
-    return new Metrics("r", new Sample("r", rank, List.of(devices)).totals());
+  private static Metrics of(Map<String, Long> rank, Readings.Device... devices) {
+    return new Metrics("r", Readings.totalsOf(rank, devices));
   }
 }

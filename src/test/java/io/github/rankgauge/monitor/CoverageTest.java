@@ -30,7 +30,7 @@ class CoverageTest {
   @BeforeContainer
   static void compile() throws Exception {
     String command =
-        "g++ -std=c++17 -Isrc/main/cpp src/test/cpp/cover.cpp src/main/cpp/gpu/coverage.cpp -o";
+        "g++ -std=c++17 -Isrc/main/cpp src/test/cpp/cover.cpp src/main/cpp/base/coverage.cpp -o";
     Job.in(Job.PROJECT, List.of(command.split(" ")), PROGRAM).run().succeeded();
   }
 

@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.metrics.Metrics;
-import io.github.rankgauge.monitor.internal.CallGroup;
-import io.github.rankgauge.monitor.internal.Run;
-import io.github.rankgauge.monitor.internal.RunFile;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.Op;
+import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.Run;
+import io.github.rankgauge.run.io.RunFile;
 import io.github.rankgauge.testing.Scenarios;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

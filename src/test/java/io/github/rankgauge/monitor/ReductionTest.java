@@ -14,17 +14,13 @@ import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.metrics.NodeSummary;
 import io.github.rankgauge.metrics.Totals;
-import io.github.rankgauge.monitor.internal.DeviceRecord;
-import io.github.rankgauge.monitor.internal.RankRecord;
-import io.github.rankgauge.monitor.internal.Reduction;
-import io.github.rankgauge.monitor.internal.Sample;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.testing.Scenarios;
 import io.github.rankgauge.testing.Site;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -95,9 +91,9 @@ class ReductionTest {
   }
 
   public static void devicesCountOneByOne(Comm world) {
-    List<DeviceRecord> two = List.of(device(1, 60, 10), device(2, 20, 70));
+    List<Readings.Device> two = List.of(new Readings.Device(1, 60, 10), new Readings.Device(2, 20, 70));
     Metrics metrics =
-        fold(world, ONE_NODE, new Sample("r", single(100, 0), world.rank() == 2 ? two : List.of()));
+        fold(world, ONE_NODE, Readings.of("r", single(100, 0), world.rank() == 2 ? two : List.of()));
     assertThat(metrics.get(Factor.GPU_LOAD_BALANCE)).hasValue(80.0 / 120);
     assertThat(metrics.get(Factor.GPU_ORCHESTRATION_EFFICIENCY)).hasValue(0.9);
     assertThat(metrics.totals().gpuInactiveTime()).isEqualTo(40);
@@ -105,8 +101,8 @@ class ReductionTest {
   }
 
   public static void aSharedDeviceGetsTheCappedSum(Comm world) {
-    DeviceRecord share = world.rank() % 2 == 0 ? device(1, 40, 30) : device(2, 70, 5);
-    Totals totals = fold(world, ONE_NODE, new Sample("r", single(100, 0), List.of(share))).totals();
+    Readings.Device share = world.rank() % 2 == 0 ? new Readings.Device(1, 40, 30) : new Readings.Device(2, 70, 5);
+    Totals totals = fold(world, ONE_NODE, Readings.of("r", single(100, 0), List.of(share))).totals();
     assertThat(List.of(totals.numGpus(), totals.numSharedGpus())).containsOnly(2L);
     assertThat(totals.gpuUsefulTime()).isEqualTo(80 + 100);
     assertThat(totals.gpuCommunicationTime()).isEqualTo(20);
@@ -114,7 +110,7 @@ class ReductionTest {
 
   public static void sumsBeyondALongStayRight(Comm world) {
     long day = 86_400 * SECOND;
-    RankRecord rank =
+    Map<String, Long> rank =
         hybrid(
             100_000, day, 75_000 * day, day / 4, 99_999 * (day / 4), 0, 0, 99_999 * (day / 4), 0);
     Metrics metrics = fold(world, TWO_NODES, rank, rank, rank, rank);
@@ -124,8 +120,8 @@ class ReductionTest {
   }
 
   public static void oneRootOrANodeMayAsk(Comm world) {
-    Sample own = new Sample("r", single(10L * (world.rank() + 1), 5), List.of());
-    try (Reduction reduction = reduction(world, TWO_NODES)) {
+    RegionReading own = Readings.of("r", single(10L * (world.rank() + 1), 5), List.of());
+    try (RegionReduction reduction = reduction(world, TWO_NODES)) {
       Totals all = reduction.toAll(own);
       assertThat(reduction.toRoot(own, 3))
           .isEqualTo(Optional.of(all).filter(totals -> world.rank() == 3));
@@ -138,7 +134,7 @@ class ReductionTest {
   }
 
   public static void ranksThatAskForDifferentRegionsAllThrow(Comm world) {
-    Sample own = new Sample(world.rank() == 2 ? "Aa" : "BB", single(1, 1), List.of());
+    RegionReading own = Readings.of(world.rank() == 2 ? "Aa" : "BB", single(1, 1), List.of());
     assertThatIllegalArgumentException()
         .isThrownBy(() -> fold(world, ONE_NODE, own))
         .withMessageContaining("differ");
@@ -147,12 +143,11 @@ class ReductionTest {
   public static void randomRunsKeepTheModelsIdentities(Comm world) {
     Random random = new Random(7);
     for (int trial = 0; trial < 100; trial++) {
-      RankRecord[] ranks =
-          Stream.generate(() -> randomRank(random)).limit(4).toArray(RankRecord[]::new);
-      Metrics metrics = fold(world, random.ints(4, 0, 3).toArray(), ranks);
+      List<Map<String, Long>> ranks = Stream.generate(() -> randomRank(random)).limit(4).toList();
+      Metrics metrics = fold(world, random.ints(4, 0, 3).toArray(), Readings.of("r", ranks.get(world.rank()), List.of()));
       Totals totals = metrics.totals();
       assertThat(totals.usefulTime())
-          .isEqualTo(Arrays.stream(ranks).mapToDouble(RankRecord::usefulTime).sum());
+          .isEqualTo(ranks.stream().mapToDouble(rank -> rank.get("usefulTime")).sum());
       assertProduct(
           metrics,
           Factor.MPI_PARALLEL_EFFICIENCY,
@@ -185,7 +180,7 @@ class ReductionTest {
     assertThat(metrics.get(whole)).hasValueCloseTo(product, within(1e-12));
   }
 
-  private static RankRecord randomRank(Random random) {
+  private static Map<String, Long> randomRank(Random random) {
     long cpus = 1 + random.nextInt(4);
     long mpi = random.nextInt(1_000_000);
     long serial = random.nextInt(1_000_000);
@@ -207,22 +202,19 @@ class ReductionTest {
         gpu);
   }
 
-  private static DeviceRecord device(long id, long kernels, long copies) {
-    return new DeviceRecord(0, id, 1, kernels, copies);
+  @SafeVarargs
+  private static Metrics fold(Comm world, int[] nodes, Map<String, Long>... ranks) {
+    return fold(world, nodes, Readings.of("r", ranks[world.rank()], List.of()));
   }
 
-  private static Metrics fold(Comm world, int[] nodes, RankRecord... ranks) {
-    return fold(world, nodes, new Sample("r", ranks[world.rank()], List.of()));
-  }
-
-  private static Metrics fold(Comm world, int[] nodes, Sample own) {
-    try (Reduction reduction = reduction(world, nodes)) {
+  private static Metrics fold(Comm world, int[] nodes, RegionReading own) {
+    try (RegionReduction reduction = reduction(world, nodes)) {
       return new Metrics("r", reduction.toAll(own));
     }
   }
 
-  private static Reduction reduction(Comm world, int[] nodes) {
+  private static RegionReduction reduction(Comm world, int[] nodes) {
     Communicator all = Communicator.of(world).privateCopy();
-    return new Reduction(all, all.split(nodes[world.rank()], 0));
+    return new RegionReduction(all, all.split(nodes[world.rank()], 0));
   }
 }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.rankgauge.metrics.Totals;
-import io.github.rankgauge.monitor.internal.RunFile;
+import io.github.rankgauge.run.io.RunFile;
 import io.github.rankgauge.testing.Job;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

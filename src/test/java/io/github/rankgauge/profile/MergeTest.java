@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.mpi.TreeReduction;
-import io.github.rankgauge.report.ProfileExports;
+import io.github.rankgauge.report.export.ProfileExports;
 import io.github.rankgauge.storage.WholeFile;
 import io.github.rankgauge.testing.Scenarios;
 import io.github.rankgauge.testing.Site;
@@ -83,7 +83,7 @@ class MergeTest {
         .isThrownBy(() -> CallTree.unpack(huge))
         .withMessageContaining("exceeds its length");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> new Tally().merge(1, new Tally().pack(2)))
+        .isThrownBy(() -> new NodeSums().merge(1, new NodeSums().pack(2)))
         .withMessageContaining("another metric");
   }
 

@@ -1,20 +1,20 @@
 package io.github.rankgauge.testing;
 
-import io.github.rankgauge.monitor.internal.RankRecord;
+import java.util.Map;
 
 /** Made-up measurements, and real work of a known length. */
 public final class Ranks {
   public static final long SECOND = 1_000_000_000;
   public static final int CORES = 2;
-  public static final RankRecord ABSENT = hybrid(0, 0, 0, 0, 0, 0, 0, 0, 0);
+  public static final Map<String, Long> ABSENT = hybrid(0, 0, 0, 0, 0, 0, 0, 0, 0);
 
   private Ranks() {}
 
-  public static RankRecord single(long useful, long mpi) {
+  public static Map<String, Long> single(long useful, long mpi) {
     return hybrid(1, useful + mpi, useful, mpi, 0, 0, 0, 0, 0);
   }
 
-  public static RankRecord hybrid(
+  public static Map<String, Long> hybrid(
       long cpus,
       long elapsed,
       long useful,
@@ -24,32 +24,10 @@ public final class Ranks {
       long scheduling,
       long outside,
       long gpuRuntime) {
-    return new RankRecord(
-        cpus,
-        cpus,
-        CORES,
-        0,
-        1,
-        1,
-        0,
-        0,
-        0,
-        0,
-        0,
-        elapsed,
-        useful,
-        mpi,
-        workerIdle,
-        imbalance,
-        scheduling,
-        outside,
-        gpuRuntime,
-        0,
-        0,
-        0,
-        0,
-        0,
-        0);
+    return Map.ofEntries(Map.entry("numCpus", cpus), Map.entry("numOmpThreads", cpus), Map.entry("numAvailableCpus", (long) CORES),
+        Map.entry("numMeasurements", 1L), Map.entry("numMpiCalls", 1L), Map.entry("elapsedTime", elapsed), Map.entry("usefulTime", useful),
+        Map.entry("mpiTime", mpi), Map.entry("mpiWorkerIdleTime", workerIdle), Map.entry("ompLoadImbalanceTime", imbalance),
+        Map.entry("ompSchedulingTime", scheduling), Map.entry("ompOutsideParallelTime", outside), Map.entry("gpuRuntimeTime", gpuRuntime));
   }
 
   /** Returns after at least so long. */

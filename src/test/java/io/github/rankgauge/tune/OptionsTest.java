@@ -3,6 +3,7 @@ package io.github.rankgauge.tune;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.github.rankgauge.mpi.internal.CollectiveKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,9 +22,9 @@ class OptionsTest {
 
   @Test
   void theDefaultsArePamiTunes() throws IOException {
-    Request request = Request.of(read(""), 10, Optional.empty(), warnings::add);
+    TuningPlan request = TuningPlan.of(read(""), 10, Optional.empty(), warnings::add);
     assertThat(request.iterations()).isEqualTo(1000);
-    assertThat(request.series().stream().map(Series::ranks).distinct())
+    assertThat(request.series().stream().map(Experiment::ranks).distinct())
         .containsExactly(2, 3, 4, 5, 7, 8, 9, 10);
     assertThat(request.series()).hasSize(8 * 14);
     assertThat(request.series().get(0).sizes()).hasSize(21).startsWith(1L).endsWith(1L << 20);
@@ -36,12 +37,12 @@ class OptionsTest {
             "\uFEFF[pami_tune]\r\n; a remark\r\n\r\n Collectives = MPI_Bcast, amgather ,ALLGATHERV_INT\r\nmessage_sizes=1kb, 2M,8\r\niterations=0\r\ndiagnostics=1\r\ncheckpoint=0\r\ngeometry_sizes=\r\n");
     options.override("iterations", "-i", "7");
     List<Long> sizes = List.of(8L, 1L << 10, 2L << 20);
-    assertThat(Request.of(options, 2, Optional.empty(), warnings::add))
+    assertThat(TuningPlan.of(options, 2, Optional.empty(), warnings::add))
         .isEqualTo(
-            new Request(
+            new TuningPlan(
                 List.of(
-                    new Series(Target.ALLGATHERV, 2, sizes),
-                    new Series(Target.BROADCAST, 2, sizes)),
+                    new Experiment(CollectiveKind.ALLGATHERV, 2, sizes),
+                    new Experiment(CollectiveKind.BROADCAST, 2, sizes)),
                 7,
                 true));
     assertThat(warnings).singleElement().asString().contains("amgather");
@@ -62,7 +63,7 @@ class OptionsTest {
   })
   void aMistakeIsGivenWithItsLine(String line, String reason) {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Request.of(read("# first\n" + line), 4, Optional.empty(), warnings::add))
+        .isThrownBy(() -> TuningPlan.of(read("# first\n" + line), 4, Optional.empty(), warnings::add))
         .withMessageContaining("tune.ini, line 2: ")
         .withMessageContaining(reason);
   }
@@ -95,7 +96,7 @@ class OptionsTest {
             () -> new Outputs(options, Optional.of(folder.resolve("x".repeat(260))), warnings::add))
         .withMessageContaining("too long");
     Outputs outputs = new Outputs(options, Optional.empty(), warnings::add);
-    Series series = new Series(Target.BARRIER, 2, List.of(0L));
+    Experiment series = new Experiment(CollectiveKind.BARRIER, 2, List.of(0L));
     List<Result> results =
         List.of(
             new Result(

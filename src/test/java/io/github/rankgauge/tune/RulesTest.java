@@ -2,6 +2,7 @@ package io.github.rankgauge.tune;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.rankgauge.mpi.internal.CollectiveKind;
 import io.github.rankgauge.storage.WholeFile;
 import io.github.rankgauge.testing.Job;
 import io.github.rankgauge.testing.Site;
@@ -31,12 +32,12 @@ class RulesTest {
     // The two sizes meet between 90 and 91 bytes, and so between 22 and 23 ints.
     List<Result> results =
         List.of(
-            won(Target.ALLGATHER, 3, 2, 4),
-            won(Target.ALLGATHERV, 3, 2, 3),
-            won(Target.ALLREDUCE, 3, 1, 3),
-            won(Target.REDUCE_SCATTER, 3, 3, 4),
-            won(Target.SCAN, 3, 2, 2),
-            won(Target.ALLTOALLV, 3, 1, 1));
+            won(CollectiveKind.ALLGATHER, 3, 2, 4),
+            won(CollectiveKind.ALLGATHERV, 3, 2, 3),
+            won(CollectiveKind.ALLREDUCE, 3, 1, 3),
+            won(CollectiveKind.REDUCE_SCATTER, 3, 3, 4),
+            won(CollectiveKind.SCAN, 3, 2, 2),
+            won(CollectiveKind.ALLTOALLV, 3, 1, 1));
     List<Object> calls = new ArrayList<>();
     for (String name : List.of("allgather", "allgatherv", "allreduce", "reduce_scatter")) {
       calls.addAll(List.of(name, 22, name, 23));
@@ -71,49 +72,49 @@ class RulesTest {
   @ParameterizedTest
   @MethodSource("openMpis")
   void noExportedRuleBreaksAProgram(Site site) throws Exception {
-    Map<Target, Integer> algorithms =
+    Map<CollectiveKind, Integer> algorithms =
         Map.of(
-            Target.ALLREDUCE,
+            CollectiveKind.ALLREDUCE,
             6,
-            Target.REDUCE,
+            CollectiveKind.REDUCE,
             7,
-            Target.REDUCE_SCATTER,
+            CollectiveKind.REDUCE_SCATTER,
             4,
-            Target.BROADCAST,
+            CollectiveKind.BROADCAST,
             9,
-            Target.BARRIER,
+            CollectiveKind.BARRIER,
             6,
-            Target.SCAN,
+            CollectiveKind.SCAN,
             2,
-            Target.ALLTOALLV,
+            CollectiveKind.ALLTOALLV,
             2,
-            Target.GATHER,
+            CollectiveKind.GATHER,
             3,
-            Target.SCATTER,
+            CollectiveKind.SCATTER,
             3,
-            Target.ALLTOALL,
+            CollectiveKind.ALLTOALL,
             4);
     Path program = site.compile(folder, "awkward");
     for (int id = 1; id <= 9; id++) {
       List<Result> results = new ArrayList<>();
-      for (Map.Entry<Target, Integer> entry : algorithms.entrySet()) {
+      for (Map.Entry<CollectiveKind, Integer> entry : algorithms.entrySet()) {
         int winner = Math.min(id, entry.getValue());
-        boolean twoProc = entry.getKey() == Target.BARRIER && winner == 5;
+        boolean twoProc = entry.getKey() == CollectiveKind.BARRIER && winner == 5;
         IntStream.rangeClosed(2, twoProc ? 2 : 5)
             .forEach(ranks -> results.add(wonEverywhere(entry.getKey(), ranks, winner)));
       }
       under(results, false, Job.in(folder, site.launch(5), program)).succeeded();
     }
     Job unsafe = Job.in(folder, site.launch(5), program);
-    assertThat(under(List.of(wonEverywhere(Target.REDUCE, 5, 4)), true, unsafe).out())
+    assertThat(under(List.of(wonEverywhere(CollectiveKind.REDUCE, 5, 4)), true, unsafe).out())
         .contains("reduce is wrong on 5 ranks")
         .doesNotContain("on 4 ranks");
   }
 
   @Test
   void aCollectiveWhoseRulesHaveNoSizeNeedsOneWinnerForAll() {
-    assertThat(Rule.ofLibrary(won(Target.SCAN, 2, 1, 2), true)).isEmpty();
-    assertThat(Rule.ofLibrary(won(Target.ALLREDUCE, 2, 1, 1), false))
+    assertThat(Rule.ofLibrary(won(CollectiveKind.SCAN, 2, 1, 2), true)).isEmpty();
+    assertThat(Rule.ofLibrary(won(CollectiveKind.ALLREDUCE, 2, 1, 1), false))
         .singleElement()
         .hasToString("allreduce on 2 ranks, 33 to 255 bytes: made-up is 2.00 times as fast");
   }
@@ -134,18 +135,18 @@ class RulesTest {
     return job.with(OpenMpiTuned.SWITCH, 1).with(OpenMpiTuned.FILE, file).run();
   }
 
-  private static Result won(Target target, int ranks, int small, int large) {
+  private static Result won(CollectiveKind target, int ranks, int small, int large) {
     return new Result(
-        new Series(target, ranks, List.of(SMALL, LARGE)),
+        new Experiment(target, ranks, List.of(SMALL, LARGE)),
         ranks,
         List.of(wonBy(small), wonBy(large)),
         List.of());
   }
 
-  private static Result wonEverywhere(Target target, int ranks, int id) {
+  private static Result wonEverywhere(CollectiveKind target, int ranks, int id) {
     List<Long> sizes = LongStream.range(0, 22).mapToObj(power -> 1L << power).toList();
     return new Result(
-        new Series(target, ranks, sizes),
+        new Experiment(target, ranks, sizes),
         ranks,
         Collections.nCopies(sizes.size(), wonBy(id)),
         List.of());

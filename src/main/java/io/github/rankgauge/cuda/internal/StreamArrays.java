@@ -111,4 +111,9 @@ public final class StreamArrays implements AutoCloseable {
       throw new UncheckedIOException(unreadable);
     }
   }
+
+  /** The driver's handle of a kernel. */
+  public static long addressOf(FunctionHolder kernel) {
+    return kernel.functionAddress;
+  }
 }

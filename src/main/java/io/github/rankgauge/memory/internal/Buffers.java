@@ -1,33 +1,24 @@
 package io.github.rankgauge.memory.internal;
 
-import io.github.rankgauge.internal.Internals;
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.Memory;
 import java.util.Arrays;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /** Makes the public buffers over spans that other packages have made. */
 public final class Buffers {
-  @SuppressWarnings("unchecked")
-  private static final Function<Span, Buffer> OVER =
-      (Function<Span, Buffer>) Internals.constant(Buffer.class, "OVER", Function.class);
-
-  @SuppressWarnings("unchecked")
-  private static final Function<BiFunction<Layout, Long, Span>, Memory> MEMORY_OF =
-      (Function<BiFunction<Layout, Long, Span>, Memory>)
-          Internals.constant(Memory.class, "OF", Function.class);
+  private static final BufferFactory FACTORY = Memory.host();
 
   private Buffers() {}
 
   /** The memory whose buffers lie over the spans from a source, which is given layout and size. */
   public static Memory memoryOf(BiFunction<Layout, Long, Span> source) {
-    return MEMORY_OF.apply(source);
+    return FACTORY.withSource(source);
   }
 
   /** The buffer of the span's own type. */
   public static Buffer over(Span span) {
-    return OVER.apply(span);
+    return FACTORY.over(span);
   }
 
   /** The elements of a class such as {@code Doubles}. */

@@ -1,8 +1,9 @@
 package io.github.rankgauge.memory.internal;
 
-import io.github.rankgauge.internal.Internals;
+import io.github.rankgauge.internal.VarHandles;
 import io.github.rankgauge.natives.Arenas;
 import io.github.rankgauge.natives.DirectBuffers;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
@@ -13,10 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A buffer as the rest of Rankgauge sees it: a range of some storage, with its address. */
 public final class Span {
-  private static final VarHandle OF_BUFFER =
-      Internals.field(io.github.rankgauge.memory.Buffer.class, "span", Span.class);
-
-  private static final VarHandle PINS = Internals.field(Span.class, "pins", int.class);
+  private static final VarHandle PINS = VarHandles.of(MethodHandles.lookup(), "pins", int.class);
 
   private final Storage storage;
   private final Type type;
@@ -124,8 +122,8 @@ public final class Span {
   }
 
   /** The span behind a buffer. */
-  public static Span of(io.github.rankgauge.memory.Buffer buffer) {
-    return (Span) OF_BUFFER.get(Objects.requireNonNull(buffer, "The buffer is null"));
+  public static Span of(SpanHolder buffer) {
+    return Objects.requireNonNull(buffer, "The buffer is null").span;
   }
 
   /** The elements' layout. */

@@ -1,8 +1,9 @@
 package io.github.rankgauge.memory.internal;
 
-import io.github.rankgauge.internal.Internals;
+import io.github.rankgauge.internal.VarHandles;
 import io.github.rankgauge.natives.Arenas;
 import io.github.rankgauge.natives.DirectBuffers;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The elements that a buffer and its slices share, in chunks that NIO can index. */
 final class Storage {
   private static final int CHUNK_BYTES = 1 << 30;
-  private static final VarHandle PINS = Internals.field(Storage.class, "pins", int.class);
+  private static final VarHandle PINS = VarHandles.of(MethodHandles.lookup(), "pins", int.class);
 
   final Layout layout;
   final Buffer[] chunks;

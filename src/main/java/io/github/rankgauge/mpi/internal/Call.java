@@ -30,13 +30,13 @@ public final class Call implements AutoCloseable {
   /** Released when the call ends. */
   @Nullable Communicator using;
 
-  private final Custody own = new Custody();
+  private final OperationResources own = new OperationResources();
   private final Status[] recentStatuses = new Status[STATUSES];
   private Span scratch = Span.allocate(Primitive.BYTE, Binding.ROW * Long.BYTES);
   private ByteBuffer words = (ByteBuffer) scratch.chunkAt(0);
   private LongBuffer longs = words.asLongBuffer();
   private long out = scratch.address();
-  private @Nullable Pending pending;
+  private @Nullable PendingOperation pending;
 
   Call(Session session) {
     this.session = session;
@@ -58,14 +58,14 @@ public final class Call implements AutoCloseable {
   }
 
   /** Makes this call the start of an operation that outlasts it. */
-  public void beginRequest(Pending.Kind kind) {
+  public void beginRequest(PendingOperation.Kind kind) {
     session.requests().reapIfMany(this);
-    pending = new Pending(session, kind);
+    pending = new PendingOperation(session, kind);
   }
 
   /** As {@link #beginRequest}, for a collective operation, which keeps its communicator alive. */
   public void beginCollective(Communicator comm) {
-    beginRequest(Pending.Kind.ONCE);
+    beginRequest(PendingOperation.Kind.ONCE);
     Objects.requireNonNull(pending).using = comm.retain();
   }
 
@@ -75,8 +75,8 @@ public final class Call implements AutoCloseable {
   }
 
   /** The operation that has started, which from now on answers for what it uses. */
-  public Pending endRequest() {
-    Pending started = Objects.requireNonNull(pending);
+  public PendingOperation endRequest() {
+    PendingOperation started = Objects.requireNonNull(pending);
     pending = null;
     started.begin(word(0));
     return started;
@@ -109,12 +109,12 @@ public final class Call implements AutoCloseable {
   }
 
   /** The span, or a copy where the code that gets it can read it. */
-  public Span readable(Span span, Reach reach) {
+  public Span readable(Span span, MemoryAccess reach) {
     return span.needsRoom() && !passes(span, reach) ? copyOf(span) : span;
   }
 
   /** As {@link #readable}, and also clear of the span that MPI writes, as MPI demands. */
-  public Span readableBeside(Span span, Span written, Reach reach) {
+  public Span readableBeside(Span span, Span written, MemoryAccess reach) {
     return span.overlaps(written) ? copyOf(span) : readable(span, reach);
   }
 
@@ -122,13 +122,13 @@ public final class Call implements AutoCloseable {
    * The span, or room where MPI can write in its stead. The room holds an earlier call's data, so
    * {@link #deliver} only what MPI is known to have written, or else {@link #prefill} it.
    */
-  public Span writable(Span span, Reach reach) {
+  public Span writable(Span span, MemoryAccess reach) {
     checkWritable(span);
     return span.needsRoom() && !passes(span, reach) ? custody().roomFor(span) : span;
   }
 
   /** As {@link #writable}, for a collective's result: the first elements are prefilled. */
-  public Span writable(Span span, Reach reach, long count) {
+  public Span writable(Span span, MemoryAccess reach, long count) {
     Span room = writable(span, reach);
     prefill(room, span, 0, count);
     return room;
@@ -150,14 +150,14 @@ public final class Call implements AutoCloseable {
   }
 
   /** As {@link #writable}, with the span's contents. */
-  public Span updatable(Span span, Reach reach) {
+  public Span updatable(Span span, MemoryAccess reach) {
     checkWritable(span);
     return readable(span, reach);
   }
 
   /** The reach of a collective. Open MPI's non-blocking ones touch their buffers on the host. */
-  public Reach collectiveReach() {
-    return pending == null ? Reach.DEVICES : Reach.HOST;
+  public MemoryAccess collectiveReach() {
+    return pending == null ? MemoryAccess.DEVICES : MemoryAccess.HOST;
   }
 
   /** When the operation has ended, brings a part of what MPI has written to where it belongs. */
@@ -304,14 +304,14 @@ public final class Call implements AutoCloseable {
     }
   }
 
-  private Custody custody() {
+  private OperationResources custody() {
     return pending == null ? own : pending;
   }
 
   /** Whether MPI gets a device's address. If so, the span is readied for that. */
-  private boolean passes(Span span, Reach reach) {
+  private boolean passes(Span span, MemoryAccess reach) {
     DeviceBlock device = span.device();
-    if (device == null || reach == Reach.HOST || !DirectDevice.has(device)) {
+    if (device == null || reach == MemoryAccess.HOST || !DirectDevice.has(device)) {
       return false;
     }
     if (pending == null) {

@@ -1,9 +1,7 @@
 package io.github.rankgauge.mpi.internal;
 
-import io.github.rankgauge.internal.Internals;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.natives.Binding;
-import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -14,8 +12,6 @@ import org.jspecify.annotations.Nullable;
  * An MPI communicator's handle and lifetime: the half of {@link Comm} that Rankgauge itself uses.
  */
 public final class Communicator implements AutoCloseable {
-  private static final VarHandle OF_COMM = Internals.field(Comm.class, "core", Communicator.class);
-
   private final Session session;
   private final long handle;
   private final int rank;
@@ -70,7 +66,7 @@ public final class Communicator implements AutoCloseable {
 
   /** The communicator behind a {@code Comm}. */
   public static Communicator of(Comm comm) {
-    return (Communicator) OF_COMM.get(Objects.requireNonNull(comm, "The communicator is null"));
+    return ((CommunicatorHolder) Objects.requireNonNull(comm, "The communicator is null")).communicator;
   }
 
   /** The MPI that this belongs to. */

@@ -32,7 +32,7 @@ final class MpiLibrary {
     SAFE_DEFAULTS.forEach((name, value) -> Boot.setEnvironment(name, value, false));
   }
 
-  static Family load(Launcher launcher) {
+  static Family load(MpiLauncher launcher) {
     setSafeDefaults();
     Family family =
         openAlready()
@@ -53,7 +53,7 @@ final class MpiLibrary {
     return Optional.ofNullable(Boot.adoptMpi()).map(Family::withId);
   }
 
-  private static Family open(String path, Launcher launcher) {
+  private static Family open(String path, MpiLauncher launcher) {
     String variable = Settings.variable(SETTING);
     String id = Boot.openMpi(path);
     if (id == null) {
@@ -68,7 +68,7 @@ final class MpiLibrary {
     return family;
   }
 
-  private static Family search(Launcher launcher) {
+  private static Family search(MpiLauncher launcher) {
     List<String> sonames =
         launcher
             .family()
@@ -77,7 +77,7 @@ final class MpiLibrary {
             .flatMap(family -> family.sonames().stream())
             .toList();
     Stream<String> installed =
-        Stream.concat(Launcher.program().stream(), compilerWrapper().stream())
+        Stream.concat(MpiLauncher.program().stream(), compilerWrapper().stream())
             .flatMap(program -> Stream.of("../lib", "../lib64").map(program::resolveSibling))
             .flatMap(folder -> sonames.stream().map(folder::resolve))
             .filter(library -> library.toFile().exists())

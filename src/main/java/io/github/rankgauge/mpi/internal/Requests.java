@@ -15,7 +15,7 @@ public final class Requests {
   private static final int MOST_AT_ONCE = 1 << 23;
 
   private final boolean concurrent;
-  private @Nullable Pending newest;
+  private @Nullable PendingOperation newest;
   private int count;
   private int nextReaping = FIRST_REAPING;
 
@@ -27,7 +27,7 @@ public final class Requests {
    * Waits for or tests some requests, in one of the binding's ways. Unless that way wants all, it
    * does nothing while one has ended already that the program has not heard of.
    */
-  public static void advance(int how, Pending[] requests) {
+  public static void advance(int how, PendingOperation[] requests) {
     int first = 0;
     while (first < requests.length && !requests[first].unreported) {
       first++;
@@ -38,7 +38,7 @@ public final class Requests {
     whileClaimed(
         call -> {
           boolean ended = false;
-          for (Pending request : requests) {
+          for (PendingOperation request : requests) {
             ended |= request.unreported && !request.active;
           }
           if (!ended || how == Binding.AWAIT_ALL || how == Binding.TEST_ALL) {
@@ -49,7 +49,7 @@ public final class Requests {
   }
 
   /** Starts persistent requests in one call; if one cannot start, none does. */
-  public static void start(Pending... requests) {
+  public static void start(PendingOperation... requests) {
     if (requests.length == 0) {
       return;
     }
@@ -60,7 +60,7 @@ public final class Requests {
             requests[i].checkStartable(call);
             call.setWord(i, requests[i].handle);
           }
-          for (Pending request : requests) {
+          for (PendingOperation request : requests) {
             request.renew(call.session);
           }
           int code = Binding.startRequests(requests.length, call.out());
@@ -74,7 +74,7 @@ public final class Requests {
         requests);
   }
 
-  void add(Pending request) {
+  void add(PendingOperation request) {
     if (concurrent) {
       synchronized (this) {
         link(request);
@@ -84,7 +84,7 @@ public final class Requests {
     }
   }
 
-  void remove(Pending request) {
+  void remove(PendingOperation request) {
     if (concurrent) {
       synchronized (this) {
         unlink(request);
@@ -99,25 +99,25 @@ public final class Requests {
     if (count < nextReaping) {
       return;
     }
-    List<Pending> claimed = new ArrayList<>();
+    List<PendingOperation> claimed = new ArrayList<>();
     synchronized (this) {
-      for (Pending request = newest;
+      for (PendingOperation request = newest;
           request != null && claimed.size() < MOST_AT_ONCE;
           request = request.next) {
-        if (request.tryClaim(Pending.BY_REAPER) == Pending.FREE) {
+        if (request.tryClaim(PendingOperation.BY_REAPER) == PendingOperation.FREE) {
           claimed.add(request);
         }
       }
     }
     try {
-      complete(call, Binding.TEST_UNSEEN, claimed.toArray(Pending[]::new));
+      complete(call, Binding.TEST_UNSEEN, claimed.toArray(PendingOperation[]::new));
     } finally {
-      claimed.forEach(Pending::unclaim);
+      claimed.forEach(PendingOperation::unclaim);
       nextReaping = Math.max(FIRST_REAPING, 2 * count);
     }
   }
 
-  static void whileClaimed(Consumer<Call> action, Pending... requests) {
+  static void whileClaimed(Consumer<Call> action, PendingOperation... requests) {
     try (Call call = requests[0].session.enter()) {
       if (requests.length > MOST_AT_ONCE) {
         throw call.refusal("one call may have " + MOST_AT_ONCE + " requests");
@@ -136,10 +136,10 @@ public final class Requests {
     }
   }
 
-  private static void complete(Call call, int how, Pending[] requests) {
+  private static void complete(Call call, int how, PendingOperation[] requests) {
     call.reserveWords(requests.length * Binding.ROW);
     int rows = 0;
-    for (Pending request : requests) {
+    for (PendingOperation request : requests) {
       if (request.active) {
         call.setWord(rows++ * Binding.ROW + Binding.ROW_HANDLE, request.handle);
       }
@@ -149,7 +149,7 @@ public final class Requests {
     }
     call.check(Binding.complete(how, rows, call.out()));
     int row = 0;
-    for (Pending request : requests) {
+    for (PendingOperation request : requests) {
       if (request.active) {
         if (call.word(row + Binding.ROW_DONE) != 0) {
           request.end(call, call.word(row + Binding.ROW_OUTCOME), row);
@@ -159,7 +159,7 @@ public final class Requests {
     }
   }
 
-  private void link(Pending request) {
+  private void link(PendingOperation request) {
     request.next = newest;
     if (newest != null) {
       newest.previous = request;
@@ -168,7 +168,7 @@ public final class Requests {
     count++;
   }
 
-  private void unlink(Pending request) {
+  private void unlink(PendingOperation request) {
     if (request.previous == null) {
       newest = request.next;
     } else {

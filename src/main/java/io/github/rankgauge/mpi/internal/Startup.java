@@ -31,7 +31,7 @@ public final class Startup {
     NativeLibraries.loadCore();
     Boot.saveSignalHandlers();
     try {
-      Launcher launcher = Launcher.detect();
+      MpiLauncher launcher = MpiLauncher.detect();
       if (family == null) {
         family = MpiLibrary.load(launcher);
         Boot.restoreSignalHandlers();
@@ -71,11 +71,11 @@ public final class Startup {
 
   /** Whether a launcher has started this process as one of several. */
   public static boolean isOneOfSeveral() {
-    return Launcher.detect().size() > 1;
+    return MpiLauncher.detect().size() > 1;
   }
 
   private static void init(
-      ThreadLevel level, @Nullable MainThread mainThread, Launcher launcher, Family loaded) {
+      ThreadLevel level, @Nullable MainThread mainThread, MpiLauncher launcher, Family loaded) {
     // To MPI, a program that is not on its main thread is SERIALIZED. Session holds it to less.
     int code =
         mainThread == null

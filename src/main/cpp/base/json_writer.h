@@ -1,0 +1,44 @@
+// Writes JSON as it goes. The probe has no library for this because it must build where there is
+// only a compiler and MPI, and it runs inside other people's processes.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace rankgauge {
+
+class JsonWriter {
+ public:
+  explicit JsonWriter(FILE* file) : file_(file) {}
+
+  // Starts a member of an object; its value comes next.
+  JsonWriter& key(std::string_view name);
+
+  // `bracket` is '{' or '['; close takes its partner.
+  void open(char bracket);
+  void close(char bracket);
+
+  void value(int64_t number);
+  // Not negative; rounded to twelve decimals.
+  void value(double number);
+  void null();
+  void boolean(bool truth);
+  void text(std::string_view utf8);
+
+ private:
+  void separate();
+  void newLine();
+  void quote(std::string_view utf8);
+
+  FILE* file_;
+  int depth_ = 0;
+  bool needsComma_ = false;
+};
+
+// What a function writes to a stream.
+std::string textOf(const std::function<void(FILE*)>& write);
+
+}  // namespace rankgauge

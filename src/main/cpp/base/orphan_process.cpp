@@ -1,0 +1,70 @@
+// Any child that has called exec signals its end. So a first child, which signals nothing, starts
+// the program and ends. Both share the caller's memory while it is suspended: fork would disturb
+// pages that a network has pinned.
+#include "base/orphan_process.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <vector>
+
+// glibc's clone, under the name that sanitizers do not intercept and take for a fork.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" int __clone(int (*function)(void*), void* stack, int flags, void* argument, ...);
+
+namespace rankgauge {
+namespace {
+
+constexpr size_t kStackBytes = 32 << 10;
+
+struct Start {
+  const char* program;
+  const char* const* arguments;
+  int input;
+  char* stacks;
+  int error;
+};
+
+int becomeProgram(void* given) {
+  Start& start = *static_cast<Start*>(given);
+  const char* const noEnvironment[] = {nullptr};
+  syscall(SYS_dup3, start.input, STDIN_FILENO, 0);
+  syscall(SYS_execve, start.program, start.arguments, noEnvironment);
+  start.error = errno;
+  return 1;
+}
+
+int startProgram(void* given) {
+  Start& start = *static_cast<Start*>(given);
+  const int flags = CLONE_VM | CLONE_VFORK | SIGCHLD;
+  if (__clone(becomeProgram, start.stacks + kStackBytes, flags, given) < 0) start.error = errno;
+  return 0;
+}
+
+}  // namespace
+
+int startOrphan(const char* program, const char* const* arguments, int input) {
+  std::vector<char> stacks(2 * kStackBytes);
+  Start start{program, arguments, input, stacks.data(), 0};
+  // The program's handlers must not run in the children.
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const int child =
+      __clone(startProgram, &stacks[0] + stacks.size(), CLONE_VM | CLONE_VFORK, &start);
+  if (child < 0) {
+    start.error = errno;
+  } else {
+    waitpid(child, nullptr, __WCLONE);
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return start.error;
+}
+
+}  // namespace rankgauge

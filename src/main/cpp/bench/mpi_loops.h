@@ -1,0 +1,38 @@
+// MPI in loops as a C program would write them: the yardsticks of the benchmarks, the machine's
+// model and the tuner. JavaCPP parses this header; its conventions are those of jni/binding.h.
+#pragma once
+
+#include <cstdint>
+
+namespace rankgauge::binding {
+
+// c_loops.cpp
+
+// Round trips with a peer. The lower rank sends first.
+int pingPongInC(int64_t data, int64_t bytes, int peer, int64_t comm, int64_t repetitions) noexcept;
+// An exchange and its reverse. `peers` lists the sources and then the destinations, and `data` has
+// a message for each.
+int haloInC(int64_t data, int64_t bytes, const int* peers, int sources, int destinations,
+            int64_t comm, int64_t repetitions) noexcept;
+// Rank 0 has `window` messages under way to rank 1 at once, and then waits for an empty answer.
+void streamInC(int64_t data, int bytes, int window, int64_t comm, int64_t repetitions) noexcept;
+void allReduceInC(int64_t send, int64_t receive, int doubles, int64_t comm,
+                  int64_t repetitions) noexcept;
+// Sends a message to oneself and receives it, through MPI_ or, past any probe, through PMPI_.
+void selfMessagesInC(bool throughProbe, int64_t repetitions) noexcept;
+
+// checked_collectives.cpp: a collective on data with a known result. `bytes` is the size of the
+// buffer, or of each rank's block. The data are doubles if that size allows, which are summed, and
+// otherwise bytes, which are combined by exclusive or. The first root is the last rank, and each
+// repetition has the next.
+
+// The `function` of the calls below, for a name such as MPI_Bcast.
+int functionNamed(const char* name) noexcept;
+void prepareCollective(int function, int64_t send, int64_t receive, int bytes, int64_t comm) noexcept;
+// If `ignoredType` is not 0, an allgatherv is in place, and that is its send type.
+int runCollective(int function, int64_t send, int64_t receive, int bytes, int64_t ignoredType, int64_t comm,
+                  int64_t repetitions) noexcept;
+// After one repetition.
+bool isCollectiveRight(int function, int64_t receive, int bytes, int64_t comm) noexcept;
+
+}  // namespace rankgauge::binding

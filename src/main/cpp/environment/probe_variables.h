@@ -1,0 +1,36 @@
+// The environment variables that carry the probe to a job's ranks.
+#pragma once
+
+#include <cstdlib>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "environment/probe_folder.h"
+
+namespace rankgauge {
+
+constexpr const char* kOutputVariable = "RANKGAUGE_OUTPUT";
+constexpr const char* kInjectionVariable = "CUDA_INJECTION64_PATH";
+
+// The settings that a measured rank reads.
+constexpr const char* kProbeSettings[] = {"RANKGAUGE_CLOCK",   "RANKGAUGE_COUNTERS",
+                                          "RANKGAUGE_CUPTI",   "RANKGAUGE_GPU",
+                                          "RANKGAUGE_PROFILE", "RANKGAUGE_SNAPSHOTS"};
+
+// The names of those that are set in this process.
+inline std::vector<std::string> variablesForRanks() {
+  std::vector<std::string> names;
+  if (getenv(kOutputVariable) == nullptr) return names;
+  for (const char* path : {"LD_PRELOAD", kInjectionVariable, "LD_LIBRARY_PATH"}) {
+    const char* value = getenv(path);
+    if (value != nullptr && strstr(value, kProbeFolderPrefix) != nullptr) names.emplace_back(path);
+  }
+  names.emplace_back(kOutputVariable);
+  for (const char* setting : kProbeSettings) {
+    if (getenv(setting) != nullptr) names.emplace_back(setting);
+  }
+  return names;
+}
+
+}  // namespace rankgauge

@@ -1,0 +1,146 @@
+// A rank is measured from the first start of MPI, by MPI_Init or a session, to the last end.
+#include "intercept/lifecycle_hooks.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+#include <utility>
+
+#include "abi/family.h"
+#include "intercept/attach.h"
+#include "intercept/measured_rank.h"
+
+namespace rankgauge {
+namespace {
+
+// By words, since the hooks may be built with an mpi.h that has no sessions.
+using Function = int(Word, Word, Word, Word);
+
+Function* nextInit;
+Function* nextInitThread;
+Function* nextFinalize;
+Function* nextSessionInit;
+Function* nextSessionFinalize;
+
+std::mutex lock;
+bool worldIsOpen;
+int openSessions;
+bool hasLeft;
+bool exiting;
+
+// MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, the oldest last. So this runs
+// after the clean-up of the program's libraries, and on any path into MPI_Finalize.
+int onFinalize(MPI_Comm /*comm*/, int /*key*/, void* /*value*/, void* /*state*/) {
+  const std::lock_guard guard(lock);
+  worldIsOpen = false;
+  if (openSessions == 0 && !std::exchange(hasLeft, true)) {
+    readRecording();
+    leaveJob();
+  }
+  return MPI_SUCCESS;
+}
+
+// After the last session another may begin, so only the exit tells that it was the last.
+void onExit() {
+  const std::lock_guard guard(lock);
+  exiting = true;
+  if (worldIsOpen || openSessions > 0 || std::exchange(hasLeft, true)) return;
+  leaveJob();
+  releaseWatcher();
+}
+
+void beginWorld() {
+  // A library's MPI_Init may call its MPI_Init_thread.
+  if (std::exchange(worldIsOpen, true)) return;
+  int rank = 0;
+  int size = 0;
+  int key = MPI_KEYVAL_INVALID;
+  MPI_Comm parent = MPI_COMM_NULL;
+  PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  PMPI_Comm_size(MPI_COMM_WORLD, &size);
+  PMPI_Comm_get_parent(&parent);
+  PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, onFinalize, &key, nullptr);
+  PMPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
+  PMPI_Comm_free_keyval(&key);
+  beginMeasuring(rank, size, parent != MPI_COMM_NULL);
+}
+
+// In both families a session's handle has the form of a group's.
+void beginSession(MPI_Group session) {
+  ++openSessions;
+  static bool begun;
+  if (std::exchange(begun, true)) return;
+  if (!worldIsOpen && !hasLeft) {
+    const auto groupOfSet = reinterpret_cast<int (*)(MPI_Group, const char*, MPI_Group*)>(
+        dlsym(RTLD_DEFAULT, "PMPI_Group_from_session_pset"));
+    MPI_Group world = MPI_GROUP_NULL;
+    int rank = 0;
+    int size = 0;
+    if (groupOfSet == nullptr || groupOfSet(session, "mpi://WORLD", &world) != MPI_SUCCESS) return;
+    PMPI_Group_rank(world, &rank);
+    PMPI_Group_size(world, &size);
+    PMPI_Group_free(&world);
+    beginMeasuring(rank, size, false);
+  }
+  atexit(onExit);
+}
+
+template <Function*& kNext>
+int start(Word a1, Word a2, Word a3, Word a4) {
+  std::unique_lock guard(lock);
+  joinJob();
+  guard.unlock();
+  const int code = kNext(a1, a2, a3, a4);
+  guard.lock();
+  if (code != MPI_SUCCESS) return code;
+  if (&kNext == &nextSessionInit) {
+    beginSession(*reinterpret_cast<MPI_Group*>(a3));
+  } else {
+    beginWorld();
+  }
+  return code;
+}
+
+int finalize(Word a1, Word a2, Word a3, Word a4) {
+  const int code = nextFinalize(a1, a2, a3, a4);
+  const std::lock_guard guard(lock);
+  if (hasLeft) releaseWatcher();
+  return code;
+}
+
+int finalizeSession(Word a1, Word a2, Word a3, Word a4) {
+  std::unique_lock guard(lock);
+  if (--openSessions == 0 && !worldIsOpen) readRecording();
+  const bool isAfterOnExit = exiting;
+  guard.unlock();
+  const int code = nextSessionFinalize(a1, a2, a3, a4);
+  if (isAfterOnExit) onExit();
+  guard.lock();
+  // MPICH 5 puts off the work of MPI_Finalize until the last session ends.
+  if (hasLeft) releaseWatcher();
+  return code;
+}
+
+}  // namespace
+
+void* lifecycleHook(const char* name, void* next) {
+  const struct {
+    const char* name;
+    Function*& next;
+    Function* hook;
+  } hooks[] = {{"MPI_Init", nextInit, start<nextInit>},
+               {"MPI_Init_thread", nextInitThread, start<nextInitThread>},
+               {"MPI_Session_init", nextSessionInit, start<nextSessionInit>},
+               {"MPI_Finalize", nextFinalize, finalize},
+               {"MPI_Session_finalize", nextSessionFinalize, finalizeSession}};
+  for (const auto& known : hooks) {
+    if (strcmp(known.name, name) != 0) continue;
+    known.next = reinterpret_cast<Function*>(next);
+    return reinterpret_cast<void*>(known.hook);
+  }
+  return nullptr;
+}
+
+}  // namespace rankgauge

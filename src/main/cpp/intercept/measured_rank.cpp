@@ -1,0 +1,150 @@
+#include "intercept/measured_rank.h"
+
+#include <link.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <optional>
+#include <utility>
+#include <system_error>
+
+#include "base/files.h"
+#include "environment/facts.h"
+#include "run/file_gather.h"
+#include "environment/job_id.h"
+#include "sampling/mpi_stacks.h"
+#include "intercept/unseen_teams.h"
+#include "environment/probe_variables.h"
+#include "run/watcher_client.h"
+#include "gpu/tracing_control.h"
+#include "recorder/interface.h"
+#include "run/run_part.h"
+#include "base/file_size_guard.h"
+
+namespace rankgauge {
+namespace {
+
+struct Rank {
+  Job job;
+  pid_t process = getpid();
+  bool joined = false;
+  bool measuring = false;
+  bool handedOver = false;
+  // Empty until the recording has been read.
+  std::string part;
+  std::string tree;
+};
+
+// Never freed: a program may finalize MPI from an exit handler, after static destructors.
+Rank* own;
+
+// The child of a fork is no rank.
+bool isRank() { return own != nullptr && own->process == getpid(); }
+
+template <class Step>
+bool attempt(Step step) {
+  const FileSizeGuard guard;
+  try {
+    step();
+    return true;
+  } catch (const std::exception& failure) {
+    const auto* system = dynamic_cast<const std::system_error*>(&failure);
+    const int error = system == nullptr ? 0 : system->code().value();
+    const std::string cause = error == ENOENT  ? "it was removed, or a node does not see it"
+                              : error == EFBIG ? "a file would pass the limit of ulimit -f"
+                                               : failure.what();
+    const std::string text = "cannot write the run into " + own->job.runFolder + ": " + cause;
+    leaveMark(kCauseMark, text);
+    // Every rank finds a removed folder so.
+    if (error != ENOENT || own->job.rank == 0) fprintf(stderr, "rankgauge: %s\n", text.c_str());
+    return false;
+  }
+}
+
+// A jar of another release has loaded its own recorder, into which its regions go.
+void warnOfOtherRelease() {
+  int recorders = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, size_t /*size*/, void* count) {
+        if (strstr(library->dlpi_name, "/librankgauge_recorder_") != nullptr) ++*static_cast<int*>(count);
+        return 0;
+      },
+      &recorders);
+  if (recorders > 1 && leaveMark(kOtherReleaseMark)) {
+    fputs("rankgauge: the program uses the jar of another release. Its MPI calls are measured, but its "
+          "regions need the newer jar: that of this command, " RANKGAUGE_VERSION ".\n", stderr);
+  }
+}
+
+void joinAs(const std::string& id) {
+  own->job.id = id;
+  own->joined = attempt([] { FileGather(own->job).join(); });
+  findWatcher(own->job);
+}
+
+}  // namespace
+
+void joinJob() {
+  if (own != nullptr || variable(kOutputVariable).empty()) return;
+  own = new Rank();
+  own->job.runFolder = variable(kOutputVariable);
+  if (const std::optional<std::string> id = idFromLauncher()) joinAs(*id);
+}
+
+void beginMeasuring(int rank, int worldSize, bool spawned) {
+  if (!isRank() || own->job.size > 0) return;
+  const Paused paused;
+  own->job.rank = rank;
+  own->job.size = worldSize;
+  own->job.spawned = spawned;
+  // One launch may start many worlds of one rank, as the wrong launcher does.
+  if (own->job.id.empty() || worldSize == 1) {
+    // Failing to leave is harmless here, and others of those worlds can cause it.
+    try {
+      if (own->joined) FileGather(own->job).leave();
+    } catch (const std::exception&) {
+      own->joined = false;
+    }
+    joinAs(idWithoutLauncher(worldSize));
+  }
+  suspectUnseenTeams();
+  samplesStacks = variable("RANKGAUGE_PROFILE") == "1";
+  own->measuring = recorder::switchOn();
+  if (own->measuring) {
+    beginWatch(own->job);
+  } else {
+    fprintf(stderr, "rankgauge: rank %d has no memory to record in\n", rank);
+  }
+  warnOfOtherRelease();
+  removeOwnProbe();
+}
+
+void readRecording() {
+  if (!isRank() || !own->measuring) return;
+  const Paused paused;
+  attempt([] {
+    confirmUnseenTeams();
+    gpu::flushGpus(true);
+    RunPart part = RunPart::ofRank(own->job.rank, own->job.size, rankFacts());
+    part.addRecording(own->job.rank);
+    own->part = part.snapshot();
+    own->tree = packStacks();
+  });
+}
+
+void leaveJob() {
+  if (!isRank()) return;
+  if (std::exchange(own->measuring, false)) recorder::switchOff();
+  announceFinalizing();
+  if (!std::exchange(own->joined, false)) return;
+  own->handedOver = attempt([] {
+    const FileGather folder(own->job);
+    own->part.empty() ? folder.leave() : folder.leave(own->part, own->tree);
+  });
+}
+
+void releaseWatcher() {
+  if (isRank()) endWatch(own->handedOver && FileGather(own->job).isDone());
+}
+
+}  // namespace rankgauge

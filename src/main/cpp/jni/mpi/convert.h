@@ -1,0 +1,66 @@
+// From the binding's words to MPI's arguments and back.
+#pragma once
+
+#include <climits>
+
+#include "jni/binding.h"
+#include "abi/large_count.h"
+#include "abi/predefined.h"
+#include "intercept/counted.h"
+
+// Calls MPI_name so that the recorder, and any other profiler, sees it.
+#define RANKGAUGE_CALL(name, ...)                                                       \
+  (kSignatureOf<Function::name>.persistent ||                                           \
+           __builtin_expect(recorder::measuring.load(std::memory_order_relaxed), false) \
+       ? counted<Function::name>(MPI_##name, __VA_ARGS__)                               \
+       : MPI_##name(__VA_ARGS__))
+
+// Makes a collective call, or with a `request` address its non-blocking form.
+#define RANKGAUGE_CALL_OR_START(request, name, startName, ...) \
+  (__builtin_expect((request) == 0, true)                      \
+       ? RANKGAUGE_CALL(name, __VA_ARGS__)                     \
+       : RANKGAUGE_CALL(startName, __VA_ARGS__, HandleOut<MPI_Request>(request)))
+
+namespace rankgauge::binding {
+
+inline void* pointer(int64_t address) {
+  return address == IN_PLACE ? MPI_IN_PLACE : reinterpret_cast<void*>(address);
+}
+inline int64_t* words(int64_t address) { return reinterpret_cast<int64_t*>(address); }
+inline int tagOf(int tag) { return tag == ANY ? MPI_ANY_TAG : tag; }
+
+inline int rankOf(int rank) {
+  if (rank >= 0) return rank;
+  return rank == ANY ? MPI_ANY_SOURCE : MPI_PROC_NULL;
+}
+
+// An argument through which MPI gives a handle. The handle reaches `out` at the end of the
+// statement.
+template <class Handle>
+class HandleOut {
+ public:
+  explicit HandleOut(int64_t out) : out_(out) {}
+  ~HandleOut() { words(out_)[0] = toLong(handle_); }
+  HandleOut(const HandleOut&) = delete;
+  HandleOut& operator=(const HandleOut&) = delete;
+
+  operator Handle*() { return &handle_; }
+
+ private:
+  int64_t out_;
+  Handle handle_{};
+};
+
+// What binding.h calls an outcome.
+inline int64_t outcome(int code, const MPI_Status& status, int64_t out) {
+  if (__builtin_expect(code != MPI_SUCCESS, false)) return -code;
+  if (out != 0) {
+    words(out)[0] = status.MPI_SOURCE < 0 ? NO_RANK : status.MPI_SOURCE;
+    words(out)[1] = status.MPI_TAG < 0 ? ANY : status.MPI_TAG;
+    words(out)[2] = wasCancelled(status) ? 1 : 0;
+  }
+  // The status of a send or a collective may hold anything, which must not look like an error.
+  return receivedBytes(status) & INT64_MAX;
+}
+
+}  // namespace rankgauge::binding

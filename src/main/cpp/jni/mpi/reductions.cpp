@@ -1,0 +1,48 @@
+#include "jni/mpi/convert.h"
+
+namespace rankgauge::binding {
+namespace {
+
+template <class Reduce>
+inline int inPieces(int64_t send, int64_t receive, int64_t count, int64_t type, int64_t request, Reduce reduce) {
+  if (request == 0) return reduceInPieces(pointer(send), pointer(receive), count, typeOf(type), reduce);
+  return count > INT_MAX ? MPI_ERR_COUNT : reduce(pointer(send), pointer(receive), static_cast<int>(count));
+}
+
+}  // namespace
+
+int allReduce(int64_t send, int64_t receive, int64_t count, int64_t type, int64_t op, int64_t comm,
+              int64_t request) noexcept {
+  return inPieces(send, receive, count, type, request, [=](const void* from, void* to, int length) {
+    return RANKGAUGE_CALL_OR_START(request, Allreduce, Iallreduce, from, to, length, typeOf(type),
+                                   opOf(op), commOf(comm));
+  });
+}
+
+int reduce(int how, int64_t send, int64_t receive, int64_t count, int64_t type, int64_t op,
+           int root, int64_t comm, int64_t request) noexcept {
+  if (how == REDUCE_SCATTER_V) {
+    return RANKGAUGE_CALL_OR_START(request, Reduce_scatter, Ireduce_scatter, pointer(send),
+                                   pointer(receive), static_cast<const int*>(pointer(count)),
+                                   typeOf(type), opOf(op), commOf(comm));
+  }
+  if (how == REDUCE_SCATTER) {
+    return RANKGAUGE_CALL_OR_START(request, Reduce_scatter_block, Ireduce_scatter_block,
+                                   pointer(send), pointer(receive), static_cast<int>(count),
+                                   typeOf(type), opOf(op), commOf(comm));
+  }
+  return inPieces(send, receive, count, type, request, [=](const void* from, void* to, int length) {
+    if (how == REDUCE) {
+      return RANKGAUGE_CALL_OR_START(request, Reduce, Ireduce, from, to, length, typeOf(type),
+                                     opOf(op), root, commOf(comm));
+    }
+    if (how == SCAN) {
+      return RANKGAUGE_CALL_OR_START(request, Scan, Iscan, from, to, length, typeOf(type), opOf(op),
+                                     commOf(comm));
+    }
+    return RANKGAUGE_CALL_OR_START(request, Exscan, Iexscan, from, to, length, typeOf(type),
+                                   opOf(op), commOf(comm));
+  });
+}
+
+}  // namespace rankgauge::binding

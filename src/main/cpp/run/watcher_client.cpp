@@ -1,0 +1,132 @@
+#include "run/watcher_client.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+#include "base/files.h"
+#include "environment/names.h"
+#include "base/orphan_process.h"
+#include "environment/probe_folder.h"
+#include "recorder/interface.h"
+#include "run/watcher_protocol.h"
+
+namespace rankgauge {
+namespace {
+
+using watcher::Message;
+
+constexpr int kPatienceMillis = 5000;
+
+int connection = -1;
+// Why there is none, as an errno.
+int failure;
+
+void tell(Message message, int descriptor = -1, const std::string& text = "") {
+  if (connection < 0) return;
+  watcher::Envelope envelope;
+  envelope.message = message;
+  envelope.text = text;
+  envelope.send(connection, descriptor);
+}
+
+// Also in the child of a fork: the watcher learns of a rank's end when its socket closes.
+void hangUp() {
+  if (connection >= 0) close(connection);
+  connection = -1;
+}
+
+void announceExit(int code, void* /*unused*/) { tell({Message::kExiting, code & 0xFF}); }
+
+// Never one of the standard streams, which the program may have closed.
+int makeSocket(int flags) {
+  const int made = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | flags, 0);
+  if (made < 0 || made > STDERR_FILENO) return made;
+  const int moved = fcntl(made, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(made);
+  return moved;
+}
+
+// Whichever rank takes the socket's name starts the watcher. Returns 0 or an errno.
+int connectOrStart(const char* const* arguments) {
+  sockaddr_un address{AF_UNIX, {}};
+  // A name that begins with a zero is no file, and goes with its socket.
+  snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "rankgauge-%s",
+           arguments[watcher::kJob]);
+  const auto* name = reinterpret_cast<const sockaddr*>(&address);
+  const int listener = makeSocket(0);
+  connection = makeSocket(SOCK_NONBLOCK);
+  const bool first = bind(listener, name, sizeof address) == 0 && listen(listener, SOMAXCONN) == 0;
+  int error = connect(connection, name, sizeof address) == 0 ? 0 : errno;
+  if (error == 0 && watcher::peerOf(connection).uid != geteuid()) error = EPERM;
+  if (error == 0 && first) {
+    error = startOrphan((probeFolder() + "/" + watcher::kProgram).c_str(), arguments, listener);
+  }
+  close(listener);
+  if (error != 0) hangUp();
+  return error;
+}
+
+}  // namespace
+
+void findWatcher(const Job& job) {
+  hangUp();
+  const std::string seconds = variable("RANKGAUGE_SNAPSHOTS");
+  if (strcasecmp(seconds.c_str(), "off") == 0) return;
+  const char* const arguments[] = {watcher::kProgram, job.runFolder.c_str(), job.id.c_str(),
+                                   seconds.c_str(), nullptr};
+  failure = connectOrStart(arguments);
+  // The first rank may have the name and not listen yet, or its queue may be full.
+  for (int millis = 0; (failure == ECONNREFUSED || failure == EAGAIN) && millis < kPatienceMillis;
+       ++millis) {
+    usleep(1000);
+    failure = connectOrStart(arguments);
+  }
+}
+
+void beginWatch(const Job& job) {
+  // Even with no snapshots: a JVM's facts must first be read on a thread of its own.
+  std::string facts;
+  for (const auto& [name, value] : rankFacts().values) facts.append(name).append("=").append(value) += '\n';
+  const std::string program = ascii(programName());
+  const SharedArena arena = recorder::sharedArena();
+  if (arena.descriptor < 0 && connection >= 0) failure = ENOTSUP;
+  if (failure != 0) {
+    fprintf(stderr, "rankgauge: rank %d saves no snapshots, in case the job dies: %s\n", job.rank,
+            strerror(failure));
+    hangUp();
+  }
+  tell({Message::kHello, job.rank, arena.address, job.size, job.spawned}, arena.descriptor,
+       program);
+  tell({Message::kFacts}, -1, facts);
+  if (arena.descriptor >= 0) close(arena.descriptor);
+  pthread_atfork(nullptr, nullptr, hangUp);
+  on_exit(announceExit, nullptr);
+}
+
+void removeOwnProbe() {
+  const std::string folder = probeFolder() + "/";
+  if (unlink((folder + "of-one-process").c_str()) != 0) return;
+  for (const std::string& name : entriesOf(folder)) unlink((folder + name).c_str());
+  rmdir(folder.c_str());
+}
+
+void announceFinalizing() { tell({Message::kFinalizing}); }
+
+void endWatch(bool written) {
+  if (connection < 0) return;
+  tell({written ? Message::kWritten : Message::kFinalized});
+  pollfd closing{connection, POLLIN, 0};
+  while (poll(&closing, 1, kPatienceMillis) < 0 && errno == EINTR) {
+  }
+  hangUp();
+}
+
+}  // namespace rankgauge

@@ -1,0 +1,23 @@
+// A rank's side of the watcher, which saves its counters if the job dies. See watcher/main.cpp.
+#pragma once
+
+#include "run/file_gather.h"
+
+namespace rankgauge {
+
+// Connects to this node's watcher for the job, and starts one if there is none.
+void findWatcher(const Job& job);
+
+// Hands it the recorder's memory. A failure of either step is a warning.
+void beginWatch(const Job& job);
+
+// Once the watcher runs, nothing more is loaded. A probe that the Java agent has unpacked for this
+// process is removed now, since a rank that dies would leave it behind.
+void removeOwnProbe();
+
+void announceFinalizing();
+
+// Returns when the node's snapshot is gone, if the run is written; or else when it holds this rank.
+void endWatch(bool written);
+
+}  // namespace rankgauge

@@ -1,0 +1,96 @@
+#include "sampling/mpi_stacks.h"
+
+#include <unwind.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "sampling/stack_tree.h"
+#include "sampling/symbols.h"
+#include "recorder/interface.h"
+
+namespace rankgauge {
+
+bool samplesStacks;
+
+namespace {
+
+constexpr size_t kDeepest = 512;
+constexpr size_t kMostStacks = 100000;
+
+// A stack is taken each time a thread's ticks in MPI pass another step, and gets the steps that
+// were passed. Steps grow with the time so far: a short job has samples, and a long one pays under
+// 1%.
+constexpr int64_t kLeastStep = 1 << 13;
+constexpr int64_t kLongestStep = 1 << 22;
+constexpr int64_t kStepsSoFar = 256;
+
+// The address of the function's name, and then the return addresses from the innermost.
+using Stack = std::vector<uintptr_t>;
+
+// Never destroyed: MPI may be finalized while the process exits.
+auto& ticksOfStack = *new std::map<Stack, int64_t>();
+std::mutex lock;
+thread_local int64_t ticksGiven;
+
+_Unwind_Reason_Code addFrame(_Unwind_Context* frame, void* into) {
+  Stack& stack = *static_cast<Stack*>(into);
+  // Less 1, since a call may be the last instruction of its function.
+  if (_Unwind_GetIP(frame) != 0) stack.push_back(_Unwind_GetIP(frame) - 1);
+  return stack.size() < kDeepest ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+std::vector<std::string> framesOf(const Stack& stack, std::map<uintptr_t, std::string>& names) {
+  std::vector<std::string> frames{reinterpret_cast<const char*>(stack[0])};
+  for (size_t i = 1; i < stack.size() && frames.back() != "main"; ++i) {
+    if (!names[stack[i]].empty()) frames.push_back(names[stack[i]]);
+  }
+  if (stack.size() == 1 || (stack.size() == kDeepest && frames.back() != "main"))
+    frames.emplace_back("[truncated]");
+  std::reverse(frames.begin(), frames.end());
+  return frames;
+}
+
+// The samples share the time that the recorder has measured.
+std::string packOwnTree() {
+  const std::lock_guard guard(lock);
+  std::map<uintptr_t, std::string> names;
+  double ticks = 0;
+  for (const auto& [stack, own] : ticksOfStack) {
+    std::for_each(stack.begin() + 1, stack.end(), [&names](uintptr_t address) { names[address]; });
+    ticks += static_cast<double>(own);
+  }
+  nameAddresses(names);
+  const auto nanos = static_cast<double>(timeOfAllCalls());
+  StackTree tree;
+  for (const auto& [stack, own] : ticksOfStack) {
+    tree.add(framesOf(stack, names),
+             static_cast<int64_t>(static_cast<double>(own) / ticks * nanos));
+  }
+  return tree.pack();
+}
+
+}  // namespace
+
+void sampleStack(const char* function) {
+  const ThreadCounters* counters = recorder::ownCounters;
+  if (counters == nullptr || counters->enteredAt.get() != 0) return;
+  const int64_t step = std::clamp(ticksGiven / kStepsSoFar, kLeastStep, kLongestStep);
+  const int64_t owed = counters->mpiTicks.get() - ticksGiven;
+  if (owed < step) return;
+  const int64_t ticks = owed - owed % step;
+  ticksGiven += ticks;
+  Stack stack{reinterpret_cast<uintptr_t>(function)};
+  _Unwind_Backtrace(addFrame, &stack);
+  const std::lock_guard guard(lock);
+  if (ticksOfStack.size() >= kMostStacks && ticksOfStack.count(stack) == 0) stack.resize(1);
+  ticksOfStack[stack] += ticks;
+}
+
+std::string packStacks() {
+  if (!samplesStacks) return "";
+  const std::string_view ofJava = recorder::keptCallTree();
+  return ofJava.empty() ? packOwnTree() : std::string(ofJava);
+}
+
+}  // namespace rankgauge

@@ -1,0 +1,174 @@
+package io.github.rankgauge.analysis;
+
+import io.github.rankgauge.environment.Environment;
+import io.github.rankgauge.environment.Problem;
+import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.metrics.Factor;
+import io.github.rankgauge.metrics.Loss;
+import io.github.rankgauge.metrics.Metrics;
+import io.github.rankgauge.run.CallGroup;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Collectors;
+
+/**
+ * What regions, calls, the profile and the environment say of a loss. Each is a sentence, or empty.
+ */
+final class Evidence {
+  private static final int FRAME_WIDTH = 50;
+
+  private final AnalysisScope scope;
+  private final Environment environment;
+  private final List<Metrics> regions;
+  private final double ranks;
+
+  Evidence(AnalysisScope scope) {
+    this.scope = scope;
+    regions = scope.otherRegions();
+    environment = scope.run().environment();
+    ranks = scope.ranks();
+  }
+
+  static String joined(String... sentences) {
+    return Arrays.stream(sentences)
+        .filter(sentence -> !sentence.isEmpty())
+        .collect(Collectors.joining(" "));
+  }
+
+  /** The shortest region that has at least half of a loss. */
+  String region(Loss.Cause cause) {
+    return regions.stream()
+        .filter(region -> Losses.to(cause, region) >= Losses.to(cause, scope.metrics()) / 2)
+        .min(Comparator.comparingLong(region -> region.totals().elapsedTime()))
+        .map(region -> "It shows in the region " + named(region) + ".")
+        .orElse("");
+  }
+
+  /** The longest region that one rank of several has run alone, if that is the given one. */
+  Optional<Metrics> regionOfOnly(int rank) {
+    return regions.stream()
+        .filter(region -> ranks > 1 && region.totals().numMpiRanks() == 1)
+        .filter(
+            region ->
+                scope.run().region(region.region()).ranks().rows() == 1
+                    && scope.run().region(region.region()).ranks().rankAt(0) == rank)
+        .max(Comparator.comparingDouble(region -> region.totals().usefulTime()));
+  }
+
+  String work() {
+    DoubleSummaryStatistics work =
+        Arrays.stream(scope.result().workPerCpu()).summaryStatistics();
+    return work.getCount() < 2
+        ? ""
+        : "Ranks work for %s to %s, and %s in the mean."
+            .formatted(
+                Units.time(work.getMin()),
+                Units.time(work.getMax()),
+                Units.time(work.getAverage()));
+  }
+
+  /** The function whose balancing would save most. */
+  String profile() {
+    return scope
+        .profile()
+        .filter(any -> scope.isWholeRun())
+        .flatMap(
+            profile ->
+                profile.imbalances().stream()
+                    .findFirst()
+                    .map(
+                        uneven ->
+                            "Balancing %s would save %s."
+                                .formatted(
+                                    Printable.shortened(profile.frame(uneven.node()), FRAME_WIDTH),
+                                    profile.format(uneven.saving()))))
+        .orElse("");
+  }
+
+  String calls(MessageSizeCosts traffic, MessageSizeCosts.Kind kind) {
+    return kind.costliest()
+        .map(
+            function -> {
+              CallGroup.Sums sums = function.getValue();
+              double bytes = sums.meanBytes();
+              String took =
+                  CallKind.of(function.getKey()).role().starts()
+                      ? ""
+                      : ", in " + Units.time(sums.time() / (double) sums.messages()) + " each";
+              String needs =
+                  traffic.modelledNanos(Math.round(bytes)).stream()
+                      .mapToObj(nanos -> "; such a message needs " + Units.time(nanos) + " here")
+                      .findAny()
+                      .orElse("");
+              return "A rank makes %s to %s%s%s%s."
+                  .formatted(
+                      Units.count(Math.round((double) sums.messages() / ranks), "call"),
+                      Printable.name(function.getKey()),
+                      bytes > 0 ? " with " + Units.bytes(bytes) : "",
+                      took,
+                      needs);
+            })
+        .orElse("");
+  }
+
+  String collector(int rank) {
+    return environment
+        .valueOn(rank, "jvmCollector")
+        .flatMap(
+            collector ->
+                environment
+                    .valueOn(rank, "jvmHeap")
+                    .map(
+                        heap ->
+                            "It has the %s collector and a heap of %s."
+                                .formatted(
+                                    Printable.of(collector),
+                                    Environment.format("jvmHeap", heap))))
+        .orElse("");
+  }
+
+  boolean isJvm(int rank) {
+    return environment.valueOn(rank, "jvmVersion").isPresent();
+  }
+
+  String cpus(int rank) {
+    return environment
+        .valueOn(rank, "cpus")
+        .map(
+            cpus ->
+                "It may use CPU %s of %s."
+                    .formatted(
+                        Printable.name(cpus),
+                        Printable.name(scope.run().hostOf(rank))))
+        .orElse("");
+  }
+
+  String devices() {
+    OptionalDouble busy = scope.metrics().get(Factor.GPU_PARALLEL_EFFICIENCY);
+    return busy.isEmpty()
+        ? ""
+        : Units.format("Kernels run for %.0f%% of the GPUs' time.", 100 * busy.getAsDouble());
+  }
+
+  /** The first of these problems that the set-up has. */
+  Optional<Problem> problem(String... ids) {
+    return Arrays.stream(ids).flatMap(id -> environment.problem(id).stream()).findFirst();
+  }
+
+  /** Likewise, of those that a rank has. */
+  Optional<Problem> problemOf(int rank, String... ids) {
+    return Arrays.stream(ids)
+        .flatMap(id -> environment.problem(id).stream())
+        .filter(problem -> problem.ranks().contains(rank))
+        .findFirst();
+  }
+
+  static String named(Metrics region) {
+    return "'" + Printable.name(region.region()) + "'";
+  }
+}

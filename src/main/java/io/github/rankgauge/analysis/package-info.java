@@ -1,0 +1,2 @@
+/** What a stored run says: its efficiencies, findings and warnings. */
+package io.github.rankgauge.analysis;

@@ -1,0 +1,129 @@
+package io.github.rankgauge.machine;
+
+import io.github.rankgauge.measure.BatchTimer;
+import io.github.rankgauge.measure.JitCompiler;
+import io.github.rankgauge.measure.Samples;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
+
+/**
+ * Times a table's points. All ranks begin a batch together, and the slowest counts. A point's
+ * batches are spread over several sweeps through all sizes, so that a slow spell of the machine
+ * moves no median.
+ */
+final class TableTimer {
+  private static final double SHORTEST_BATCH = 500e-6;
+
+  /** A table with few points has longer batches, or one hiccup could cover them all. */
+  private static final double SHORTEST_ROUND = 5e-3;
+
+  private static final double SECONDS_FOR_POINT = 0.25;
+  private static final int SWEEPS = 3;
+  private static final int USUAL_REPETITIONS = 21;
+  private static final int FEWEST_REPETITIONS = 6;
+  private static final int TRIALS = 3;
+  private static final double CLEARLY_SLOWER = 1.25;
+
+  private final BenchmarkRanks party;
+  private final OptionalInt repetitions;
+  private final List<Long> sizes;
+  private final double batchSeconds;
+
+  /** The batches of one way at one size. */
+  private static final class Series {
+    final LongConsumer way;
+    final int parts;
+    final double estimate;
+    final double[] seconds;
+
+    Series(LongConsumer way, int parts, double estimate, int repetitions) {
+      this.way = way;
+      this.parts = parts;
+      this.estimate = estimate;
+      seconds = new double[repetitions];
+    }
+  }
+
+  TableTimer(BenchmarkRanks party, OptionalInt repetitions, List<Long> sizes) {
+    this.party = party;
+    this.repetitions = repetitions;
+    this.sizes = sizes;
+    batchSeconds = Math.max(SHORTEST_BATCH, SHORTEST_ROUND / sizes.size());
+  }
+
+  /** Collective. */
+  Table measure(String name, double transfers, LongFunction<Workload> workOf) {
+    JitCompiler.await();
+    List<List<Series>> all =
+        sizes.stream().map(bytes -> prepare(name, workOf.apply(bytes))).toList();
+    for (int sweep = 0; sweep < SWEEPS; sweep++) {
+      JitCompiler.await();
+      for (Series series : all.stream().flatMap(List::stream).toList()) {
+        int count = series.seconds.length;
+        long operations = operationsFor(series.estimate);
+        // Another size has had the caches meanwhile.
+        series.way.accept(operations);
+        for (int i = sweep * count / SWEEPS; i < (sweep + 1) * count / SWEEPS; i++) {
+          series.seconds[i] = time(series.way, operations) / series.parts;
+        }
+      }
+    }
+    List<Point> points = new ArrayList<>();
+    for (int i = 0; i < all.size(); i++) {
+      Samples fastest =
+          all.get(i).stream()
+              .map(series -> new Samples(party.largest(series.seconds)))
+              .min(Comparator.comparingDouble(Samples::median))
+              .orElseThrow();
+      points.add(new Point(sizes.get(i), fastest.median(), fastest.spread()));
+    }
+    return new Table(name, transfers, points);
+  }
+
+  /** Checks each way, and keeps those that may be the fastest. */
+  private List<Series> prepare(String name, Workload work) {
+    List<Series> all = new ArrayList<>();
+    for (LongConsumer way : work.ways()) {
+      work.spoil().run();
+      way.accept(1);
+      party.attempt(
+          () -> {
+            if (!work.isRight().getAsBoolean()) {
+              throw new IllegalStateException("The benchmark " + name + " gave a wrong result");
+            }
+          });
+      double seconds = estimate(way);
+      int affordable = (int) Math.max(FEWEST_REPETITIONS, SECONDS_FOR_POINT / seconds);
+      all.add(
+          new Series(
+              way,
+              work.parts(),
+              seconds,
+              repetitions.orElse(Math.min(USUAL_REPETITIONS, affordable))));
+    }
+    double least = all.stream().mapToDouble(series -> series.estimate).min().orElseThrow();
+    return all.stream().filter(series -> series.estimate <= CLEARLY_SLOWER * least).toList();
+  }
+
+  /** The first trial is of one operation, and each sizes the next. */
+  private double estimate(LongConsumer way) {
+    double least = Double.POSITIVE_INFINITY;
+    for (int trial = 0; trial < TRIALS; trial++) {
+      least = Math.min(least, party.largest(time(way, operationsFor(least)))[0]);
+    }
+    return least;
+  }
+
+  private long operationsFor(double seconds) {
+    return Math.max(1, (long) Math.ceil(batchSeconds / seconds));
+  }
+
+  private double time(LongConsumer way, long operations) {
+    party.barrier();
+    return BatchTimer.secondsEach(way, operations);
+  }
+}

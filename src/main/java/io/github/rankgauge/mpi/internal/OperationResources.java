@@ -1,0 +1,129 @@
+package io.github.rankgauge.mpi.internal;
+
+import io.github.rankgauge.memory.internal.DeviceBlock;
+import io.github.rankgauge.memory.internal.Layout;
+import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.StagingPool;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What MPI uses until an operation ends, and what must happen then. */
+public class OperationResources {
+  // An operation has at most two buffers, and mostly needs nothing else: the rest is made on
+  // demand.
+  private @Nullable Span first;
+  private @Nullable Span second;
+  private @Nullable Extras extras;
+
+  /** Emptied, so that a thread's next blocking call need not make them again. */
+  private @Nullable Extras spareExtras;
+
+  private static final class Extras {
+    final List<StagingPool.Block> rooms = new ArrayList<>();
+    final List<Span> held = new ArrayList<>();
+    final List<Object> kept = new ArrayList<>();
+    final List<Runnable> before = new ArrayList<>();
+    final List<Runnable> after = new ArrayList<>();
+
+    void clear() {
+      rooms.clear();
+      held.clear();
+      kept.clear();
+      before.clear();
+      after.clear();
+    }
+  }
+
+  /** Whether {@link #finish} or {@link #release} has anything to do but unpin. */
+  final boolean hasExtras() {
+    return extras != null;
+  }
+
+  final void pin(Span span, Session session) {
+    span.pin(1, session.isConcurrent());
+    if (first == null) {
+      first = span;
+    } else {
+      second = span;
+    }
+  }
+
+  /** An off-heap span of the same type as the given one, and at least as large. */
+  final Span roomFor(Span span) {
+    Span room = room(span.layout(), span.covered(), span.device());
+    return span.isSelection() ? room.as(span.type(), span.size()) : room;
+  }
+
+  final Span room(Layout layout, long size, @Nullable DeviceBlock device) {
+    StagingPool.Block block = StagingPool.take(Span.bytesOf(layout, size), device);
+    extras().rooms.add(block);
+    return block.as(layout);
+  }
+
+  final void hold(Span span) {
+    span.hold();
+    extras().held.add(span);
+  }
+
+  final void keep(Object used) {
+    extras().kept.add(used);
+  }
+
+  /** Runs now, and again whenever a persistent request starts. */
+  final void beforehand(Runnable step) {
+    step.run();
+    extras().before.add(step);
+  }
+
+  final void afterwards(Runnable step) {
+    extras().after.add(step);
+  }
+
+  final void checkOpen(Call call) {
+    if (first != null) {
+      call.requireOpen(first);
+    }
+  }
+
+  /** Takes up the buffers again, for a persistent request's next start. */
+  final void renew(Session session) {
+    if (extras != null) {
+      extras.before.forEach(Runnable::run);
+    }
+    changePins(1, session);
+  }
+
+  /** The operation has succeeded. */
+  final void finish() {
+    if (extras != null) {
+      extras.after.forEach(Runnable::run);
+    }
+  }
+
+  final void changePins(int change, Session session) {
+    if (first != null) {
+      first.pin(change, session.isConcurrent());
+    }
+    if (second != null) {
+      second.pin(change, session.isConcurrent());
+    }
+  }
+
+  final void release() {
+    if (extras != null) {
+      extras.held.forEach(Span::letGo);
+      extras.rooms.forEach(StagingPool.Block::close);
+      extras.clear();
+      spareExtras = extras;
+      extras = null;
+    }
+  }
+
+  private Extras extras() {
+    if (extras == null) {
+      extras = spareExtras != null ? spareExtras : new Extras();
+    }
+    return extras;
+  }
+}

@@ -1,8 +1,0 @@
-package io.github.rankgauge.mpi.internal;
-
-/** The memory that the code behind a call can use as it lies. */
-public enum Reach {
-  HOST,
-  /** The host's, and a GPU's too if the MPI library is CUDA-aware. */
-  DEVICES
-}

@@ -1,0 +1,135 @@
+package io.github.rankgauge.report.export;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
+import io.github.rankgauge.analysis.Analysis;
+import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.DeviceSummary;
+import io.github.rankgauge.run.RegionResult;
+import io.github.rankgauge.run.Run;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One table of a run, with a header. A value that is unknown is an empty cell. */
+public final class CsvReport {
+  private static final Pattern FORMULA = Pattern.compile("^(?=\\s*[-=+@]|[\t\r'])");
+  private static final CsvFactory CSV =
+      CsvFactory.builder()
+          .enable(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .build();
+
+  /** What a row stands for. */
+  public enum Table {
+    /** A region. */
+    REGIONS,
+    /** An MPI function's calls in one region, size bucket and communicator size. */
+    CALLS,
+    /** A rank in a region. */
+    RANKS,
+    /** A node in a region. */
+    NODES,
+    /** A GPU in a region. */
+    GPUS,
+    /** An MPI function beside what the machine needs for it. */
+    EXPECTED
+  }
+
+  private CsvReport() {}
+
+  /** Writes the table for all regions, or for the report's own unless that is the whole run. */
+  public static void write(Analysis analysis, Table table, Writer out) throws IOException {
+    Run run = analysis.run();
+    if (table == Table.EXPECTED) {
+      writeRows(analysis.transfers().stream().map(Columns::of).iterator(), out);
+      return;
+    }
+    Stream<String> regions =
+        analysis.isWholeRun() ? run.regions().keySet().stream() : Stream.of(analysis.metrics().region());
+    Stream<Map<String, @Nullable Object>> rows =
+        table == Table.CALLS
+            ? run.calls().entrySet().stream()
+                .flatMap(
+                    calls ->
+                        analysis.within(calls.getValue()).stream()
+                            .map(group -> after("function", calls.getKey(), Columns.of(group))))
+            : regions.flatMap(
+                name ->
+                    rowsOf(analysis, table, name)
+                        .map(row -> after("region", name, row)));
+    if (!writeRows(rows.iterator(), out)) {
+      writeHeader(table, out);
+    }
+  }
+
+  private static void writeHeader(Table table, Writer out) throws IOException {
+    if (table == Table.CALLS) {
+      CallGroup any = new CallGroup("", 0, 0, CallGroup.Sums.NONE);
+      out.write(String.join(",", after("function", "", Columns.of(any)).keySet()) + "\n");
+    } else if (table == Table.GPUS) {
+      DeviceSummary any = new DeviceSummary("", "", 0, 0, 0, 0, 0);
+      out.write(String.join(",", after("region", "", Columns.ofRecord(any)).keySet()) + "\n");
+    }
+  }
+
+  /** The header comes from the first row. Returns whether there was one. */
+  static boolean writeRows(Iterator<Map<String, @Nullable Object>> rows, Writer out)
+      throws IOException {
+    boolean any = false;
+    try (CsvGenerator csv = CSV.createGenerator(out)) {
+      for (; rows.hasNext(); any = true) {
+        Map<String, @Nullable Object> row = rows.next();
+        if (!any) {
+          writeLine(csv, row.keySet());
+        }
+        writeLine(csv, row.values());
+      }
+    }
+    return any;
+  }
+
+  private static Stream<Map<String, @Nullable Object>> rowsOf(
+      Analysis analysis, Table table, String name) {
+    RegionResult region = analysis.run().region(name);
+    return switch (table) {
+      case RANKS ->
+          IntStream.range(0, region.ranks().rows())
+              .mapToObj(row -> Columns.ofRank(analysis.run(), region, row));
+      case NODES -> Columns.ofNodes(analysis.run(), region).stream();
+      case GPUS -> Columns.ofGpus(analysis.run(), region).stream();
+      default -> Stream.of(Columns.of(analysis.region(name), analysis));
+    };
+  }
+
+  static Map<String, @Nullable Object> after(
+      String key, String value, Map<String, @Nullable Object> rest) {
+    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    row.put(key, value);
+    row.putAll(rest);
+    return row;
+  }
+
+  private static void writeLine(JsonGenerator csv, Collection<? extends @Nullable Object> cells)
+      throws IOException {
+    csv.writeStartArray();
+    for (Object cell : cells) {
+      if (cell instanceof Number number) {
+        csv.writeNumber(number.toString());
+      } else {
+        // A spreadsheet would run a name that begins like a formula; an apostrophe keeps it text.
+        csv.writeString(cell == null ? "" : FORMULA.matcher(cell.toString()).replaceFirst("'"));
+      }
+    }
+    csv.writeEndArray();
+  }
+}

@@ -1,0 +1,244 @@
+package io.github.rankgauge.report.text;
+
+import io.github.rankgauge.analysis.Analysis;
+import io.github.rankgauge.analysis.Finding;
+import io.github.rankgauge.analysis.Warning;
+import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.metrics.Metrics;
+import io.github.rankgauge.metrics.NodeSummary;
+import io.github.rankgauge.metrics.Totals;
+import io.github.rankgauge.metrics.internal.FactorTree;
+import io.github.rankgauge.report.LastCalls;
+import io.github.rankgauge.report.Tables;
+import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.DeviceSummary;
+import io.github.rankgauge.run.Ending;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The report for people: one screen, whatever the number of ranks, regions and functions. */
+public final class TextReport {
+  private static final int BAR_WIDTH = 20;
+  private static final int ROWS = 5;
+  private static final int ROWS_BESIDE_LARGE_TREE = 3;
+  private static final int LARGE_TREE = 6;
+  private static final int FINDINGS = 3;
+  private static final int MOST_GPUS = 4;
+
+  private final Analysis analysis;
+  private final Totals totals;
+  private final List<FactorTree.Line> tree;
+  private final int rows;
+  private final StringBuilder text = new StringBuilder();
+
+  private TextReport(Analysis analysis) {
+    this.analysis = analysis;
+    totals = analysis.result().totals();
+    tree = FactorTree.of(analysis.metrics());
+    rows = tree.size() > LARGE_TREE ? ROWS_BESIDE_LARGE_TREE : ROWS;
+  }
+
+  /** The whole text. */
+  public static String of(Analysis analysis) {
+    TextReport page = new TextReport(analysis);
+    page.text.append(
+        Lines.wrapped(
+            Printable.name(analysis.run().program())
+                + (analysis.isWholeRun() ? ": " : ", ")
+                + Tables.heading(analysis)));
+    page.factors();
+    page.withinUsefulTime();
+    page.functions();
+    page.text.append(ModelComparisonText.transfers(analysis, page.rows));
+    page.ranks();
+    page.gpus();
+    page.regions();
+    page.text.append(ModelComparisonText.bandwidths(analysis, page.rows));
+    page.lastCalls();
+    page.conclusion();
+    return page.text.toString();
+  }
+
+  private void factors() {
+    line("");
+    for (FactorTree.Line factor : tree) {
+      OptionalDouble value = analysis.metrics().get(factor.factor());
+      int filled = (int) Math.round(BAR_WIDTH * Math.max(0, Math.min(1, value.orElse(0))));
+      String bar = value.isEmpty() ? "" : "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled);
+      line("%-30s %5s  %s", factor.label(), Units.efficiency(value), bar);
+    }
+  }
+
+  private void withinUsefulTime() {
+    double ranks = analysis.ranks();
+    if (totals.gcTime() > 0) {
+      line("%-26s %9s  a rank", "Garbage collection pauses", Units.time(totals.gcTime() / ranks));
+    }
+    if (totals.cycles() > 0 && totals.usefulTime() > 0) {
+      line(
+          "%-30s %5.2f  at %.2f GHz",
+          "Instructions per cycle",
+          totals.instructions() / totals.cycles(),
+          totals.cycles() / totals.usefulTime());
+    }
+  }
+
+  private void lastCalls() {
+    List<Ending.LastCall> calls = analysis.run().ending().map(Ending::lastCalls).orElse(List.of());
+    if (!calls.isEmpty()) {
+      line("");
+      List<List<String>> groups = LastCalls.rows(calls);
+      Stream.concat(Stream.of(LastCalls.HEADINGS), groups.stream().limit(rows)).forEach(row -> line("%-35s %s", row.toArray()));
+      if (groups.size() > rows) {
+        line("and %,d more: see --format json", groups.size() - rows);
+      }
+    }
+  }
+
+  private void functions() {
+    List<Map.Entry<String, CallGroup.Sums>> functions = analysis.functions();
+    if (functions.isEmpty()) {
+      return;
+    }
+    String columns = "%-30s %15s %13s %7s %11s";
+    line("");
+    line(
+        columns,
+        analysis.isWholeRun() ? "MPI function" : "MPI function (innermost here)",
+        "calls",
+        "time a rank",
+        "share",
+        "bytes");
+    for (Map.Entry<String, CallGroup.Sums> function :
+        functions.subList(0, Math.min(rows, functions.size()))) {
+      CallGroup.Sums sums = function.getValue();
+      double perRank = sums.time() / analysis.ranks();
+      line(
+          columns,
+          Printable.name(function.getKey()),
+          Units.format("%,d", sums.count()),
+          Units.time(perRank),
+          Units.format("%.1f%%", 100 * perRank / (double) Math.max(1, totals.elapsedTime())),
+          sums.bytes() == 0 ? "-" : Units.bytes(sums.bytes()));
+    }
+  }
+
+  private void ranks() {
+    double[] work = analysis.result().workPerCpu();
+    if (work.length < 2) {
+      return;
+    }
+    List<Integer> byWork = IntStream.range(0, work.length).boxed().sorted(Comparator.comparingDouble(row -> -work[row])).toList();
+    line("");
+    rank("Busiest", byWork.get(0));
+    rank("Idlest", byWork.get(work.length - 1));
+    Map<Integer, NodeSummary> nodes = analysis.result().nodes(analysis.run());
+    if (nodes.size() > 1) {
+      Map.Entry<Integer, NodeSummary> worst =
+          nodes.entrySet().stream()
+              .min(
+                  Comparator.comparingDouble(
+                      node -> node.getValue().parallelEfficiency().orElse(1)))
+              .orElseThrow();
+      line(
+          "%-43s efficiency %s, balance %s",
+          "Idlest  node " + Printable.name(analysis.run().hosts().get(worst.getKey())),
+          Units.efficiency(worst.getValue().parallelEfficiency()),
+          Units.efficiency(worst.getValue().loadBalance()));
+    }
+  }
+
+  private void rank(String title, int row) {
+    int rank = analysis.result().ranks().rankAt(row);
+    NodeSummary own = analysis.result().summaryAt(row);
+    line(
+        "%-43s useful %s, waiting %s",
+        Units.format(
+            "%-7s rank %d on %s", title, rank, Printable.shortened(analysis.run().hostOf(rank), 20)),
+        Units.time(own.usefulTime()),
+        Units.time(own.waitingTime()));
+  }
+
+  /** Where they do not all fit, the busiest and the idlest. */
+  private void gpus() {
+    List<DeviceSummary> gpus =
+        DeviceSummary.of(analysis.run(), analysis.result()).stream()
+            .sorted(Comparator.comparingLong(gpu -> -gpu.gpuUsefulTime()))
+            .toList();
+    if (gpus.isEmpty()) {
+      return;
+    }
+    String columns = "%-32s %12s %10s %10s %10s";
+    boolean all = gpus.size() <= MOST_GPUS;
+    line("");
+    line(
+        columns,
+        all ? "GPU" : Units.format("Busiest and idlest of %,d GPUs", gpus.size()),
+        "used by",
+        "kernels",
+        "copies",
+        "idle");
+    for (DeviceSummary gpu : all ? gpus : List.of(gpus.get(0), gpus.get(gpus.size() - 1))) {
+      line(
+          columns,
+          gpu.uuid().substring(0, 8) + " on " + Printable.shortened(gpu.host(), 20),
+          gpu.users(),
+          Units.time((double) gpu.gpuUsefulTime()),
+          Units.time((double) gpu.gpuCommunicationTime()),
+          Units.time((double) gpu.gpuInactiveTime()));
+    }
+  }
+
+  private void regions() {
+    List<Metrics> regions = analysis.otherRegions();
+    if (regions.isEmpty()) {
+      return;
+    }
+    String columns = "%-26s %15s %10s %9s %7s %8s";
+    int world = analysis.run().nodeOfRank().size();
+    line("");
+    line(columns, "Region", "ranks", "time", "parallel", "comm.", "balance");
+    for (Metrics region : regions.subList(0, Math.min(rows, regions.size()))) {
+      long ranks = region.totals().numMpiRanks();
+      line(
+          columns,
+          Printable.name(region.region()),
+          ranks + (ranks < world ? " of " + world : ""),
+          Units.time((double) region.totals().elapsedTime()),
+          Units.efficiency(region.parallelEfficiency()),
+          Units.efficiency(region.mpiCommunicationEfficiency()),
+          Units.efficiency(region.mpiLoadBalance()));
+    }
+    if (regions.size() > rows) {
+      line("and %,d more: see --region NAME, or --format csv", regions.size() - rows);
+    }
+  }
+
+  private void conclusion() {
+    line("");
+    for (Warning warning : analysis.warnings()) {
+      text.append(Lines.wrapped("Warning: " + warning.message()));
+    }
+    List<Finding> findings = analysis.findings();
+    if (findings.isEmpty()) {
+      text.append(Lines.wrapped(analysis.headlines().get(0)));
+    }
+    for (int i = 0; i < Math.min(FINDINGS, findings.size()); i++) {
+      Finding finding = findings.get(i);
+      text.append(Lines.wrapped(analysis.headlines().get(i)));
+      // One screen has room for the evidence of one.
+      text.append(Lines.indented(i == 0 ? finding.evidence() : ""));
+      text.append(Lines.indented("Next (" + finding.id() + "): " + finding.nextStep()));
+    }
+  }
+
+  private void line(String pattern, Object... arguments) {
+    text.append(Lines.line(pattern, arguments));
+  }
+
+}

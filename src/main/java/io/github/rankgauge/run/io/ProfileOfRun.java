@@ -1,0 +1,67 @@
+package io.github.rankgauge.run.io;
+
+import io.github.rankgauge.internal.IoErrors;
+import io.github.rankgauge.profile.Profile;
+import io.github.rankgauge.run.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The profile in a run's folder. */
+public final class ProfileOfRun {
+  private ProfileOfRun() {}
+
+  /** Where the profile of a run's folder or file would be. */
+  public static Path beside(Path run) {
+    return sibling(run, "profile$1.json");
+  }
+
+  /** That of a run, if it has one. One that cannot be read is a warning. */
+  public static Optional<Profile> read(Path input, Run run, Consumer<String> warn) {
+    // Under 'rankgauge probe', nothing has merged the ranks' trees.
+    Path file =
+        Stream.of(stacksBeside(input), beside(input))
+            .filter(any -> !any.equals(RunFile.locate(input)) && Files.isRegularFile(any))
+            .findFirst()
+            .orElse(null);
+    if (file == null || !run.complete() || !run.origin().mayHaveProfile()) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(Profile.read(List.of(file), warning -> {}))
+          .filter(profile -> profile.ranks() == run.nodeOfRank().size());
+    } catch (IOException | OutOfMemoryError unreadable) {
+      warn.accept("the profile is left out: " + unreadable.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  /** Likewise for a new run, whose ranks' trees it replaces with their merge. */
+  public static Optional<Profile> merge(Path runFile, Run run, Consumer<String> warn) {
+    Optional<Profile> profile = read(runFile, run, warn);
+    try {
+      if (profile.isPresent()) {
+        profile.get().save(beside(runFile));
+        Files.deleteIfExists(stacksBeside(runFile));
+      }
+    } catch (IOException failure) {
+      warn.accept("cannot write " + beside(runFile) + ": " + IoErrors.of(failure));
+    }
+    return profile;
+  }
+
+  private static Path stacksBeside(Path run) {
+    return sibling(run, "stacks$1.bin");
+  }
+
+  // An earlier run and its profile have the same number.
+  private static Path sibling(Path run, String name) {
+    Path file = RunFile.locate(run);
+    return file.resolveSibling(
+        String.valueOf(file.getFileName()).replaceFirst("^run((?:\\.[0-9]+)?)\\.json$", name));
+  }
+}

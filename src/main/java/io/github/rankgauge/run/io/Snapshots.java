@@ -1,0 +1,63 @@
+package io.github.rankgauge.run.io;
+
+import io.github.rankgauge.internal.IoErrors;
+import io.github.rankgauge.storage.JsonValue;
+import io.github.rankgauge.storage.UnreadableFileException;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The files that the nodes of a job have saved while it ran. A normal end leaves none.
+ *
+ * @param job the job's id
+ * @param writtenAt when the first of them was, in nanoseconds of the wall clock
+ * @param spawned whether another world has started this one
+ */
+public record Snapshots(String job, List<Path> files, long writtenAt, boolean spawned) {
+  private static final Pattern NAME = Pattern.compile("snapshot-(\\p{XDigit}+)-\\d+\\.json");
+
+  /** Those of each job in a folder whose id begins so, the latest job last. */
+  public static List<Snapshots> in(Path folder, String idStart) throws UnreadableFileException {
+    Map<String, List<Path>> filesOfJob = new TreeMap<>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, "snapshot-*")) {
+      for (Path entry : entries) {
+        Matcher name = NAME.matcher(String.valueOf(entry.getFileName()));
+        if (name.matches() && name.group(1).startsWith(idStart)) {
+          filesOfJob.computeIfAbsent(name.group(1), job -> new ArrayList<>()).add(entry);
+        }
+      }
+    } catch (IOException failure) {
+      throw new UnreadableFileException(folder, "cannot be read: " + IoErrors.of(failure));
+    }
+    List<Snapshots> jobs = new ArrayList<>();
+    for (Map.Entry<String, List<Path>> job : filesOfJob.entrySet()) {
+      List<Path> files = job.getValue();
+      Collections.sort(files);
+      JsonValue first = SnapshotMerger.FORMAT.read(files.get(0));
+      jobs.add(
+          new Snapshots(
+              job.getKey(), files, RunFile.writtenAt(first), first.get("spawned").truthOr(false)));
+    }
+    jobs.sort(Comparator.comparingLong(Snapshots::writtenAt));
+    return jobs;
+  }
+
+  /** Reads them all. */
+  public SnapshotMerger read() throws UnreadableFileException {
+    SnapshotMerger merger = new SnapshotMerger(SnapshotMerger.FORMAT.read(files.get(0)));
+    for (Path file : files.subList(1, files.size())) {
+      merger.add(SnapshotMerger.FORMAT.read(file));
+    }
+    return merger;
+  }
+}

@@ -1,0 +1,109 @@
+package io.github.rankgauge.tune;
+
+import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.mpi.internal.CollectiveKind;
+import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.Run;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/** The blocking collectives on which a measured program has spent its time. */
+final class MeasuredCalls {
+  private static final double LEAST_SHARE = 0.01;
+
+  private final int worldSize;
+  private final Map<Key, CallGroup.Sums> calls = new LinkedHashMap<>();
+
+  private record Key(CollectiveKind target, int ranks, long bucket) {}
+
+  MeasuredCalls(Run run) {
+    worldSize = Math.max(1, run.nodeOfRank().size());
+    run.calls()
+        .forEach(
+            (function, groups) ->
+                CollectiveKind.named(function)
+                    .ifPresent(target -> groups.forEach(group -> add(target, group))));
+    double all = calls.values().stream().mapToDouble(CallGroup.Sums::time).sum();
+    calls.values().removeIf(sums -> sums.time() < LEAST_SHARE * all);
+  }
+
+  /** Those that a job of so many ranks can measure. */
+  List<Experiment> series(List<CollectiveKind> targets, int ranks, Consumer<String> warn) {
+    Map<Experiment, Set<Long>> sizes =
+        new TreeMap<>(Comparator.comparingInt(Experiment::ranks).thenComparing(Experiment::target));
+    calls.forEach(
+        (key, sums) -> {
+          if (targets.contains(key.target())) {
+            sizes
+                .computeIfAbsent(
+                    new Experiment(key.target(), key.ranks(), List.of()), any -> new TreeSet<>())
+                .add(sizeOf(key, sums));
+          }
+        });
+    if (sizes.isEmpty()) {
+      throw new IllegalArgumentException("--from: the run has no collective that can be tuned");
+    }
+    List<Experiment> tooLarge = sizes.keySet().stream().filter(one -> one.ranks() > ranks).toList();
+    if (tooLarge.size() == sizes.size()) {
+      throw new IllegalArgumentException(
+          "--from: the run has " + tooLarge.get(0) + ", and this job has only " + ranks);
+    }
+    tooLarge.forEach(one -> warn.accept("skipping " + one + ", since this job has only " + ranks));
+    return sizes.entrySet().stream()
+        .filter(entry -> entry.getKey().ranks() <= ranks)
+        .map(
+            entry ->
+                new Experiment(
+                    entry.getKey().target(), entry.getKey().ranks(), List.copyOf(entry.getValue())))
+        .toList();
+  }
+
+  /** The seconds that a rank has spent in these calls. */
+  double seconds() {
+    return calls.values().stream().mapToDouble(CallGroup.Sums::time).sum()
+        / Units.NANOS_PER_SECOND
+        / worldSize;
+  }
+
+  /** The seconds that a rank would save if each call of that size were so much shorter. */
+  double saving(Experiment series, long size, double secondsOfCall) {
+    return calls.entrySet().stream()
+            .filter(
+                call ->
+                    call.getKey().target() == series.target()
+                        && call.getKey().ranks() == series.ranks())
+            .filter(call -> sizeOf(call.getKey(), call.getValue()) == size)
+            .map(Map.Entry::getValue)
+            .mapToDouble(
+                sums ->
+                    Math.min(
+                        (double) sums.count() * secondsOfCall,
+                        sums.time() / Units.NANOS_PER_SECOND))
+            .sum()
+        / worldSize;
+  }
+
+  private void add(CollectiveKind target, CallGroup group) {
+    if (group.commSize() > 1 && group.commSize() <= Integer.MAX_VALUE && group.sums().count() > 0) {
+      calls.merge(
+          new Key(target, (int) group.commSize(), group.maxBytes()),
+          group.sums(),
+          CallGroup.Sums::plus);
+    }
+  }
+
+  /** The mean, in whole doubles where it is that large. */
+  private static long sizeOf(Key key, CallGroup.Sums sums) {
+    long mean =
+        Math.round(sums.bytes() / (double) sums.count() / (key.target().isRecordedWhole() ? key.ranks() : 1));
+    return key.target() == CollectiveKind.BARRIER
+        ? 0
+        : mean < Double.BYTES ? Math.max(1, mean) : mean / Double.BYTES * Double.BYTES;
+  }
+}
