@@ -107,6 +107,11 @@ foreach(family IN LISTS FAMILIES)
     ${CPP}/intercept/fortran_hooks.cpp ${CPP}/intercept/hooks.cpp ${CPP}/intercept/lifecycle_hooks.cpp)
   target_link_libraries(rankgauge_hooks_${family} PRIVATE hooks_common common_${family})
 
+  write_weak_mpi("${PROJECT_BINARY_DIR}/${family}" ${MPI_${family}_COMPILER})
+  foreach(target common_${family} rankgauge_hooks_${family})
+    target_compile_options(${target} PRIVATE "SHELL:-include weak_mpi.h")
+  endforeach()
+
   sources_of(sources bench collectives jni/mpi)
   add_library(rankgauge_mpi_${family} SHARED ${sources})
   target_link_libraries(rankgauge_mpi_${family} PRIVATE mpi_jni common_${family})

@@ -39,7 +39,7 @@ function(spell_words result arity)
   set(${result} "(${parameters}), (${arguments})" PARENT_SCOPE)
 endfunction()
 
-# Writes `folder`/mpi_functions.inc for the NAME:ARITY that follow; see probe/functions.h.
+# Writes `folder`/mpi_functions.inc for the NAME:ARITY that follow; see intercept/functions.h.
 function(write_mpi_functions folder)
   foreach(function IN LISTS ARGN)
     string(REGEX MATCH "(.*):(.*)" unused ${function})
@@ -76,4 +76,17 @@ function(write_fortran_entries folder)
     endforeach()
   endforeach()
   file(CONFIGURE OUTPUT "${folder}/mpi_fortran.inc" CONTENT "${text}")
+endfunction()
+
+# Writes `folder`/weak_mpi.h, which makes every reference to MPI weak; see preload/hooks_library.cpp.
+function(write_weak_mpi folder wrapper)
+  execute_process(COMMAND ${wrapper} -E -P "${PROJECT_BINARY_DIR}/mpi_header.c"
+    OUTPUT_VARIABLE header COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX REPLACE "[][\t\n;]" " " header "${header}")
+  string(REGEX MATCHALL "[ *](PMPI_|OMPI_C_|MPIR_|MPI_F_|MPI_F08_|MPI_UNW|MPI_WEI|ompi_)[A-Za-z0-9_]+" names "${header}")
+  list(TRANSFORM names REPLACE "^.(.*)" "#pragma weak \\1\n")
+  list(REMOVE_DUPLICATES names)
+  list(JOIN names "" pragmas)
+  file(CONFIGURE OUTPUT "${folder}/weak_mpi.h"
+    CONTENT "#pragma GCC system_header\n#include \"abi/family.h\"\n${pragmas}")
 endfunction()

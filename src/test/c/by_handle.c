@@ -17,5 +17,6 @@ int main(int count, char** arguments) {
   if (world == 0) world = dlsym(mpi, "MPIR_Dup_fn") != NULL ? 0x44000000 : 0x101;
   ((Function*)dlsym(mpi, "MPI_Init"))(0, 0);
   ((Function*)dlsym(mpi, "MPI_Barrier"))(world, 0);
+  printf("MPI is global: %d\n", dlsym(NULL, "MPI_Init") != NULL);
   return ((Function*)dlsym(mpi, "MPI_Finalize"))(0, 0);
 }

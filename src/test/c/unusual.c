@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -106,8 +107,11 @@ static void state(void) {
   for (char** entry = environ; *entry != NULL; entry++) {
     printf("%.*s=\n", (int)strcspn(*entry, "="), *entry);
   }
-  fflush(stdout);
-  system("grep -E '^Sig(Blk|Ign)' /proc/$PPID/status");
+  FILE* status = fopen("/proc/self/status", "r");
+  for (char line[256]; fgets(line, sizeof line, status) != NULL;) {
+    if (strncmp(line, "SigBlk", 6) == 0 || strncmp(line, "SigIgn", 6) == 0) fputs(line, stdout);
+  }
+  fclose(status);
 }
 
 static void spawn(void) {
@@ -149,6 +153,7 @@ int main(int count, char** arguments) {
   }
   program = arguments[0];
   if (run == children) signal(SIGCHLD, countChild);
+  if (count > 2 && run == children) prctl(PR_SET_CHILD_SUBREAPER, 1);
   const int fromExit = strcmp(name, "atexit") == 0;
   if (fromExit) atexit(finalize);
   MPI_Init(&count, &arguments);

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <sched.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,6 +50,10 @@ int startProgram(void* given) {
 }  // namespace
 
 int startOrphan(const char* program, const char* const* arguments, int input) {
+  // An orphan goes to the nearest subreaper, which must not be the caller.
+  int isSubreaper = 0;
+  prctl(PR_GET_CHILD_SUBREAPER, &isSubreaper);
+  if (isSubreaper != 0) prctl(PR_SET_CHILD_SUBREAPER, 0);
   std::vector<char> stacks(2 * kStackBytes);
   Start start{program, arguments, input, stacks.data(), 0};
   // The program's handlers must not run in the children.
@@ -63,6 +68,7 @@ int startOrphan(const char* program, const char* const* arguments, int input) {
   } else {
     waitpid(child, nullptr, __WCLONE);
   }
+  if (isSubreaper != 0) prctl(PR_SET_CHILD_SUBREAPER, 1);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   return start.error;
 }

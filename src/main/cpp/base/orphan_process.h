@@ -4,6 +4,7 @@ namespace rankgauge {
 
 // Starts a program that is not the caller's child, with that standard input and no environment. The
 // caller gets no SIGCHLD, and its own waits meet nothing. Returns 0 or an errno.
+// Process 1 must not call this, since it inherits every orphan.
 int startOrphan(const char* program, const char* const* arguments, int input);
 
 }  // namespace rankgauge

@@ -1,8 +1,8 @@
-#include <dlfcn.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "environment/facts.h"
+#include "abi/mpi_symbols.h"
 #include "abi/control_variables.h"
 
 namespace rankgauge {
@@ -30,9 +30,9 @@ std::string variableOr(const char* name, const char* otherwise) {
 // starting it opens every component again, those that the job has ruled out included.
 const void* parameter(const std::string& name) {
   const auto find = reinterpret_cast<int (*)(const char*, int*)>(
-      dlsym(RTLD_DEFAULT, "mca_base_var_find_by_name"));
+      symbolOfMpi("mca_base_var_find_by_name"));
   const auto get = reinterpret_cast<int (*)(int, const void*, void*, void*)>(
-      dlsym(RTLD_DEFAULT, "mca_base_var_get_value"));
+      symbolOfMpi("mca_base_var_get_value"));
   int index = 0;
   const void* value = nullptr;
   const bool found = find != nullptr && get != nullptr && find(name.c_str(), &index) == 0 &&
@@ -63,7 +63,7 @@ void addTransport(RankFacts& facts, const std::string& /*version*/) {
     facts.add("mpiTransport", "cm: psm2");
   }
   facts.addUnlessEmpty("mpiEagerLimits", limits);
-  if (const void* yields = dlsym(RTLD_DEFAULT, "opal_progress_yield_when_idle")) {
+  if (const void* yields = symbolOfMpi("opal_progress_yield_when_idle")) {
     facts.add("mpiWaitMode", *static_cast<const bool*>(yields) ? "yield" : "poll");
   }
 }
@@ -139,9 +139,7 @@ RankFacts rankFacts() {
   PMPI_Get_library_version(version.data(), &length);
   version.resize(version.find('\0'));
   facts.add("mpiLibrary", fieldOf(version.substr(0, version.find(',')), ""));
-  Dl_info library{};
-  if (dladdr(dlsym(RTLD_DEFAULT, "PMPI_Get_version"), &library) != 0)
-    facts.add("mpiLibraryFile", library.dli_fname);
+  if (const char* file = fileOfMpi()) facts.add("mpiLibraryFile", file);
   int level = MPI_THREAD_SINGLE;
   PMPI_Query_thread(&level);
   facts.add("mpiThreadLevel", level == MPI_THREAD_MULTIPLE     ? "multiple"

@@ -14,7 +14,9 @@ constexpr const char* kLaunchedMark = "launched";    // mpirun or srun ran.
 constexpr const char* kSubmittedMark = "submitted";  // A batch job will need the probe later.
 constexpr const char* kStartedMark = "started";      // A rank began to start MPI.
 constexpr const char* kCauseMark = "cause";          // It holds the text of explainUnmeasured.
-constexpr const char* kOtherReleaseMark = "other-release";  // That warning has been given.
+// These warnings have been given.
+constexpr const char* kOtherReleaseMark = "other-release";
+constexpr const char* kWrongLauncherMark = "wrong-launcher";
 
 // A link to the probe. AddressSanitizer aborts unless the first library's name holds "libasan.so",
 // since an earlier one could take the functions that it intercepts. The probe takes none.

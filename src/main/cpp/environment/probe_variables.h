@@ -12,6 +12,16 @@ namespace rankgauge {
 
 constexpr const char* kOutputVariable = "RANKGAUGE_OUTPUT";
 constexpr const char* kInjectionVariable = "CUDA_INJECTION64_PATH";
+// Set within Hydra's mpiexec, to a value that no other launch has.
+constexpr const char* kLaunchVariable = "RANKGAUGE_LAUNCH";
+
+// How many ranks the launcher that started this process has started; 0 if none did.
+inline int64_t ranksOfLauncher() {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
+    if (const char* size = getenv(name)) return strtoll(size, nullptr, 10);
+  }
+  return 0;
+}
 
 // The settings that a measured rank reads.
 constexpr const char* kProbeSettings[] = {"RANKGAUGE_CLOCK",   "RANKGAUGE_COUNTERS",

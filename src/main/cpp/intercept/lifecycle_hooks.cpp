@@ -1,13 +1,12 @@
 // A rank is measured from the first start of MPI, by MPI_Init or a session, to the last end.
 #include "intercept/lifecycle_hooks.h"
 
-#include <dlfcn.h>
-
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
 #include <utility>
 
+#include "abi/mpi_symbols.h"
 #include "abi/family.h"
 #include "intercept/attach.h"
 #include "intercept/measured_rank.h"
@@ -74,7 +73,7 @@ void beginSession(MPI_Group session) {
   if (std::exchange(begun, true)) return;
   if (!worldIsOpen && !hasLeft) {
     const auto groupOfSet = reinterpret_cast<int (*)(MPI_Group, const char*, MPI_Group*)>(
-        dlsym(RTLD_DEFAULT, "PMPI_Group_from_session_pset"));
+        symbolOfMpi("PMPI_Group_from_session_pset"));
     MPI_Group world = MPI_GROUP_NULL;
     int rank = 0;
     int size = 0;

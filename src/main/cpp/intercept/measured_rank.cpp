@@ -107,6 +107,10 @@ void beginMeasuring(int rank, int worldSize, bool spawned) {
     }
     joinAs(idWithoutLauncher(worldSize));
   }
+  if (worldSize == 1 && !spawned && ranksOfLauncher() > 1 && leaveMark(kWrongLauncherMark)) {
+    fprintf(stderr, "rankgauge: the launcher has started %lld processes, but MPI sees one rank in each. "
+            "Start the program with the launcher of the MPI that it is linked with.\n", static_cast<long long>(ranksOfLauncher()));
+  }
   suspectUnseenTeams();
   samplesStacks = variable("RANKGAUGE_PROFILE") == "1";
   own->measuring = recorder::switchOn();

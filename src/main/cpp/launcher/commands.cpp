@@ -6,7 +6,9 @@
 #include "launcher/job_process.h"
 #include "launcher/run_folder.h"
 #include "launcher/staged_probe.h"
+#include "base/files.h"
 #include "environment/probe_folder.h"
+#include "environment/probe_variables.h"
 
 namespace rankgauge::launcher {
 namespace {
@@ -36,12 +38,12 @@ std::string whyNoRun(const StagedProbe& probe, const RunFolder& folder, const Jo
     return "the batch job will record into " + folder.path().string() +
            "; when it has ended, see rankgauge report " + folder.path().string();
   }
-  if (probe.mark(kLaunchedMark) && end.status == 0) {
+  if (probe.mark(kLaunchedMark)) {
     return nothing +
            "the ranks never started MPI, or out of the probe's sight: MPI is linked statically, or "
            "a script or a container resets LD_PRELOAD";
   }
-  return nothing + "the command never started MPI";
+  return nothing + "the command never started MPI, unless it has reset LD_PRELOAD";
 }
 
 Words reportCommand(const Options& options) {
@@ -55,6 +57,13 @@ JobEnd runAndReport(const Options& options, const JobEnvironment& environment, c
   StagedProbe probe(folder.path());
   const JobEnd end =
       runJob(options.command, environment.assignments(folder.path(), probe.folder()));
+  const bool mayGoOn = end.status == 0 && (!probe.mark(kStartedMark) || !folder.jobFolders(probe.launchId()).empty());
+  if (mayGoOn && !probe.mark(kSubmittedMark) && probe.isInUse()) {
+    tell("the command has left processes running, whose jobs record into " + folder.path().string() +
+         "; when they have ended, see rankgauge report " + folder.path().string());
+    probe.keep();
+    return end;
+  }
   int reported = kFoundNoRun;
   if (probe.mark(kStartedMark) || wasRemoved(probe)) {
     Words words = reportCommand(options);
@@ -72,7 +81,8 @@ JobEnd runAndReport(const Options& options, const JobEnvironment& environment, c
   if (end.status != 0 && options.libomp) {
     tell("if the job missed a GOMP_ or OMP_ symbol, libomp lacks it: leave out --libomp");
   }
-  if (probe.mark(kSubmittedMark)) {
+  // Without its files, a process that starts later would fail.
+  if (probe.mark(kSubmittedMark) || probe.isInUse()) {
     probe.keep();
   } else {
     folder.removeJobFolders(probe.launchId());
@@ -87,6 +97,10 @@ int run(const Options& options, const Java& java) {
   if (!StagedProbe::fitsFileSizeLimit()) {
     tell("not measured: the probe's files are larger than ulimit -f allows");
     endLike(runJob(options.command, {}));
+  }
+  if (ranksOfLauncher() > 1 && (variable("OMPI_COMM_WORLD_RANK") + variable("PMI_RANK")) == "0") {
+    tell("this 'rankgauge run' is one of " + std::to_string(ranksOfLauncher()) +
+         " ranks, and each will report only itself. Put it before the launcher: rankgauge run -- mpirun ...");
   }
   // A wrong model is refused before the job, not after it.
   if (options.machine && java.runAside(reportCommand(options)) != 0) return 2;

@@ -10,41 +10,58 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "launcher/group_witness.h"
+
 namespace rankgauge::launcher {
 namespace {
 
 std::atomic<pid_t> job;
 std::atomic<int> lastEndingSignal;
+GroupWitness witness;
+// Unless the parent has SIGTSTP ignored.
+bool mayStop;
 
 sigset_t forwardedSignals() {
   sigset_t signals;
   sigemptyset(&signals);
   for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGABRT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM,
-                           SIGURG, SIGXCPU, SIGWINCH, SIGPWR, SIGPIPE}) {
+                           SIGURG, SIGXCPU, SIGWINCH, SIGPWR, SIGPIPE, SIGTSTP, SIGCONT}) {
     sigaddset(&signals, signal);
   }
   for (int signal = SIGRTMIN; signal <= SIGRTMAX; ++signal) sigaddset(&signals, signal);
   return signals;
 }
 
-void forward(int signal, siginfo_t* info, void* /*context*/) {
+void installForwarding(const sigset_t& signals);
+
+// The shell learns that the job has stopped only if this process stops too.
+void stopSelf() {
+  sigset_t stop;
+  sigemptyset(&stop);
+  sigaddset(&stop, SIGTSTP);
+  signal(SIGTSTP, SIG_DFL);
+  raise(SIGTSTP);
+  sigprocmask(SIG_UNBLOCK, &stop, nullptr);
+  installForwarding(stop);
+}
+
+void forward(int signal) {
   const int savedErrno = errno;
   if (signal == SIGHUP || signal == SIGINT || signal == SIGQUIT || signal == SIGTERM) {
     lastEndingSignal = signal;
   }
-  // A terminal sends its keys' signals to the job itself, but a hang-up to the session's leader.
-  const bool reachedJob = info->si_code == SI_KERNEL && signal != SIGALRM &&
-                          (signal != SIGHUP || getsid(0) != getpid());
   // Read once: 0 would mean the whole process group.
   const pid_t target = job;
-  if (target > 0 && !reachedJob) kill(target, signal);
+  if (target > 0 && !(witness.hasGot(signal) && getpgid(target) == getpgrp())) kill(target, signal);
+  if (signal == SIGTSTP && mayStop) stopSelf();
   errno = savedErrno;
 }
 
 void installForwarding(const sigset_t& signals) {
   struct sigaction forwarding {};
-  forwarding.sa_sigaction = forward;
-  forwarding.sa_flags = SA_SIGINFO | SA_RESTART;
+  forwarding.sa_handler = forward;
+  forwarding.sa_mask = forwardedSignals();
+  forwarding.sa_flags = SA_RESTART;
   for (int signal = 1; signal < NSIG; ++signal) {
     if (sigismember(&signals, signal) == 1) sigaction(signal, &forwarding, nullptr);
   }
@@ -76,14 +93,20 @@ JobEnd runJob(const Words& command, const Words& assignments) {
   const pid_t child = pipe2(failures, O_CLOEXEC) == 0 ? fork() : -1;
   int error = child < 0 ? errno : 0;
   if (child == 0) {
+    // SIGKILL cannot be passed on.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGCHLD, onChild);
     sigprocmask(SIG_SETMASK, &mask, nullptr);
     becomeJob(command, assignments, failures[1]);
   }
   job = child;
+  close(failures[1]);
+  witness.start();
+  struct sigaction onStop {};
+  sigaction(SIGTSTP, nullptr, &onStop);
+  mayStop = onStop.sa_handler != SIG_IGN;
   installForwarding(signals);
   sigprocmask(SIG_UNBLOCK, &signals, nullptr);
-  close(failures[1]);
   [[maybe_unused]] const ssize_t told = read(failures[0], &error, sizeof error);
   close(failures[0]);
   // The job's id stays its own until it is reaped, so no signal can go astray.
@@ -91,6 +114,7 @@ JobEnd runJob(const Words& command, const Words& assignments) {
   while (child > 0 && waitid(P_PID, child, &ended, WEXITED | WNOWAIT) < 0 && errno == EINTR) {
   }
   job = 0;
+  witness.stop();
   int status = 0;
   if (child > 0) waitpid(child, &status, 0);
   if (error != 0) throw UsageError("cannot run " + command[0] + ": " + strerror(error));

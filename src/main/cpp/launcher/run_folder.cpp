@@ -53,7 +53,7 @@ RunFolder::~RunFolder() {
   if (made_) rmdir(path_.c_str());
 }
 
-void RunFolder::removeJobFolders(const std::string& launchId) const {
+std::vector<fs::path> RunFolder::jobFolders(const std::string& launchId) const {
   std::error_code ignored;
   std::vector<fs::path> jobs;
   for (fs::directory_iterator entry(path_, ignored); entry != fs::directory_iterator();
@@ -62,7 +62,12 @@ void RunFolder::removeJobFolders(const std::string& launchId) const {
       jobs.push_back(entry->path());
     }
   }
-  for (const fs::path& job : jobs) fs::remove_all(job, ignored);
+  return jobs;
+}
+
+void RunFolder::removeJobFolders(const std::string& launchId) const {
+  std::error_code ignored;
+  for (const fs::path& job : jobFolders(launchId)) fs::remove_all(job, ignored);
 }
 
 }  // namespace rankgauge::launcher

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace rankgauge::launcher {
 
@@ -21,6 +22,8 @@ class RunFolder {
 
   // Removes what a launch's jobs have left of their unfinished runs.
   void removeJobFolders(const std::string& launchId) const;
+  // Those of the jobs that have begun, and have not written their run.
+  std::vector<std::filesystem::path> jobFolders(const std::string& launchId) const;
 
  private:
   std::filesystem::path path_;

@@ -5,6 +5,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <random>
 
 #include "launcher/messages.h"
@@ -16,6 +17,8 @@ namespace rankgauge::launcher {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr int kMostLooks = 15;
 
 std::string newLaunchId() {
   std::random_device random;
@@ -84,6 +87,20 @@ void StagedProbe::unpack() const {
   std::error_code noLinks;
   fs::create_symlink("librankgauge_probe.so", preloadPath(folder_), noLinks);
   if (noLinks) fs::rename(folder_ / "librankgauge_probe.so", preloadPath(folder_));
+}
+
+bool StagedProbe::isInUse() const {
+  const auto hasProbe = [this](const std::string& process) {
+    return readWholeFile("/proc/" + process + "/environ").value_or("").find(preloadPath(folder_)) != std::string::npos;
+  };
+  // A launcher's helpers end a moment after it. A process that is just starting shows no variables,
+  // so one look is not enough either.
+  for (int looks = 0, misses = 0; looks < kMostLooks; ++looks, usleep(misses > 0 ? 2000 : 20000)) {
+    const std::vector<std::string> processes = entriesOf("/proc");
+    misses = std::any_of(processes.begin(), processes.end(), hasProbe) ? 0 : misses + 1;
+    if (misses == 2) return false;
+  }
+  return true;
 }
 
 std::optional<std::string> StagedProbe::mark(const char* name) const {

@@ -23,6 +23,9 @@ class StagedProbe {
   const std::string& launchId() const { return launchId_; }
   void keep() { kept_ = true; }
 
+  // Whether a process of this node still has the probe in its environment.
+  bool isInUse() const;
+
   // The text of a mark that a process of the job has left.
   std::optional<std::string> mark(const char* name) const;
 

@@ -4,24 +4,43 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <optional>
 
 #include "environment/probe_folder.h"
+#include "preload/loaded_object.h"
 
 namespace rankgauge {
 namespace {
 
 std::atomic<void*> hooks;
 
+// Python and Julia open MPI privately. Making it global would change what later libraries bind to,
+// such as a serial solver with its own stub of MPI. So the hooks' references to MPI are weak, and
+// those that the loader has not bound are bound here.
+void bindToMpi(const std::string& pathOfHooks, void* mpi) {
+  std::optional<LoadedObject> library;
+  forEachLoadedObject([&](const LoadedObject& object) {
+    if (pathOfHooks == object.path()) library = object;
+  });
+  if (!library || mpi == nullptr) return;
+  ObjectWriter writer(*library);
+  library->forEachReference([&](uintptr_t reference, const char* name) {
+    const bool isBound = wordAt(reference) != 0 && !library->contains(wordAt(reference));
+    if (isBound || (strstr(name, "MPI") == nullptr && strstr(name, "ompi_") == nullptr)) return;
+    const void* address = library->defines(name) ? nullptr : dlsym(mpi, name);
+    if (address != nullptr) writer.write(reference, reinterpret_cast<uintptr_t>(address));
+  });
+}
+
 }  // namespace
 
 void loadHooks(const char* family, const void* inMpi) {
-  // The hooks look for MPI's symbols in the global scope, and Python opens it privately. The handle
-  // also keeps the library from being unloaded.
+  // The handle keeps the library from being unloaded.
   const std::string mpi = libraryOf(inMpi);
-  dlopen(mpi.c_str(), RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+  void* handle = dlopen(mpi.c_str(), RTLD_LAZY | RTLD_NOLOAD);
   const std::string path = probeFolder() + "/librankgauge_hooks_" + family + ".so";
   hooks = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (hooks != nullptr) return;
+  if (hooks != nullptr) return bindToMpi(path, handle);
   const std::string failure = dlerror();
   if (access(probeFolder().c_str(), F_OK) != 0) {
     explainUnmeasured("the probe's folder " + probeFolder() + " was removed");

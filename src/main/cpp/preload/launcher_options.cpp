@@ -1,8 +1,10 @@
 // The probe is loaded into mpirun, srun and sbatch too. There it sees the options that would keep
 // it from the ranks, and gets past them or names them before the job starts.
 #include <strings.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -11,6 +13,7 @@
 
 #include "environment/probe_folder.h"
 #include "environment/probe_variables.h"
+#include "recorder/clock.h"
 
 namespace rankgauge {
 namespace {
@@ -68,9 +71,22 @@ std::string namesForRanks() {
   return names;
 }
 
+// Hydra tells the ranks nothing that is sure to differ from one launch to the next.
+void nameLaunch() {
+  char program[PATH_MAX] = {};
+  if (readlink("/proc/self/exe", program, sizeof program - 1) < 0 || strstr(program, "hydra") == nullptr) return;
+  const std::string name = std::to_string(getpid()) + "-" + std::to_string(nanosOf(CLOCK_REALTIME));
+  setenv(kLaunchVariable, name.c_str(), 1);
+}
+
 void checkMpirun(const Words& words) {
+  nameLaunch();
+  bool inArguments = false;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string& option = words[i];
+    // A program's own arguments last until a colon.
+    inArguments = option != ":" && (inArguments || (isRegularFile(option) && access(option.c_str(), X_OK) == 0));
+    if (inArguments) continue;
     std::string value = i + 1 < words.size() ? words[i + 1] : "";
     const bool isHydras = option == "-genv" || option == "-env";
     if (isHydras && value == "LD_PRELOAD" && i + 2 < words.size()) value += "=" + words[i + 2];

@@ -32,6 +32,11 @@ int createMemoryFile(size_t size) {
   return file;
 }
 
+// UCX replaces the C library's mremap with one that drops the new address.
+bool remap(void* memory, size_t size, size_t newSize, int flags, void* newAddress) {
+  return syscall(SYS_mremap, memory, size, newSize, flags, newAddress) != -1;
+}
+
 // A memory file counts against `ulimit -f`.
 size_t largestFile() {
   rlimit files{};
@@ -66,7 +71,7 @@ bool Arena::map(bool shareable) {
 
 bool Arena::growTo(size_t needed) {
   const size_t size = (needed + kStep - 1) / kStep * kStep;
-  if (size > limit_ || mremap(start_, size_, size, 0) == MAP_FAILED) return false;
+  if (size > limit_ || !remap(start_, size_, size, 0, nullptr)) return false;
   size_ = size;
   return true;
 }
@@ -77,7 +82,7 @@ void Arena::makePrivate() {
   void* copy = old.shared_ ? mmap(nullptr, old.size_, kReadWrite, kPrivate, -1, 0) : MAP_FAILED;
   if (copy == MAP_FAILED) return;
   memcpy(copy, old.start_, old.used_);
-  mremap(copy, old.size_, old.size_, MREMAP_MAYMOVE | MREMAP_FIXED, old.start_);
+  remap(copy, old.size_, old.size_, MREMAP_MAYMOVE | MREMAP_FIXED, old.start_);
   if (old.descriptor_ >= 0) close(old.descriptor_);
   *this = old;
   shared_ = false;

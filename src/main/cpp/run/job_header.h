@@ -41,7 +41,7 @@ struct JobHeader {
   int64_t writtenAt = 0;
   int64_t worldSize = 0;
   bool spawned = false;
-  // Whether a profile is written beside the run.
+  // Whether stacks.bin is written beside the run.
   bool profiled = false;
   // Why the job did not end normally; empty if it did.
   std::string reason;

@@ -63,8 +63,10 @@ int connectOrStart(const char* const* arguments) {
   const auto* name = reinterpret_cast<const sockaddr*>(&address);
   const int listener = makeSocket(0);
   connection = makeSocket(SOCK_NONBLOCK);
-  const bool first = bind(listener, name, sizeof address) == 0 && listen(listener, SOMAXCONN) == 0;
+  // Process 1 cannot start it, and must leave the name to a rank that can.
+  const bool first = getpid() != 1 && bind(listener, name, sizeof address) == 0 && listen(listener, SOMAXCONN) == 0;
   int error = connect(connection, name, sizeof address) == 0 ? 0 : errno;
+  if (error == ECONNREFUSED && getpid() == 1) error = ECHILD;
   if (error == 0 && watcher::peerOf(connection).uid != geteuid()) error = EPERM;
   if (error == 0 && first) {
     error = startOrphan((probeFolder() + "/" + watcher::kProgram).c_str(), arguments, listener);
@@ -100,7 +102,7 @@ void beginWatch(const Job& job) {
   if (arena.descriptor < 0 && connection >= 0) failure = ENOTSUP;
   if (failure != 0) {
     fprintf(stderr, "rankgauge: rank %d saves no snapshots, in case the job dies: %s\n", job.rank,
-            strerror(failure));
+            failure == ECHILD ? "it is process 1 of its container" : strerror(failure));
     hangUp();
   }
   tell({Message::kHello, job.rank, arena.address, job.size, job.spawned}, arena.descriptor,

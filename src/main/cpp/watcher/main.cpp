@@ -123,7 +123,9 @@ class Watcher {
 
   // Unless told, it risks a tenth of the run or a minute, and takes at most 1% of a core.
   void snapshot() {
-    const int64_t deadline = monotonicNanos() + kReapingMillis * kMilli;
+    // Before any waiting, since this time orders the folder's jobs.
+    job_.stamp();
+    const int64_t deadline = monotonicNanos() + (alive_ == 0 ? kReapingMillis * kMilli : 0);
     for (Rank& rank : ranks_) readExitStatus(rank, deadline);
     const int64_t start = monotonicNanos();
     for (Rank& rank : ranks_) {
@@ -133,6 +135,8 @@ class Watcher {
     const int64_t now = monotonicNanos();
     const int64_t pause = std::max({kSecond, (now - begun_) / 10, 100 * (now - start)});
     due_ = now + (interval_ > 0 ? interval_ : std::min(pause, 60 * kSecond));
+    // By then the launcher has most likely waited for the first rank that died.
+    if (anyEnded_ && !std::exchange(askedAgain_, true)) due_ = now + kReapingMillis * kMilli;
   }
 
   JobHeader job_;
@@ -144,6 +148,7 @@ class Watcher {
   std::vector<Rank> ranks_;
   int alive_ = 0;
   bool anyEnded_ = false;
+  bool askedAgain_ = false;
   bool written_ = false;
   SnapshotFile file_;
 };

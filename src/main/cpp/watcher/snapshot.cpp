@@ -25,9 +25,8 @@ void add(RunPart& node, const Rank& rank) {
 
 }  // namespace
 
-void SnapshotFile::write(JobHeader& job, const std::vector<Rank>& ranks) {
+void SnapshotFile::write(const JobHeader& job, const std::vector<Rank>& ranks) {
   errorOf([&] {
-    job.stamp();
     RunPart node;
     node.job = job;
     for (const Rank& rank : ranks) {

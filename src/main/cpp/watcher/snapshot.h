@@ -10,7 +10,7 @@ class SnapshotFile {
   explicit SnapshotFile(std::string folder) : folder_(std::move(folder)) {}
 
   // Replaces the file with the ranks' readings. A failure leaves the earlier one.
-  void write(JobHeader& job, const std::vector<Rank>& ranks);
+  void write(const JobHeader& job, const std::vector<Rank>& ranks);
   void remove() const;
 
  private:

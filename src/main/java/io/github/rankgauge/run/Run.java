@@ -41,7 +41,7 @@ public record Run(
    * @param countsIdleWorkersTwice whether workers that idle during MPI are in mpiTime too
    * @param cpu the processor of rank 0, or empty
    * @param job the probe's id of the job, or empty
-   * @param mayHaveProfile false if a profile beside the run is known to be another's
+   * @param mayHaveStacks false if a stacks.bin beside the run is known to be another's
    */
   public record Origin(
       String rankgaugeVersion,
@@ -49,7 +49,7 @@ public record Run(
       boolean countsIdleWorkersTwice,
       String cpu,
       String job,
-      boolean mayHaveProfile) {}
+      boolean mayHaveStacks) {}
 
   /** Whether the job ended normally. */
   public boolean complete() {

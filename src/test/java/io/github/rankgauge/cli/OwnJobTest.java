@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,21 @@ class OwnJobTest {
     Job.in(folder, probed("out"), lives).run().succeeded();
     setTimes("run.", 0);
     assertThat(report(out()).out()).startsWith("unusual");
+  }
+
+  @Test
+  void jobsThatHydraGivesOnePortHaveARunEach() throws Exception {
+    Site site = Site.MPICH_4;
+    Assumptions.assumeTrue(Site.all().contains(site));
+    String both = "\"$@\" ./dying abort; sleep 1; \"$@\" ./unusual";
+    Files.createSymbolicLink(folder.resolve("dying"), site.compile(folder, "dying"));
+    Files.createSymbolicLink(folder.resolve("unusual"), site.compile(folder, "unusual"));
+    Job.in(folder, Job.measured("out"), "sh", "-c", both, "sh", site.launch(2))
+        .with("MPIEXEC_PORT_RANGE", "50000:50100")
+        .run()
+        .succeeded();
+    assertThat(report(out()).out()).startsWith("unusual");
+    assertThat(report(out().resolve("run.1.json")).out()).contains("called MPI_Abort");
   }
 
   @ParameterizedTest

@@ -56,13 +56,67 @@ class RunCommandTest {
   @ParameterizedTest
   @ValueSource(strings = {"TERM", "HUP", "USR1", "USR2"})
   void aSignalReachesTheJob(String signal) throws Exception {
-    Job job = shell("trap 'exit 9' " + signal + "; touch ready; while :; do sleep 0.05; done");
+    String script = "trap 'exit 9' " + signal + "; touch ready; while :; do sleep 0.05; done";
+    // Under nohup SIGHUP is ignored, and a shell cannot trap it.
+    Job job = Job.in(folder, "env", "--default-signal", Job.measured("out"), "sh", "-c", script);
     long process = job.start();
     while (!Files.exists(folder.resolve("ready"))) {
       Thread.sleep(20);
     }
     Job.in(folder, "sh", "-c", "kill -" + signal + " " + process).run().succeeded();
     assertThat(job.await().exitCode()).isEqualTo(9);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"USR1 -%s", "USR1 %s", "CONT %s"})
+  void aSignalArrivesOnceWhetherSentToTheGroupOrTheCommand(String target) throws Exception {
+    String counting = """
+        import os, signal
+        wanted = {signal.SIGUSR1, signal.SIGCONT}
+        signal.pthread_sigmask(signal.SIG_BLOCK, wanted)
+        open("ready", "w").close()
+        count = 0
+        while signal.sigtimedwait(wanted, 0.5 if count else 20):
+            count += 1
+        print(count)""";
+    Job job = Job.in(folder, "setsid", Job.measured("out"), "python3", "-c", counting);
+    long process = job.start();
+    DyingJobTest.await(() -> Files.exists(folder.resolve("ready")));
+    Job.in(folder, "sh", "-c", "kill -" + target.formatted(process)).run().succeeded();
+    assertThat(job.await().succeeded().out()).isEqualTo("1\n");
+  }
+
+  @Test
+  void stoppingOrKillingTheCommandDoesSoToTheJob() throws Exception {
+    // In a group of its own, whose parent is in the session: other groups ignore SIGTSTP.
+    String script = """
+        set -m
+        "$@" sh -c 'echo $$ > job; exec sleep 60' &
+        until [ -s job ]; do sleep 0.02; done
+        is() { until grep -q "^State:.$2" /proc/$1/status; do sleep 0.02; done; }
+        kill -TSTP $!; is $(cat job) T; is $! T
+        kill -CONT $!; is $(cat job) S
+        kill -KILL $!
+        while grep -qs "^State:.S" /proc/$(cat job)/status; do sleep 0.02; done""";
+    Job.in(folder, "bash", "-c", script, "bash", Job.measured("out")).run().succeeded();
+  }
+
+  @Test
+  void aJobThatOutlivesTheCommandKeepsItsProbe() throws Exception {
+    String later = "(until [ -e go ]; do sleep 0.02; done; \"$@\"; echo $? > code) > log 2>&1 &";
+    Job job = Job.in(folder, Job.measured("out"), "sh", "-c", later, "sh", Job.mpirun(2), Job.compile(folder, "unusual"));
+    assertThat(job.run().succeeded().err()).contains("has left processes running").hasLineCount(1);
+    Files.createFile(folder.resolve("go"));
+    DyingJobTest.await(() -> folder.resolve("code").toFile().length() > 0);
+    assertThat(folder.resolve("code")).hasContent("0");
+    assertThat(folder.resolve("log")).isEmptyFile();
+    assertThat(ReportCommandTest.report(folder.resolve("out")).out()).contains("on 2 ranks");
+  }
+
+  @Test
+  void insideTheLauncherItSaysWhereItBelongs() throws Exception {
+    Job job = Job.in(folder, Job.mpirun(2), Job.measured("out"), Job.compile(folder, "unusual"));
+    assertThat(job.run().succeeded().err()).containsOnlyOnce("Put it before the launcher");
   }
 
   @Test

@@ -78,7 +78,7 @@ public final class JsonReport {
     if (!run.origin().job().isEmpty()) {
       json.writeStringField("job", run.origin().job());
     }
-    if (!run.origin().mayHaveProfile()) {
+    if (!run.origin().mayHaveStacks()) {
       json.writeBooleanField("profiled", false);
     }
     json.writeStringField("written", run.written());

@@ -24,11 +24,11 @@ public final class ProfileOfRun {
   public static Optional<Profile> read(Path input, Run run, Consumer<String> warn) {
     // Under 'rankgauge probe', nothing has merged the ranks' trees.
     Path file =
-        Stream.of(stacksBeside(input), beside(input))
+        (run.origin().mayHaveStacks() ? Stream.of(stacksBeside(input), beside(input)) : Stream.of(beside(input)))
             .filter(any -> !any.equals(RunFile.locate(input)) && Files.isRegularFile(any))
             .findFirst()
             .orElse(null);
-    if (file == null || !run.complete() || !run.origin().mayHaveProfile()) {
+    if (file == null || !run.complete()) {
       return Optional.empty();
     }
     try {
