@@ -27,5 +27,7 @@ module io.github.rankgauge {
 
   uses io.github.rankgauge.mpi.internal.LifecycleListener;
 
-  provides io.github.rankgauge.mpi.internal.LifecycleListener with io.github.rankgauge.report.text.PrintSetting, io.github.rankgauge.profile.internal.JobProfiler;
+  provides io.github.rankgauge.mpi.internal.LifecycleListener with
+      io.github.rankgauge.report.text.PrintSetting,
+      io.github.rankgauge.profile.internal.JobProfiler;
 }

@@ -51,7 +51,8 @@ class Elements {
 
 // Predefined operators refuse derived types, so a long reduction goes in pieces.
 template <class Reduce>
-inline int reduceInPieces(const void* send, void* receive, int64_t count, MPI_Datatype type, Reduce reduce) {
+inline int reduceInPieces(const void* send, void* receive, int64_t count, MPI_Datatype type,
+                          Reduce reduce) {
   constexpr int kPiece = 1 << 28;
   for (; __builtin_expect(count > kPiece, false); count -= kPiece) {
     const int code = reduce(send, receive, kPiece);

@@ -11,7 +11,8 @@ namespace rankgauge {
 // Null if it cannot be told.
 inline const char* fileOfMpi() {
   Dl_info library{};
-  return dladdr(reinterpret_cast<void*>(&PMPI_Get_version), &library) != 0 ? library.dli_fname : nullptr;
+  return dladdr(reinterpret_cast<void*>(&PMPI_Get_version), &library) != 0 ? library.dli_fname
+                                                                           : nullptr;
 }
 
 // A symbol of the MPI library or of one that it needs, or null.

@@ -96,7 +96,8 @@ std::string textOf(const std::function<void(FILE*)>& write) {
     }
   } memory;
   if (memory.stream != nullptr) write(memory.stream);
-  if (memory.stream == nullptr || fflush(memory.stream) != 0 || ferror(memory.stream) != 0) throw std::bad_alloc();
+  if (memory.stream == nullptr || fflush(memory.stream) != 0 || ferror(memory.stream) != 0)
+    throw std::bad_alloc();
   return {memory.bytes, memory.length};
 }
 

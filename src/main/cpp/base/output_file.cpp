@@ -30,7 +30,8 @@ std::vector<std::string> reserveNumber(const std::vector<std::string>& paths, Nu
       const bool hasExtension = !appends && dot != std::string::npos && path[dot] == '.';
       path.insert(hasExtension ? dot : path.size(), "." + std::to_string(number));
     }
-    if (std::any_of(numbered.begin(), numbered.end(), [](auto& path) { return sizeOf(path) >= 0; })) continue;
+    if (std::any_of(numbered.begin(), numbered.end(), [](auto& path) { return sizeOf(path) >= 0; }))
+      continue;
     const int file = open(numbered[0].c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     require(file >= 0 || errno == EEXIST);
     if (file >= 0 && close(file) == 0) return numbered;
@@ -48,7 +49,8 @@ void renameEarlier(const std::vector<std::string>& paths, Numbering numbering) {
   for (size_t i = 0; i < paths.size(); ++i) {
     const int error = rename(paths[i].c_str(), numbered[i].c_str()) == 0 ? 0 : errno;
     if (error == 0) {
-      fprintf(stderr, "rankgauge: the earlier %s is now %s\n", paths[i].c_str(), numbered[i].c_str());
+      fprintf(stderr, "rankgauge: the earlier %s is now %s\n", paths[i].c_str(),
+              numbered[i].c_str());
     } else if (i == 0) {
       unlink(numbered[0].c_str());
     }

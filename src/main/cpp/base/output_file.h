@@ -17,7 +17,8 @@ enum class Numbering {
 
 // Renames those of the files that exist, with a warning. All get the same number, the first that
 // none of them has yet.
-void renameEarlier(const std::vector<std::string>& paths, Numbering numbering = Numbering::kBeforeExtension);
+void renameEarlier(const std::vector<std::string>& paths,
+                   Numbering numbering = Numbering::kBeforeExtension);
 
 class OutputFile {
  public:

@@ -30,7 +30,8 @@ class Ranges {
     std::string text;
     for (size_t i = 0; i < sorted.size();) {
       auto [first, last] = sorted[i];
-      for (; i < sorted.size() && sorted[i].first <= last + 1; ++i) last = std::max(last, sorted[i].second);
+      for (; i < sorted.size() && sorted[i].first <= last + 1; ++i)
+        last = std::max(last, sorted[i].second);
       text += (text.empty() ? "" : ",") + std::to_string(first);
       if (last > first) text += "-" + std::to_string(last);
     }

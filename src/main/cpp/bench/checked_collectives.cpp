@@ -1,5 +1,5 @@
-#include <cstring>
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 #include "bench/mpi_loops.h"
@@ -15,11 +15,13 @@ bool isAmong(Function function, std::initializer_list<Function> some) {
 }
 
 bool sendsBlocks(Function which) {
-  return isAmong(which, {Function::Reduce_scatter, Function::Scatter, Function::Scatterv, Function::Alltoall, Function::Alltoallv});
+  return isAmong(which, {Function::Reduce_scatter, Function::Scatter, Function::Scatterv,
+                         Function::Alltoall, Function::Alltoallv});
 }
 
 bool receivesBlocks(Function which) {
-  return isAmong(which, {Function::Gather, Function::Gatherv, Function::Allgather, Function::Allgatherv, Function::Alltoall, Function::Alltoallv});
+  return isAmong(which, {Function::Gather, Function::Gatherv, Function::Allgather,
+                         Function::Allgatherv, Function::Alltoall, Function::Alltoallv});
 }
 
 // Never 0, which is what a result begins as.
@@ -40,7 +42,9 @@ template <class Element>
 int expected(Function which, int rank, int size, int block, int64_t index) {
   const int sentBlock = sendsBlocks(which) ? rank : 0;
   if (receivesBlocks(which)) return valueOf(block, sentBlock, index);
-  if (!isAmong(which, {Function::Reduce, Function::Allreduce, Function::Scan, Function::Reduce_scatter})) return valueOf(size - 1, sentBlock, index);
+  if (!isAmong(which,
+               {Function::Reduce, Function::Allreduce, Function::Scan, Function::Reduce_scatter}))
+    return valueOf(size - 1, sentBlock, index);
   int result = 0;
   for (int from = 0; from < (which == Function::Scan ? rank + 1 : size); ++from) {
     const int value = valueOf(from, sentBlock, index);
@@ -51,7 +55,8 @@ int expected(Function which, int rank, int size, int block, int64_t index) {
 
 template <class Element>
 bool isRight(Function which, const Element* receive, int64_t count, int rank, int size) {
-  const bool toRoot = which == Function::Reduce || which == Function::Gather || which == Function::Gatherv;
+  const bool toRoot =
+      which == Function::Reduce || which == Function::Gather || which == Function::Gatherv;
   if (toRoot && rank != size - 1) return true;
   for (int block = 0; block < (receivesBlocks(which) ? size : 1); ++block) {
     for (int64_t i = 0; i < count; ++i) {
@@ -111,7 +116,8 @@ int call(Function which, const Arguments& arguments, int root) {
 
 int functionNamed(const char* name) noexcept { return indexOf(name); }
 
-void prepareCollective(int function, int64_t send, int64_t receive, int bytes, int64_t comm) noexcept {
+void prepareCollective(int function, int64_t send, int64_t receive, int bytes,
+                       int64_t comm) noexcept {
   const auto which = static_cast<Function>(function);
   if (holdsDoubles(bytes)) {
     prepare(which, static_cast<double*>(pointer(send)), static_cast<double*>(pointer(receive)),
@@ -122,8 +128,8 @@ void prepareCollective(int function, int64_t send, int64_t receive, int bytes, i
   }
 }
 
-int runCollective(int function, int64_t send, int64_t receive, int bytes, int64_t ignoredType, int64_t comm,
-             int64_t repetitions) noexcept {
+int runCollective(int function, int64_t send, int64_t receive, int bytes, int64_t ignoredType,
+                  int64_t comm, int64_t repetitions) noexcept {
   const auto which = static_cast<Function>(function);
   const int size = commSize(comm);
   const bool doubles = holdsDoubles(bytes);

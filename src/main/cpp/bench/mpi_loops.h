@@ -28,10 +28,11 @@ void selfMessagesInC(bool throughProbe, int64_t repetitions) noexcept;
 
 // The `function` of the calls below, for a name such as MPI_Bcast.
 int functionNamed(const char* name) noexcept;
-void prepareCollective(int function, int64_t send, int64_t receive, int bytes, int64_t comm) noexcept;
+void prepareCollective(int function, int64_t send, int64_t receive, int bytes,
+                       int64_t comm) noexcept;
 // If `ignoredType` is not 0, an allgatherv is in place, and that is its send type.
-int runCollective(int function, int64_t send, int64_t receive, int bytes, int64_t ignoredType, int64_t comm,
-                  int64_t repetitions) noexcept;
+int runCollective(int function, int64_t send, int64_t receive, int bytes, int64_t ignoredType,
+                  int64_t comm, int64_t repetitions) noexcept;
 // After one repetition.
 bool isCollectiveRight(int function, int64_t receive, int bytes, int64_t comm) noexcept;
 

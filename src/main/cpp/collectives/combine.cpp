@@ -7,7 +7,6 @@
 namespace rankgauge::collectives {
 namespace {
 
-
 template <int kOp, class T>
 inline T apply(T a, T b) {
   // Integers wrap around, as Java's do.

@@ -71,9 +71,11 @@ int TwoLevel::allReduce(const char* send, char* receive, int64_t count, int type
   if (segment_.isOutOfStep()) return MPI_SUCCESS;
   const int64_t datatype = predefinedType(type);
   const auto reduce = [&](const void* from, void* to, int length) {
-    return MPI_Allreduce(from, to, length, typeOf(datatype), opOf(predefinedOp(op, datatype)), leaders_);
+    return MPI_Allreduce(from, to, length, typeOf(datatype), opOf(predefinedOp(op, datatype)),
+                         leaders_);
   };
-  const int code = leads() ? reduceInPieces(MPI_IN_PLACE, receive, count, typeOf(datatype), reduce) : MPI_SUCCESS;
+  const int code = leads() ? reduceInPieces(MPI_IN_PLACE, receive, count, typeOf(datatype), reduce)
+                           : MPI_SUCCESS;
   collectives::broadcast(segment_, receive, count * combining.elementBytes, 0);
   return code;
 }
@@ -85,7 +87,8 @@ int TwoLevel::allGather(const char* own, const Layout& blocks) {
     bytes.push_back(blocks.bytes[rank]);
     offsets.push_back(blocks.offsets[rank]);
   }
-  collectives::allGather(segment_, own, {blocks.base, bytes.data(), offsets.data(), segment_.size()});
+  collectives::allGather(segment_, own,
+                         {blocks.base, bytes.data(), offsets.data(), segment_.size()});
   std::vector<Message> ofNode(nodes());
   for (int rank = 0; rank < blocks.size; ++rank) {
     ofNode[nodeOfRank_[rank]].add(blocks.at(rank), blocks.bytes[rank]);

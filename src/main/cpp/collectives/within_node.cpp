@@ -31,8 +31,8 @@ void copySlot(SharedSegment& segment, int rank, char* to, int64_t bytes) {
 }
 
 // Combines a part of every rank's slot. `own` stands in for this rank's.
-void combineSlots(SharedSegment& segment, const char* own, char* result, int64_t from, int64_t bytes,
-                  Operator op) {
+void combineSlots(SharedSegment& segment, const char* own, char* result, int64_t from,
+                  int64_t bytes, Operator op) {
   const auto operand = [&](int rank) {
     return (rank == segment.rank() ? own : segment.awaitSlot(rank)) + from;
   };
@@ -44,14 +44,16 @@ void combineSlots(SharedSegment& segment, const char* own, char* result, int64_t
   }
 }
 
-void reduceByEach(SharedSegment& segment, const char* send, char* receive, int64_t bytes, Operator op) {
+void reduceByEach(SharedSegment& segment, const char* send, char* receive, int64_t bytes,
+                  Operator op) {
   const char* slot = beginWith(segment, send, bytes);
   // In place, the first two ranks' result would overwrite a later rank's own operand.
   combineSlots(segment, send == receive && segment.rank() > 1 ? slot : send, receive, 0, bytes, op);
   segment.endStepOfAll();
 }
 
-void reduceInShares(SharedSegment& segment, const char* send, char* receive, int64_t bytes, Operator op) {
+void reduceInShares(SharedSegment& segment, const char* send, char* receive, int64_t bytes,
+                    Operator op) {
   const int64_t share = (bytes / segment.size() / 64 + 1) * 64;
   const auto startOf = [=](int rank) { return std::min(rank * share, bytes); };
   const int64_t from = startOf(segment.rank());
@@ -121,7 +123,8 @@ void allGather(SharedSegment& segment, const char* own, const Layout& blocks) {
   segment.claimNextSlot(blocks.bytes[self]);
 }
 
-void allReduce(SharedSegment& segment, const char* send, char* receive, int64_t bytes, Operator op) {
+void allReduce(SharedSegment& segment, const char* send, char* receive, int64_t bytes,
+               Operator op) {
   if (segment.size() == 1) {
     memmove(receive, send, bytes);
     return;

@@ -1,9 +1,9 @@
 // The collectives over a segment. Each goes a slot at a time, so its memory is bounded.
 #pragma once
 
-#include "collectives/shared_segment.h"
 #include "collectives/combine.h"
 #include "collectives/message.h"
+#include "collectives/shared_segment.h"
 
 namespace rankgauge::collectives {
 

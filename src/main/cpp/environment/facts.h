@@ -39,6 +39,8 @@ struct MemoryLimit {
 MemoryLimit memoryLimit();
 
 // Adds an item to a list with commas.
-inline void extend(std::string& list, const std::string& item) { list += (list.empty() ? "" : ",") + item; }
+inline void extend(std::string& list, const std::string& item) {
+  list += (list.empty() ? "" : ",") + item;
+}
 
 }  // namespace rankgauge

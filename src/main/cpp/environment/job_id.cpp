@@ -5,12 +5,12 @@
 #include <cinttypes>
 #include <cstdlib>
 
+#include "base/files.h"
+#include "base/packing.h"
 #include "environment/names.h"
 #include "environment/probe_folder.h"
 #include "environment/probe_variables.h"
 #include "recorder/clock.h"
-#include "base/packing.h"
-#include "base/files.h"
 
 namespace rankgauge {
 namespace {
@@ -33,7 +33,8 @@ std::string describeHydraJob() {
     const std::string folder = "/proc/" + std::to_string(process);
     const std::string arguments = readWholeFile(folder + "/cmdline").value_or("");
     const std::string address = argumentAfter(arguments, "--control-port");
-    if (!address.empty()) return address + " " + argumentAfter(arguments, "--pgid") + variable(kLaunchVariable);
+    if (!address.empty())
+      return address + " " + argumentAfter(arguments, "--pgid") + variable(kLaunchVariable);
     // The parent's id follows the name in brackets and the state.
     const std::string status = readWholeFile(folder + "/stat").value_or("");
     const size_t parent = status.rfind(") ");

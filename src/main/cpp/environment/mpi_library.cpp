@@ -1,9 +1,9 @@
 #include <unistd.h>
 
+#include "abi/control_variables.h"
+#include "abi/mpi_symbols.h"
 #include "base/files.h"
 #include "environment/facts.h"
-#include "abi/mpi_symbols.h"
-#include "abi/control_variables.h"
 
 namespace rankgauge {
 namespace {
@@ -29,8 +29,8 @@ std::string variableOr(const char* name, const char* otherwise) {
 // Where a parameter's value lies; null if its component is not in use. MPI_T would tell too, but
 // starting it opens every component again, those that the job has ruled out included.
 const void* parameter(const std::string& name) {
-  const auto find = reinterpret_cast<int (*)(const char*, int*)>(
-      symbolOfMpi("mca_base_var_find_by_name"));
+  const auto find =
+      reinterpret_cast<int (*)(const char*, int*)>(symbolOfMpi("mca_base_var_find_by_name"));
   const auto get = reinterpret_cast<int (*)(int, const void*, void*, void*)>(
       symbolOfMpi("mca_base_var_get_value"));
   int index = 0;

@@ -35,8 +35,8 @@ std::string hostName() {
 
 std::string uuidOf(const DeviceRecord& device) {
   char digits[33];
-  snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64, static_cast<uint64_t>(device.uuidHigh),
-           static_cast<uint64_t>(device.uuidLow));
+  snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64,
+           static_cast<uint64_t>(device.uuidHigh), static_cast<uint64_t>(device.uuidLow));
   std::string uuid = digits;
   for (const size_t dash : {8, 13, 18, 23}) uuid.insert(dash, "-");
   return uuid;

@@ -7,12 +7,12 @@
 #include <cstdlib>
 #include <set>
 
-#include "base/ranges.h"
-#include "environment/names.h"
-#include "base/files.h"
-#include "environment/facts.h"
 #include "base/cuda_driver.h"
+#include "base/files.h"
 #include "base/own_jvm.h"
+#include "base/ranges.h"
+#include "environment/facts.h"
+#include "environment/names.h"
 
 namespace rankgauge {
 namespace {
@@ -131,7 +131,8 @@ void addGpus(RankFacts& facts) {
   std::set<std::string> visible;
   for (int ordinal = 0; ordinal < cuda_driver::deviceCount(); ++ordinal) {
     DeviceRecord device{};
-    if (cuda_driver::readUuid(ordinal, device.uuidHigh, device.uuidLow)) visible.insert(uuidOf(device));
+    if (cuda_driver::readUuid(ordinal, device.uuidHigh, device.uuidLow))
+      visible.insert(uuidOf(device));
   }
   // With MIG the driver names instances, and the cards that they are cut from are never in use.
   if (!std::includes(uuids.begin(), uuids.end(), visible.begin(), visible.end())) uuids = visible;

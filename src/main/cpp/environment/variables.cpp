@@ -51,14 +51,15 @@ constexpr const char* kOwnToEachRank[] = {"OMPI_COMM_WORLD_*",
                                           "SLURM_TOPOLOGY_ADDR*",
                                           "SLURM_CPU_BIND*",
                                           "SLURM_MEM_BIND*",
-                                          "SLURM_PMI*", "RANKGAUGE_LAUNCH",
+                                          "SLURM_PMI*",
+                                          "RANKGAUGE_LAUNCH",
                                           "SLURM_*_PORT*"};
 
 // A _PKEY is an InfiniBand partition's number.
 constexpr const char* kSecretNames[] = {
-    "*SECRET*",     "*TOKEN*",    "*PASSW*",  "*PASSPHRASE*", "*_PASS", "*_PWD", "*_PW",
-    "*CREDENTIAL*", "*_CRED",     "*COOKIE*", "*JWT*",        "*AUTH*", "*PRIVATE*",
-    "*[!P]KEY",     "*[!P]KEY_*", "*KEYS",    "KEY",          "KEY_*",  "*[!_]PKEY*"};
+    "*SECRET*",     "*TOKEN*", "*PASSW*",  "*PASSPHRASE*", "*_PASS",    "*_PWD",     "*_PW",
+    "*CREDENTIAL*", "*_CRED",  "*COOKIE*", "*JWT*",        "*AUTH*",    "*PRIVATE*", "*[!P]KEY",
+    "*[!P]KEY_*",   "*KEYS",   "KEY",      "KEY_*",        "*[!_]PKEY*"};
 
 // A password in a URL, a key in PEM, a signed token, and well-known services' tokens.
 constexpr const char* kSecretValues[] = {"*://*:*@*",

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <mutex>
 
-#include "gpu/flush_thread.h"
 #include "base/cuda_driver.h"
+#include "gpu/flush_thread.h"
 #include "gpu/tracing.h"
 #include "recorder/devices.h"
 

@@ -5,8 +5,8 @@
 
 namespace rankgauge::gpu {
 
-// Both begin to trace GPUs, if they can. The CUDA driver calls the first as it starts; the second is
-// for any other time. A failure shows in the gpuProblem of a process that starts CUDA.
+// Both begin to trace GPUs, if they can. The CUDA driver calls the first as it starts; the second
+// is for any other time. A failure shows in the gpuProblem of a process that starts CUDA.
 void injectTracing() noexcept;
 void watchGpus() noexcept;
 // Stops tracing until the next watchGpus, unless measurement is on or the probe is loaded.

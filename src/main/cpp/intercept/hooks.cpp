@@ -2,8 +2,8 @@
 #include "intercept/attach.h"
 #include "intercept/counted.h"
 #include "intercept/lifecycle_hooks.h"
-#include "sampling/mpi_stacks.h"
 #include "intercept/unseen_teams.h"
+#include "sampling/mpi_stacks.h"
 
 namespace rankgauge {
 namespace {

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <utility>
 
-#include "abi/mpi_symbols.h"
 #include "abi/family.h"
+#include "abi/mpi_symbols.h"
 #include "intercept/attach.h"
 #include "intercept/measured_rank.h"
 

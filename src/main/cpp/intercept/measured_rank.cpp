@@ -5,21 +5,21 @@
 
 #include <cstring>
 #include <optional>
-#include <utility>
 #include <system_error>
+#include <utility>
 
+#include "base/file_size_guard.h"
 #include "base/files.h"
 #include "environment/facts.h"
-#include "run/file_gather.h"
 #include "environment/job_id.h"
-#include "sampling/mpi_stacks.h"
-#include "intercept/unseen_teams.h"
 #include "environment/probe_variables.h"
-#include "run/watcher_client.h"
 #include "gpu/tracing_control.h"
+#include "intercept/unseen_teams.h"
 #include "recorder/interface.h"
+#include "run/file_gather.h"
 #include "run/run_part.h"
-#include "base/file_size_guard.h"
+#include "run/watcher_client.h"
+#include "sampling/mpi_stacks.h"
 
 namespace rankgauge {
 namespace {
@@ -66,13 +66,17 @@ void warnOfOtherRelease() {
   int recorders = 0;
   dl_iterate_phdr(
       [](dl_phdr_info* library, size_t /*size*/, void* count) {
-        if (strstr(library->dlpi_name, "/librankgauge_recorder_") != nullptr) ++*static_cast<int*>(count);
+        if (strstr(library->dlpi_name, "/librankgauge_recorder_") != nullptr)
+          ++*static_cast<int*>(count);
         return 0;
       },
       &recorders);
   if (recorders > 1 && leaveMark(kOtherReleaseMark)) {
-    fputs("rankgauge: the program uses the jar of another release. Its MPI calls are measured, but its "
-          "regions need the newer jar: that of this command, " RANKGAUGE_VERSION ".\n", stderr);
+    fputs(
+        "rankgauge: the program uses the jar of another release. Its MPI calls are measured, but "
+        "its "
+        "regions need the newer jar: that of this command, " RANKGAUGE_VERSION ".\n",
+        stderr);
   }
 }
 
@@ -108,8 +112,10 @@ void beginMeasuring(int rank, int worldSize, bool spawned) {
     joinAs(idWithoutLauncher(worldSize));
   }
   if (worldSize == 1 && !spawned && ranksOfLauncher() > 1 && leaveMark(kWrongLauncherMark)) {
-    fprintf(stderr, "rankgauge: the launcher has started %lld processes, but MPI sees one rank in each. "
-            "Start the program with the launcher of the MPI that it is linked with.\n", static_cast<long long>(ranksOfLauncher()));
+    fprintf(stderr,
+            "rankgauge: the launcher has started %lld processes, but MPI sees one rank in each. "
+            "Start the program with the launcher of the MPI that it is linked with.\n",
+            static_cast<long long>(ranksOfLauncher()));
   }
   suspectUnseenTeams();
   samplesStacks = variable("RANKGAUGE_PROFILE") == "1";

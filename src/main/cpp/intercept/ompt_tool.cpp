@@ -62,9 +62,7 @@ void implicitTask(int endpoint, Data* section, Data* task, unsigned /*threads*/,
   if (*section != 0) recorder::joinSection(*section, static_cast<int>(index));
 }
 
-void setWaiting(bool waits) {
-  (waits ? recorder::beginWait : recorder::endWait)();
-}
+void setWaiting(bool waits) { (waits ? recorder::beginWait : recorder::endWait)(); }
 
 void syncWait(int /*kind*/, int endpoint, Data* /*section*/, Data* task, const void* /*code*/) {
   if (task != nullptr) *task = endpoint == kScopeBegin ? 1 : 0;

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "recorder/interface.h"
 #include "base/utf8.h"
+#include "recorder/interface.h"
 
 namespace rankgauge {
 namespace {

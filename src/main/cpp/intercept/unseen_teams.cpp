@@ -39,8 +39,8 @@ void suspectUnseenTeams() {
 
 void confirmUnseenTeams() {
   recorder::setUnseenTeams(!rankgauge_sees_openmp() &&
-                                    symbolOfOpenMp("omp_get_max_threads") != nullptr &&
-                                    threadCount() - threadsOfMpi > 1);
+                           symbolOfOpenMp("omp_get_max_threads") != nullptr &&
+                           threadCount() - threadsOfMpi > 1);
 }
 
 }  // namespace rankgauge

@@ -163,8 +163,8 @@ int fetchAndUpdate(int64_t operands, int64_t type, int target, int64_t index, in
 
 // Out: the operator that folds Totals.
 int createFold(int64_t out) noexcept;
-// These two are collective, and return 0 or an errno; see run/mpi_gather.h. The second gives rank 0 a
-// run with no measurements, as in jni/run_text.h.
+// These two are collective, and return 0 or an errno; see run/mpi_gather.h. The second gives rank 0
+// a run with no measurements, as in jni/run_text.h.
 int writeRun(int64_t comm, const char* path, bool replace) noexcept;
 int gatherFacts(int64_t comm, const char* threads, const char* gpusInUse, int64_t* text) noexcept;
 
@@ -176,7 +176,8 @@ const char* variableChoices(const char* name) noexcept;
 int readVariable(const char* name) noexcept;
 bool writeVariable(const char* name, int value) noexcept;
 
-// collectives.cpp: Rankgauge's own, on bytes. An engine serves one communicator, which is its alone.
+// collectives.cpp: Rankgauge's own, on bytes. An engine serves one communicator, which is its
+// alone.
 
 // Returned by a call that has found another rank in a different one, and by all later calls.
 enum { OUT_OF_STEP = -1 };
@@ -187,7 +188,8 @@ void freeEngine(int64_t engine, bool mpiRuns) noexcept;
 int engineAllGather(int64_t engine, int algorithm, int64_t send, int64_t receive, int64_t blocks,
                     bool equal) noexcept;
 // The parameters of the next allgatherv; 0 leaves one to the algorithm.
-void setEngineParameters(int64_t engine, int64_t segmentBytes, int treeFanout, int chainFanout) noexcept;
+void setEngineParameters(int64_t engine, int64_t segmentBytes, int treeFanout,
+                         int chainFanout) noexcept;
 // `type` is one of TYPE_ and `op` one of OP_, with no location.
 int engineAllReduce(int64_t engine, int algorithm, int64_t send, int64_t receive, int64_t count,
                     int type, int op) noexcept;

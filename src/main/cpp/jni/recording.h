@@ -29,7 +29,8 @@ int writeRunAlone(const char* path, bool replace) noexcept;
 // their run as in jni/run_text.h. The second writes it into a folder: as run.json if it is the
 // latest, and otherwise under a number.
 int mergeSnapshots(const signed char* snapshots, int length, int64_t* text) noexcept;
-int writeRunOfSnapshots(const signed char* snapshots, int length, const char* folder, bool isLatest) noexcept;
+int writeRunOfSnapshots(const signed char* snapshots, int length, const char* folder,
+                        bool isLatest) noexcept;
 
 // The benchmarks' yardstick: calls clock_gettime twice, so many times over.
 void readClockTwice(int64_t repetitions) noexcept;

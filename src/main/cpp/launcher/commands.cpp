@@ -2,13 +2,13 @@
 
 #include <unistd.h>
 
+#include "base/files.h"
+#include "environment/probe_folder.h"
+#include "environment/probe_variables.h"
 #include "launcher/job_environment.h"
 #include "launcher/job_process.h"
 #include "launcher/run_folder.h"
 #include "launcher/staged_probe.h"
-#include "base/files.h"
-#include "environment/probe_folder.h"
-#include "environment/probe_variables.h"
 
 namespace rankgauge::launcher {
 namespace {
@@ -57,10 +57,12 @@ JobEnd runAndReport(const Options& options, const JobEnvironment& environment, c
   StagedProbe probe(folder.path());
   const JobEnd end =
       runJob(options.command, environment.assignments(folder.path(), probe.folder()));
-  const bool mayGoOn = end.status == 0 && (!probe.mark(kStartedMark) || !folder.jobFolders(probe.launchId()).empty());
+  const bool mayGoOn = end.status == 0 &&
+                       (!probe.mark(kStartedMark) || !folder.jobFolders(probe.launchId()).empty());
   if (mayGoOn && !probe.mark(kSubmittedMark) && probe.isInUse()) {
-    tell("the command has left processes running, whose jobs record into " + folder.path().string() +
-         "; when they have ended, see rankgauge report " + folder.path().string());
+    tell("the command has left processes running, whose jobs record into " +
+         folder.path().string() + "; when they have ended, see rankgauge report " +
+         folder.path().string());
     probe.keep();
     return end;
   }
@@ -100,7 +102,8 @@ int run(const Options& options, const Java& java) {
   }
   if (ranksOfLauncher() > 1 && (variable("OMPI_COMM_WORLD_RANK") + variable("PMI_RANK")) == "0") {
     tell("this 'rankgauge run' is one of " + std::to_string(ranksOfLauncher()) +
-         " ranks, and each will report only itself. Put it before the launcher: rankgauge run -- mpirun ...");
+         " ranks, and each will report only itself. Put it before the launcher: rankgauge run -- "
+         "mpirun ...");
   }
   // A wrong model is refused before the job, not after it.
   if (options.machine && java.runAside(reportCommand(options)) != 0) return 2;

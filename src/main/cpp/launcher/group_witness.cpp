@@ -45,7 +45,8 @@ void GroupWitness::stop() {
 
 bool GroupWitness::hasGot(int signal) const {
   bool got = false;
-  return send(socket_, &signal, sizeof signal, MSG_NOSIGNAL) > 0 && read(socket_, &got, sizeof got) > 0 && got;
+  return send(socket_, &signal, sizeof signal, MSG_NOSIGNAL) > 0 &&
+         read(socket_, &got, sizeof got) > 0 && got;
 }
 
 }  // namespace rankgauge::launcher

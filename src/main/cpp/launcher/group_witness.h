@@ -1,5 +1,5 @@
-// A process that tells whether a signal was sent to the whole process group, or to every process of a
-// batch job. Such a signal has reached the job too, and must not be passed on a second time. Its
+// A process that tells whether a signal was sent to the whole process group, or to every process of
+// a batch job. Such a signal has reached the job too, and must not be passed on a second time. Its
 // receiver cannot tell that from the signal itself.
 #pragma once
 

@@ -8,10 +8,10 @@
 #include <algorithm>
 #include <random>
 
+#include "base/files.h"
+#include "environment/probe_folder.h"
 #include "launcher/messages.h"
 #include "launcher/probe_files.h"
-#include "environment/probe_folder.h"
-#include "base/files.h"
 
 namespace rankgauge::launcher {
 namespace {
@@ -91,7 +91,8 @@ void StagedProbe::unpack() const {
 
 bool StagedProbe::isInUse() const {
   const auto hasProbe = [this](const std::string& process) {
-    return readWholeFile("/proc/" + process + "/environ").value_or("").find(preloadPath(folder_)) != std::string::npos;
+    return readWholeFile("/proc/" + process + "/environ").value_or("").find(preloadPath(folder_)) !=
+           std::string::npos;
   };
   // A launcher's helpers end a moment after it. A process that is just starting shows no variables,
   // so one look is not enough either.

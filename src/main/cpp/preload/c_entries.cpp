@@ -6,10 +6,10 @@
 #include <string>
 
 #include "abi/family_name.h"
+#include "environment/probe_folder.h"
+#include "intercept/attach.h"
 #include "preload/hooks_library.h"
 #include "preload/redirection.h"
-#include "intercept/attach.h"
-#include "environment/probe_folder.h"
 
 namespace rankgauge {
 namespace {

@@ -4,9 +4,9 @@
 #include <atomic>
 #include <iterator>
 
+#include "intercept/attach.h"
 #include "preload/hooks_library.h"
 #include "preload/redirection.h"
-#include "intercept/attach.h"
 
 namespace rankgauge {
 namespace {

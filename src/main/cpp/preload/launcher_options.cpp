@@ -74,7 +74,9 @@ std::string namesForRanks() {
 // Hydra tells the ranks nothing that is sure to differ from one launch to the next.
 void nameLaunch() {
   char program[PATH_MAX] = {};
-  if (readlink("/proc/self/exe", program, sizeof program - 1) < 0 || strstr(program, "hydra") == nullptr) return;
+  if (readlink("/proc/self/exe", program, sizeof program - 1) < 0 ||
+      strstr(program, "hydra") == nullptr)
+    return;
   const std::string name = std::to_string(getpid()) + "-" + std::to_string(nanosOf(CLOCK_REALTIME));
   setenv(kLaunchVariable, name.c_str(), 1);
 }
@@ -85,7 +87,8 @@ void checkMpirun(const Words& words) {
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string& option = words[i];
     // A program's own arguments last until a colon.
-    inArguments = option != ":" && (inArguments || (isRegularFile(option) && access(option.c_str(), X_OK) == 0));
+    inArguments = option != ":" &&
+                  (inArguments || (isRegularFile(option) && access(option.c_str(), X_OK) == 0));
     if (inArguments) continue;
     std::string value = i + 1 < words.size() ? words[i + 1] : "";
     const bool isHydras = option == "-genv" || option == "-env";

@@ -5,9 +5,9 @@
 #include <iterator>
 #include <string>
 
-#include "preload/redirection.h"
 #include "environment/probe_folder.h"
 #include "environment/probe_variables.h"
+#include "preload/redirection.h"
 
 namespace rankgauge {
 namespace {

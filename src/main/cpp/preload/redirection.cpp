@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "intercept/attach.h"
 #include "environment/probe_folder.h"
+#include "intercept/attach.h"
 
 namespace rankgauge {
 namespace {

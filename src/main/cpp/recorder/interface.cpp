@@ -14,7 +14,8 @@ std::string_view callTree;
 
 void keepCallTree(const signed char* packed, int length) noexcept {
   void* copy = malloc(length);
-  if (copy != nullptr) callTree = {static_cast<char*>(memcpy(copy, packed, length)), static_cast<size_t>(length)};
+  if (copy != nullptr)
+    callTree = {static_cast<char*>(memcpy(copy, packed, length)), static_cast<size_t>(length)};
 }
 
 std::string_view keptCallTree() { return callTree; }

@@ -1,6 +1,6 @@
 // The recorder as other libraries see it. The probe and the jar share one recorder if they were
-// built with the same interface: cmake/Recorder.cmake puts its hash into the library's name and into
-// the version of its symbols.
+// built with the same interface: cmake/Recorder.cmake puts its hash into the library's name and
+// into the version of its symbols.
 #pragma once
 
 #include <string_view>
@@ -60,12 +60,14 @@ SharedArena sharedArena();
 // in MPI already. Any other result must be passed to leaveCall.
 __attribute__((always_inline)) inline ThreadCounters* enterCall(int function) {
   ThreadCounters* own = recorder::ownCounters;
-  if (__builtin_expect(own == nullptr || (own->enteredAt.get() | own->slowPath.get()) != 0, false)) {
+  if (__builtin_expect(own == nullptr || (own->enteredAt.get() | own->slowPath.get()) != 0,
+                       false)) {
     const bool isNested = own != nullptr && own->enteredAt.get() != 0;
     return isNested ? nullptr : recorder::enterAnyCall(function);
   }
   const Ticks now = processorCounter();
-  if (__builtin_expect(now >= own->meterDueAt.get(), false)) return recorder::enterAnyCall(function);
+  if (__builtin_expect(now >= own->meterDueAt.get(), false))
+    return recorder::enterAnyCall(function);
   own->beginCall(function, now);
   return own;
 }
@@ -96,7 +98,8 @@ class Paused {
 inline int64_t timeOfAllCalls() {
   int64_t nanos = 0;
   recorder::readCalls(
-      [](void* sum, const CallGroup* group) { *static_cast<int64_t*>(sum) += group->time; }, &nanos);
+      [](void* sum, const CallGroup* group) { *static_cast<int64_t*>(sum) += group->time; },
+      &nanos);
   return nanos;
 }
 

@@ -5,7 +5,8 @@
 namespace rankgauge {
 
 // Measures what the kernel knows of the whole process, into State::process. A rank calls it when
-// Global is read, and ten times a second while it calls MPI, so that its watcher has the values too.
+// Global is read, and ten times a second while it calls MPI, so that its watcher has the values
+// too.
 void measureProcess();
 
 // A region's sums as quantities. Needs the lock.

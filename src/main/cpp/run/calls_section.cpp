@@ -24,13 +24,17 @@ void CallsSection::Sums::add(const Sums& more) {
 void CallsSection::addRecording(int64_t /*rank*/) {
   std::vector<CallGroup> groups;
   recorder::readCalls(
-      [](void* list, const CallGroup* group) { static_cast<std::vector<CallGroup>*>(list)->push_back(*group); },
+      [](void* list, const CallGroup* group) {
+        static_cast<std::vector<CallGroup>*>(list)->push_back(*group);
+      },
       &groups);
   for (const CallGroup& group : groups) {
     const bool hasPeer = group.commSize != kProcNull;
     const auto calls = static_cast<double>(group.count);
-    const GroupKey key(recorder::regionName(static_cast<int>(group.region)), group.maxBytes, hasPeer ? group.commSize : 0);
-    functions_[group.function][key].add({calls, static_cast<double>(group.time), static_cast<double>(group.bytes), hasPeer ? 0 : calls});
+    const GroupKey key(recorder::regionName(static_cast<int>(group.region)), group.maxBytes,
+                       hasPeer ? group.commSize : 0);
+    functions_[group.function][key].add({calls, static_cast<double>(group.time),
+                                         static_cast<double>(group.bytes), hasPeer ? 0 : calls});
   }
   if (recorder::overflowed()) {
     fputs("rankgauge: the recorder's memory was full, so some MPI calls are missing\n", stderr);
@@ -54,7 +58,8 @@ void CallsSection::merge(JsonReader& json) {
   };
   json.members([&](const std::string& function) {
     json.members([&](const std::string& key) {
-      if (key == "groups") json.elements([&](size_t /*index*/) { readGroup(functions_[function]); });
+      if (key == "groups")
+        json.elements([&](size_t /*index*/) { readGroup(functions_[function]); });
     });
   });
 }

@@ -15,7 +15,8 @@ void EnvironmentSection::addRecording(int64_t rank) {
   RegionReading global{};
   recorder::readRegion(kGlobalRegion, global);
   // Asking an OpenMP runtime that has not run yet would start it.
-  void* most = global.rank.numUnseenTeams > 0 ? dlsym(RTLD_DEFAULT, "omp_get_max_threads") : nullptr;
+  void* most =
+      global.rank.numUnseenTeams > 0 ? dlsym(RTLD_DEFAULT, "omp_get_max_threads") : nullptr;
   RankFacts facts;
   if (most != nullptr) {
     facts.add("threads", reinterpret_cast<int (*)()>(most)());
@@ -52,7 +53,9 @@ void EnvironmentSection::merge(JsonReader& json) {
   };
   json.members([&](const std::string& key) {
     if (key != "facts") return;
-    json.members([&](const std::string& name) { json.elements([&](size_t /*index*/) { readValue(facts_[name]); }); });
+    json.members([&](const std::string& name) {
+      json.elements([&](size_t /*index*/) { readValue(facts_[name]); });
+    });
   });
 }
 

@@ -8,14 +8,14 @@
 #include <algorithm>
 #include <map>
 
-#include "environment/names.h"
-#include "environment/probe_folder.h"
-#include "sampling/stack_tree.h"
 #include "base/errors.h"
-#include "run/run_part.h"
+#include "base/files.h"
 #include "base/output_file.h"
 #include "base/packing.h"
-#include "base/files.h"
+#include "environment/names.h"
+#include "environment/probe_folder.h"
+#include "run/run_part.h"
+#include "sampling/stack_tree.h"
 
 namespace rankgauge {
 namespace {
@@ -77,7 +77,8 @@ void warnOfMissingRanks(const JobHeader& job) {
   for (int64_t rank = 0; rank < job.worldSize; ++rank) {
     if (job.ranks.count(rank) == 0) missing.add(rank);
   }
-  fprintf(stderr, "rankgauge: some ranks ran without the probe, and are not in the run: %s\n", missing.text().c_str());
+  fprintf(stderr, "rankgauge: some ranks ran without the probe, and are not in the run: %s\n",
+          missing.text().c_str());
 }
 
 }  // namespace

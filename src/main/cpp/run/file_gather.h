@@ -26,7 +26,8 @@ class FileGather {
   // Before MPI starts. That is a barrier, so no rank leaves before all have joined.
   void join() const;
 
-  // Each rank that has joined leaves once, with its part as a snapshot and its packed call tree or with nothing.
+  // Each rank that has joined leaves once, with its part as a snapshot and its packed call tree or
+  // with nothing.
   void leave(const std::string& part, const std::string& tree) const;
   void leave() const;
 

@@ -72,7 +72,8 @@ Totals foldNode(const std::vector<RankRow>& ranks, int64_t elapsed) {
     if (record.numCpus == 0) continue;
     fold(totalsOf(record, elapsed), node);
     cores = max(cores, record.numAvailableCpus);
-    for (const DeviceRecord& use : devices) usesOfDevice[{use.uuidHigh, use.uuidLow}].push_back(use);
+    for (const DeviceRecord& use : devices)
+      usesOfDevice[{use.uuidHigh, use.uuidLow}].push_back(use);
   }
   if (node.numMpiRanks == 0) return node;
   node.numNodes = 1;

@@ -134,7 +134,8 @@ void JobHeader::writeAsRun(JsonWriter& json, const Placement& placement) const {
   }
   json.close(']');
   json.key("inLastCall").open('[');
-  for (int64_t rank = 0; rank < worldSize; ++rank) json.boolean(ranks.count(rank) > 0 && ranks.at(rank).inLastCall);
+  for (int64_t rank = 0; rank < worldSize; ++rank)
+    json.boolean(ranks.count(rank) > 0 && ranks.at(rank).inLastCall);
   json.close(']');
 }
 

@@ -8,7 +8,8 @@
 namespace rankgauge {
 namespace {
 
-// Keeps a rank's first error. A rank that has failed still sends and receives, so none waits for it.
+// Keeps a rank's first error. A rank that has failed still sends and receives, so none waits for
+// it.
 class Steps {
  public:
   template <class Step>
@@ -79,7 +80,8 @@ int gatherThroughMpi(MPI_Comm comm, const std::function<void(RunPart& own, int r
     fill(part, rank);
   });
   // Up a binary tree.
-  for (int64_t child = 2 * int64_t{rank} + 1; child <= 2 * int64_t{rank} + 2 && child < size; ++child) {
+  for (int64_t child = 2 * int64_t{rank} + 1; child <= 2 * int64_t{rank} + 2 && child < size;
+       ++child) {
     mergeChild(part, static_cast<int>(child), comm, steps);
   }
   if (rank > 0) sendToParent(part, (rank - 1) / 2, comm, steps);

@@ -20,7 +20,8 @@ constexpr std::pair<const char*, int64_t RankRecord::*> kColumns[] = {
 // Reads a column into a table, which grows to its length.
 template <class Row, class ReadCell>
 void readColumn(JsonReader& json, std::vector<Row>& table, ReadCell readCell) {
-  json.elements([&](size_t index) { readCell(index < table.size() ? table[index] : table.emplace_back()); });
+  json.elements(
+      [&](size_t index) { readCell(index < table.size() ? table[index] : table.emplace_back()); });
 }
 
 void readRanks(JsonReader& json, Rows& rows) {
@@ -44,7 +45,8 @@ void readDevices(JsonReader& json, Rows& rows) {
     column("rank", [&](auto& row) { row.first = json.integer(); });
     column("uuid", [&](auto& row) { setUuid(row.second, json.text()); });
     column("gpuUsefulTime", [&](auto& row) { row.second.gpuUsefulTime = json.integer(); });
-    column("gpuCommunicationTime", [&](auto& row) { row.second.gpuCommunicationTime = json.integer(); });
+    column("gpuCommunicationTime",
+           [&](auto& row) { row.second.gpuCommunicationTime = json.integer(); });
   });
   for (const auto& [rank, device] : table) rows[rank].devices.push_back(device);
 }
@@ -81,7 +83,8 @@ void writeRanks(JsonWriter& json, const Rows& rows) {
 }
 
 void writeDevices(JsonWriter& json, const Rows& rows) {
-  if (std::all_of(rows.begin(), rows.end(), [](auto& row) { return row.second.devices.empty(); })) return;
+  if (std::all_of(rows.begin(), rows.end(), [](auto& row) { return row.second.devices.empty(); }))
+    return;
   const auto column = [&](const char* key, auto writeCell) {
     json.key(key).open('[');
     for (const auto& [rank, row] : rows) {
@@ -92,8 +95,10 @@ void writeDevices(JsonWriter& json, const Rows& rows) {
   json.key("devices").open('{');
   column("rank", [&](int64_t rank, auto& /*device*/) { json.value(rank); });
   column("uuid", [&](int64_t /*rank*/, auto& device) { json.text(uuidOf(device)); });
-  column("gpuUsefulTime", [&](int64_t /*rank*/, auto& device) { json.value(device.gpuUsefulTime); });
-  column("gpuCommunicationTime", [&](int64_t /*rank*/, auto& device) { json.value(device.gpuCommunicationTime); });
+  column("gpuUsefulTime",
+         [&](int64_t /*rank*/, auto& device) { json.value(device.gpuUsefulTime); });
+  column("gpuCommunicationTime",
+         [&](int64_t /*rank*/, auto& device) { json.value(device.gpuCommunicationTime); });
   json.close('}');
 }
 
@@ -109,7 +114,8 @@ void RegionsSection::addRecording(int64_t rank) {
   RegionReading reading{};
   for (int id = 0, count = recorder::regionCount(); id < count; ++id) {
     recorder::readRegion(id, reading);
-    if (reading.rank.numCpus > 0) rowsOf(std::string(recorder::regionName(id)))[rank] = RankRow::of(reading);
+    if (reading.rank.numCpus > 0)
+      rowsOf(std::string(recorder::regionName(id)))[rank] = RankRow::of(reading);
   }
 }
 

@@ -16,7 +16,8 @@ RunPart RunPart::ofRank(int64_t rank, int64_t worldSize, const RankFacts& facts)
 }
 
 void RunPart::addRecording(int64_t rank) {
-  forEachSection(*this, [rank](const char* /*name*/, auto& section) { section.addRecording(rank); });
+  forEachSection(*this,
+                 [rank](const char* /*name*/, auto& section) { section.addRecording(rank); });
 }
 
 void RunPart::merge(std::string_view snapshot) {

@@ -1,6 +1,6 @@
-// What some of a job's ranks have measured: a header and named sections. Parts travel and are stored
-// as snapshots, merge in any grouping, and are the one source of a run file. The formats are in
-// docs/files.md. Failures are exceptions.
+// What some of a job's ranks have measured: a header and named sections. Parts travel and are
+// stored as snapshots, merge in any grouping, and are the one source of a run file. The formats are
+// in docs/files.md. Failures are exceptions.
 #pragma once
 
 #include "run/calls_section.h"

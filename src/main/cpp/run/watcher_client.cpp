@@ -12,8 +12,8 @@
 #include <string>
 
 #include "base/files.h"
-#include "environment/names.h"
 #include "base/orphan_process.h"
+#include "environment/names.h"
 #include "environment/probe_folder.h"
 #include "recorder/interface.h"
 #include "run/watcher_protocol.h"
@@ -64,7 +64,8 @@ int connectOrStart(const char* const* arguments) {
   const int listener = makeSocket(0);
   connection = makeSocket(SOCK_NONBLOCK);
   // Process 1 cannot start it, and must leave the name to a rank that can.
-  const bool first = getpid() != 1 && bind(listener, name, sizeof address) == 0 && listen(listener, SOMAXCONN) == 0;
+  const bool first = getpid() != 1 && bind(listener, name, sizeof address) == 0 &&
+                     listen(listener, SOMAXCONN) == 0;
   int error = connect(connection, name, sizeof address) == 0 ? 0 : errno;
   if (error == ECONNREFUSED && getpid() == 1) error = ECHILD;
   if (error == 0 && watcher::peerOf(connection).uid != geteuid()) error = EPERM;
@@ -96,7 +97,8 @@ void findWatcher(const Job& job) {
 void beginWatch(const Job& job) {
   // Even with no snapshots: a JVM's facts must first be read on a thread of its own.
   std::string facts;
-  for (const auto& [name, value] : rankFacts().values) facts.append(name).append("=").append(value) += '\n';
+  for (const auto& [name, value] : rankFacts().values)
+    facts.append(name).append("=").append(value) += '\n';
   const std::string program = ascii(programName());
   const SharedArena arena = recorder::sharedArena();
   if (arena.descriptor < 0 && connection >= 0) failure = ENOTSUP;

@@ -37,7 +37,8 @@ struct Message {
 // A last line that was cut is left out.
 inline RankFacts factsFromLines(std::string_view text) {
   RankFacts facts;
-  for (size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
+  for (size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
+       text.remove_prefix(end + 1)) {
     const size_t equals = text.find('=');
     facts.values.emplace(text.substr(0, equals), text.substr(equals + 1, end - equals - 1));
   }

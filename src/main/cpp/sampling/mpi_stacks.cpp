@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <mutex>
 
+#include "recorder/interface.h"
 #include "sampling/stack_tree.h"
 #include "sampling/symbols.h"
-#include "recorder/interface.h"
 
 namespace rankgauge {
 

@@ -13,8 +13,8 @@
 #include <csignal>
 #include <utility>
 
-#include "watcher/exit_status.h"
 #include "run/watcher_protocol.h"
+#include "watcher/exit_status.h"
 #include "watcher/snapshot.h"
 
 namespace rankgauge::watcher {
@@ -27,7 +27,9 @@ constexpr int kReapingMillis = 200;
 class Watcher {
  public:
   Watcher(const char* folder, const char* jobId, int64_t interval, int listener, int signals)
-      : interval_(interval), listener_(listener), signals_(signals), file_(folder) { job_.id = jobId; }
+      : interval_(interval), listener_(listener), signals_(signals), file_(folder) {
+    job_.id = jobId;
+  }
 
   void run() {
     do {
@@ -200,6 +202,7 @@ int main(int count, char** arguments) {
   if (count != kArgumentCount) return 2;
   leaveRank();
   const int64_t seconds = std::clamp<int64_t>(strtol(arguments[kSeconds], nullptr, 10), 0, 86400);
-  Watcher(arguments[kFolder], arguments[kJob], seconds * kSecond, STDIN_FILENO, catchSignals()).run();
+  Watcher(arguments[kFolder], arguments[kJob], seconds * kSecond, STDIN_FILENO, catchSignals())
+      .run();
   return 0;
 }

@@ -31,7 +31,8 @@ void SnapshotFile::write(const JobHeader& job, const std::vector<Rank>& ranks) {
     node.job = job;
     for (const Rank& rank : ranks) {
       if (rank.number < 0) continue;
-      if (path_.empty()) path_ = folder_ + "/snapshot-" + job.id + "-" + std::to_string(rank.number) + ".json";
+      if (path_.empty())
+        path_ = folder_ + "/snapshot-" + job.id + "-" + std::to_string(rank.number) + ".json";
       add(node, rank);
     }
     if (path_.empty()) return;

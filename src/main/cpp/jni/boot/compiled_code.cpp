@@ -1,5 +1,5 @@
-#include "jni/boot.h"
 #include "base/own_jvm.h"
+#include "jni/boot.h"
 
 namespace rankgauge::boot {
 

@@ -10,11 +10,11 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "jni/boot.h"
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/output_file.h"
 #include "environment/probe_variables.h"
+#include "jni/boot.h"
 
 namespace rankgauge::boot {
 namespace {

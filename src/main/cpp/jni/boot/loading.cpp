@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
-#include "jni/boot.h"
 #include "abi/family_name.h"
 #include "base/cuda_driver.h"
+#include "jni/boot.h"
 
 namespace rankgauge::boot {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "jni/boot.h"
 #include "environment/facts.h"
+#include "jni/boot.h"
 
 namespace rankgauge::boot {
 namespace {

@@ -11,7 +11,8 @@ namespace {
 
 RunPart merged(const signed char* snapshots, int length) {
   RunPart all;
-  for (std::string_view rest(reinterpret_cast<const char*>(snapshots), length); !rest.empty(); takeBytes(rest, 1)) {
+  for (std::string_view rest(reinterpret_cast<const char*>(snapshots), length); !rest.empty();
+       takeBytes(rest, 1)) {
     all.merge(takeBytes(rest, rest.find('\0')));
   }
   return all;
@@ -65,7 +66,8 @@ int mergeSnapshots(const signed char* snapshots, int length, int64_t* text) noex
   });
 }
 
-int writeRunOfSnapshots(const signed char* snapshots, int length, const char* folder, bool isLatest) noexcept {
+int writeRunOfSnapshots(const signed char* snapshots, int length, const char* folder,
+                        bool isLatest) noexcept {
   return errorOf([=] {
     RunPart all = merged(snapshots, length);
     OutputFile file(runFileIn(folder, all.job.spawned));
@@ -75,7 +77,8 @@ int writeRunOfSnapshots(const signed char* snapshots, int length, const char* fo
       renameEarlierRun(folder);
       file.commit(false);
     } else {
-      fprintf(stderr, "rankgauge: the run of another job, made from its snapshots, is %s\n", file.commitNumbered().c_str());
+      fprintf(stderr, "rankgauge: the run of another job, made from its snapshots, is %s\n",
+              file.commitNumbered().c_str());
     }
   });
 }

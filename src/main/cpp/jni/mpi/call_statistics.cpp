@@ -6,8 +6,8 @@
 #include <cstdio>
 
 #include "jni/mpi/convert.h"
-#include "run/mpi_gather.h"
 #include "jni/mpi/participation.h"
+#include "run/mpi_gather.h"
 
 namespace rankgauge::binding {
 namespace {
@@ -43,7 +43,8 @@ void printCalls() {
   const Paused paused;
   MPI_Comm own = MPI_COMM_NULL;
   if (PMPI_Comm_split(MPI_COMM_WORLD, 0, 0, &own) != MPI_SUCCESS) return;
-  gatherThroughMpi(own, [](RunPart& part, int rank) { part.calls.addRecording(rank); }, print);
+  gatherThroughMpi(
+      own, [](RunPart& part, int rank) { part.calls.addRecording(rank); }, print);
   PMPI_Comm_free(&own);
 }
 

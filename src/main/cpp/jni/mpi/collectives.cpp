@@ -30,8 +30,8 @@ inline int asOneCall(Engine& engine, Function function, int64_t bytes, Run run) 
   SharedSegment& segment = engine.levels.segment();
   if (__builtin_expect(segment.isOutOfStep(), false)) return OUT_OF_STEP;
   ThreadCounters* counters = recorder::measuring.load(std::memory_order_relaxed)
-                   ? enterCall(functionIds[indexOf(function)])
-                   : nullptr;
+                                 ? enterCall(functionIds[indexOf(function)])
+                                 : nullptr;
   const int code = run(segment);
   if (counters != nullptr) leaveCall(counters, bytes, engine.size);
   return segment.isOutOfStep() ? OUT_OF_STEP : code;
@@ -86,7 +86,8 @@ void freeEngine(int64_t engine, bool mpiRuns) noexcept {
   delete &engineAt(engine);
 }
 
-void setEngineParameters(int64_t engine, int64_t segmentBytes, int treeFanout, int chainFanout) noexcept {
+void setEngineParameters(int64_t engine, int64_t segmentBytes, int treeFanout,
+                         int chainFanout) noexcept {
   engineAt(engine).shaping = {segmentBytes, treeFanout, chainFanout};
 }
 

@@ -1,6 +1,7 @@
+#include "abi/control_variables.h"
+
 #include <string>
 
-#include "abi/control_variables.h"
 #include "jni/mpi/convert.h"
 
 namespace rankgauge::binding {

@@ -3,10 +3,10 @@
 
 #include <climits>
 
-#include "jni/binding.h"
 #include "abi/large_count.h"
 #include "abi/predefined.h"
 #include "intercept/counted.h"
+#include "jni/binding.h"
 
 // Calls MPI_name so that the recorder, and any other profiler, sees it.
 #define RANKGAUGE_CALL(name, ...)                                                       \

@@ -8,7 +8,8 @@ namespace rankgauge::binding {
 namespace {
 
 void foldEach(void* earlier, void* later, int* count, MPI_Datatype* /*type*/) {
-  for (int i = 0; i < *count; ++i) fold(static_cast<const Totals*>(earlier)[i], static_cast<Totals*>(later)[i]);
+  for (int i = 0; i < *count; ++i)
+    fold(static_cast<const Totals*>(earlier)[i], static_cast<Totals*>(later)[i]);
 }
 
 }  // namespace

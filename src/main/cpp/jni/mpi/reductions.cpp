@@ -4,9 +4,12 @@ namespace rankgauge::binding {
 namespace {
 
 template <class Reduce>
-inline int inPieces(int64_t send, int64_t receive, int64_t count, int64_t type, int64_t request, Reduce reduce) {
-  if (request == 0) return reduceInPieces(pointer(send), pointer(receive), count, typeOf(type), reduce);
-  return count > INT_MAX ? MPI_ERR_COUNT : reduce(pointer(send), pointer(receive), static_cast<int>(count));
+inline int inPieces(int64_t send, int64_t receive, int64_t count, int64_t type, int64_t request,
+                    Reduce reduce) {
+  if (request == 0)
+    return reduceInPieces(pointer(send), pointer(receive), count, typeOf(type), reduce);
+  return count > INT_MAX ? MPI_ERR_COUNT
+                         : reduce(pointer(send), pointer(receive), static_cast<int>(count));
 }
 
 }  // namespace

@@ -26,10 +26,32 @@ class LayersTest {
   private static final JavaClasses CLASSES = new ClassFileImporter().importPath(CLASS_FOLDER);
   private static final Path CPP = Path.of("src/main/cpp");
   private static final List<String> JAVA_ROWS =
-      List.of("cli", "launch bench", "report.text report.html report.export", "report", "analysis tune", "monitor", "run.io", "run",
-          "collectives environment machine profile", "mpi", "cuda", "memory threads", "metrics measure storage", "internal natives");
+      List.of(
+          "cli",
+          "launch bench",
+          "report.text report.html report.export",
+          "report",
+          "analysis tune",
+          "monitor",
+          "run.io",
+          "run",
+          "collectives environment machine profile",
+          "mpi",
+          "cuda",
+          "memory threads",
+          "metrics measure storage",
+          "internal natives");
   private static final List<String> NATIVE_ROWS =
-      List.of("launcher preload watcher bench", "jni", "intercept", "collectives kernels gpu", "run", "sampling environment", "recorder", "abi", "base");
+      List.of(
+          "launcher preload watcher bench",
+          "jni",
+          "intercept",
+          "collectives kernels gpu",
+          "run",
+          "sampling environment",
+          "recorder",
+          "abi",
+          "base");
 
   @Test
   void aPackageUsesOnlyTheRowsBelowIt() {
@@ -41,7 +63,10 @@ class LayersTest {
             .toList();
     assertThat(crossing)
         .isNotEmpty()
-        .allMatch(use -> rowOf(JAVA_ROWS, layerOf(use.getOriginClass())) < rowOf(JAVA_ROWS, layerOf(use.getTargetClass())));
+        .allMatch(
+            use ->
+                rowOf(JAVA_ROWS, layerOf(use.getOriginClass()))
+                    < rowOf(JAVA_ROWS, layerOf(use.getTargetClass())));
   }
 
   @Test
@@ -51,12 +76,16 @@ class LayersTest {
     try (Stream<Path> files = Files.walk(CPP)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         String folder = CPP.relativize(file).getName(0).toString();
-        include.matcher(Files.readString(file)).results()
+        include
+            .matcher(Files.readString(file))
+            .results()
             .filter(used -> !used.group(1).equals(folder))
             .forEach(used -> crossing.add(List.of(folder, used.group(1), file.toString())));
       }
     }
-    assertThat(crossing).isNotEmpty().allMatch(use -> rowOf(NATIVE_ROWS, use.get(0)) < rowOf(NATIVE_ROWS, use.get(1)));
+    assertThat(crossing)
+        .isNotEmpty()
+        .allMatch(use -> rowOf(NATIVE_ROWS, use.get(0)) < rowOf(NATIVE_ROWS, use.get(1)));
   }
 
   @Test
@@ -65,7 +94,10 @@ class LayersTest {
         .that()
         .haveNameNotMatching(".*[.](OpenMpiJava|ForeignComm|Installation|Struct)([$].*)?")
         .should()
-        .callMethodWhere(JavaCall.Predicates.target(HasName.Predicates.nameMatching("forName|privateLookupIn|setAccessible|getDeclared(Field|Method|Constructor)s?")))
+        .callMethodWhere(
+            JavaCall.Predicates.target(
+                HasName.Predicates.nameMatching(
+                    "forName|privateLookupIn|setAccessible|getDeclared(Field|Method|Constructor)s?")))
         .check(CLASSES);
   }
 

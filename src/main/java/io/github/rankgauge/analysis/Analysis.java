@@ -46,9 +46,15 @@ public final class Analysis {
     findings = List.copyOf(diagnosis.findings());
     headlines = diagnosis.headlines();
     warnings = Stream.concat(WarningRules.about(scope).stream(), more.stream()).toList();
-    machineWarnings = List.copyOf(scope.machine().map(machine -> ModelComparison.warnings(scope, machine)).orElse(List.of()));
+    machineWarnings =
+        List.copyOf(
+            scope
+                .machine()
+                .map(machine -> ModelComparison.warnings(scope, machine))
+                .orElse(List.of()));
     functions = scope.functions();
-    transfers = List.copyOf(scope.machine().map(machine -> Transfers.of(scope, machine)).orElse(List.of()));
+    transfers =
+        List.copyOf(scope.machine().map(machine -> Transfers.of(scope, machine)).orElse(List.of()));
     otherRegions = scope.otherRegions();
   }
 
@@ -89,7 +95,11 @@ public final class Analysis {
    */
   public Metrics region(String name) {
     if (!run().regions().containsKey(name)) {
-      throw new IllegalArgumentException("The run has no region '" + name + "'; it has " + Printable.shortened(regions().toString(), 200));
+      throw new IllegalArgumentException(
+          "The run has no region '"
+              + name
+              + "'; it has "
+              + Printable.shortened(regions().toString(), 200));
     }
     return scope.metricsOf(name);
   }
@@ -106,41 +116,61 @@ public final class Analysis {
 
   /** That bandwidth as a share of STREAM's triad, if the machine's model has that. */
   public OptionalDouble streamShare(String region) {
-    return scope.machine().map(machine -> ModelComparison.streamShare(region(region).totals(), machine)).orElse(OptionalDouble.empty());
+    return scope
+        .machine()
+        .map(machine -> ModelComparison.streamShare(region(region).totals(), machine))
+        .orElse(OptionalDouble.empty());
   }
 
   /** The efficiencies, and then a line for each warning and each finding. */
   @Override
   public String toString() {
-    return Stream.of(Stream.of(metrics().toString()), warnings.stream().map(warning -> "Warning: " + warning.message()), headlines.stream())
+    return Stream.of(
+            Stream.of(metrics().toString()),
+            warnings.stream().map(warning -> "Warning: " + warning.message()),
+            headlines.stream())
         .flatMap(lines -> lines)
         .collect(Collectors.joining("\n"));
   }
 
   // The rest is for the command and its renderers, and is no part of the API.
 
-  /** @hidden */
-  public static Analysis of(Run run, Model model, String region, Optional<MachineModel> machine, Optional<Profile> profile) {
+  /**
+   * @hidden
+   */
+  public static Analysis of(
+      Run run,
+      Model model,
+      String region,
+      Optional<MachineModel> machine,
+      Optional<Profile> profile) {
     return new Analysis(new AnalysisScope(run, model, region, machine, profile), List.of());
   }
 
-  /** @hidden */
+  /**
+   * @hidden
+   */
   public Run run() {
     return scope.run();
   }
 
-  /** @hidden */
+  /**
+   * @hidden
+   */
   public Optional<Profile> profile() {
     return scope.profile();
   }
 
-  /** @hidden */
+  /**
+   * @hidden
+   */
   public boolean hasMachine() {
     return scope.machine().isPresent();
   }
 
   /**
    * The warnings that concern the machine's model.
+   *
    * @hidden
    */
   public List<Warning> machineWarnings() {
@@ -149,51 +179,67 @@ public final class Analysis {
 
   /**
    * Those of the region that the findings are about.
+   *
    * @hidden
    */
   public Metrics metrics() {
     return scope.metrics();
   }
 
-  /** @hidden */
+  /**
+   * @hidden
+   */
   public RegionResult result() {
     return scope.result();
   }
 
-  /** @hidden */
+  /**
+   * @hidden
+   */
   public boolean isWholeRun() {
     return scope.isWholeRun();
   }
 
-  /** @hidden */
+  /**
+   * @hidden
+   */
   public double ranks() {
     return scope.ranks();
   }
 
   /**
    * A sentence for each finding, or one that says that there is none.
+   *
    * @hidden
    */
   public List<String> headlines() {
     return headlines;
   }
 
-  /** @hidden */
+  /**
+   * @hidden
+   */
   public List<CallGroup> within(List<CallGroup> groups) {
     return scope.within(groups);
   }
 
-  /** @hidden */
+  /**
+   * @hidden
+   */
   public List<Map.Entry<String, CallGroup.Sums>> functions() {
     return functions;
   }
 
-  /** @hidden */
+  /**
+   * @hidden
+   */
   public List<Metrics> otherRegions() {
     return otherRegions;
   }
 
-  /** @hidden */
+  /**
+   * @hidden
+   */
   public double sumOfTransfers(ToDoubleFunction<FunctionTime> part) {
     return transfers.stream().mapToDouble(part).sum();
   }
@@ -201,7 +247,9 @@ public final class Analysis {
   private static Analysis read(Path path, Optional<MachineModel> machine) throws IOException {
     Run run = RunFile.read(path);
     List<Warning> problems = new ArrayList<>();
-    Optional<Profile> profile = ProfileOfRun.read(path, run, problem -> problems.add(new Warning("no-profile", problem)));
-    return new Analysis(new AnalysisScope(run, Model.HYBRID_V2, Run.GLOBAL, machine, profile), problems);
+    Optional<Profile> profile =
+        ProfileOfRun.read(path, run, problem -> problems.add(new Warning("no-profile", problem)));
+    return new Analysis(
+        new AnalysisScope(run, Model.HYBRID_V2, Run.GLOBAL, machine, profile), problems);
   }
 }

@@ -19,7 +19,12 @@ import java.util.Optional;
  * @param machine the model that the run is compared with
  * @param profile that of the whole run
  */
-record AnalysisScope(Run run, Model model, String region, Optional<MachineModel> machine, Optional<Profile> profile) {
+record AnalysisScope(
+    Run run,
+    Model model,
+    String region,
+    Optional<MachineModel> machine,
+    Optional<Profile> profile) {
   AnalysisScope(Run run, Model model, String region) {
     this(run, model, region, Optional.empty(), Optional.empty());
   }
@@ -45,7 +50,9 @@ record AnalysisScope(Run run, Model model, String region, Optional<MachineModel>
     return region.equals(Run.GLOBAL);
   }
 
-  /** The groups in the region. Unless that is the whole run, those of inner regions are left out. */
+  /**
+   * The groups in the region. Unless that is the whole run, those of inner regions are left out.
+   */
   List<CallGroup> within(List<CallGroup> groups) {
     return groups.stream().filter(group -> isWholeRun() || group.region().equals(region)).toList();
   }

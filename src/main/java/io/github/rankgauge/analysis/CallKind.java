@@ -87,7 +87,8 @@ record CallKind(Role role, Optional<Collective> collective) {
   /** The mean bytes of a group's calls, or of a block where a call is recorded with all of them. */
   long blockBytes(CallGroup group) {
     long bytes = Math.round(group.sums().meanBytes());
-    boolean whole = collective.filter(kind -> CollectiveKind.of(kind).isRecordedWhole()).isPresent();
+    boolean whole =
+        collective.filter(kind -> CollectiveKind.of(kind).isRecordedWhole()).isPresent();
     return whole ? bytes / Math.max(1, group.commSize()) : bytes;
   }
 }

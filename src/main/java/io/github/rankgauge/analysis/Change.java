@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  * @param functions a rank's time in each MPI function, likewise; empty if a run is TALP's
  * @hidden
  */
-public record Change(int from, int to, String region, Part elapsed, List<Part> parts, List<Part> functions) {
+public record Change(
+    int from, int to, String region, Part elapsed, List<Part> parts, List<Part> functions) {
   /** A time in both runs, in nanoseconds. */
   public record Part(String id, String label, double before, double after) {
     /** Negative if it has shrunk. */
@@ -28,12 +29,14 @@ public record Change(int from, int to, String region, Part elapsed, List<Part> p
   }
 
   static Change between(int from, int to, AnalysisScope before, AnalysisScope after) {
-    Part elapsed = new Part(
-        "elapsed",
-        "Elapsed time",
-        (double) totalsOf(before).elapsedTime(),
-        (double) totalsOf(after).elapsedTime());
-    return new Change(from, to, after.region(), elapsed, partsOf(before, after), functionsOf(before, after));
+    Part elapsed =
+        new Part(
+            "elapsed",
+            "Elapsed time",
+            (double) totalsOf(before).elapsedTime(),
+            (double) totalsOf(after).elapsedTime());
+    return new Change(
+        from, to, after.region(), elapsed, partsOf(before, after), functionsOf(before, after));
   }
 
   private static List<Part> partsOf(AnalysisScope before, AnalysisScope after) {
@@ -56,8 +59,7 @@ public record Change(int from, int to, String region, Part elapsed, List<Part> p
   }
 
   private static List<Part> functionsOf(AnalysisScope before, AnalysisScope after) {
-    if (Stream.of(before, after)
-        .anyMatch(scope -> !scope.run().origin().dlbVersion().isEmpty())) {
+    if (Stream.of(before, after).anyMatch(scope -> !scope.run().origin().dlbVersion().isEmpty())) {
       return List.of();
     }
     Map<String, double[]> times = new TreeMap<>();

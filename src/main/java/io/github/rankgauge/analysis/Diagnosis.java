@@ -94,7 +94,8 @@ final class Diagnosis {
       return List.of(nothingToFix());
     }
     return IntStream.range(0, findings.size())
-        .mapToObj(i -> findings.get(i).message().replaceFirst(COSTS, i == 0 ? " costs most, " : COSTS))
+        .mapToObj(
+            i -> findings.get(i).message().replaceFirst(COSTS, i == 0 ? " costs most, " : COSTS))
         .toList();
   }
 

@@ -61,8 +61,7 @@ final class Evidence {
   }
 
   String work() {
-    DoubleSummaryStatistics work =
-        Arrays.stream(scope.result().workPerCpu()).summaryStatistics();
+    DoubleSummaryStatistics work = Arrays.stream(scope.result().workPerCpu()).summaryStatistics();
     return work.getCount() < 2
         ? ""
         : "Ranks work for %s to %s, and %s in the mean."
@@ -127,8 +126,7 @@ final class Evidence {
                         heap ->
                             "It has the %s collector and a heap of %s."
                                 .formatted(
-                                    Printable.of(collector),
-                                    Environment.format("jvmHeap", heap))))
+                                    Printable.of(collector), Environment.format("jvmHeap", heap))))
         .orElse("");
   }
 
@@ -142,9 +140,7 @@ final class Evidence {
         .map(
             cpus ->
                 "It may use CPU %s of %s."
-                    .formatted(
-                        Printable.name(cpus),
-                        Printable.name(scope.run().hostOf(rank))))
+                    .formatted(Printable.name(cpus), Printable.name(scope.run().hostOf(rank))))
         .orElse("");
   }
 

@@ -4,7 +4,9 @@ import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Loss;
 import io.github.rankgauge.metrics.Metrics;
 
-/** The parts of a region's elapsed time, for the mean CPU and in nanoseconds.
+/**
+ * The parts of a region's elapsed time, for the mean CPU and in nanoseconds.
+ *
  * @hidden
  */
 public final class Losses {

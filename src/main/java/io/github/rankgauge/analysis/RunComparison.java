@@ -18,7 +18,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Runs to compare, by rising CPU count. The first is the reference. Only the command uses it.
+/**
+ * Runs to compare, by rising CPU count. The first is the reference. Only the command uses it.
+ *
  * @hidden
  */
 @SuppressWarnings("exports")
@@ -89,7 +91,8 @@ public final class RunComparison {
                       : ""));
     }
     for (Entry entry : entries) {
-      for (Warning warning : WarningRules.aboutFigures(new AnalysisScope(entry.run(), model, Run.GLOBAL))) {
+      for (Warning warning :
+          WarningRules.aboutFigures(new AnalysisScope(entry.run(), model, Run.GLOBAL))) {
         notes.add(Printable.of(entry.file()) + ": " + warning.message());
       }
     }
@@ -144,7 +147,8 @@ public final class RunComparison {
     return IntStream.range(1, entries.size())
         .filter(
             run -> entries.get(run - 1).global().numCpus() == entries.get(run).global().numCpus())
-        .mapToObj(run -> Change.between(run - 1, run, scopeOf(run - 1, region), scopeOf(run, region)))
+        .mapToObj(
+            run -> Change.between(run - 1, run, scopeOf(run - 1, region), scopeOf(run, region)))
         .toList();
   }
 

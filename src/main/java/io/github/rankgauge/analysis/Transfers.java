@@ -27,8 +27,7 @@ final class Transfers {
     this.scope = scope;
     this.machine = machine;
     this.link = link;
-    scope.functions()
-        .forEach(function -> add(function.getKey(), function.getValue().time()));
+    scope.functions().forEach(function -> add(function.getKey(), function.getValue().time()));
     leaveRestToCompletions();
   }
 
@@ -58,7 +57,8 @@ final class Transfers {
             * Units.NANOS_PER_SECOND;
     needOfRole.merge(kind.role(), need, Double::sum);
     boolean known = kind.role() != CallKind.Role.UNKNOWN;
-    splits.add(new FunctionTime(function, time, known ? OptionalDouble.of(need) : OptionalDouble.empty()));
+    splits.add(
+        new FunctionTime(function, time, known ? OptionalDouble.of(need) : OptionalDouble.empty()));
   }
 
   private double secondsOfCall(CallKind kind, CallGroup group) {

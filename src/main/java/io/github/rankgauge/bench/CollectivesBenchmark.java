@@ -51,7 +51,8 @@ public final class CollectivesBenchmark {
       for (Operation operation : Operation.values()) {
         progress.accept("timing " + operation);
         LongFunction<CheckedCollective> trialOf =
-            bytes -> new CheckedCollective(world, CollectiveKind.of(operation), bytes, send, receive);
+            bytes ->
+                new CheckedCollective(world, CollectiveKind.of(operation), bytes, send, receive);
         benchmark
             .loops(operation, trialOf.apply(Double.BYTES))
             .values()
@@ -68,7 +69,8 @@ public final class CollectivesBenchmark {
     Map<String, LongConsumer> loops = new LinkedHashMap<>();
     loops.put(YARDSTICK, trial::runInC);
     loops.put(
-        operation.toString(), CollectivesLoop.of(fast, operation, Choice.OPEN, trial, world.size()));
+        operation.toString(),
+        CollectivesLoop.of(fast, operation, Choice.OPEN, trial, world.size()));
     for (Algorithm algorithm : fast.algorithms(operation)) {
       loops.put(
           operation + " " + algorithm,

@@ -29,7 +29,9 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** What the {@link NativeLauncher} asks of Java after a job; with no folder, it checks the model. */
+/**
+ * What the {@link NativeLauncher} asks of Java after a job; with no folder, it checks the model.
+ */
 @Command(name = "report-launch", hidden = true)
 final class LaunchReportCommand implements Callable<Integer> {
   /** The launcher knows better why. */
@@ -73,7 +75,8 @@ final class LaunchReportCommand implements Callable<Integer> {
   }
 
   private static void report(Path file, Run run, Optional<MachineModel> machine, PrintWriter err) {
-    Optional<Profile> profile = ProfileOfRun.merge(file, run, line -> Main.tell(err, "warning: " + line));
+    Optional<Profile> profile =
+        ProfileOfRun.merge(file, run, line -> Main.tell(err, "warning: " + line));
     Path page = file.resolveSibling("report.html");
     try {
       Analysis analysis = Analysis.of(run, Model.HYBRID_V2, Run.GLOBAL, machine, profile);

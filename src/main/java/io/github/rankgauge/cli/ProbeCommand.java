@@ -32,6 +32,7 @@ final class ProbeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    throw CommandException.failed(NativeLauncher.takeOver(spec.root().commandLine().getParseResult().originalArgs()));
+    throw CommandException.failed(
+        NativeLauncher.takeOver(spec.root().commandLine().getParseResult().originalArgs()));
   }
 }

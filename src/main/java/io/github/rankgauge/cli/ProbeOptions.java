@@ -3,7 +3,9 @@ package io.github.rankgauge.cli;
 import io.github.rankgauge.launch.NativeLauncher;
 import picocli.CommandLine.Option;
 
-/** The options that say how a job is measured, for the help. The {@link NativeLauncher} reads them. */
+/**
+ * The options that say how a job is measured, for the help. The {@link NativeLauncher} reads them.
+ */
 @SuppressWarnings("unused")
 final class ProbeOptions {
   @Option(

@@ -2,7 +2,6 @@ package io.github.rankgauge.cli;
 
 import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.machine.MachineModel;
-import io.github.rankgauge.machine.Table;
 import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.report.export.CsvReport;
 import io.github.rankgauge.report.export.JsonReport;
@@ -112,7 +111,8 @@ final class ReportCommand implements Callable<Integer> {
     output.protect(ProfileOfRun.beside(input));
     boolean needed = output.format() != Output.Format.CSV && output.format() != Output.Format.TALP;
     return needed
-        ? ProfileOfRun.read(input, run, line -> Main.tell(spec.commandLine().getErr(), "warning: " + line))
+        ? ProfileOfRun.read(
+            input, run, line -> Main.tell(spec.commandLine().getErr(), "warning: " + line))
         : Optional.empty();
   }
 

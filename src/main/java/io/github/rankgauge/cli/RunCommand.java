@@ -46,6 +46,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    throw CommandException.failed(NativeLauncher.takeOver(spec.root().commandLine().getParseResult().originalArgs()));
+    throw CommandException.failed(
+        NativeLauncher.takeOver(spec.root().commandLine().getParseResult().originalArgs()));
   }
 }

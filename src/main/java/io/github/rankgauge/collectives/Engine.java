@@ -44,7 +44,6 @@ final class Engine {
     }
   }
 
-
   void free(boolean mpiRuns) {
     Binding.freeEngine(handle, mpiRuns);
   }
@@ -72,9 +71,11 @@ final class Engine {
       Call call, Choice choice, @Nullable Span from, Span to, Blocks blocks, boolean equal) {
     int algorithm = choice.algorithm().id();
     if (algorithm < Binding.BY_LIBRARY) {
-      Binding.setEngineParameters(handle, choice.segmentSize(), choice.treeFanout(), choice.chainFanout());
+      Binding.setEngineParameters(
+          handle, choice.segmentSize(), choice.treeFanout(), choice.chainFanout());
     }
-    Span room = from == null ? call.updatable(to, MemoryAccess.HOST) : call.writable(to, MemoryAccess.HOST);
+    Span room =
+        from == null ? call.updatable(to, MemoryAccess.HOST) : call.writable(to, MemoryAccess.HOST);
     for (int block = 0; from != null && to.needsRoom() && block < size; block++) {
       call.prefill(room, to, blocks.offset(block), blocks.count(block));
     }
@@ -107,7 +108,9 @@ final class Engine {
     long count = from == null ? to.size() : from.size();
     Span own = from == null ? null : call.readableBeside(from, to, MemoryAccess.HOST);
     Span room =
-        from == null ? call.updatable(to, MemoryAccess.HOST) : call.writable(to, MemoryAccess.HOST, count);
+        from == null
+            ? call.updatable(to, MemoryAccess.HOST)
+            : call.writable(to, MemoryAccess.HOST, count);
     int code =
         allReduce(
             choice,

@@ -67,7 +67,8 @@ public final class Environment {
   public List<Problem> problems() {
     if (problems == null) {
       problems =
-          Stream.concat(new PlacementChecks(this).problems().stream(), MismatchChecks.in(this).stream())
+          Stream.concat(
+                  new PlacementChecks(this).problems().stream(), MismatchChecks.in(this).stream())
               .toList();
     }
     return problems;

@@ -25,15 +25,19 @@ public final class EnvironmentGather {
   /**
    * The environment, on rank 0. Collective.
    *
-   * @param withGpus whether to start CUDA, and take each rank to use what {@code Comm.device()} gives
+   * @param withGpus whether to start CUDA, and take each rank to use what {@code Comm.device()}
+   *     gives
    */
   public static Optional<Environment> take(Comm comm, boolean withGpus) {
-    try (Pause pause = new Pause(); Communicator own = Communicator.of(comm).privateCopy()) {
+    try (Pause pause = new Pause();
+        Communicator own = Communicator.of(comm).privateCopy()) {
       Nodes nodes = comm.nodes();
       int rankOnNode = Collections.frequency(nodes.idOfRank().subList(0, comm.rank()), nodes.id());
-      String gpu = withGpus && Cuda.isAvailable() ? Cuda.deviceFor(rankOnNode).uuid().toString() : "";
+      String gpu =
+          withGpus && Cuda.isAvailable() ? Cuda.deviceFor(rankOnNode).uuid().toString() : "";
       // No program has run yet, so its team is as large as OpenMP is told.
-      String threads = System.getenv().getOrDefault("OMP_NUM_THREADS", "1").replaceFirst(",.*", "").strip();
+      String threads =
+          System.getenv().getOrDefault("OMP_NUM_THREADS", "1").replaceFirst(",.*", "").strip();
       long[] text = new long[2];
       try (Call call = own.call()) {
         int error = Binding.gatherFacts(own.handle(), threads, gpu, text);
@@ -44,7 +48,8 @@ public final class EnvironmentGather {
       if (comm.rank() != 0) {
         return Optional.empty();
       }
-      JsonValue run = JsonFile.parse(Path.of("the ranks' facts"), DirectBuffers.takeBytes(text[0], text[1]));
+      JsonValue run =
+          JsonFile.parse(Path.of("the ranks' facts"), DirectBuffers.takeBytes(text[0], text[1]));
       return Optional.of(EnvironmentJson.read(run, comm.size()));
     } catch (UnreadableFileException tooLarge) {
       throw new UncheckedIOException(tooLarge);

@@ -25,8 +25,7 @@ public final class NativeLauncher {
       Path program = NativeLibraries.unpackLauncher();
       byte[] arguments =
           RawArguments.after(
-              List.of("rankgauge", "--from-java", home + "/bin/java", classPath),
-              commandLine);
+              List.of("rankgauge", "--from-java", home + "/bin/java", classPath), commandLine);
       List<String> jvmFiles = new ArrayList<>(List.of(new File(home).getCanonicalPath() + "/"));
       for (String entry : classPath.split(":", -1)) {
         if (new File(entry).isFile()) {

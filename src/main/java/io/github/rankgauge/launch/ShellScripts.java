@@ -154,7 +154,10 @@ public final class ShellScripts implements AutoCloseable {
       boolean isBuiltIn = argument.matches("[A-Z_]+") && Files.exists(builtIn(argument));
       open(place, isBuiltIn ? builtIn(argument) : Path.of(argument));
     } else if (FOR_THE_PROMPT.contains(command)) {
-      err.println("rankgauge: warning: " + Printable.of(place + ": " + command) + " is for the prompt, and is skipped");
+      err.println(
+          "rankgauge: warning: "
+              + Printable.of(place + ": " + command)
+              + " is for the prompt, and is skipped");
     } else {
       throw new Failure(
           place, "a script may use /open and /exit, but not " + command + ". CLASSPATH adds jars.");

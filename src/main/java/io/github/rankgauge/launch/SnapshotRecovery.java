@@ -36,7 +36,10 @@ public final class SnapshotRecovery {
     Snapshots latest = RunFile.supersededBy(RunFile.locate(launch.folder()), jobs).orElse(null);
     for (Snapshots job : jobs) {
       boolean isLatest = job.equals(latest);
-      if (isLatest || new LaunchedJobs(launch.folder(), job.job()).latestRun(job.spawned() ? "spawned" : "run").isEmpty()) {
+      if (isLatest
+          || new LaunchedJobs(launch.folder(), job.job())
+              .latestRun(job.spawned() ? "spawned" : "run")
+              .isEmpty()) {
         job.read().writeRun(launch.folder(), isLatest, isLatest ? signal : 0);
       }
       for (Path snapshot : job.files()) {
@@ -54,5 +57,4 @@ public final class SnapshotRecovery {
     }
     return jobs.stream().map(Snapshots::job).toList().containsAll(launch.unfinishedJobs());
   }
-
 }

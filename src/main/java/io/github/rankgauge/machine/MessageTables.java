@@ -140,7 +140,8 @@ final class MessageTables {
         () -> slots.forEach(slot -> SenderTags.set(slot, rank)),
         () ->
             IntStream.range(0, peers.length)
-                .allMatch(slot -> SenderTags.has(slots.get(slot), slot < sources ? peers[slot] : rank)));
+                .allMatch(
+                    slot -> SenderTags.has(slots.get(slot), slot < sources ? peers[slot] : rank)));
   }
 
   private void exchange(List<Bytes> slots, int[] peers, int sources, long times) {

@@ -11,7 +11,8 @@ import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
 /** What the making of any table needs. All methods are collective. */
-record TableContext(BenchmarkRanks party, Placement placement, Plan plan, Consumer<String> progress) {
+record TableContext(
+    BenchmarkRanks party, Placement placement, Plan plan, Consumer<String> progress) {
   int threads() {
     return plan.threads().orElse(placement.usualThreads);
   }

@@ -28,8 +28,6 @@ public abstract sealed class Buffer extends SpanHolder implements AutoCloseable
     permits Bytes, Shorts, Chars, Ints, Longs, Floats, Doubles, Booleans, Records, Selection {
   private static final int SHOWN = 8;
 
-
-
   Buffer(Span span) {
     super(span);
   }

@@ -76,13 +76,17 @@ public final class Memory extends BufferFactory {
     return new Records<>(type, source.apply(Struct.of(type), size));
   }
 
-  /** @hidden */
+  /**
+   * @hidden
+   */
   @Override
   protected Buffer over(Span span) {
     return Buffer.over(span);
   }
 
-  /** @hidden */
+  /**
+   * @hidden
+   */
   @Override
   protected Memory withSource(BiFunction<Layout, Long, Span> other) {
     return new Memory(other);

@@ -20,7 +20,8 @@ record RegionReading(String region, @SuppressWarnings("ArrayRecordComponent") lo
   /** Folds the readings of a node's ranks, in a run whose longest elapsed time is given. */
   static Records<Totals> foldNode(long[] readings, long longest) {
     Records<Totals> totals = Memory.host().records(Totals.class, 1);
-    Recorder.foldNode(readings, readings.length / Recorder.readingLength(), longest, Span.of(totals).address());
+    Recorder.foldNode(
+        readings, readings.length / Recorder.readingLength(), longest, Span.of(totals).address());
     return totals;
   }
 
@@ -39,6 +40,8 @@ record RegionReading(String region, @SuppressWarnings("ArrayRecordComponent") lo
   NodeSummary asNode(long longest) {
     double useful = (double) get("usefulTime");
     double waiting = (double) get("mpiTime") + (double) (longest - get("elapsedTime"));
-    return get("numCpus") == 0 ? new NodeSummary(0, 0, 0, 0) : new NodeSummary(1, useful, waiting, useful);
+    return get("numCpus") == 0
+        ? new NodeSummary(0, 0, 0, 0)
+        : new NodeSummary(1, useful, waiting, useful);
   }
 }

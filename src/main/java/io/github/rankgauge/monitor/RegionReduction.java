@@ -102,11 +102,23 @@ final class RegionReduction implements AutoCloseable {
   private long[] gatherOnNode(RegionReading own) {
     int length = own.words().length;
     long[] readings = new long[node.rank() == 0 ? node.size() * length : 0];
-    try (Longs sent = Memory.host().longs(length); Longs received = Memory.host().longs(readings.length)) {
+    try (Longs sent = Memory.host().longs(length);
+        Longs received = Memory.host().longs(readings.length)) {
       Buffer.of(own.words()).copyTo(sent);
       try (Call call = node.call()) {
         long type = call.typeOf(call.spanOf(sent));
-        call.check(Binding.exchange(Binding.GATHER, addressOf(sent), length, type, addressOf(received), length, type, 0, node.handle(), 0));
+        call.check(
+            Binding.exchange(
+                Binding.GATHER,
+                addressOf(sent),
+                length,
+                type,
+                addressOf(received),
+                length,
+                type,
+                0,
+                node.handle(),
+                0));
       }
       received.copyTo(Buffer.of(readings));
     }
@@ -142,7 +154,6 @@ final class RegionReduction implements AutoCloseable {
               Binding.IN_PLACE, addressOf(data), data.size(), type, op, comm.handle(), 0));
     }
   }
-
 
   private static long addressOf(Buffer buffer) {
     return Span.of(buffer).address();

@@ -60,7 +60,8 @@ public final class Mpi implements AutoCloseable {
         self = new Comm(Communicator.self(session));
       }
       if (owned) {
-        for (LifecycleListener listener : ServiceLoader.load(LifecycleListener.class, Mpi.class.getClassLoader())) {
+        for (LifecycleListener listener :
+            ServiceLoader.load(LifecycleListener.class, Mpi.class.getClassLoader())) {
           listener.afterStart(world);
           listeners.add(listener);
         }

@@ -98,7 +98,12 @@ public final class Op extends OpHolder {
   }
 
   private Op(String name, int id, Domain domain) {
-    super(id, Arrays.stream(Primitive.values()).filter(domain::contains).mapToInt(primitive -> 1 << primitive.ordinal()).sum());
+    super(
+        id,
+        Arrays.stream(Primitive.values())
+            .filter(domain::contains)
+            .mapToInt(primitive -> 1 << primitive.ordinal())
+            .sum());
     this.name = name;
     this.domain = domain;
     user = null;

@@ -108,12 +108,14 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
 
   /** Begins a {@link #sendSynchronous}. */
   public Request startSendSynchronous(Buffer data, int to, int tag) {
-    return new Request(sending(Binding.START_SYNCHRONOUS_SEND, PendingOperation.Kind.ONCE, data, to, tag));
+    return new Request(
+        sending(Binding.START_SYNCHRONOUS_SEND, PendingOperation.Kind.ONCE, data, to, tag));
   }
 
   /** Begins a {@link #receive}. The buffer holds the message once the request has been awaited. */
   public Request startReceive(Buffer data, int from, int tag) {
-    return new Request(receiving(Binding.START_RECEIVE, PendingOperation.Kind.ONCE, data, from, tag));
+    return new Request(
+        receiving(Binding.START_RECEIVE, PendingOperation.Kind.ONCE, data, from, tag));
   }
 
   /** A send that can be started again and again, each time with the buffer as it is then. */
@@ -157,7 +159,8 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
     }
   }
 
-  private PendingOperation sending(int how, PendingOperation.Kind kind, Buffer data, int to, int tag) {
+  private PendingOperation sending(
+      int how, PendingOperation.Kind kind, Buffer data, int to, int tag) {
     try (Call call = core.call()) {
       call.beginRequest(kind);
       Span span = call.spanOf(data);
@@ -177,7 +180,8 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
     }
   }
 
-  private PendingOperation receiving(int how, PendingOperation.Kind kind, Buffer data, int from, int tag) {
+  private PendingOperation receiving(
+      int how, PendingOperation.Kind kind, Buffer data, int from, int tag) {
     try (Call call = core.call()) {
       call.beginRequest(kind);
       Span span = call.spanOf(data);

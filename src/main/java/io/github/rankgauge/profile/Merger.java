@@ -100,6 +100,9 @@ final class Merger {
 
   private Profile profileOf(CallTree canonical) {
     return new Profile(
-        canonical, tallies.get(0).ranks(), metrics, tallies.stream().map(NodeSums::finish).toList());
+        canonical,
+        tallies.get(0).ranks(),
+        metrics,
+        tallies.stream().map(NodeSums::finish).toList());
   }
 }

@@ -38,9 +38,7 @@ public final class ComparisonTable {
   public String heading() {
     return Units.count(comparison.entries().size(), "run")
         + (comparison.scales() ? ", " + comparison.scalingName() + " scaling" : "")
-        + (region.equals(Run.GLOBAL)
-            ? ""
-            : ", region " + Printable.name(region));
+        + (region.equals(Run.GLOBAL) ? "" : ", region " + Printable.name(region));
   }
 
   public List<List<String>> factors() {
@@ -65,7 +63,8 @@ public final class ComparisonTable {
   public List<String> otherRegions() {
     return comparison.regions().stream()
         .filter(name -> region.equals(Run.GLOBAL) && !name.equals(region))
-        .sorted(Comparator.comparingLong(name -> -comparison.metrics(0, name).totals().elapsedTime()))
+        .sorted(
+            Comparator.comparingLong(name -> -comparison.metrics(0, name).totals().elapsedTime()))
         .toList();
   }
 
@@ -75,9 +74,7 @@ public final class ComparisonTable {
             Stream.of(row("Region's speedup", ComparisonTable::label)),
             otherRegions().stream()
                 .limit(most)
-                .map(
-                    name ->
-                        row(Printable.name(name), Scaling.Factor.SPEEDUP, name)))
+                .map(name -> row(Printable.name(name), Scaling.Factor.SPEEDUP, name)))
         .toList();
   }
 

@@ -39,10 +39,14 @@ public final class Tables {
     resources.add(Units.count(totals.numNodes(), "node"));
     return "%s%s on %s%s"
         .formatted(
-            analysis.isWholeRun() ? "" : "region " + Printable.name(analysis.metrics().region()) + ": ",
+            analysis.isWholeRun()
+                ? ""
+                : "region " + Printable.name(analysis.metrics().region()) + ": ",
             Units.time((double) totals.elapsedTime()),
             resources,
-            analysis.metrics().model() == Model.HYBRID_V2 ? "" : " (model " + analysis.metrics().model() + ")");
+            analysis.metrics().model() == Model.HYBRID_V2
+                ? ""
+                : " (model " + analysis.metrics().model() + ")");
   }
 
   /** For each value of a fact: a star if there are several, the name, the ranks and the value. */
@@ -60,7 +64,10 @@ public final class Tables {
                         mark,
                         Printable.of(name),
                         value.ranks().shortened(RANKS_WIDTH),
-                        value.text().map(text -> Environment.format(name, text)).orElse("(unset)")));
+                        value
+                            .text()
+                            .map(text -> Environment.format(name, text))
+                            .orElse("(unset)")));
               }
               if (values.size() > MOST_VALUES) {
                 rows.add(
@@ -75,7 +82,6 @@ public final class Tables {
             });
     return rows;
   }
-
 
   /** A benchmark's result. */
   public static List<String> cellsOf(Comparison result) {

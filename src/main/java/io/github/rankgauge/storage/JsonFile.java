@@ -75,7 +75,8 @@ public final class JsonFile {
     return json;
   }
 
-  private static JsonNode parse(Path file, String expected, Source source) throws UnreadableFileException {
+  private static JsonNode parse(Path file, String expected, Source source)
+      throws UnreadableFileException {
     try (InputStream bytes = source.open();
         JsonParser parser = JSON.createParser(bytes)) {
       expectObject(file, expected, parser);

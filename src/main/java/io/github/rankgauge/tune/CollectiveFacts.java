@@ -9,11 +9,15 @@ import java.util.Optional;
 /** What pami_tune and Open MPI's tuned component call each collective, and how they treat it. */
 final class CollectiveFacts {
   /** By their numbers, from 0. */
-  private static final List<String> IN_PAMI = List.of(
-      "broadcast allreduce reduce allgather - allgatherv scatter - scatterv gather - gatherv barrier alltoall - alltoallv scan reduce_scatter".split(" "));
+  private static final List<String> IN_PAMI =
+      List.of(
+          "broadcast allreduce reduce allgather - allgatherv scatter - scatterv gather - gatherv barrier alltoall - alltoallv scan reduce_scatter"
+              .split(" "));
 
-  private static final List<String> IN_OPEN_MPI = List.of(
-      "allgather allgatherv allreduce alltoall alltoallv - barrier broadcast - gather - reduce reduce_scatter - scan scatter".split(" "));
+  private static final List<String> IN_OPEN_MPI =
+      List.of(
+          "allgather allgatherv allreduce alltoall alltoallv - barrier broadcast - gather - reduce reduce_scatter - scan scatter"
+              .split(" "));
 
   private CollectiveFacts() {}
 
@@ -44,7 +48,9 @@ final class CollectiveFacts {
 
   /** Its call in {@code Collectives}, if it has one. */
   static Optional<Operation> operation(CollectiveKind kind) {
-    return Arrays.stream(Operation.values()).filter(any -> CollectiveKind.of(any) == kind).findAny();
+    return Arrays.stream(Operation.values())
+        .filter(any -> CollectiveKind.of(any) == kind)
+        .findAny();
   }
 
   /** What a program must keep to under a rule for one of Open MPI's algorithms, if anything. */
@@ -65,5 +71,4 @@ final class CollectiveFacts {
       default -> Optional.empty();
     };
   }
-
 }

@@ -101,7 +101,10 @@ final class MeasuredCalls {
   /** The mean, in whole doubles where it is that large. */
   private static long sizeOf(Key key, CallGroup.Sums sums) {
     long mean =
-        Math.round(sums.bytes() / (double) sums.count() / (key.target().isRecordedWhole() ? key.ranks() : 1));
+        Math.round(
+            sums.bytes()
+                / (double) sums.count()
+                / (key.target().isRecordedWhole() ? key.ranks() : 1));
     return key.target() == CollectiveKind.BARRIER
         ? 0
         : mean < Double.BYTES ? Math.max(1, mean) : mean / Double.BYTES * Double.BYTES;

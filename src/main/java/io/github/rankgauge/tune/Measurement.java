@@ -54,7 +54,8 @@ final class Measurement {
         JitCompiler.await();
         for (int i = 0; i < first.size(); i++) {
           CandidateComparison race =
-              new CandidateComparison(track.clock(trialOf.apply(series.sizes().get(i))), request.iterations());
+              new CandidateComparison(
+                  track.clock(trialOf.apply(series.sizes().get(i))), request.iterations());
           confirmed.add(
               new Result.Point(
                   confirm(race, first.get(i).ours()), confirm(race, first.get(i).library())));
@@ -85,7 +86,8 @@ final class Measurement {
         race(track, trial, size, library.candidates(series)));
   }
 
-  private Result.Field race(CandidateRunner track, CheckedCollective trial, long size, List<Candidate> all) {
+  private Result.Field race(
+      CandidateRunner track, CheckedCollective trial, long size, List<Candidate> all) {
     List<Candidate> right = new ArrayList<>();
     for (Candidate candidate : all) {
       boolean fails = request.diagnostics() && !track.isRight(candidate, trial);
@@ -105,7 +107,9 @@ final class Measurement {
     return right.isEmpty()
         ? Result.Field.NONE
         : new Result.Field(
-            new CandidateComparison(track.clock(trial), request.iterations()).run(right, this::isSafe), List.of());
+            new CandidateComparison(track.clock(trial), request.iterations())
+                .run(right, this::isSafe),
+            List.of());
   }
 
   private Result.Field confirm(CandidateComparison race, Result.Field field) {

@@ -28,7 +28,8 @@ final class OpenMpiRules {
     out.write(byTarget.size() + " # collectives\n");
     for (Map.Entry<CollectiveKind, List<Rule>> collective : byTarget.entrySet()) {
       Map<Integer, Map<Long, String>> blocks = blocksOf(collective.getValue());
-      out.write(CollectiveFacts.openMpiId(collective.getKey()) + " # " + collective.getKey() + "\n");
+      out.write(
+          CollectiveFacts.openMpiId(collective.getKey()) + " # " + collective.getKey() + "\n");
       out.write(blocks.size() + " # communicator sizes\n");
       for (Map.Entry<Integer, Map<Long, String>> block : blocks.entrySet()) {
         out.write(block.getKey() + " # ranks\n");

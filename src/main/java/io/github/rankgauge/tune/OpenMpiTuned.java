@@ -35,7 +35,8 @@ public final class OpenMpiTuned {
   private static final int SEGMENT_BYTES = 64 << 10;
   private static final int CHAINS = 4;
 
-  private final Map<CollectiveKind, List<Candidate>> algorithms = new EnumMap<>(CollectiveKind.class);
+  private final Map<CollectiveKind, List<Candidate>> algorithms =
+      new EnumMap<>(CollectiveKind.class);
   private final Map<Long, Long> types = new HashMap<>();
   private final Optional<String> obstacle;
   private final boolean withoutHan;
@@ -61,13 +62,16 @@ public final class OpenMpiTuned {
               "across nodes Open MPI prefers han, which ignores the rules; OMPI_MCA_coll_han_priority=0 turns that off");
     } else {
       obstacle = Optional.empty();
-      Arrays.stream(CollectiveKind.values()).forEach(target -> algorithms.put(target, list(target)));
+      Arrays.stream(CollectiveKind.values())
+          .forEach(target -> algorithms.put(target, list(target)));
     }
   }
 
   /** Must come before MPI's start. Returns a scratch file, which may go once MPI runs. */
   public static Path prepare() throws IOException {
-    StringBuilder rules = new StringBuilder("1\n" + CollectiveFacts.openMpiId(CollectiveKind.ALLGATHERV) + "\n1\n1\n");
+    StringBuilder rules =
+        new StringBuilder(
+            "1\n" + CollectiveFacts.openMpiId(CollectiveKind.ALLGATHERV) + "\n1\n1\n");
     rules.append(MOST_ALLGATHERVS + 1).append('\n');
     for (int id = 0; id <= MOST_ALLGATHERVS; id++) {
       rules.append(id * SIZES_OF_ALGORITHM).append(' ').append(id).append(" 0 0\n");
@@ -101,7 +105,8 @@ public final class OpenMpiTuned {
   /** Collective. A communicator keeps the algorithm that was set when it was made. */
   Comm communicatorFor(Comm parent, CollectiveKind target, Candidate candidate) {
     boolean forces =
-        target != CollectiveKind.ALLGATHERV && !algorithms.getOrDefault(target, List.of()).isEmpty();
+        target != CollectiveKind.ALLGATHERV
+            && !algorithms.getOrDefault(target, List.of()).isEmpty();
     if (forces) {
       force(target, candidate);
     }
@@ -113,7 +118,8 @@ public final class OpenMpiTuned {
   }
 
   /** Runs a trial's call from C, on the candidate's communicator. */
-  void run(CheckedCollective trial, CollectiveKind target, Candidate candidate, Comm comm, long times) {
+  void run(
+      CheckedCollective trial, CollectiveKind target, Candidate candidate, Comm comm, long times) {
     Communicator core = Communicator.of(comm);
     if (target != CollectiveKind.ALLGATHERV || obstacle.isPresent()) {
       trial.runInC(core, 0, times);
@@ -159,7 +165,9 @@ public final class OpenMpiTuned {
                     parts[1].matches("chain|pipeline|segmented_ring") ? SEGMENT_BYTES : 0,
                     parts[1].equals("chain") ? CHAINS : 0))
         .filter(
-            any -> any.id() > 0 && (target != CollectiveKind.ALLGATHERV || any.id() <= MOST_ALLGATHERVS))
+            any ->
+                any.id() > 0
+                    && (target != CollectiveKind.ALLGATHERV || any.id() <= MOST_ALLGATHERVS))
         .toList();
   }
 

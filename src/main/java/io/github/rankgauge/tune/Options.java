@@ -122,7 +122,8 @@ public final class Options {
     } catch (CharacterCodingException foreign) {
       throw new IllegalArgumentException(file + " is not text in UTF-8", foreign);
     } catch (IOException failure) {
-      throw new IllegalArgumentException(file + " cannot be read: " + IoErrors.of(failure), failure);
+      throw new IllegalArgumentException(
+          file + " cannot be read: " + IoErrors.of(failure), failure);
     }
   }
 }

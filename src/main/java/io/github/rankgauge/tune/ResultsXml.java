@@ -28,7 +28,8 @@ import org.w3c.dom.Node;
 /** The results in pami_tune's XML; see docs/files.md. */
 final class ResultsXml {
   private final Document document;
-  private final Map<CollectiveKind, List<Candidate>> candidates = new EnumMap<>(CollectiveKind.class);
+  private final Map<CollectiveKind, List<Candidate>> candidates =
+      new EnumMap<>(CollectiveKind.class);
 
   private ResultsXml(Document document) {
     this.document = document;

@@ -28,7 +28,9 @@ record Rule(Experiment series, long least, long most, List<Result.Win> wins) {
                 point.library().wins().stream()
                     .filter(
                         win ->
-                            unsafeToo || CollectiveFacts.condition(series.target(), win.candidate().id()).isEmpty())
+                            unsafeToo
+                                || CollectiveFacts.condition(series.target(), win.candidate().id())
+                                    .isEmpty())
                     .findFirst());
     if (CollectiveFacts.blocksInRuleSize(series.target(), series.ranks()) > 0) {
       return rules;
@@ -46,7 +48,9 @@ record Rule(Experiment series, long least, long most, List<Result.Win> wins) {
 
   /** What a program must keep to for this to be safe. */
   Optional<String> condition() {
-    return candidate().ours() ? Optional.empty() : CollectiveFacts.condition(series.target(), candidate().id());
+    return candidate().ours()
+        ? Optional.empty()
+        : CollectiveFacts.condition(series.target(), candidate().id());
   }
 
   @Override

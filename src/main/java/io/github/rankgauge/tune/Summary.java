@@ -57,7 +57,8 @@ final class Summary {
 
   void addOurs(Path xml) {
     List<Rule> rules = results.stream().flatMap(result -> Rule.ofOurs(result).stream()).toList();
-    if (results.stream().allMatch(result -> CollectiveFacts.operation(result.series().target()).isEmpty())) {
+    if (results.stream()
+        .allMatch(result -> CollectiveFacts.operation(result.series().target()).isEmpty())) {
       line(
           "Rankgauge's Collectives have none of these calls. The timings are in %s.",
           Printable.of(xml.toString()));

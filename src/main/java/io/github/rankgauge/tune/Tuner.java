@@ -54,7 +54,8 @@ public final class Tuner {
       Supplier<Options> options, Optional<Path> rules, boolean unsafe, Optional<Path> from) {}
 
   /** What rank 0 makes of it. */
-  private record Setup(TuningPlan request, Outputs outputs, Optional<MeasuredCalls> usage, boolean verbose) {}
+  private record Setup(
+      TuningPlan request, Outputs outputs, Optional<MeasuredCalls> usage, boolean verbose) {}
 
   /** What the other ranks are told: the request, and how many of its series are done. */
   record Order(TuningPlan request, int done) {}
@@ -174,7 +175,8 @@ public final class Tuner {
     TuningPlan request = setup.request();
     environment.forEach((name, value) -> out.println(name + " = " + value));
     out.println(
-        "collectives = " + listed(request.series().stream().map(one -> CollectiveFacts.pamiName(one.target()))));
+        "collectives = "
+            + listed(request.series().stream().map(one -> CollectiveFacts.pamiName(one.target()))));
     out.println(
         "message_sizes = "
             + listed(

@@ -20,7 +20,8 @@ record TuningPlan(List<Experiment> series, int iterations, boolean diagnostics) 
   private static final int MOST_SIZES = 1000;
 
   /** Throws {@link IllegalArgumentException}, with the place of what is wrong. */
-  static TuningPlan of(Options options, int ranks, Optional<MeasuredCalls> usage, Consumer<String> warn) {
+  static TuningPlan of(
+      Options options, int ranks, Optional<MeasuredCalls> usage, Consumer<String> warn) {
     List<CollectiveKind> targets =
         options
             .get("collectives")
@@ -84,8 +85,7 @@ record TuningPlan(List<Experiment> series, int iterations, boolean diagnostics) 
   /** The buffers of one rank. */
   long memory() {
     return series.stream()
-        .mapToLong(
-            one -> 2 * one.target().bufferBytes(one.ranks(), Collections.max(one.sizes())))
+        .mapToLong(one -> 2 * one.target().bufferBytes(one.ranks(), Collections.max(one.sizes())))
         .max()
         .orElse(0);
   }
@@ -99,7 +99,9 @@ record TuningPlan(List<Experiment> series, int iterations, boolean diagnostics) 
         targets.addAll(List.of(CollectiveKind.values()));
       } else {
         String known =
-            Arrays.stream(CollectiveKind.values()).map(CollectiveFacts::pamiName).collect(Collectors.joining(", "));
+            Arrays.stream(CollectiveKind.values())
+                .map(CollectiveFacts::pamiName)
+                .collect(Collectors.joining(", "));
         targets.add(
             CollectiveKind.named(name)
                 .orElseThrow(

@@ -70,7 +70,8 @@ class RunCommandTest {
   @ParameterizedTest
   @ValueSource(strings = {"USR1 -%s", "USR1 %s", "CONT %s"})
   void aSignalArrivesOnceWhetherSentToTheGroupOrTheCommand(String target) throws Exception {
-    String counting = """
+    String counting =
+        """
         import os, signal
         wanted = {signal.SIGUSR1, signal.SIGCONT}
         signal.pthread_sigmask(signal.SIG_BLOCK, wanted)
@@ -89,7 +90,8 @@ class RunCommandTest {
   @Test
   void stoppingOrKillingTheCommandDoesSoToTheJob() throws Exception {
     // In a group of its own, whose parent is in the session: other groups ignore SIGTSTP.
-    String script = """
+    String script =
+        """
         set -m
         "$@" sh -c 'echo $$ > job; exec sleep 60' &
         until [ -s job ]; do sleep 0.02; done
@@ -104,7 +106,16 @@ class RunCommandTest {
   @Test
   void aJobThatOutlivesTheCommandKeepsItsProbe() throws Exception {
     String later = "(until [ -e go ]; do sleep 0.02; done; \"$@\"; echo $? > code) > log 2>&1 &";
-    Job job = Job.in(folder, Job.measured("out"), "sh", "-c", later, "sh", Job.mpirun(2), Job.compile(folder, "unusual"));
+    Job job =
+        Job.in(
+            folder,
+            Job.measured("out"),
+            "sh",
+            "-c",
+            later,
+            "sh",
+            Job.mpirun(2),
+            Job.compile(folder, "unusual"));
     assertThat(job.run().succeeded().err()).contains("has left processes running").hasLineCount(1);
     Files.createFile(folder.resolve("go"));
     DyingJobTest.await(() -> folder.resolve("code").toFile().length() > 0);

@@ -67,7 +67,8 @@ class SelectionTest {
     "5000, 4096, 4"
   })
   void withNoSharedMemoryOpenMpisTableDecides(int ranks, long bytes, int id) {
-    DecisionTable selection = new DecisionTable(new Geometry(ranks, ranks, 1, true), Map.of(), Rules.NONE);
+    DecisionTable selection =
+        new DecisionTable(new Geometry(ranks, ranks, 1, true), Map.of(), Rules.NONE);
     assertThat(selection.decide(Operation.ALLGATHERV, bytes).choice().algorithm().id())
         .isEqualTo(id);
     assertThat(selection.decide(Operation.ALLREDUCE, bytes).choice().algorithm())

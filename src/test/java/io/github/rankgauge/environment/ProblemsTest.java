@@ -55,14 +55,22 @@ class ProblemsTest {
     for (String fact : ("host=a nodeCpus=16 " + facts).split(" ")) {
       String[] values = fact.split("=", -1)[1].replace('_', ' ').split("/", -1);
       Map<String, Ranges> byValue = new HashMap<>();
-      Stream.of(values).filter(value -> !value.isEmpty()).forEach(value ->
-          byValue.put(value, Ranges.of(IntStream.range(0, 4).filter(rank -> values[rank % values.length].equals(value)))));
+      Stream.of(values)
+          .filter(value -> !value.isEmpty())
+          .forEach(
+              value ->
+                  byValue.put(
+                      value,
+                      Ranges.of(
+                          IntStream.range(0, 4)
+                              .filter(rank -> values[rank % values.length].equals(value)))));
       all.put(fact.split("=")[0], byValue);
     }
     assertThat(
-            new Environment(all).problems().stream()
-                .map(problem -> problem.id() + " " + problem.ranks())
-                .collect(Collectors.joining("; ")))
+            new Environment(all)
+                .problems().stream()
+                    .map(problem -> problem.id() + " " + problem.ranks())
+                    .collect(Collectors.joining("; ")))
         .isEqualTo(expected == null ? "" : expected);
   }
 

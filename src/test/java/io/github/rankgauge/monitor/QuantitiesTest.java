@@ -29,6 +29,9 @@ class QuantitiesTest {
   @Test
   void theManualNamesEachQuantity() throws Exception {
     assertThat(Files.readString(Job.PROJECT.resolve("docs/metrics.md")))
-        .contains(Stream.concat(Quantity.OF_RANK.stream(), Quantity.OF_TOTALS.stream()).map(quantity -> "`" + quantity.key() + "`").toList());
+        .contains(
+            Stream.concat(Quantity.OF_RANK.stream(), Quantity.OF_TOTALS.stream())
+                .map(quantity -> "`" + quantity.key() + "`")
+                .toList());
   }
 }

@@ -91,9 +91,11 @@ class ReductionTest {
   }
 
   public static void devicesCountOneByOne(Comm world) {
-    List<Readings.Device> two = List.of(new Readings.Device(1, 60, 10), new Readings.Device(2, 20, 70));
+    List<Readings.Device> two =
+        List.of(new Readings.Device(1, 60, 10), new Readings.Device(2, 20, 70));
     Metrics metrics =
-        fold(world, ONE_NODE, Readings.of("r", single(100, 0), world.rank() == 2 ? two : List.of()));
+        fold(
+            world, ONE_NODE, Readings.of("r", single(100, 0), world.rank() == 2 ? two : List.of()));
     assertThat(metrics.get(Factor.GPU_LOAD_BALANCE)).hasValue(80.0 / 120);
     assertThat(metrics.get(Factor.GPU_ORCHESTRATION_EFFICIENCY)).hasValue(0.9);
     assertThat(metrics.totals().gpuInactiveTime()).isEqualTo(40);
@@ -101,8 +103,10 @@ class ReductionTest {
   }
 
   public static void aSharedDeviceGetsTheCappedSum(Comm world) {
-    Readings.Device share = world.rank() % 2 == 0 ? new Readings.Device(1, 40, 30) : new Readings.Device(2, 70, 5);
-    Totals totals = fold(world, ONE_NODE, Readings.of("r", single(100, 0), List.of(share))).totals();
+    Readings.Device share =
+        world.rank() % 2 == 0 ? new Readings.Device(1, 40, 30) : new Readings.Device(2, 70, 5);
+    Totals totals =
+        fold(world, ONE_NODE, Readings.of("r", single(100, 0), List.of(share))).totals();
     assertThat(List.of(totals.numGpus(), totals.numSharedGpus())).containsOnly(2L);
     assertThat(totals.gpuUsefulTime()).isEqualTo(80 + 100);
     assertThat(totals.gpuCommunicationTime()).isEqualTo(20);
@@ -144,7 +148,11 @@ class ReductionTest {
     Random random = new Random(7);
     for (int trial = 0; trial < 100; trial++) {
       List<Map<String, Long>> ranks = Stream.generate(() -> randomRank(random)).limit(4).toList();
-      Metrics metrics = fold(world, random.ints(4, 0, 3).toArray(), Readings.of("r", ranks.get(world.rank()), List.of()));
+      Metrics metrics =
+          fold(
+              world,
+              random.ints(4, 0, 3).toArray(),
+              Readings.of("r", ranks.get(world.rank()), List.of()));
       Totals totals = metrics.totals();
       assertThat(totals.usefulTime())
           .isEqualTo(ranks.stream().mapToDouble(rank -> rank.get("usefulTime")).sum());

@@ -24,10 +24,20 @@ public final class Ranks {
       long scheduling,
       long outside,
       long gpuRuntime) {
-    return Map.ofEntries(Map.entry("numCpus", cpus), Map.entry("numOmpThreads", cpus), Map.entry("numAvailableCpus", (long) CORES),
-        Map.entry("numMeasurements", 1L), Map.entry("numMpiCalls", 1L), Map.entry("elapsedTime", elapsed), Map.entry("usefulTime", useful),
-        Map.entry("mpiTime", mpi), Map.entry("mpiWorkerIdleTime", workerIdle), Map.entry("ompLoadImbalanceTime", imbalance),
-        Map.entry("ompSchedulingTime", scheduling), Map.entry("ompOutsideParallelTime", outside), Map.entry("gpuRuntimeTime", gpuRuntime));
+    return Map.ofEntries(
+        Map.entry("numCpus", cpus),
+        Map.entry("numOmpThreads", cpus),
+        Map.entry("numAvailableCpus", (long) CORES),
+        Map.entry("numMeasurements", 1L),
+        Map.entry("numMpiCalls", 1L),
+        Map.entry("elapsedTime", elapsed),
+        Map.entry("usefulTime", useful),
+        Map.entry("mpiTime", mpi),
+        Map.entry("mpiWorkerIdleTime", workerIdle),
+        Map.entry("ompLoadImbalanceTime", imbalance),
+        Map.entry("ompSchedulingTime", scheduling),
+        Map.entry("ompOutsideParallelTime", outside),
+        Map.entry("gpuRuntimeTime", gpuRuntime));
   }
 
   /** Returns after at least so long. */

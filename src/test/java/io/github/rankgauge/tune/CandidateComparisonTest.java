@@ -52,7 +52,8 @@ class CandidateComparisonTest {
   @Test
   void aFasterCandidateWinsAndASlowedOneIsDroppedEarly() {
     Map<Integer, Long> calls = new HashMap<>();
-    CandidateComparison.Clock made = noisy(new Random(1), 0.1, any -> any.id() == 3 ? 0.7 : any.id() == 5 ? 2 : 1);
+    CandidateComparison.Clock made =
+        noisy(new Random(1), 0.1, any -> any.id() == 3 ? 0.7 : any.id() == 5 ? 2 : 1);
     CandidateComparison.Clock counting =
         (candidate, count) -> {
           calls.merge(candidate.id(), count, Long::sum);
@@ -67,13 +68,15 @@ class CandidateComparisonTest {
   public static void onRealCallsASlowedOneNeverWinsAndTwinsSeldomDo(Comm world) {
     Bytes data = Memory.host().bytes(1024);
     CheckedCollective trial =
-        new CheckedCollective(world, CollectiveKind.ALLREDUCE, 512, data.slice(0, 512), data.slice(512, 512));
+        new CheckedCollective(
+            world, CollectiveKind.ALLREDUCE, 512, data.slice(0, 512), data.slice(512, 512));
     LongConsumer slowed =
         times -> {
           trial.runInC(times);
           Ranks.work(world.rank());
         };
-    CandidateComparison.Clock clock = CandidateRunner.clock(world, any -> any.id() == 5 ? slowed : trial::runInC);
+    CandidateComparison.Clock clock =
+        CandidateRunner.clock(world, any -> any.id() == 5 ? slowed : trial::runInC);
     List<Candidate> winners =
         IntStream.range(0, CASES).boxed().flatMap(i -> winner(clock, 1000).stream()).toList();
     assertThat(winners).doesNotContain(FIELD.get(5)).hasSizeLessThanOrEqualTo(CASES / 20);
@@ -87,7 +90,8 @@ class CandidateComparisonTest {
   }
 
   /** With a hiccup now and then. */
-  private static CandidateComparison.Clock noisy(Random random, double noise, ToDoubleFunction<Candidate> micros) {
+  private static CandidateComparison.Clock noisy(
+      Random random, double noise, ToDoubleFunction<Candidate> micros) {
     return (candidate, calls) ->
         1e-6
             * micros.applyAsDouble(candidate)

@@ -63,7 +63,8 @@ class OptionsTest {
   })
   void aMistakeIsGivenWithItsLine(String line, String reason) {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> TuningPlan.of(read("# first\n" + line), 4, Optional.empty(), warnings::add))
+        .isThrownBy(
+            () -> TuningPlan.of(read("# first\n" + line), 4, Optional.empty(), warnings::add))
         .withMessageContaining("tune.ini, line 2: ")
         .withMessageContaining(reason);
   }

@@ -2,7 +2,9 @@ package io.github.rankgauge.memory.internal;
 
 /** The superclass of {@code Buffer}, through which {@link Span#of} reaches a buffer's span. */
 public abstract class SpanHolder {
-  /** @hidden */
+  /**
+   * @hidden
+   */
   protected final Span span;
 
   /** Only {@code Buffer} extends this class. */

@@ -12,7 +12,11 @@ public record Quantity(String key, Scope scope, Zero zero, Type type) {
   public static final List<Quantity> OF_TOTALS = without(Scope.RANK);
 
   /** Whether it exists for each rank, in the totals, or both. */
-  public enum Scope { RANK, BOTH, TOTALS }
+  public enum Scope {
+    RANK,
+    BOTH,
+    TOTALS
+  }
 
   /** What it means when a file lacks the total. */
   public enum Zero {
@@ -25,7 +29,11 @@ public record Quantity(String key, Scope scope, Zero zero, Type type) {
   }
 
   /** The total is a long, a double that is a whole number, or any double. */
-  public enum Type { COUNT, SUM, QUOTIENT }
+  public enum Type {
+    COUNT,
+    SUM,
+    QUOTIENT
+  }
 
   private static List<Quantity> without(Scope scope) {
     return Quantities.ALL.stream().filter(quantity -> quantity.scope != scope).toList();

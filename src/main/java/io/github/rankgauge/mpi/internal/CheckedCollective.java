@@ -9,8 +9,8 @@ import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.natives.Binding;
 
 /**
- * A collective on data with a known result, for timing; see checked_collectives.cpp. Any other way to make the
- * same call can be checked on its buffers.
+ * A collective on data with a known result, for timing; see checked_collectives.cpp. Any other way
+ * to make the same call can be checked on its buffers.
  */
 public final class CheckedCollective {
   private final Communicator comm;
@@ -23,7 +23,8 @@ public final class CheckedCollective {
   public CheckedCollective(Comm comm, CollectiveKind kind, long bytes, Bytes send, Bytes receive) {
     this.comm = Communicator.of(comm);
     String name = kind.mpiName();
-    function = Binding.functionNamed("MPI_" + Character.toUpperCase(name.charAt(0)) + name.substring(1));
+    function =
+        Binding.functionNamed("MPI_" + Character.toUpperCase(name.charAt(0)) + name.substring(1));
     this.bytes = Math.toIntExact(bytes);
     int needed = Math.toIntExact(kind.bufferBytes(comm.size(), bytes));
     this.send = Span.of(send.slice(0, needed));

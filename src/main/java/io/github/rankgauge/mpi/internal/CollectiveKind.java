@@ -6,7 +6,20 @@ import java.util.Optional;
 
 /** MPI's blocking collectives. The public {@code Collective} and {@code Operation} are subsets. */
 public enum CollectiveKind {
-  ALLGATHER, ALLGATHERV, ALLREDUCE, ALLTOALL, ALLTOALLV, BARRIER, BROADCAST, GATHER, GATHERV, REDUCE, REDUCE_SCATTER, SCAN, SCATTER, SCATTERV;
+  ALLGATHER,
+  ALLGATHERV,
+  ALLREDUCE,
+  ALLTOALL,
+  ALLTOALLV,
+  BARRIER,
+  BROADCAST,
+  GATHER,
+  GATHERV,
+  REDUCE,
+  REDUCE_SCATTER,
+  SCAN,
+  SCATTER,
+  SCATTERV;
 
   /** The kind that a constant of one of those subsets stands for. */
   public static CollectiveKind of(Enum<?> constant) {
@@ -16,7 +29,9 @@ public enum CollectiveKind {
   /** By a name such as {@code MPI_Bcast}, {@code broadcast} or pami_tune's {@code gatherv_int}. */
   public static Optional<CollectiveKind> named(String text) {
     String name = text.toLowerCase(Locale.ROOT).replaceAll("^mpi_|(?<=v)_int$|_c$", "");
-    return Arrays.stream(values()).filter(any -> name.equals(any.toString()) || name.equals(any.mpiName())).findAny();
+    return Arrays.stream(values())
+        .filter(any -> name.equals(any.toString()) || name.equals(any.mpiName()))
+        .findAny();
   }
 
   /** Its function's name without {@code MPI_}, in lower case. */

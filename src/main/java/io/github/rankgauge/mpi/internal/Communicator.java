@@ -66,7 +66,8 @@ public final class Communicator implements AutoCloseable {
 
   /** The communicator behind a {@code Comm}. */
   public static Communicator of(Comm comm) {
-    return ((CommunicatorHolder) Objects.requireNonNull(comm, "The communicator is null")).communicator;
+    return ((CommunicatorHolder) Objects.requireNonNull(comm, "The communicator is null"))
+        .communicator;
   }
 
   /** The MPI that this belongs to. */

@@ -4,6 +4,7 @@ package io.github.rankgauge.mpi.internal;
 public abstract class OpHolder {
   /**
    * The binding's number of the operator, or -1 for a program's own.
+   *
    * @hidden
    */
   protected final int id;

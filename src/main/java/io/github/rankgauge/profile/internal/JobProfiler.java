@@ -10,8 +10,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Samples a Java rank under {@code rankgauge run --profile}. It leaves its tree in the recorder, and
- * the probe saves it with those of the ranks in other languages. A failure is a warning.
+ * Samples a Java rank under {@code rankgauge run --profile}. It leaves its tree in the recorder,
+ * and the probe saves it with those of the ranks in other languages. A failure is a warning.
  */
 public final class JobProfiler implements LifecycleListener {
   private @Nullable Profiler profiler;

@@ -31,7 +31,6 @@ public final class BenchmarkExport {
     CsvReport.writeRows(results.stream().map(Columns::ofRecord).iterator(), out);
   }
 
-
   /** A row for each point. */
   public static void writeCsv(MachineModel model, Writer out) throws IOException {
     CsvReport.writeRows(

@@ -35,7 +35,10 @@ final class Columns {
     }
     Struct layout = Struct.of(Totals.class);
     for (int i = 0; i < Quantity.OF_TOTALS.size(); i++) {
-      put(row, Quantity.OF_TOTALS.get(i), (Number) layout.get(layout.fields().get(i), metrics.totals()));
+      put(
+          row,
+          Quantity.OF_TOTALS.get(i),
+          (Number) layout.get(layout.fields().get(i), metrics.totals()));
     }
     Totals totals = metrics.totals();
     clear(row, totals.numWatchedJvms() == 0, "gcTime");
@@ -122,7 +125,8 @@ final class Columns {
   private static void put(Map<String, @Nullable Object> row, Quantity quantity, Number value) {
     boolean isSum = value instanceof Double && quantity.type() == Quantity.Type.SUM;
     row.put(quantity.key(), isSum ? whole(value.doubleValue()) : value);
-    clear(row, quantity.zero() == Quantity.Zero.UNKNOWN && value.doubleValue() == 0, quantity.key());
+    clear(
+        row, quantity.zero() == Quantity.Zero.UNKNOWN && value.doubleValue() == 0, quantity.key());
   }
 
   private static void clear(Map<String, @Nullable Object> row, boolean unknown, String key) {

@@ -21,7 +21,8 @@ public final class ComparisonExport {
   private ComparisonExport() {}
 
   /** Every run and shared region, and what changed in one region. */
-  public static void writeJson(RunComparison comparison, String region, Writer out) throws IOException {
+  public static void writeJson(RunComparison comparison, String region, Writer out)
+      throws IOException {
     try (JsonGenerator json = FORMAT.begin(out)) {
       json.writeStringField("model", comparison.model().toString());
       json.writeStringField("scaling", comparison.scalingName());
@@ -44,7 +45,8 @@ public final class ComparisonExport {
   }
 
   /** A row for each run in each shared region, or in one unless that is the whole run. */
-  public static void writeCsv(RunComparison comparison, String region, Writer out) throws IOException {
+  public static void writeCsv(RunComparison comparison, String region, Writer out)
+      throws IOException {
     List<String> regions = region.equals(Run.GLOBAL) ? comparison.regions() : List.of(region);
     CsvReport.writeRows(
         regions.stream()
@@ -56,14 +58,17 @@ public final class ComparisonExport {
         out);
   }
 
-  private static Map<String, @Nullable Object> row(RunComparison comparison, int run, String region) {
+  private static Map<String, @Nullable Object> row(
+      RunComparison comparison, int run, String region) {
     return CsvReport.after(
         "region",
         region,
-        CsvReport.after("file", comparison.entries().get(run).file(), keysOf(comparison, run, region)));
+        CsvReport.after(
+            "file", comparison.entries().get(run).file(), keysOf(comparison, run, region)));
   }
 
-  private static void writeRun(JsonGenerator json, RunComparison comparison, int run) throws IOException {
+  private static void writeRun(JsonGenerator json, RunComparison comparison, int run)
+      throws IOException {
     RunComparison.Entry entry = comparison.entries().get(run);
     json.writeStartObject();
     json.writeStringField("file", entry.file());
@@ -86,7 +91,8 @@ public final class ComparisonExport {
     json.writeNumberField("to", change.to());
     json.writeStringField("region", change.region());
     json.writeObjectField("elapsedTime", Columns.whole(change.elapsed().growth()));
-    JsonReport.writeRows(json, "parts", change.parts().stream().map(ComparisonExport::keysOf).toList());
+    JsonReport.writeRows(
+        json, "parts", change.parts().stream().map(ComparisonExport::keysOf).toList());
     JsonReport.writeRows(
         json, "calls", change.functions().stream().map(ComparisonExport::keysOf).toList());
     json.writeEndObject();
@@ -100,7 +106,8 @@ public final class ComparisonExport {
     return keys;
   }
 
-  private static Map<String, @Nullable Object> keysOf(RunComparison comparison, int run, String region) {
+  private static Map<String, @Nullable Object> keysOf(
+      RunComparison comparison, int run, String region) {
     Map<String, @Nullable Object> keys = new LinkedHashMap<>();
     for (Scaling.Factor factor : Scaling.Factor.values()) {
       keys.put(factor.key(), Columns.orNull(comparison.factor(factor, run, region)));

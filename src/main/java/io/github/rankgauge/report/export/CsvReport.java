@@ -55,7 +55,9 @@ public final class CsvReport {
       return;
     }
     Stream<String> regions =
-        analysis.isWholeRun() ? run.regions().keySet().stream() : Stream.of(analysis.metrics().region());
+        analysis.isWholeRun()
+            ? run.regions().keySet().stream()
+            : Stream.of(analysis.metrics().region());
     Stream<Map<String, @Nullable Object>> rows =
         table == Table.CALLS
             ? run.calls().entrySet().stream()
@@ -64,9 +66,7 @@ public final class CsvReport {
                         analysis.within(calls.getValue()).stream()
                             .map(group -> after("function", calls.getKey(), Columns.of(group))))
             : regions.flatMap(
-                name ->
-                    rowsOf(analysis, table, name)
-                        .map(row -> after("region", name, row)));
+                name -> rowsOf(analysis, table, name).map(row -> after("region", name, row)));
     if (!writeRows(rows.iterator(), out)) {
       writeHeader(table, out);
     }

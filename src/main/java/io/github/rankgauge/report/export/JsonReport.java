@@ -106,10 +106,7 @@ public final class JsonReport {
   }
 
   private void diagnosis() throws IOException {
-    writeRows(
-        json,
-        "findings",
-        analysis.findings().stream().map(Columns::ofRecord).toList());
+    writeRows(json, "findings", analysis.findings().stream().map(Columns::ofRecord).toList());
     writeRows(json, "warnings", analysis.warnings().stream().map(Columns::ofRecord).toList());
   }
 

@@ -68,8 +68,7 @@ public final class BenchPage {
       rows.add(
           Stream.concat(
                   Stream.of(number),
-                  Stream.concat(
-                      Tables.cellsOf(result).stream(), Stream.of(result.yardstick())))
+                  Stream.concat(Tables.cellsOf(result).stream(), Stream.of(result.yardstick())))
               .toList());
     }
     page.addMarkup(plotsOf(results) + unsized.markup());

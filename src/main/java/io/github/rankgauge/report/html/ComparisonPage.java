@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 /** Compared runs as one page. */
 public final class ComparisonPage {
   private static final int MOST_REGIONS = 50;
-  private static final LineChart.Axis CPUS = new LineChart.Axis(2, cpus -> Units.format("%,.0f", cpus));
+  private static final LineChart.Axis CPUS =
+      new LineChart.Axis(2, cpus -> Units.format("%,.0f", cpus));
 
   private ComparisonPage() {}
 
@@ -44,15 +45,20 @@ public final class ComparisonPage {
     for (Change change : comparison.changes(region)) {
       page.add(
           "h2",
-          "From " + ComparisonTable.label(change.from()) + " to " + ComparisonTable.label(change.to()));
+          "From "
+              + ComparisonTable.label(change.from())
+              + " to "
+              + ComparisonTable.label(change.to()));
       addTable(page, ComparisonTable.of(change));
     }
     page.writeTo(out);
   }
 
   private static String plots(RunComparison comparison, String region) {
-    LineChart speedup = new LineChart("Speedup, by CPUs", CPUS, new LineChart.Axis(2, ComparisonPage::ratio));
-    LineChart factors = new LineChart("Efficiency, by CPUs", CPUS, new LineChart.Axis(0, ComparisonPage::ratio));
+    LineChart speedup =
+        new LineChart("Speedup, by CPUs", CPUS, new LineChart.Axis(2, ComparisonPage::ratio));
+    LineChart factors =
+        new LineChart("Efficiency, by CPUs", CPUS, new LineChart.Axis(0, ComparisonPage::ratio));
     double fewest = (double) comparison.metrics(0, region).totals().numCpus();
     for (int run = 0; run < comparison.entries().size(); run++) {
       Metrics metrics = comparison.metrics(run, region);
@@ -68,7 +74,9 @@ public final class ComparisonPage {
       factors.add(
           "computation",
           cpus,
-          comparison.factor(Scaling.Factor.COMPUTATION_SCALABILITY, run, region).orElse(Double.NaN));
+          comparison
+              .factor(Scaling.Factor.COMPUTATION_SCALABILITY, run, region)
+              .orElse(Double.NaN));
     }
     return speedup.markup() + factors.markup();
   }

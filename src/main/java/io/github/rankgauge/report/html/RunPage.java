@@ -82,7 +82,8 @@ public final class RunPage {
           finding.evidence(),
           "Next: " + finding.nextStep());
     }
-    analysis.warnings()
+    analysis
+        .warnings()
         .forEach(warning -> page.addCard("warning", warning.id(), "", warning.message()));
   }
 
@@ -158,8 +159,8 @@ public final class RunPage {
     double elapsed = (double) Math.max(1, analysis.result().totals().elapsedTime());
     Map<String, FunctionTime> splits =
         analysis.transfers().stream()
-                .filter(split -> split.need().isPresent())
-                .collect(Collectors.toMap(FunctionTime::function, split -> split));
+            .filter(split -> split.need().isPresent())
+            .collect(Collectors.toMap(FunctionTime::function, split -> split));
     List<List<String>> rows = new ArrayList<>();
     for (Map.Entry<String, CallGroup.Sums> function : analysis.functions()) {
       CallGroup.Sums sums = function.getValue();
@@ -188,7 +189,8 @@ public final class RunPage {
             .filter(group -> group.sums().messages() > 0)
             .collect(Collectors.groupingBy(CallGroup::maxBytes, TreeMap::new, Collectors.toList()));
     StackedBarChart chart =
-        new StackedBarChart("A rank's time, by the bytes that a call moves at most", List.of("", "MPI"));
+        new StackedBarChart(
+            "A rank's time, by the bytes that a call moves at most", List.of("", "MPI"));
     bySize.entrySet().stream()
         .limit(Long.SIZE)
         .forEach(

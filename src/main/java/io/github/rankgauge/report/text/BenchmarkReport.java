@@ -28,7 +28,6 @@ public final class BenchmarkReport {
     }
   }
 
-
   /** Every table, the fits, and then the summary. */
   public static void writeText(MachineModel model, Writer out) throws IOException {
     for (Table table : model.tables().values()) {

@@ -33,5 +33,4 @@ public final class EnvironmentText {
     }
     return text + (environment.problems().isEmpty() ? "No warnings.\n" : "");
   }
-
 }

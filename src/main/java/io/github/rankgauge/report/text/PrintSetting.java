@@ -37,7 +37,8 @@ public final class PrintSetting implements LifecycleListener {
       warn("may list environment and statistics, but is '" + Printable.of(setting) + "'");
     }
     if (wanted.contains(ENVIRONMENT)) {
-      EnvironmentGather.take(world, false).ifPresent(all -> System.err.print(EnvironmentText.of(all)));
+      EnvironmentGather.take(world, false)
+          .ifPresent(all -> System.err.print(EnvironmentText.of(all)));
     }
     if (wanted.contains(STATISTICS)) {
       Binding.printCallsAtFinish();

@@ -85,7 +85,8 @@ public final class ProfileText {
     line(COLUMNS, "saving", "share", "mean", "max", "rank", "");
     for (Profile.Imbalance uneven : all.stream().limit(rows).toList()) {
       row(uneven.saving(), uneven.saving() * profile.ranks(), uneven.work(), name(uneven.node()));
-      Tables.callersOf(profile, uneven.node()).forEach(caller -> line("%44s  from %s", "", name(caller)));
+      Tables.callersOf(profile, uneven.node())
+          .forEach(caller -> line("%44s  from %s", "", name(caller)));
     }
   }
 

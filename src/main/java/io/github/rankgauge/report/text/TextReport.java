@@ -93,7 +93,8 @@ public final class TextReport {
     if (!calls.isEmpty()) {
       line("");
       List<List<String>> groups = LastCalls.rows(calls);
-      Stream.concat(Stream.of(LastCalls.HEADINGS), groups.stream().limit(rows)).forEach(row -> line("%-35s %s", row.toArray()));
+      Stream.concat(Stream.of(LastCalls.HEADINGS), groups.stream().limit(rows))
+          .forEach(row -> line("%-35s %s", row.toArray()));
       if (groups.size() > rows) {
         line("and %,d more: see --format json", groups.size() - rows);
       }
@@ -133,7 +134,11 @@ public final class TextReport {
     if (work.length < 2) {
       return;
     }
-    List<Integer> byWork = IntStream.range(0, work.length).boxed().sorted(Comparator.comparingDouble(row -> -work[row])).toList();
+    List<Integer> byWork =
+        IntStream.range(0, work.length)
+            .boxed()
+            .sorted(Comparator.comparingDouble(row -> -work[row]))
+            .toList();
     line("");
     rank("Busiest", byWork.get(0));
     rank("Idlest", byWork.get(work.length - 1));
@@ -159,7 +164,8 @@ public final class TextReport {
     line(
         "%-43s useful %s, waiting %s",
         Units.format(
-            "%-7s rank %d on %s", title, rank, Printable.shortened(analysis.run().hostOf(rank), 20)),
+            "%-7s rank %d on %s",
+            title, rank, Printable.shortened(analysis.run().hostOf(rank), 20)),
         Units.time(own.usefulTime()),
         Units.time(own.waitingTime()));
   }
@@ -240,5 +246,4 @@ public final class TextReport {
   private void line(String pattern, Object... arguments) {
     text.append(Lines.line(pattern, arguments));
   }
-
 }

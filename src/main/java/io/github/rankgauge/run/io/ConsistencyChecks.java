@@ -35,7 +35,8 @@ final class ConsistencyChecks {
     for (Map.Entry<String, RegionResult> entry : run.regions().entrySet()) {
       JsonValue region = section.get(entry.getKey());
       RegionResult result = entry.getValue();
-      if (run.origin().dlbVersion().isEmpty() && result.ranks().rows() != result.totals().numMpiRanks()) {
+      if (run.origin().dlbVersion().isEmpty()
+          && result.ranks().rows() != result.totals().numMpiRanks()) {
         throw region.get("ranks").get("rank").damage("does not have numMpiRanks entries");
       }
       check(region, result, run.origin());

@@ -24,7 +24,9 @@ public final class ProfileOfRun {
   public static Optional<Profile> read(Path input, Run run, Consumer<String> warn) {
     // Under 'rankgauge probe', nothing has merged the ranks' trees.
     Path file =
-        (run.origin().mayHaveStacks() ? Stream.of(stacksBeside(input), beside(input)) : Stream.of(beside(input)))
+        (run.origin().mayHaveStacks()
+                ? Stream.of(stacksBeside(input), beside(input))
+                : Stream.of(beside(input)))
             .filter(any -> !any.equals(RunFile.locate(input)) && Files.isRegularFile(any))
             .findFirst()
             .orElse(null);

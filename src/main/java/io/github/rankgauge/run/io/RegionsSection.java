@@ -23,7 +23,8 @@ import java.util.stream.IntStream;
 
 /** Reads the section {@code regions}, which run/regions_section.cpp writes. */
 final class RegionsSection {
-  private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   /** Over a year, and small enough that sums do not overflow. */
   private static final long MOST_NANOS = 1L << 55;
@@ -36,14 +37,23 @@ final class RegionsSection {
     Optional<JsonValue> find(Quantity quantity) throws UnreadableFileException;
   }
 
-  static Map<String, RegionResult> read(JsonValue section, int worldSize) throws UnreadableFileException {
+  static Map<String, RegionResult> read(JsonValue section, int worldSize)
+      throws UnreadableFileException {
     Map<String, RegionResult> regions = new LinkedHashMap<>();
     for (Map.Entry<String, JsonValue> entry : section.members().entrySet()) {
       JsonValue region = entry.getValue();
-      Totals totals = totalsOf(readTotals(quantity -> Optional.of(region.get(quantity.key()))
-          .filter(value -> !value.isAbsent() || quantity.zero() == Quantity.Zero.REQUIRED)));
+      Totals totals =
+          totalsOf(
+              readTotals(
+                  quantity ->
+                      Optional.of(region.get(quantity.key()))
+                          .filter(
+                              value ->
+                                  !value.isAbsent() || quantity.zero() == Quantity.Zero.REQUIRED)));
       RankTable ranks = readRanks(region.get("ranks"), worldSize);
-      regions.put(entry.getKey(), new RegionResult(totals, ranks, readDevices(region.get("devices"), ranks)));
+      regions.put(
+          entry.getKey(),
+          new RegionResult(totals, ranks, readDevices(region.get("devices"), ranks)));
     }
     if (!regions.containsKey(Run.GLOBAL)) {
       throw section.get(Run.GLOBAL).damage("is missing");
@@ -76,7 +86,8 @@ final class RegionsSection {
     return (Totals) Struct.of(Totals.class).create(values.values().toArray());
   }
 
-  private static RankTable readRanks(JsonValue table, int worldSize) throws UnreadableFileException {
+  private static RankTable readRanks(JsonValue table, int worldSize)
+      throws UnreadableFileException {
     long[] ranks = table.get("rank").counts(worldSize - 1);
     Map<String, long[]> columns = new LinkedHashMap<>();
     for (String key : RankTable.KEYS) {
@@ -93,7 +104,8 @@ final class RegionsSection {
     return read;
   }
 
-  private static List<DeviceUse> readDevices(JsonValue table, RankTable entered) throws UnreadableFileException {
+  private static List<DeviceUse> readDevices(JsonValue table, RankTable entered)
+      throws UnreadableFileException {
     if (table.isAbsent()) {
       return List.of();
     }
@@ -101,10 +113,12 @@ final class RegionsSection {
     List<JsonValue> uuids = table.get("uuid").elements();
     long[] kernels = table.get("gpuUsefulTime").counts(MOST_NANOS);
     long[] copies = table.get("gpuCommunicationTime").counts(MOST_NANOS);
-    if (IntStream.of(uuids.size(), kernels.length, copies.length).anyMatch(n -> n != ranks.length)) {
+    if (IntStream.of(uuids.size(), kernels.length, copies.length)
+        .anyMatch(n -> n != ranks.length)) {
       throw table.damage("has columns of different lengths");
     }
-    Set<Integer> known = IntStream.range(0, entered.rows()).mapToObj(entered::rankAt).collect(Collectors.toSet());
+    Set<Integer> known =
+        IntStream.range(0, entered.rows()).mapToObj(entered::rankAt).collect(Collectors.toSet());
     Set<DeviceUse> listed = new HashSet<>();
     List<DeviceUse> uses = new ArrayList<>();
     for (int row = 0; row < ranks.length; row++) {

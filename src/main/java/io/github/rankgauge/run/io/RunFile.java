@@ -126,5 +126,4 @@ public final class RunFile {
     }
     return new Ending(top.get("reason").textOr("The reason is not known."), lastCalls);
   }
-
 }

@@ -105,7 +105,8 @@ public final class SnapshotMerger {
   private byte[] withReason(int launchersSignal) {
     NativeLibraries.loadCore();
     if (!holdsForAllRanks(RankExit::finalized)) {
-      ObjectNode last = JsonNodeFactory.instance.objectNode().put("reason", reason(launchersSignal));
+      ObjectNode last =
+          JsonNodeFactory.instance.objectNode().put("reason", reason(launchersSignal));
       snapshots.writeBytes((last + "\0").getBytes(StandardCharsets.UTF_8));
     }
     return snapshots.toByteArray();

@@ -172,7 +172,8 @@ public final class TalpFile {
       for (Quantity quantity : Quantity.OF_RANK) {
         JsonValue value = find(process, quantity).orElse(null);
         if (value != null && value.count() > 0) {
-          columns.computeIfAbsent(quantity.key(), absent -> new long[ranks.length])[row] = value.count();
+          columns.computeIfAbsent(quantity.key(), absent -> new long[ranks.length])[row] =
+              value.count();
         }
       }
     }
@@ -183,16 +184,20 @@ public final class TalpFile {
     return nodes.computeIfAbsent(host, added -> nodes.size());
   }
 
-  private static Optional<JsonValue> find(JsonValue record, Quantity quantity) throws UnreadableFileException {
+  private static Optional<JsonValue> find(JsonValue record, Quantity quantity)
+      throws UnreadableFileException {
     String key = quantity.key();
-    JsonValue value = record.get(key.equals("ompOutsideParallelTime") && record.get(key).isAbsent() ? OUTSIDE : key);
+    JsonValue value =
+        record.get(
+            key.equals("ompOutsideParallelTime") && record.get(key).isAbsent() ? OUTSIDE : key);
     // PAPI's counters overflow into negative numbers, which TALP-Pages takes as unknown too.
     boolean overflowed = quantity.zero() == Quantity.Zero.UNKNOWN && value.isNegative();
-    return overflowed || (value.isAbsent() && !REQUIRED.contains(key)) ? Optional.empty() : Optional.of(value);
+    return overflowed || (value.isAbsent() && !REQUIRED.contains(key))
+        ? Optional.empty()
+        : Optional.of(value);
   }
 
   private static void raise(Map<String, Number> values, String key, double value) {
     values.merge(key, value, (known, added) -> Math.max(known.doubleValue(), value));
   }
-
 }
