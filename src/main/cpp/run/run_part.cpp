@@ -46,7 +46,8 @@ void RunPart::writeSnapshot(FILE* file) const {
 
 void RunPart::writeRun(FILE* file) {
   const Placement placement = job.placement();
-  environment.addNodes(job, placement);
+  // A dead job has only the facts that its ranks knew at the start.
+  if (job.reason.empty()) environment.addNodes(job, placement);
   JsonWriter json(file);
   json.open('{');
   job.writeAsRun(json, placement);

@@ -21,6 +21,7 @@ class DocsTest {
   /** What the snippets take for granted. */
   private static final String FRAME =
       """
+      import io.github.rankgauge.analysis.*;
       import io.github.rankgauge.collectives.*;
       import io.github.rankgauge.cuda.*;
       import io.github.rankgauge.machine.*;
@@ -68,6 +69,7 @@ class DocsTest {
     Path source =
         Files.writeString(
             folder.resolve("Snippets.java"), FRAME.formatted(String.join("\n", snippets)));
+    Files.copy(Job.PROJECT.resolve("src/test/resources/run-version-1.json"), Files.createDirectory(folder.resolve("out")).resolve("run.json"));
     Files.copy(Gpu.kernels(), folder.resolve("axpy.ptx"));
     Job.in(folder, Job.mpirun(2), Job.jvm("-cp", Job.CLI_JAR, source))
         .with(Gpu.environment())

@@ -52,6 +52,17 @@ class OwnJobTest {
   }
 
   @Test
+  void aRecorderOfAnotherReleaseDrawsOneWarningAndTheCallsStillCount() throws Exception {
+    Path source = Files.writeString(folder.resolve("other.c"), "char rankgauge_recorder[512], rankgauge_measuring;");
+    Path other = folder.resolve("librankgauge_recorder_1.so");
+    Job.in(folder, "gcc", "-shared", "-fPIC", source, "-o", other).run().succeeded();
+    Path program = Job.compile(folder, "unusual", "-Wl,--no-as-needed", other.toString());
+    Job job = Job.in(folder, Job.measured("out"), Job.mpirun(2), program);
+    assertThat(job.run().succeeded().err()).containsOnlyOnce("regions need the newer jar");
+    assertThat(Job.report(out()).at("/calls/MPI_Barrier/count").asInt()).isEqualTo(6);
+  }
+
+  @Test
   void jobsThatHydraGivesOnePortHaveARunEach() throws Exception {
     Site site = Site.MPICH_4;
     Assumptions.assumeTrue(Site.all().contains(site));

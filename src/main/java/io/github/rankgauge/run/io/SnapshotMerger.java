@@ -89,6 +89,9 @@ public final class SnapshotMerger {
     for (String key : List.of("rankgaugeVersion", "program", "host")) {
       snapshot.get(key).text();
     }
+    for (String key : List.of("cpu", "job", "reason")) {
+      snapshot.get(key).textOr("");
+    }
     RegionsSection.checkSnapshot(snapshot.get("regions"), worldSize);
     CallsSection.read(snapshot.get("calls"));
     EnvironmentJson.read(snapshot, worldSize);

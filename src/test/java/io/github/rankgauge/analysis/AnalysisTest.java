@@ -1,0 +1,52 @@
+package io.github.rankgauge.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.rankgauge.machine.MachineModel;
+import io.github.rankgauge.testing.Job;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AnalysisTest {
+  private static final Path STORED = Job.PROJECT.resolve("src/test/resources");
+  private static final Path RUN = STORED.resolve("run-version-1.json");
+
+  @TempDir Path folder;
+
+  @Test
+  void itSaysWhatTheReportSays() throws Exception {
+    Analysis analysis = Analysis.of(RUN);
+    JsonNode report = Job.report(RUN);
+    assertThat(new ObjectMapper().<JsonNode>valueToTree(analysis.findings())).isNotEmpty().isEqualTo(report.get("findings"));
+    assertThat(analysis.findings().get(0).id()).isEqualTo("uneven-work");
+    assertThat(analysis.regions()).containsExactlyElementsOf(() -> report.get("regions").fieldNames());
+    assertThat(analysis.region("Global").mpiLoadBalance()).hasValueCloseTo(0.75, within(0.01));
+    assertThat(analysis.toString()).contains("Load balance", "Uneven work costs most");
+  }
+
+  @Test
+  void itCannotBeChanged() throws Exception {
+    Analysis analysis = Analysis.of(RUN, MachineModel.load(STORED.resolve("machine-version-1.json")));
+    assertThat(analysis.transfers()).extracting(FunctionTime::function).contains("MPI_Allreduce");
+    for (List<?> list : List.of(analysis.findings(), analysis.warnings(), analysis.transfers(), analysis.regions())) {
+      assertThatThrownBy(list::clear).isInstanceOf(UnsupportedOperationException.class);
+    }
+  }
+
+  @Test
+  void mistakesAreNamed() throws Exception {
+    assertThatThrownBy(() -> Analysis.of(folder)).isInstanceOf(IOException.class).hasMessageContaining("run.json");
+    assertThatThrownBy(() -> Analysis.of(RUN).region("slove")).hasMessageContainingAll("'slove'", "solve");
+    Files.copy(RUN, folder.resolve("run.json"));
+    Files.writeString(folder.resolve("profile.json"), "{\"format\": ");
+    assertThat(Analysis.of(folder).warnings()).extracting(Warning::id).containsExactly("no-profile");
+  }
+}
