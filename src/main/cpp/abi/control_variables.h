@@ -5,10 +5,11 @@
 
 namespace rankgauge {
 
-// -1 if there is none. MPI_T is never finalized: that would close components that MPI still uses.
+// Returns -1 if there is no such variable. MPI_T is never finalized: that would close components
+// that MPI still uses.
 inline int indexOfVariable(const char* name) {
   static const bool started = [] {
-    // Open MPI 4.1 takes this for MPI's own thread level too.
+    // Open MPI 4.1 also applies this argument to MPI's own thread level.
     int level = MPI_THREAD_SINGLE;
     PMPI_Query_thread(&level);
     return PMPI_T_init_thread(level, &level) == MPI_SUCCESS;

@@ -1,5 +1,4 @@
-// How MPI libraries differ in their handles and their faults, for code that is built for one of
-// them.
+// The differences between MPI families: handle types, status layout and known bugs.
 #pragma once
 
 #define OMPI_SKIP_MPICXX 1
@@ -44,18 +43,18 @@ constexpr bool kIsOpenMpi = true;
 constexpr bool kIsOpenMpi = false;
 #endif
 
-// With UCX as its network, MPICH 4.0 has no shared memory of its own. MPICH 5 has.
+// With the UCX netmod, MPICH 4.0 has no shared-memory transport of its own. MPICH 5 has one.
 #if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION < 40100000
 constexpr bool kLeavesNodeToUcx = true;
 #else
 constexpr bool kLeavesNodeToUcx = false;
 #endif
 
-// Open MPI 4.1's vector code adds 8-bit and 16-bit integers with saturation, and the rest of a
-// buffer with wrapping, so that an element's sum would depend on its place.
+// Open MPI 4.1 adds 8-bit and 16-bit integers with saturation in its vector loop, but with
+// wrap-around in the remainder loop, so a sum depends on the element's position.
 constexpr bool kSaturatesShortSums = kIsOpenMpi;
 
-// MPICH 4.0 finds the least and the greatest of unsigned 16-bit integers as if they had a sign.
+// MPICH 4.0's MPI_MIN and MPI_MAX compare unsigned 16-bit integers as signed.
 constexpr bool kComparesUnsignedAsSigned = !kIsOpenMpi;
 
 // Above MPI_THREAD_SINGLE, Open MPI 4.1's MPI_Waitall spins for ever if a request has failed

@@ -2,8 +2,8 @@
 
 namespace rankgauge {
 
-// The binary interface of an MPI library, told by a symbol that mpi.h makes every program of that
-// family refer to. The file's name tells nothing: Cray's is libmpi_gnu_123. Null for any other.
+// Identifies an MPI library's ABI by a symbol that mpi.h makes every program of the family refer
+// to. The file name is no guide: Cray's is libmpi_gnu_123. Returns null for an unknown ABI.
 template <class HasSymbol>
 const char* familyOf(HasSymbol has) {
   if (has("ompi_mpi_comm_world")) return "openmpi";

@@ -1,5 +1,5 @@
-// Finds what only some MPI libraries have. The library may have been opened privately, as Python
-// does, and so be absent from the global scope.
+// Looks up symbols that only some MPI libraries have. The library may have been opened with
+// RTLD_LOCAL, as Python does, and so be absent from the global scope.
 #pragma once
 
 #include <dlfcn.h>
@@ -8,7 +8,7 @@
 
 namespace rankgauge {
 
-// Null if it cannot be told.
+// The path of the MPI library, or null if it is unknown.
 inline const char* fileOfMpi() {
   Dl_info library{};
   return dladdr(reinterpret_cast<void*>(&PMPI_Get_version), &library) != 0 ? library.dli_fname

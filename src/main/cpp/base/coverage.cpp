@@ -15,7 +15,7 @@ int64_t shareOf(int64_t amount, int64_t part, int64_t whole) {
 
 }  // namespace
 
-// As a difference of running totals, so that the parts of a span add up to the whole.
+// Computed as a difference of running totals, so that a span's parts add up to the whole.
 int64_t Span::coveredWithin(int64_t from, int64_t to) const {
   const auto before = [this](int64_t time) {
     return shareOf(covered, std::clamp(time, start, end) - start, length());
@@ -52,7 +52,8 @@ int Coverage::firstPast(int64_t time) const {
   return static_cast<int>(std::partition_point(spans_, spans_ + size_, isOver) - spans_);
 }
 
-// What juts out on either side joins the new span if it is solid, and otherwise stays by itself.
+// Replaces the spans [first, last) with `solid`. An old span's part that extends beyond it is
+// joined to it if fully covered, and otherwise becomes a span of its own.
 void Coverage::replace(int first, int last, Span solid) {
   Span left{};
   Span right{};
@@ -64,7 +65,7 @@ void Coverage::replace(int first, int last, Span solid) {
     const Span& old = spans_[last - 1];
     right = {solid.end, old.end, old.coveredWithin(solid.end, old.end)};
   }
-  Span parts[1 + kMostGrowth];
+  Span parts[1 + kMaxGrowth];
   int count = 0;
   if (!left.isSolid()) parts[count++] = left;
   parts[count++] = Span::solid(solid.start - (left.isSolid() ? left.length() : 0),
@@ -88,7 +89,7 @@ void Coverage::coarsen() {
   size_ -= older - kept;
 }
 
-// Returns how many are left of them.
+// Merges neighbours among the first `count` spans, and returns how many remain.
 int Coverage::mergeFirst(int count, int64_t now) {
   int kept = 1;
   for (int i = 1; i < count; ++i) {

@@ -1,5 +1,5 @@
-// The interval arithmetic of device time: the union of intervals that come in any order, and its
-// part within another such union. It knows nothing of CUDA or of the recorder.
+// Interval arithmetic for GPU time: the union of intervals that arrive in any order, and its
+// overlap with another such union.
 #pragma once
 
 #include <algorithm>
@@ -7,8 +7,8 @@
 
 namespace rankgauge {
 
-// From `start` up to `end`, of which `covered` counts. If that is less than all, where it lies is
-// not known, and it is taken to be spread evenly.
+// The interval [start, end), of which `covered` ticks count. A span is solid if all of it is
+// covered; otherwise the covered ticks are taken to be spread evenly.
 struct Span {
   int64_t start;
   int64_t end;
@@ -21,9 +21,10 @@ struct Span {
   int64_t coveredWithin(int64_t from, int64_t to) const;
 };
 
-// Plain data over memory that its owner supplies. It is exact until that is full. Then the newer
-// half of its spans stays exact, and older ones merge, the more the older they are. Their total
-// stays exact, so only the two ends of a very late interval are estimated.
+// A union of intervals, as plain data in memory that the owner supplies. It is exact until that
+// memory is full. Then the newer half of the spans stays exact, and older spans merge, more
+// coarsely with age. Their total stays exact, so only the two ends of an interval that arrives very
+// late are estimated.
 class Coverage {
  public:
   void moveTo(Span* memory, int capacity);
@@ -31,7 +32,7 @@ class Coverage {
 
   int capacity() const { return capacity_; }
   // Whether the next addition would merge old spans.
-  bool isFull() const { return size_ + kMostGrowth > capacity_; }
+  bool isFull() const { return size_ + kMaxGrowth > capacity_; }
   bool reachesPast(int64_t time) const { return size_ > 0 && spans_[size_ - 1].end > time; }
 
   // Covers an interval, and passes what was not covered before to `gain`, as Spans.
@@ -54,12 +55,12 @@ class Coverage {
     replace(first, last, Span::solid(start, end));
   }
 
-  // How much of what the span covers is covered here too.
+  // How many of the span's covered ticks are also covered by this union.
   int64_t overlap(const Span& span) const;
 
  private:
   // An interval within a merged span cuts it in three.
-  static constexpr int kMostGrowth = 2;
+  static constexpr int kMaxGrowth = 2;
   static constexpr int kFinest = 16;
 
   int firstPast(int64_t time) const;
@@ -70,7 +71,7 @@ class Coverage {
   Span* spans_;
   int size_;
   int capacity_;
-  // A merged span is at most as long as its age, halved so many times.
+  // A merged span's length is at most its age >> fineness_.
   int fineness_;
 };
 

@@ -1,5 +1,5 @@
-// Without cuda.h, so that a build that lacks it can still tell that a program uses CUDA. A CUresult
-// and a CUdevice are ints, and success is 0.
+// Avoids cuda.h, so that a build without it can still detect that a program uses CUDA. CUresult and
+// CUdevice are ints, and success is 0.
 #include "base/cuda_driver.h"
 
 #include <dlfcn.h>

@@ -1,5 +1,5 @@
-// The few questions that measurement has for the CUDA driver. None of them starts it, and none may
-// be asked within a callback of CUPTI.
+// Queries to the CUDA driver. None initializes the driver, and none may be called from a CUPTI
+// callback.
 #pragma once
 
 #include <cstdint>

@@ -4,15 +4,15 @@
 #include <csignal>
 #include <ctime>
 
+#include "base/signals.h"
+
 namespace rankgauge {
 
-// While one exists, a write of this thread past `ulimit -f` fails with EFBIG, and does not kill the
-// process with SIGXFSZ.
+// While a guard exists, this thread's writes past `ulimit -f` fail with EFBIG instead of killing
+// the process with SIGXFSZ.
 class FileSizeGuard {
  public:
   FileSizeGuard() {
-    sigemptyset(&signal_);
-    sigaddset(&signal_, SIGXFSZ);
     sigset_t before;
     pthread_sigmask(SIG_BLOCK, &signal_, &before);
     wasBlocked_ = sigismember(&before, SIGXFSZ) == 1;
@@ -31,7 +31,7 @@ class FileSizeGuard {
   FileSizeGuard& operator=(const FileSizeGuard&) = delete;
 
  private:
-  sigset_t signal_{};
+  const sigset_t signal_ = signalSet({SIGXFSZ});
   bool wasBlocked_;
 };
 

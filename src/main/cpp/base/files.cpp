@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/text.h"
+
 namespace rankgauge {
 
 std::optional<std::string> readWholeFile(const std::string& path) {
@@ -27,8 +29,7 @@ std::string lineOf(const std::string& path, const std::string& label) {
     if (label.compare(0, label.size(), line, label.size()) == 0) found = line + label.size();
   }
   fclose(file);
-  found.erase(found.find_last_not_of(" \t\n") + 1);
-  return found.erase(0, found.find_first_not_of(" \t"));
+  return trimmed(found, " \t\n");
 }
 
 std::vector<std::string> entriesOf(const std::string& folder, const std::string& prefix) {
@@ -37,7 +38,7 @@ std::vector<std::string> entriesOf(const std::string& folder, const std::string&
   if (entries == nullptr) return names;
   while (const dirent* entry = readdir(entries)) {
     const std::string name = entry->d_name;
-    if (name[0] != '.' && name.rfind(prefix, 0) == 0) names.push_back(name);
+    if (name[0] != '.' && startsWith(name, prefix)) names.push_back(name);
   }
   closedir(entries);
   std::sort(names.begin(), names.end());
@@ -47,6 +48,13 @@ std::vector<std::string> entriesOf(const std::string& folder, const std::string&
 std::string variable(const char* name) {
   const char* value = getenv(name);
   return value == nullptr ? "" : value;
+}
+
+std::string firstVariable(std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (!variable(name).empty()) return variable(name);
+  }
+  return "";
 }
 
 }  // namespace rankgauge

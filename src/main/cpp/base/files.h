@@ -18,5 +18,7 @@ std::vector<std::string> entriesOf(const std::string& folder, const std::string&
 
 // Empty if it is unset.
 std::string variable(const char* name);
+// The first value that is not empty.
+std::string firstVariable(std::initializer_list<const char*> names);
 
 }  // namespace rankgauge

@@ -1,5 +1,5 @@
-// Reads JSON that JsonWriter or Jackson has written, as it goes, with no tree in memory. See
-// json_writer.h for why this is no library. Malformed text throws std::system_error.
+// A streaming reader for JSON from JsonWriter or Jackson. See json_writer.h for why no library is
+// used. Malformed text throws std::system_error.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
-// Writes JSON as it goes. The probe has no library for this because it must build where there is
-// only a compiler and MPI, and it runs inside other people's processes.
+// A streaming JSON writer. The probe uses no JSON library because it must build with only a
+// compiler and MPI, and it runs inside the user's processes.
 #pragma once
 
 #include <cstdint>
@@ -38,7 +38,7 @@ class JsonWriter {
   bool needsComma_ = false;
 };
 
-// What a function writes to a stream.
+// Returns what `write` writes to the stream.
 std::string textOf(const std::function<void(FILE*)>& write);
 
 }  // namespace rankgauge

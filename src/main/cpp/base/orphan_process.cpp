@@ -1,9 +1,8 @@
-// Any child that has called exec signals its end. So a first child, which signals nothing, starts
-// the program and ends. Both share the caller's memory while it is suspended: fork would disturb
-// pages that a network has pinned.
+// A child that has called exec always raises SIGCHLD when it ends. So an intermediate child, cloned
+// with no exit signal, starts the program and exits. Both share the suspended caller's memory, as
+// with vfork: fork would disturb pages that the network has pinned.
 #include "base/orphan_process.h"
 
-#include <fcntl.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -13,6 +12,8 @@
 #include <cerrno>
 #include <csignal>
 #include <vector>
+
+#include "base/signals.h"
 
 // glibc's clone, under the name that sanitizers do not intercept and take for a fork.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
@@ -57,10 +58,7 @@ int startOrphan(const char* program, const char* const* arguments, int input) {
   std::vector<char> stacks(2 * kStackBytes);
   Start start{program, arguments, input, stacks.data(), 0};
   // The program's handlers must not run in the children.
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const BlockedSignals blocked;
   const int child =
       __clone(startProgram, &stacks[0] + stacks.size(), CLONE_VM | CLONE_VFORK, &start);
   if (child < 0) {
@@ -69,7 +67,6 @@ int startOrphan(const char* program, const char* const* arguments, int input) {
     waitpid(child, nullptr, __WCLONE);
   }
   if (isSubreaper != 0) prctl(PR_SET_CHILD_SUBREAPER, 1);
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
   return start.error;
 }
 

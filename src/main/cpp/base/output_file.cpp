@@ -19,8 +19,8 @@ off_t sizeOf(const std::string& path) {
   return lstat(path.c_str(), &file) == 0 ? file.st_size : -1;
 }
 
-// Returns the paths with the first free number. It creates the first of them, so that no other
-// process takes that number.
+// Returns the paths with the first free number inserted. Creates the first of them, so that no
+// other process takes that number.
 std::vector<std::string> reserveNumber(const std::vector<std::string>& paths, Numbering numbering) {
   const bool appends = numbering == Numbering::kAppended;
   for (int number = appends ? 0 : 1;; ++number) {

@@ -1,4 +1,4 @@
-// A file that appears whole or not at all, and never at the cost of an earlier one. Failures are
+// Writes a file atomically, and keeps an earlier file of the same name. Failures throw
 // std::system_error.
 #pragma once
 
@@ -15,8 +15,8 @@ enum class Numbering {
   kAppended,         // rules.0, rules.1 and so on
 };
 
-// Renames those of the files that exist, with a warning. All get the same number, the first that
-// none of them has yet.
+// Renames the files that exist, with a warning. All get the same number: the first that is free for
+// all of them.
 void renameEarlier(const std::vector<std::string>& paths,
                    Numbering numbering = Numbering::kBeforeExtension);
 

@@ -6,7 +6,7 @@
 namespace rankgauge {
 
 // A new JVM TI environment, or null on a thread that belongs to no JVM.
-inline jvmtiEnv* toolsOfOwnJvm() {
+inline jvmtiEnv* newJvmtiEnv() {
   void* library = dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD);
   if (library == nullptr) return nullptr;
   const auto listJvms =

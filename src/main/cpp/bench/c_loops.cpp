@@ -6,14 +6,14 @@
 namespace rankgauge::binding {
 
 int pingPongInC(int64_t data, int64_t bytes, int peer, int64_t comm, int64_t repetitions) noexcept {
-  const bool serves = commRank(comm) < peer;
+  const bool sendsFirst = commRank(comm) < peer;
   const Elements all(bytes, toLong(MPI_BYTE));
   void* message = pointer(data);
   int code = MPI_SUCCESS;
   for (int64_t i = 0; i < repetitions && code == MPI_SUCCESS; ++i) {
-    if (serves) code |= MPI_Send(message, all.count(), all.type(), peer, 0, commOf(comm));
+    if (sendsFirst) code |= MPI_Send(message, all.count(), all.type(), peer, 0, commOf(comm));
     code |= MPI_Recv(message, all.count(), all.type(), peer, 0, commOf(comm), MPI_STATUS_IGNORE);
-    if (!serves) code |= MPI_Send(message, all.count(), all.type(), peer, 0, commOf(comm));
+    if (!sendsFirst) code |= MPI_Send(message, all.count(), all.type(), peer, 0, commOf(comm));
   }
   return code == MPI_SUCCESS ? code : MPI_ERR_OTHER;
 }

@@ -1,5 +1,5 @@
-// MPI in loops as a C program would write them: the yardsticks of the benchmarks, the machine's
-// model and the tuner. JavaCPP parses this header; its conventions are those of jni/binding.h.
+// MPI loops as a C program would write them: the baselines for the benchmarks, the machine model
+// and the tuner. JavaCPP parses this header; its conventions are those of jni/binding.h.
 #pragma once
 
 #include <cstdint>
@@ -22,18 +22,18 @@ void allReduceInC(int64_t send, int64_t receive, int doubles, int64_t comm,
 void selfMessagesInC(bool throughProbe, int64_t repetitions) noexcept;
 
 // checked_collectives.cpp: a collective on data with a known result. `bytes` is the size of the
-// buffer, or of each rank's block. The data are doubles if that size allows, which are summed, and
-// otherwise bytes, which are combined by exclusive or. The first root is the last rank, and each
-// repetition has the next.
+// buffer, or of each rank's block. If it is a multiple of 8, the data are doubles under MPI_SUM,
+// and otherwise bytes under MPI_BXOR. The root starts at the last rank, and advances with each
+// repetition.
 
 // The `function` of the calls below, for a name such as MPI_Bcast.
 int functionNamed(const char* name) noexcept;
 void prepareCollective(int function, int64_t send, int64_t receive, int bytes,
                        int64_t comm) noexcept;
-// If `ignoredType` is not 0, an allgatherv is in place, and that is its send type.
+// If `ignoredType` is not 0, runs an in-place allgatherv with it as the send type.
 int runCollective(int function, int64_t send, int64_t receive, int bytes, int64_t ignoredType,
                   int64_t comm, int64_t repetitions) noexcept;
-// After one repetition.
+// Checks the result of a single repetition.
 bool isCollectiveRight(int function, int64_t receive, int bytes, int64_t comm) noexcept;
 
 }  // namespace rankgauge::binding

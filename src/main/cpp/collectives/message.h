@@ -1,4 +1,4 @@
-// Stretches of memory that travel as one message of bytes.
+// A list of memory ranges that is sent as one message of bytes.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +16,7 @@ struct Layout {
   const int64_t* offsets;
   int size;
 
-  // Any whole number stands for the rank that it is modulo the size.
+  // The rank modulo the size, also for a negative one.
   int wrap(int rank) const { return (rank % size + size) % size; }
   char* at(int rank) const { return base + offsets[rank]; }
   int64_t largest() const { return *std::max_element(bytes, bytes + size); }
@@ -26,7 +26,7 @@ class Message {
  public:
   Message() = default;
 
-  // The blocks of so many ranks, from one on.
+  // The blocks of `count` ranks, starting at rank `first` and wrapping around.
   Message(const Layout& blocks, int first, int count) {
     for (int i = 0; i < count; ++i) {
       const int rank = blocks.wrap(first + i);
@@ -46,7 +46,7 @@ class Message {
 
   int64_t bytes() const { return bytes_; }
 
-  // Calls visit(start, bytes) for what lies within so many bytes from a position on.
+  // Calls visit(start, bytes) for each range within the message's bytes [from, from + most).
   template <class Visit>
   void forEachPart(int64_t from, int64_t most, Visit visit) const {
     for (const Part& part : parts_) {
@@ -66,7 +66,7 @@ class Message {
   }
 
  private:
-  friend class Described;
+  friend class MpiMessage;
 
   struct Part {
     char* start;
@@ -77,10 +77,11 @@ class Message {
   int64_t bytes_ = 0;
 };
 
-// A message as MPI takes it. MPI keeps a freed type alive for the operations that use it.
-class Described {
+// A Message as MPI's buffer, count and datatype. MPI keeps a freed type alive for the operations
+// that use it.
+class MpiMessage {
  public:
-  explicit Described(const Message& message) {
+  explicit MpiMessage(const Message& message) {
     constexpr int64_t kLongest = 1 << 30;
     if (message.parts_.empty()) return;
     data = message.parts_[0].start;
@@ -102,11 +103,11 @@ class Described {
     count = 1;
   }
 
-  ~Described() {
+  ~MpiMessage() {
     if (type != MPI_BYTE) PMPI_Type_free(&type);
   }
-  Described(const Described&) = delete;
-  Described& operator=(const Described&) = delete;
+  MpiMessage(const MpiMessage&) = delete;
+  MpiMessage& operator=(const MpiMessage&) = delete;
 
   // Both ends know that a message is empty, so neither waits for it.
   int peer(int rank) const { return count == 0 ? MPI_PROC_NULL : rank; }

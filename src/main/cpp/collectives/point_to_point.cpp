@@ -5,10 +5,11 @@ namespace {
 
 constexpr int kUsualFanout = 4;
 
-class Gathering {
+class AllGatherCall {
  public:
-  Gathering(const Layout& blocks, const Shaping& shaping, int rank, MPI_Comm comm)
-      : blocks_(blocks), shaping_(shaping), rank_(rank), size_(blocks.size), comm_(comm) {}
+  AllGatherCall(const Layout& blocks, const AlgorithmParameters& parameters, int rank,
+                MPI_Comm comm)
+      : blocks_(blocks), parameters_(parameters), rank_(rank), size_(blocks.size), comm_(comm) {}
 
   int code() const { return code_; }
 
@@ -17,8 +18,8 @@ class Gathering {
     for (int from = 1; rank_ == 0 && from < size_; ++from) receive({blocks_, from, 1}, from);
 
     // A tree, or chains that hang from rank 0.
-    const int64_t chains = shaping_.chainFanout;
-    const int64_t fanout = shaping_.treeFanout > 0 ? shaping_.treeFanout : kUsualFanout;
+    const int64_t chains = parameters_.chainFanout;
+    const int64_t fanout = parameters_.treeFanout > 0 ? parameters_.treeFanout : kUsualFanout;
     const auto parent = chains > 0 ? std::max<int64_t>(rank_ - chains, 0) : (rank_ - 1) / fanout;
     const int64_t firstChild = chains == 0 ? rank_ * fanout + 1 : rank_ == 0 ? 1 : rank_ + chains;
     const int64_t children = chains == 0 ? fanout : rank_ == 0 ? chains : 1;
@@ -32,7 +33,7 @@ class Gathering {
     }
   }
 
-  // A rank holds the blocks of those that follow it, and twice as many after each round.
+  // Each rank holds the blocks of the ranks that follow it, twice as many after each round.
   void bruck() {
     for (int held = 1; held < size_; held *= 2) {
       const int count = std::min(held, size_ - held);
@@ -40,7 +41,7 @@ class Gathering {
     }
   }
 
-  // A segment of every block goes all the way round before the next sets out.
+  // One segment of every block goes around the whole ring before the next segment starts.
   void ring() {
     const int64_t largest = blocks_.largest();
     const int64_t length = segment(largest);
@@ -52,8 +53,8 @@ class Gathering {
     }
   }
 
-  // Pairs of ranks swap their blocks. Then each turns to its two neighbours in turn, and passes on
-  // the pair of blocks that it got last.
+  // Neighbor exchange: pairs of ranks swap their blocks. Then each rank alternates between its two
+  // neighbours, and forwards the pair of blocks that it received last.
   void neighbor() {
     const int pair = rank_ & ~1;
     const int outward = rank_ == pair ? -1 : 1;
@@ -73,23 +74,23 @@ class Gathering {
   Message own() const { return {blocks_, rank_, 1}; }
 
   int64_t segment(int64_t whole) const {
-    return shaping_.segmentBytes > 0 ? std::min(shaping_.segmentBytes, whole) : whole;
+    return parameters_.segmentBytes > 0 ? std::min(parameters_.segmentBytes, whole) : whole;
   }
 
   void send(const Message& message, int to) { exchange(message, to, {}, 0); }
   void receive(const Message& message, int from) { exchange({}, 0, message, from); }
 
-  void exchange(const Message& going, int to, const Message& coming, int from) {
+  void exchange(const Message& outgoing, int to, const Message& incoming, int from) {
     if (code_ != MPI_SUCCESS) return;
-    const Described out(going);
-    const Described in(coming);
+    const MpiMessage out(outgoing);
+    const MpiMessage in(incoming);
     code_ =
         PMPI_Sendrecv(out.data, out.count, out.type, out.peer(blocks_.wrap(to)), 0, in.data,
                       in.count, in.type, in.peer(blocks_.wrap(from)), 0, comm_, MPI_STATUS_IGNORE);
   }
 
   const Layout& blocks_;
-  const Shaping& shaping_;
+  const AlgorithmParameters& parameters_;
   int rank_;
   int size_;
   MPI_Comm comm_;
@@ -98,21 +99,21 @@ class Gathering {
 
 }  // namespace
 
-int allGatherByMessages(int algorithm, const Layout& blocks, const Shaping& shaping, int rank,
-                        MPI_Comm comm) {
-  Gathering gathering(blocks, shaping, rank, comm);
+int allGatherByMessages(int algorithm, const Layout& blocks, const AlgorithmParameters& parameters,
+                        int rank, MPI_Comm comm) {
+  AllGatherCall call(blocks, parameters, rank, comm);
   if (algorithm == BY_DEFAULT) {
-    gathering.gatherAndBroadcast();
+    call.gatherAndBroadcast();
   } else if (algorithm == BY_BRUCK) {
-    gathering.bruck();
+    call.bruck();
   } else if (algorithm == BY_NEIGHBOR && blocks.size % 2 == 0) {
-    gathering.neighbor();
+    call.neighbor();
   } else if (algorithm == BY_TWO_PROC) {
-    gathering.withPartner();
+    call.withPartner();
   } else {
-    gathering.ring();
+    call.ring();
   }
-  return gathering.code();
+  return call.code();
 }
 
 }  // namespace rankgauge::collectives

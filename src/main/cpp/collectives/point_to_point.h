@@ -5,15 +5,15 @@
 
 namespace rankgauge::collectives {
 
-// 0 leaves a parameter to the algorithm.
-struct Shaping {
+// 0 selects the algorithm's default.
+struct AlgorithmParameters {
   int64_t segmentBytes;
   int treeFanout;
   int chainFanout;
 };
 
 // Returns MPI's error code.
-int allGatherByMessages(int algorithm, const Layout& blocks, const Shaping& shaping, int rank,
-                        MPI_Comm comm);
+int allGatherByMessages(int algorithm, const Layout& blocks, const AlgorithmParameters& parameters,
+                        int rank, MPI_Comm comm);
 
 }  // namespace rankgauge::collectives

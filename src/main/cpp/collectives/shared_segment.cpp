@@ -47,24 +47,26 @@ bool SharedSegment::open(MPI_Comm node) {
   int file = rank_ == 0 ? mkostemp(path, O_CLOEXEC) : -1;
   PMPI_Bcast(path, sizeof path, MPI_CHAR, 0, node);
   if (rank_ != 0) file = ::open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
-  // Each rank reserves its own part: so that is near it, and a full /dev/shm is no SIGBUS later.
-  const auto boxBytes = static_cast<off_t>(sizeof(Box));
+  // Each rank allocates its own part, so that the pages are on its NUMA node, and a full /dev/shm
+  // fails here and not with a SIGBUS later.
+  const auto areaBytes = static_cast<off_t>(sizeof(RankArea));
   void* mapping =
-      file >= 0 && fallocate(file, 0, rank_ * boxBytes, boxBytes) == 0
-          ? mmap(nullptr, size_ * sizeof(Box), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+      file >= 0 && fallocate(file, 0, rank_ * areaBytes, areaBytes) == 0
+          ? mmap(nullptr, size_ * sizeof(RankArea), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
           : MAP_FAILED;
-  if (mapping != MAP_FAILED) boxes_ = static_cast<Box*>(mapping);
-  const bool mapped = onAllRanks(boxes_ != nullptr, node);
+  if (mapping != MAP_FAILED) areas_ = static_cast<RankArea*>(mapping);
+  const bool mapped = onAllRanks(areas_ != nullptr, node);
   if (file >= 0 && rank_ == 0) unlink(path);
   if (file >= 0) close(file);
   return mapped;
 }
 
 SharedSegment::~SharedSegment() {
-  if (boxes_ != nullptr) munmap(boxes_, size_ * sizeof(Box));
+  if (areas_ != nullptr) munmap(areas_, size_ * sizeof(RankArea));
 }
 
-// The awaited rank may need this core, or may need one of this rank's pending sends to finish.
+// Spins, then yields and drives MPI's progress: the awaited rank may need this core, or may be
+// waiting for one of this rank's pending sends.
 template <class Done>
 void SharedSegment::await(Done done) const {
   for (int spin = 0; spin < spins_; ++spin) {
@@ -90,16 +92,16 @@ void SharedSegment::awaitMark(const Slot& slot) {
 void SharedSegment::awaitReaders() {
   int64_t least = step_ - 1;
   for (int rank = 0; rank < size_; ++rank) {
-    const std::atomic<int64_t>& done = boxes_[rank].done;
+    const std::atomic<int64_t>& done = areas_[rank].done;
     await([&] { return done.load(std::memory_order_acquire) >= step_ - kSlots; });
     least = std::min(least, done.load(std::memory_order_acquire));
   }
   allDone_ = least;
 }
 
-void SharedSegment::claimNextSlot(int64_t bytes) {
-  // Not the mark's line, which the others may be watching. Past 2 KiB this costs more than it
-  // saves.
+void SharedSegment::prefetchNextSlot(int64_t bytes) {
+  // Skips the first line, whose mark other ranks may be polling. Beyond 2 KiB, prefetching costs
+  // more than it saves.
   const int64_t end = std::min<int64_t>(bytes + int64_t{offsetof(Slot, data)}, 2048);
   const char* start = reinterpret_cast<const char*>(&slotOf(rank_, step_ + 1));
   for (int64_t at = 64; at < end; at += 64) {

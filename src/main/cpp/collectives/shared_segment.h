@@ -1,6 +1,7 @@
-// The memory through which a node's ranks pass data. All count the same steps. In a step, a rank
-// may fill the next of its own slots and post it, and read the others' slots of that step. A slot's
-// mark shares a cache line with its first bytes, so a small message is one transfer between cores.
+// The shared memory through which a node's ranks exchange data. All ranks count the same steps. In
+// each step a rank may fill and post the next of its own slots, and read the other ranks' slots of
+// that step. A slot's ready mark shares a cache line with its first bytes, so a small message is
+// one transfer between cores.
 #pragma once
 
 #include <atomic>
@@ -20,10 +21,10 @@ class SharedSegment {
 
   int rank() const { return rank_; }
   int size() const { return size_; }
-  // Whether a rank was found in another call than this one. Nothing can be trusted after that.
+  // Whether another rank was found in a different call. The segment is unusable after that.
   bool isOutOfStep() const { return outOfStep_; }
 
-  // What all ranks must agree on in the steps that follow.
+  // Sets the signature that all ranks must share in the steps that follow.
   void describeCall(uint64_t kind, uint64_t bytes) {
     call_ = (bytes * 0x9E3779B97F4A7C15 + kind) * 0xC2B2AE3D27D4EB4F >> (64 - kCallBits);
   }
@@ -45,16 +46,18 @@ class SharedSegment {
     return slot.data;
   }
 
-  void endStep() { boxes_[rank_].done.store(step_, std::memory_order_release); }
+  void endStep() { areas_[rank_].done.store(step_, std::memory_order_release); }
 
-  // For a step in which every rank's slot was awaited: each has then finished the one before.
+  // For a step that awaited every rank's slot, which proves that all have finished the previous
+  // step.
   void endStepOfAll() {
     allDone_ = step_ - 1;
     endStep();
   }
 
-  // Takes the next slot's cache lines from those who have read them, before they are needed.
-  void claimNextSlot(int64_t bytes);
+  // Prefetches this rank's next slot for writing, which takes its cache lines from the readers
+  // early.
+  void prefetchNextSlot(int64_t bytes);
 
  private:
   static constexpr int64_t kSlots = 8;
@@ -66,20 +69,20 @@ class SharedSegment {
     alignas(16) char data[kSlotBytes];
   };
 
-  struct alignas(4096) Box {
+  struct alignas(4096) RankArea {
     std::atomic<int64_t> done;
     Slot slots[kSlots];
   };
 
   static uint64_t markOf(int64_t step) { return static_cast<uint64_t>(step) << kCallBits; }
-  Slot& slotOf(int rank, int64_t step) const { return boxes_[rank].slots[step & (kSlots - 1)]; }
+  Slot& slotOf(int rank, int64_t step) const { return areas_[rank].slots[step & (kSlots - 1)]; }
 
   template <class Done>
   void await(Done done) const;
   void awaitMark(const Slot& slot);
   void awaitReaders();
 
-  Box* boxes_ = nullptr;
+  RankArea* areas_ = nullptr;
   MPI_Comm comm_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 0;

@@ -96,7 +96,8 @@ int TwoLevel::allGather(const char* own, const Layout& blocks) {
   return exchangeBetweenNodes(ofNode);
 }
 
-// A node's blocks may lie anywhere, so in each round a part of every node's is lined up.
+// A node's blocks may be scattered, so each round packs a part of every node's blocks into the
+// staging buffer.
 int TwoLevel::exchangeBetweenNodes(const std::vector<Message>& ofNode) {
   const int64_t part = std::max(kLeastOfNode, kStagingBytes / nodes());
   std::vector<int> counts(nodes());

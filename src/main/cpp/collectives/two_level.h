@@ -1,4 +1,4 @@
-// Collectives across nodes: over the segment within each, and by MPI between their first ranks.
+// Hierarchical collectives: shared memory within each node, and MPI between the nodes' first ranks.
 // Functions that return int return MPI's error code.
 #pragma once
 

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int64_t kSlotBytes = SharedSegment::kSlotBytes;
 
-// Above this, more than two ranks share the combining, which takes a second step.
+// Above this size, with more than two ranks, each reduces only a share, which takes a second step.
 constexpr int64_t kCombinedByEach = 2048;
 
 enum Kind { kBarrier, kAllGather, kAllReduce, kBroadcastFrom };
@@ -85,7 +85,8 @@ void barrier(SharedSegment& segment) {
 
 void broadcast(SharedSegment& segment, char* data, int64_t bytes, int root) {
   segment.describeCall(kBroadcastFrom + root, bytes);
-  // An empty one takes a step too, or a root with data would be a call ahead unnoticed.
+  // An empty broadcast takes a step too. Otherwise a root that does send data would get one call
+  // ahead unnoticed.
   for (int64_t done = 0; done < std::max<int64_t>(bytes, 1) && !segment.isOutOfStep();
        done += kSlotBytes) {
     if (segment.rank() == root) {
@@ -112,7 +113,8 @@ void allGather(SharedSegment& segment, const char* own, const Layout& blocks) {
     const int64_t ownBytes = pieceOf(blocks.bytes[self], done);
     beginWith(segment, own + done, ownBytes);
     if (own != blocks.at(self)) memcpy(blocks.at(self) + done, own + done, ownBytes);
-    // Each begins with another rank, so that not all ask for the same cache lines at once.
+    // Each rank starts with a different peer, so that they do not all read the same cache lines at
+    // once.
     for (int turn = 1; turn < blocks.size; ++turn) {
       const int rank = self + turn - (self + turn < blocks.size ? 0 : blocks.size);
       copySlot(segment, rank, blocks.at(rank) + done, pieceOf(blocks.bytes[rank], done));
@@ -120,7 +122,7 @@ void allGather(SharedSegment& segment, const char* own, const Layout& blocks) {
     segment.endStepOfAll();
     done += kSlotBytes;
   } while (done < largest && !segment.isOutOfStep());
-  segment.claimNextSlot(blocks.bytes[self]);
+  segment.prefetchNextSlot(blocks.bytes[self]);
 }
 
 void allReduce(SharedSegment& segment, const char* send, char* receive, int64_t bytes,
@@ -136,7 +138,7 @@ void allReduce(SharedSegment& segment, const char* send, char* receive, int64_t 
     reduce(segment, send + done, receive + done, pieceOf(bytes, done), op);
     done += kSlotBytes;
   } while (done < bytes && !segment.isOutOfStep());
-  segment.claimNextSlot(bytes);
+  segment.prefetchNextSlot(bytes);
 }
 
 }  // namespace rankgauge::collectives

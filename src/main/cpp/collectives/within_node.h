@@ -1,4 +1,4 @@
-// The collectives over a segment. Each goes a slot at a time, so its memory is bounded.
+// Collectives over a SharedSegment. Each moves one slot at a time, so memory use is bounded.
 #pragma once
 
 #include "collectives/combine.h"

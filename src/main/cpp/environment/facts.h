@@ -23,7 +23,7 @@ struct RankFacts {
 // The node, the CPUs, a JVM, the GPUs and the variables.
 RankFacts processFacts();
 
-// Those, and the MPI library's. It is built for each family; MPI must be running.
+// The process's facts and the MPI library's. Built for each family; MPI must be running.
 RankFacts rankFacts();
 
 std::string programName();
@@ -38,8 +38,8 @@ struct MemoryLimit {
 
 MemoryLimit memoryLimit();
 
-// Adds an item to a list with commas.
-inline void extend(std::string& list, const std::string& item) {
+// Appends an item to a comma-separated list.
+inline void appendToList(std::string& list, const std::string& item) {
   list += (list.empty() ? "" : ",") + item;
 }
 

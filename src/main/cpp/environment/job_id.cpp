@@ -52,13 +52,12 @@ std::string describeJob() {
   // A requeued job has its old numbers.
   const std::string attempt = " " + variable("SLURM_RESTART_COUNT");
   if (!variable("PMIX_NAMESPACE").empty()) {
-    // Open MPI 4's namespace has only 16 bits of the job, and this key is random.
+    // Open MPI 4's namespace has only 16 bits to identify the job, so this random key is added.
     const std::string key = variable("OMPI_MCA_orte_precondition_transports");
     return variable("PMIX_NAMESPACE") + (key.empty() ? attempt : key);
   }
-  for (const char* name : {"PALS_APID", "ALPS_APP_ID", "MPIRUN_ID", "FLUX_JOB_ID"}) {
-    if (!variable(name).empty()) return variable(name);
-  }
+  const std::string id = firstVariable({"PALS_APID", "ALPS_APP_ID", "MPIRUN_ID", "FLUX_JOB_ID"});
+  if (!id.empty()) return id;
   const std::string step = variable("SLURM_STEP_ID");
   return step.empty() ? "" : variable("SLURM_JOB_ID") + "." + step + attempt;
 }

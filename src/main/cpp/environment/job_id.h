@@ -1,4 +1,5 @@
-// A name that the ranks of one world agree on without a message, and that no other world has.
+// A job id that all ranks of one MPI_COMM_WORLD compute alike without communicating, and that no
+// other world has.
 #pragma once
 
 #include <optional>
@@ -6,10 +7,10 @@
 
 namespace rankgauge {
 
-// From what the launcher tells its ranks; empty if it is none that is known.
+// Derived from the launcher's variables; empty for an unknown launcher.
 std::optional<std::string> idFromLauncher();
 
-// For a world of so many ranks that has no such id, or of one rank.
+// The fallback for an unknown launcher, and for a world of one rank.
 std::string idWithoutLauncher(int worldSize);
 
 }  // namespace rankgauge

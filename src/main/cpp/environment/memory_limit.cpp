@@ -1,29 +1,29 @@
 #include <unistd.h>
 
-#include <cstdio>
 #include <cstdlib>
 
 #include "base/files.h"
+#include "base/text.h"
 #include "environment/facts.h"
 
 namespace rankgauge {
 namespace {
 
-// Version 2 writes "max" for no limit, and version 1 a huge number.
+// cgroup v2 writes "max" for no limit, and v1 a huge number.
 void lowerTo(MemoryLimit& limit, const std::string& text, const std::string& group) {
   const int64_t bytes = strtoll(text.c_str(), nullptr, 10);
   // Of equal limits the ancestor's counts, since all its groups share it.
   if (bytes > 0 && bytes <= limit.bytes) limit = {bytes, group.empty() ? "/" : group};
 }
 
-// In a container the mount may begin at the process's own group, whose path is then not there.
+// In a container the mount may start at the process's own cgroup, so the full path may not exist.
 void walkUp(MemoryLimit& limit, const std::string& mount, std::string group, bool isVersion1) {
   for (;; group.erase(group.rfind('/'))) {
     const std::string folder = mount + group;
     lowerTo(limit, lineOf(folder + (isVersion1 ? "/memory.limit_in_bytes" : "/memory.max")), group);
     if (group.find('/') == std::string::npos) break;
   }
-  // It covers the ancestors above the mount too.
+  // hierarchical_memory_limit also covers the ancestors above the mount.
   if (isVersion1) lowerTo(limit, lineOf(mount + "/memory.stat", "hierarchical_memory_limit "), "");
 }
 
@@ -31,12 +31,9 @@ void walkUp(MemoryLimit& limit, const std::string& mount, std::string group, boo
 
 MemoryLimit memoryLimit() {
   MemoryLimit limit{sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), ""};
-  FILE* groups = fopen("/proc/self/cgroup", "re");
-  if (groups == nullptr) return limit;
-  // A line is NUMBER:CONTROLLERS:PATH, and version 2 names no controllers.
-  for (char text[4096]; fgets(text, sizeof text, groups) != nullptr;) {
-    std::string line = text;
-    line = line.substr(0, line.find('\n')).substr(line.find(':') + 1);
+  // A line is NUMBER:CONTROLLERS:PATH, and cgroup v2 names no controllers.
+  for (std::string line : split(readWholeFile("/proc/self/cgroup").value_or(""), "\n")) {
+    line.erase(0, line.find(':') + 1);
     const std::string controllers = line.substr(0, line.find(':'));
     const std::string group = line.substr(line.find(':') + 1);
     if (controllers.empty()) {
@@ -45,7 +42,6 @@ MemoryLimit memoryLimit() {
       walkUp(limit, "/sys/fs/cgroup/memory", group, true);
     }
   }
-  fclose(groups);
   return limit;
 }
 

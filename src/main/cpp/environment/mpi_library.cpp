@@ -3,6 +3,7 @@
 #include "abi/control_variables.h"
 #include "abi/mpi_symbols.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "environment/facts.h"
 
 namespace rankgauge {
@@ -26,8 +27,8 @@ std::string variableOr(const char* name, const char* otherwise) {
 
 #ifdef OPEN_MPI
 
-// Where a parameter's value lies; null if its component is not in use. MPI_T would tell too, but
-// starting it opens every component again, those that the job has ruled out included.
+// The address of an MCA parameter's value; null if its component is not in use. MPI_T is avoided
+// because initializing it reopens every component, even those that the job has excluded.
 const void* parameter(const std::string& name) {
   const auto find =
       reinterpret_cast<int (*)(const char*, int*)>(symbolOfMpi("mca_base_var_find_by_name"));
@@ -52,8 +53,8 @@ void addTransport(RankFacts& facts, const std::string& /*version*/) {
     for (const std::string name :
          {"self", shared, "smcuda", "tcp", "openib", "uct", "ofi", "usnic", "ugni"}) {
       if (const void* limit = parameter("btl_" + name + "_eager_limit")) {
-        extend(layers, name);
-        extend(limits, name + " " + std::to_string(*static_cast<const size_t*>(limit)));
+        appendToList(layers, name);
+        appendToList(limits, name + " " + std::to_string(*static_cast<const size_t*>(limit)));
       }
     }
     facts.add("mpiTransport", "ob1: " + layers);
@@ -70,28 +71,29 @@ void addTransport(RankFacts& facts, const std::string& /*version*/) {
 
 #else
 
-// Its version names no device, and MPICH's variables do not govern it.
+// Intel MPI's version string names no device, and it ignores MPICH's variables.
 void addIntelTransport(RankFacts& facts) {
   const std::string fabrics = variableOr("I_MPI_FABRICS", "shm:ofi");
-  std::string layers = fabrics.rfind("shm", 0) == 0 ? "shm" : "";
+  std::string layers = startsWith(fabrics, "shm") ? "shm" : "";
   if (fabrics != "shm")
-    extend(layers, variableOr("I_MPI_OFI_PROVIDER", variableOr("FI_PROVIDER", "all").c_str()));
+    appendToList(layers,
+                 variableOr("I_MPI_OFI_PROVIDER", variableOr("FI_PROVIDER", "all").c_str()));
   facts.add("mpiTransport", "ch4:ofi: " + layers);
 }
 
 void addLimit(std::string& limits, const std::string& layer, const char* name) {
   const int bytes = integerVariable(name);
-  if (bytes >= 0) extend(limits, layer + " " + std::to_string(bytes));
+  if (bytes >= 0) appendToList(limits, layer + " " + std::to_string(bytes));
 }
 
 void addTransport(RankFacts& facts, const std::string& version) {
-  if (version.rfind("Intel(R) MPI", 0) == 0) return addIntelTransport(facts);
+  if (startsWith(version, "Intel(R) MPI")) return addIntelTransport(facts);
   // A build may have several network modules, of which the first is the default. The label begins
   // with MPICH or MVAPICH.
   std::string device = fieldOf(version, " Device:");
   device = device.substr(0, device.find(' '));
   if (device.empty()) return;
-  const bool isCh4 = device.rfind("ch4", 0) == 0;
+  const bool isCh4 = startsWith(device, "ch4");
   if (isCh4 && !variable("MPIR_CVAR_CH4_NETMOD").empty())
     device = "ch4:" + variable("MPIR_CVAR_CH4_NETMOD");
   const bool isUcx = device == "ch4:ucx";
@@ -102,10 +104,10 @@ void addTransport(RankFacts& facts, const std::string& version) {
     layers = "shm";
     if (isCh4) addLimit(limits, "shm", "MPIR_CVAR_CH4_SHM_POSIX_IQUEUE_CELL_SIZE");
   }
-  extend(layers, isUcx   ? variableOr("UCX_TLS", "all")
-                 : isCh4 ? variableOr("FI_PROVIDER", "all")
-                         : "tcp");
-  if (isUcx) extend(limits, "ucx " + variableOr("UCX_RNDV_THRESH", "auto"));
+  appendToList(layers, isUcx   ? variableOr("UCX_TLS", "all")
+                       : isCh4 ? variableOr("FI_PROVIDER", "all")
+                               : "tcp");
+  if (isUcx) appendToList(limits, "ucx " + variableOr("UCX_RNDV_THRESH", "auto"));
   if (!isCh4) addLimit(limits, "ch3", "MPIR_CVAR_CH3_EAGER_MAX_MSG_SIZE");
   facts.add("mpiTransport", device + ": " + layers);
   facts.addUnlessEmpty("mpiEagerLimits", limits);
@@ -114,18 +116,16 @@ void addTransport(RankFacts& facts, const std::string& version) {
 
 #endif
 
-// Those that the job names, or else those that it can choose from: fast ones, or any with hardware.
+// The network adapters that the job names. Otherwise those available: InfiniBand or Slingshot if
+// present, or else any interface backed by hardware.
 std::string adapters() {
-  for (const char* name : {"UCX_NET_DEVICES", "OMPI_MCA_btl_openib_if_include",
-                           "OMPI_MCA_btl_tcp_if_include", "FI_TCP_IFACE"}) {
-    if (!variable(name).empty()) return variable(name);
-  }
-  std::string list;
+  std::string list = firstVariable({"UCX_NET_DEVICES", "OMPI_MCA_btl_openib_if_include",
+                                    "OMPI_MCA_btl_tcp_if_include", "FI_TCP_IFACE"});
   for (const char* folder : {"/sys/class/infiniband/", "/sys/class/cxi/", "/sys/class/net/"}) {
-    for (const std::string& name : entriesOf(folder)) {
-      if (access((folder + name + "/device").c_str(), F_OK) == 0) extend(list, name);
-    }
     if (!list.empty()) break;
+    for (const std::string& name : entriesOf(folder)) {
+      if (access((folder + name + "/device").c_str(), F_OK) == 0) appendToList(list, name);
+    }
   }
   return list;
 }

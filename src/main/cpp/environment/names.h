@@ -7,7 +7,8 @@
 
 namespace rankgauge {
 
-// Names that the system gives may be in any encoding, and JSON's is UTF-8.
+// Replaces non-ASCII bytes with '?'. The system's names may be in any encoding, and JSON needs
+// UTF-8.
 std::string ascii(std::string name);
 
 std::string hostName();

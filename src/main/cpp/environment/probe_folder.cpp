@@ -31,6 +31,17 @@ std::string libraryOf(const void* address) {
   return dladdr(address, &library) != 0 ? library.dli_fname : "";
 }
 
+std::vector<std::string> loadedLibraries() {
+  std::vector<std::string> paths;
+  dl_iterate_phdr(
+      [](dl_phdr_info* object, size_t /*size*/, void* list) {
+        static_cast<std::vector<std::string>*>(list)->emplace_back(object->dlpi_name);
+        return 0;
+      },
+      &paths);
+  return paths;
+}
+
 std::string probeFolder() {
   const std::string library = libraryOf(&explained);
   return library.substr(0, library.rfind('/'));

@@ -1,12 +1,13 @@
-// The folder that holds the probe's libraries for one `run` or `probe`. The job's processes leave
-// marks in it, from which `run` tells why it has nothing to report.
+// The folder that holds the probe's libraries for one `run` or `probe`. The job's processes create
+// marker files in it, from which `run` explains why it has nothing to report.
 #pragma once
 
 #include <string>
 
 namespace rankgauge {
 
-// The launch's id follows: so many hexadecimal digits, which begin the id of each of its jobs.
+// The prefix is followed by the launch id, in hexadecimal digits. The id of each job of the launch
+// starts with it.
 constexpr const char* kProbeFolderPrefix = "/.probe-";
 constexpr size_t kLaunchIdLength = 12;
 
@@ -18,8 +19,8 @@ constexpr const char* kCauseMark = "cause";          // It holds the text of exp
 constexpr const char* kOtherReleaseMark = "other-release";
 constexpr const char* kWrongLauncherMark = "wrong-launcher";
 
-// A link to the probe. AddressSanitizer aborts unless the first library's name holds "libasan.so",
-// since an earlier one could take the functions that it intercepts. The probe takes none.
+// A link to the probe. AddressSanitizer aborts unless the first library's name contains
+// "libasan.so", since an earlier library could override its interceptors. The probe overrides none.
 constexpr const char* kPreloadName = "librankgauge_probe-before-libasan.so";
 
 inline std::string preloadPath(const std::string& folder) { return folder + "/" + kPreloadName; }
@@ -30,16 +31,17 @@ inline bool namesProbe(const std::string& paths) {
 
 // The path of the loaded library that holds an address.
 std::string libraryOf(const void* address);
-// That of the calling library.
+std::vector<std::string> loadedLibraries();
+// The folder of the calling library.
 std::string probeFolder();
 // Zeros under the Java agent, which belongs to no launch.
 std::string launchId();
 
 bool isRegularFile(const std::string& path);
-// Returns whether this process was the first to leave it.
+// Creates a marker file. Returns whether this process was the first to do so.
 bool leaveMark(const char* name, const std::string& text = "");
 
-// Says on standard error, once for the job, why it is not measured; and leaves that for `run`.
+// Prints why the job is not measured, once per job, and saves the cause for `run`.
 void explainUnmeasured(const std::string& cause);
 
 }  // namespace rankgauge

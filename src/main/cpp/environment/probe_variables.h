@@ -28,7 +28,7 @@ constexpr const char* kProbeSettings[] = {"RANKGAUGE_CLOCK",   "RANKGAUGE_COUNTE
                                           "RANKGAUGE_CUPTI",   "RANKGAUGE_GPU",
                                           "RANKGAUGE_PROFILE", "RANKGAUGE_SNAPSHOTS"};
 
-// The names of those that are set in this process.
+// The names of the probe's variables that are set in this process.
 inline std::vector<std::string> variablesForRanks() {
   std::vector<std::string> names;
   if (getenv(kOutputVariable) == nullptr) return names;

@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <climits>
 #include <cstdlib>
 #include <set>
@@ -11,13 +10,14 @@
 #include "base/files.h"
 #include "base/own_jvm.h"
 #include "base/ranges.h"
+#include "base/text.h"
 #include "environment/facts.h"
 #include "environment/names.h"
 
 namespace rankgauge {
 namespace {
 
-constexpr int kMostCpus = 8192;
+constexpr int kMaxCpus = 8192;
 
 int64_t numberIn(const std::string& text) { return strtol(text.c_str(), nullptr, 10); }
 
@@ -27,15 +27,15 @@ std::string textOf(const std::set<int64_t>& numbers) {
   return ranges.text();
 }
 
-// Of any thread: OpenMP may have bound the main one to a part of them.
+// The union over all threads, since OpenMP may have bound the main thread to a subset.
 std::set<int64_t> allowedCpus() {
   std::vector<std::string> threads = entriesOf("/proc/self/task");
   threads.emplace_back("0");
   std::set<int64_t> cpus;
-  cpu_set_t mask[kMostCpus / CPU_SETSIZE];
+  cpu_set_t mask[kMaxCpus / CPU_SETSIZE];
   for (const std::string& thread : threads) {
     if (sched_getaffinity(static_cast<pid_t>(numberIn(thread)), sizeof mask, mask) != 0) continue;
-    for (int cpu = 0; cpu < kMostCpus; ++cpu) {
+    for (int cpu = 0; cpu < kMaxCpus; ++cpu) {
       if (CPU_ISSET_S(cpu, sizeof mask, mask)) cpus.insert(cpu);
     }
   }
@@ -51,7 +51,7 @@ void addPlacement(RankFacts& facts) {
     const std::string siblings = lineOf(folder + "/topology/thread_siblings_list");
     cores.insert(siblings.empty() ? cpu : numberIn(siblings));
     for (const std::string& entry : entriesOf(folder)) {
-      if (entry.rfind("node", 0) == 0) numaNodes.insert(numberIn(entry.substr(4)));
+      if (startsWith(entry, "node")) numaNodes.insert(numberIn(entry.substr(4)));
     }
   }
   facts.addUnlessEmpty("cpus", textOf(cpus));
@@ -83,7 +83,7 @@ std::string collectorByThreads() {
 
 // Empty on a thread that belongs to no JVM.
 std::string jvmProperty(const char* name) {
-  jvmtiEnv* tools = toolsOfOwnJvm();
+  jvmtiEnv* tools = newJvmtiEnv();
   if (tools == nullptr) return "";
   std::string text;
   char* value = nullptr;
@@ -99,7 +99,7 @@ std::string jvmProperty(const char* name) {
 std::string javaProgram() {
   std::string command = jvmProperty("sun.java.command");
   // The compiler's launcher comes before a source file.
-  if (command.rfind("jdk.compiler/", 0) == 0) command.erase(0, command.find(' ') + 1);
+  if (startsWith(command, "jdk.compiler/")) command.erase(0, command.find(' ') + 1);
   command = command.substr(0, command.find(' '));
   return command.substr(command.rfind('/') + 1);
 }
@@ -109,7 +109,7 @@ RankFacts jvmFacts() {
   const std::string version = jvmProperty("java.vm.version");
   if (version.empty()) return facts;
   facts.add("jvmVersion", version);
-  // What Runtime.maxMemory calls. Only a thread of the JVM's may, as this one is.
+  // The function behind Runtime.maxMemory. Only a JVM thread may call it, and this is one.
   if (void* function = dlsym(dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD), "JVM_MaxMemory")) {
     facts.add("jvmHeap", reinterpret_cast<jlong (*)()>(function)());
   }
@@ -125,7 +125,7 @@ void addGpus(RankFacts& facts) {
     const std::string information = folder + card + "/information";
     const std::string file = "/dev/nvidia" + lineOf(information, "Device Minor:");
     const std::string uuid = lineOf(information, "GPU UUID:");
-    if (uuid.rfind("GPU-", 0) == 0 && access(file.c_str(), R_OK | W_OK) == 0)
+    if (startsWith(uuid, "GPU-") && access(file.c_str(), R_OK | W_OK) == 0)
       uuids.insert(uuid.substr(4));
   }
   std::set<std::string> visible;
@@ -134,19 +134,11 @@ void addGpus(RankFacts& facts) {
     if (cuda_driver::readUuid(ordinal, device.uuidHigh, device.uuidLow))
       visible.insert(uuidOf(device));
   }
-  // With MIG the driver names instances, and the cards that they are cut from are never in use.
+  // With MIG the driver lists the instances, and their parent GPUs are never used directly.
   if (!std::includes(uuids.begin(), uuids.end(), visible.begin(), visible.end())) uuids = visible;
   std::string list;
-  for (const std::string& uuid : uuids) extend(list, uuid);
+  for (const std::string& uuid : uuids) appendToList(list, uuid);
   facts.addUnlessEmpty("gpus", list);
-}
-
-std::string jobId() {
-  for (const char* name :
-       {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "PMIX_NAMESPACE"}) {
-    if (!variable(name).empty()) return variable(name);
-  }
-  return "";
 }
 
 }  // namespace
@@ -162,7 +154,8 @@ RankFacts processFacts() {
   static const auto* const ofJvm = new RankFacts(jvmFacts());
   RankFacts facts = *ofJvm;
   facts.add("host", hostName());
-  facts.addUnlessEmpty("jobId", jobId());
+  facts.addUnlessEmpty("jobId", firstVariable({"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID",
+                                               "FLUX_JOB_ID", "PMIX_NAMESPACE"}));
   char folder[PATH_MAX];
   if (getcwd(folder, sizeof folder) != nullptr) facts.add("workingDirectory", folder);
   facts.addUnlessEmpty("libraryPath", variable("LD_LIBRARY_PATH"));

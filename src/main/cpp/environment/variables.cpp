@@ -15,7 +15,7 @@ constexpr const char* kWanted[] = {
     "HYDRA_*", "I_MPI_*", "MV2_*",      "MVP_*",      "UCX_*",    "FI_*",    "SLURM_*",
     "OMP_*",   "GOMP_*",  "KMP_*",      "CUDA_*",     "NVIDIA_*", "NCCL_*",  "RANKGAUGE_*"};
 
-// What a launcher tells each rank of itself, and its own plumbing, which holds keys and arguments.
+// Per-rank variables from launchers, and launchers' internal ones, which hold keys and arguments.
 constexpr const char* kOwnToEachRank[] = {"OMPI_COMM_WORLD_*",
                                           "OMPI_MCA_orte_*",
                                           "OMPI_MCA_ess*",
@@ -109,8 +109,8 @@ bool isStored(const std::string& name) {
          !matches(kOwnToEachRank, name) && !matches(kSecretNames, name, FNM_CASEFOLD);
 }
 
-// Whether a word of a value may begin what we must not store: an assignment to a variable that is
-// not stored, such a variable's name with a value after it, or a command's option.
+// Whether a word in a value may start text that must not be stored: an assignment to a variable
+// that is not stored, such a variable's name followed by a value, or a command-line option.
 bool opensOtherValue(const std::string& word, char next) {
   if (word.size() > 1 && word[0] == '-' && isdigit(static_cast<unsigned char>(word[1])) == 0)
     return true;
@@ -122,8 +122,8 @@ bool opensOtherValue(const std::string& word, char next) {
          !isStored(word);
 }
 
-// Where another variable's value ends depends on quoting and delimiters that we do not know, so all
-// the rest goes.
+// Cuts the value at the first such word. Where the embedded value ends depends on unknown quoting
+// and delimiters.
 std::string withoutOtherValues(const std::string& value) {
   for (size_t start = 0; start < value.size();) {
     const size_t end = std::min(value.find_first_of(kSeparators, start), value.size());

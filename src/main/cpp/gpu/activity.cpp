@@ -6,24 +6,25 @@
 #include <optional>
 #include <string_view>
 
+#include "base/text.h"
 #include "recorder/devices.h"
 
 namespace rankgauge::gpu::activity {
 namespace {
 
-// A record enters a buffer when its work is queued. Short of a forced flush, which loses unfinished
-// work, CUPTI keeps the whole buffer until all of it has finished. So a buffer takes one record,
-// and more only as the records since the last flush become many.
+// A record enters a buffer when its work is queued, and CUPTI keeps the buffer until all of its
+// work has finished; a forced flush would lose the unfinished work. So a buffer starts with space
+// for one record, and grows only with the number of records since the last flush.
 constexpr size_t kRecordsPerGrowth = 32;
-constexpr size_t kMostRecordsInBuffer = 64;
+constexpr size_t kMaxRecordsInBuffer = 64;
 constexpr size_t kBytesPerRecord = 256;
 constexpr size_t kSpareBytes = 4096;
-constexpr size_t kMostBytesOut = size_t{64} << 20U;
-constexpr int kLotSize = 64;
+constexpr size_t kMaxBytesInUse = size_t{64} << 20U;
+constexpr int kBatchSize = 64;
 constexpr int64_t kRecordsPerToleratedLoss = 100;
 
 void (*reportDevice)(int ordinal);
-std::atomic<size_t> bytesOut;
+std::atomic<size_t> bytesInUse;
 std::atomic<size_t> recordsSinceFlush;
 std::atomic<bool> takingUnfinished;
 std::atomic<int64_t> recordsRead;
@@ -47,12 +48,12 @@ Entry entryOf(const CUpti_Activity* any, bool isUseful) {
 bool isOfNccl(const char* symbol) {
   if (symbol == nullptr) return false;
   std::string_view name = symbol;
-  if (name.rfind("_Z", 0) == 0) {
+  if (startsWith(name, "_Z")) {
     char* start = nullptr;
     const size_t length = strtoul(symbol + 2, &start, 10);
     name = std::string_view(start).substr(0, length);
   }
-  return name.rfind("nccl", 0) == 0 && name.find("Kernel") != std::string_view::npos;
+  return startsWith(name, "nccl") && name.find("Kernel") != std::string_view::npos;
 }
 
 #if CUPTI_API_VERSION >= 130000
@@ -68,8 +69,8 @@ static_assert(kAgree<CUpti_ActivityMemcpyPtoP, CUpti_ActivityMemcpyPtoP4>);
 static_assert(kAgree<CUpti_ActivityMemset, CUpti_ActivityMemset4>);
 #endif
 
-// Each CUPTI writes its newest version of a record. Up to CUDA 13, all versions have these fields
-// where the ones named here do, which every toolkit from CUDA 11 on declares.
+// CUPTI writes the newest record version that it knows. Up to CUDA 13, every version has these
+// fields at the same offsets as the structs named here, which all toolkits since CUDA 11 declare.
 std::optional<Entry> entryOf(const CUpti_Activity* record) {
   switch (record->kind) {
     case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
@@ -92,39 +93,27 @@ std::optional<Entry> entryOf(const CUpti_Activity* record) {
   }
 }
 
-// CUPTI's clock is the wall clock, which drifts and is set, so each buffer gets a new bridge.
+// Converts CUPTI's timestamps. They come from the wall clock, which drifts and jumps, so each
+// buffer gets a new reference point.
 class ClockBridge {
  public:
-  ClockBridge() {
-    Ticks narrowest = INT64_MAX;
-    // Any one attempt may be interrupted.
-    for (int attempt = 0; attempt < 4; ++attempt) {
-      uint64_t nanos = 0;
-      const Ticks before = state->clock.now();
-      cupti.GetTimestamp(&nanos);
-      const Ticks width = state->clock.now() - before;
-      if (width < narrowest) {
-        narrowest = width;
-        nanos_ = nanos;
-        ticks_ = before + width / 2;
-      }
-    }
-  }
-
   Ticks ticksAt(uint64_t nanos) const {
-    const auto later = static_cast<int64_t>(nanos - nanos_);
-    return ticks_ + llround(static_cast<double>(later) * ticksPerNano_);
+    const auto later = static_cast<int64_t>(nanos - origin_.nanos);
+    return origin_.ticks + llround(static_cast<double>(later) * ticksPerNano_);
   }
 
  private:
   double ticksPerNano_ = ticksPerNanosecond();
-  uint64_t nanos_ = 0;
-  Ticks ticks_ = 0;
+  Clock::Reading origin_ = state->clock.correlate(4, [] {
+    uint64_t nanos = 0;
+    cupti.GetTimestamp(&nanos);
+    return static_cast<int64_t>(nanos);
+  });
 };
 
 void readBuffer(uint8_t* buffer, size_t size) {
   const ClockBridge clock;
-  DeviceWork lot[kLotSize];
+  DeviceWork batch[kBatchSize];
   int count = 0;
   CUpti_Activity* record = nullptr;
   while (cupti.ActivityGetNextRecord(buffer, size, &record) == CUPTI_SUCCESS) {
@@ -138,38 +127,38 @@ void readBuffer(uint8_t* buffer, size_t size) {
     }
     const auto device = static_cast<int>(entry->device);
     reportDevice(device);
-    lot[count++] = {device, entry->isUseful, clock.ticksAt(entry->start),
-                    clock.ticksAt(entry->end)};
-    if (count == kLotSize) {
-      addDeviceWork(lot, count);
+    batch[count++] = {device, entry->isUseful, clock.ticksAt(entry->start),
+                      clock.ticksAt(entry->end)};
+    if (count == kBatchSize) {
+      addDeviceWork(batch, count);
       count = 0;
     }
   }
-  addDeviceWork(lot, count);
+  addDeviceWork(batch, count);
 }
 
-void CUPTIAPI lendBuffer(uint8_t** buffer, size_t* size, size_t* mostRecords) {
-  *mostRecords = std::min(1 + recordsSinceFlush / kRecordsPerGrowth, kMostRecordsInBuffer);
+void CUPTIAPI onBufferRequested(uint8_t** buffer, size_t* size, size_t* mostRecords) {
+  *mostRecords = std::min(1 + recordsSinceFlush / kRecordsPerGrowth, kMaxRecordsInBuffer);
   recordsSinceFlush += *mostRecords;
   const size_t bytes = *mostRecords * kBytesPerRecord + kSpareBytes;
-  *buffer = bytesOut < kMostBytesOut ? static_cast<uint8_t*>(malloc(bytes)) : nullptr;
+  *buffer = bytesInUse < kMaxBytesInUse ? static_cast<uint8_t*>(malloc(bytes)) : nullptr;
   *size = *buffer == nullptr ? 0 : bytes;
-  bytesOut += *size;
+  bytesInUse += *size;
 }
 
-void CUPTIAPI takeBuffer(CUcontext /*context*/, uint32_t /*stream*/, uint8_t* buffer, size_t size,
-                         size_t validSize) {
+void CUPTIAPI onBufferCompleted(CUcontext /*context*/, uint32_t /*stream*/, uint8_t* buffer,
+                                size_t size, size_t validSize) {
   if (buffer == nullptr) return;
   if (validSize > 0) readBuffer(buffer, validSize);
   free(buffer);
-  bytesOut -= size;
+  bytesInUse -= size;
 }
 
 }  // namespace
 
 bool supplyBuffers(void (*onDevice)(int ordinal)) {
   reportDevice = onDevice;
-  return cupti.ActivityRegisterCallbacks(lendBuffer, takeBuffer) == CUPTI_SUCCESS;
+  return cupti.ActivityRegisterCallbacks(onBufferRequested, onBufferCompleted) == CUPTI_SUCCESS;
 }
 
 void flush(bool all) {

@@ -39,7 +39,7 @@ void* openInToolkit(const char* toolkit) {
 void* openCupti() {
   const char* chosen = getenv("RANKGAUGE_CUPTI");
   if (chosen != nullptr && *chosen != '\0') return dlopen(chosen, RTLD_LAZY);
-  // The program's own comes first, so that the process does not get two.
+  // Prefer a CUPTI that the program has loaded, so that the process does not get two.
   void* library = openByName(RTLD_LAZY | RTLD_NOLOAD);
   if (library == nullptr) library = openByName(RTLD_LAZY);
   if (library == nullptr) library = openInToolkit(getenv("CUDA_HOME"));

@@ -9,7 +9,8 @@ std::atomic<bool> allowed;
 std::atomic<bool> needed;
 
 // The runtime's calls come here too, through the driver's.
-bool makesOne([[maybe_unused]] CUpti_CallbackId id, [[maybe_unused]] const void* parameters) {
+bool instantiatesDeviceGraph([[maybe_unused]] CUpti_CallbackId id,
+                             [[maybe_unused]] const void* parameters) {
 #if CUDA_VERSION >= 12000
   uint64_t flags = 0;
   if (id == CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiateWithFlags) {
@@ -35,7 +36,7 @@ void allow() {
 }
 
 void noteCall(CUpti_CallbackId id, const void* parameters) {
-  if (!makesOne(id, parameters) || needed.exchange(true)) return;
+  if (!instantiatesDeviceGraph(id, parameters) || needed.exchange(true)) return;
   if (!allowed || !enable(true)) setGpuProblem(GpuProblem::kLostRecords);
 }
 

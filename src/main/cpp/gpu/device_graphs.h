@@ -1,12 +1,13 @@
-// CUPTI records a graph that the device launches only while it traces all graphs as wholes, which
-// hides their copies and NCCL's kernels. So that begins only once the program makes such a graph.
+// CUPTI records device-launched graphs only while it traces every graph as a whole, which hides the
+// copies and NCCL kernels inside. So graph tracing starts only once the program instantiates such a
+// graph.
 #pragma once
 
 #include "gpu/cupti_library.h"
 
 namespace rankgauge::gpu::device_graphs {
 
-// Only before CUDA has started. Without it, or with an old CUPTI, such a graph is a lost record.
+// Must precede CUDA's start. Otherwise, or with an old CUPTI, such a graph counts as a lost record.
 void allow();
 
 // For each call of the driver, as it begins.

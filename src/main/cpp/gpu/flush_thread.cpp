@@ -3,11 +3,11 @@
 #include <pthread.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdlib>
 #include <utility>
 
 #include "base/cuda_driver.h"
+#include "base/signals.h"
 #include "gpu/tracing.h"
 #include "recorder/devices.h"
 
@@ -16,13 +16,14 @@ namespace {
 
 constexpr int64_t kSecond = 1000000000;
 constexpr int64_t kPeriod = kSecond / 4;
-constexpr int64_t kPatience = 5 * kSecond;
+constexpr int64_t kTimeout = 5 * kSecond;
 
-// Of pthreads, since these must have no destructors: the thread may wait while the process exits.
+// pthread types have no destructors, which matters because the thread may be waiting while the
+// process exits.
 pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
-int64_t roundsAsked;
-int64_t roundsMade;
+int64_t flushesRequested;
+int64_t flushesDone;
 bool wantsAll;
 bool exiting;
 // The child of a fork has no such thread.
@@ -42,13 +43,13 @@ void identifyDevices() {
   }
 }
 
-void* makeRounds(void* /*unused*/) {
+void* flushLoop(void* /*unused*/) {
   pthread_mutex_lock(&mutex);
   for (bool last = false; !last;) {
     const timespec due = after(kPeriod);
-    while (roundsMade == roundsAsked && pthread_cond_timedwait(&changed, &mutex, &due) == 0) {
+    while (flushesDone == flushesRequested && pthread_cond_timedwait(&changed, &mutex, &due) == 0) {
     }
-    const int64_t round = roundsAsked;
+    const int64_t round = flushesRequested;
     const bool all = std::exchange(wantsAll, false);
     last = exiting;
     pthread_mutex_unlock(&mutex);
@@ -57,44 +58,36 @@ void* makeRounds(void* /*unused*/) {
     // A record may be the first sign of its device.
     identifyDevices();
     pthread_mutex_lock(&mutex);
-    roundsMade = round;
+    flushesDone = round;
     pthread_cond_broadcast(&changed);
   }
   pthread_mutex_unlock(&mutex);
   return nullptr;
 }
 
-void awaitRound(bool all, bool last) {
+void awaitFlush(bool all, bool last) {
   if (owner != getpid()) return;
-  const timespec deadline = after(kPatience);
+  const timespec deadline = after(kTimeout);
   if (pthread_mutex_timedlock(&mutex, &deadline) != 0) return;
   bool made = true;
   if (!exiting) {
     exiting = last;
     wantsAll = wantsAll || all;
-    const int64_t round = ++roundsAsked;
+    const int64_t round = ++flushesRequested;
     pthread_cond_broadcast(&changed);
-    while (roundsMade < round && pthread_cond_timedwait(&changed, &mutex, &deadline) == 0) {
+    while (flushesDone < round && pthread_cond_timedwait(&changed, &mutex, &deadline) == 0) {
     }
-    made = roundsMade >= round;
+    made = flushesDone >= round;
   }
   pthread_mutex_unlock(&mutex);
   if (!made && !last) setGpuProblem(GpuProblem::kLostRecords);
 }
 
 void start() {
-  sigset_t all;
-  sigset_t own;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &own);
-  pthread_t thread{};
-  const bool started = pthread_create(&thread, nullptr, makeRounds, nullptr) == 0;
-  pthread_sigmask(SIG_SETMASK, &own, nullptr);
-  if (!started) return setGpuProblem(GpuProblem::kLostRecords);
-  pthread_detach(thread);
+  if (!startDetachedThread(flushLoop)) return setGpuProblem(GpuProblem::kLostRecords);
   owner = getpid();
   // A device is open by now, so this runs before the handlers that shut the driver and CUPTI down.
-  atexit([] { awaitRound(true, true); });
+  atexit([] { awaitFlush(true, true); });
 }
 
 }  // namespace
@@ -103,11 +96,11 @@ void wake() {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, start);
   pthread_mutex_lock(&mutex);
-  ++roundsAsked;
+  ++flushesRequested;
   pthread_cond_broadcast(&changed);
   pthread_mutex_unlock(&mutex);
 }
 
-void fetch(bool all) { awaitRound(all, false); }
+void fetch(bool all) { awaitFlush(all, false); }
 
 }  // namespace rankgauge::gpu::flush_thread

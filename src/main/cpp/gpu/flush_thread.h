@@ -1,13 +1,13 @@
-// The thread that asks the driver for UUIDs and CUPTI for records: now and then, so that snapshots
-// have them, and on request. The program's threads only wait for it, and not for ever.
+// The thread that fetches UUIDs from the driver and records from CUPTI: periodically, so that
+// snapshots have them, and on request. The program's threads only wait for it, with a timeout.
 #pragma once
 
 namespace rankgauge::gpu::flush_thread {
 
-// Starts the thread, or has it make a round at once. Safe within a callback of CUPTI.
+// Starts the thread, or makes it flush now. Safe within a CUPTI callback.
 void wake();
 
-// Waits for a round. See tracing::flush for `all`.
+// Requests a flush and waits for it. See tracing::flush for `all`.
 void fetch(bool all);
 
 }  // namespace rankgauge::gpu::flush_thread

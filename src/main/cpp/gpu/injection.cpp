@@ -1,5 +1,5 @@
-// What CUDA_INJECTION64_PATH names: the driver opens it and calls this as it starts. It is a
-// library of its own, so that the preloaded probe hides no other tool's function of this name.
+// The library that CUDA_INJECTION64_PATH names: the driver calls this function as it starts. It is
+// separate, so that the preloaded probe does not hide another tool's InitializeInjection.
 #include "gpu/tracing_control.h"
 
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() {

@@ -39,7 +39,8 @@ void CUPTIAPI onCallback(void* /*own*/, CUpti_CallbackDomain domain, CUpti_Callb
 GpuProblem subscribe(void (*onDevice)(int ordinal), bool cudaHasStarted) {
   reportDevice = onDevice;
   if (const GpuProblem problem = cupti.load(); problem != GpuProblem::kNone) return problem;
-  // First of all, since the activity functions would take the buffers from another subscriber.
+  // Subscribe first, since the activity functions would take the buffers away from another
+  // subscriber.
   const CUptiResult result = cupti.Subscribe(&subscriber, onCallback, nullptr);
   if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) return GpuProblem::kOtherTool;
   if (result != CUPTI_SUCCESS) return GpuProblem::kRefused;

@@ -5,15 +5,15 @@
 
 namespace rankgauge::gpu::tracing {
 
-// Once. From then on, `onDevice` gets the ordinal of a device whenever it is seen in use, on any
-// thread, and perhaps within a CUDA call. The others need this to have succeeded.
+// Call once, and successfully, before the other functions. `onDevice` then gets a device's ordinal
+// whenever the device is seen in use: on any thread, and possibly within a CUDA call.
 GpuProblem subscribe(void (*onDevice)(int ordinal), bool cudaHasStarted);
 
 // Starts or stops the tracing of calls, kernels and copies. Returns whether it could.
 bool enable(bool on);
 
-// Takes the buffers in which all work has finished. With `all` it takes the others too, and never
-// learns of the work that was unfinished.
+// Reads the buffers whose work has all finished. With `all` it reads the others too, and their
+// unfinished work is lost.
 void flush(bool all);
 
 }  // namespace rankgauge::gpu::tracing

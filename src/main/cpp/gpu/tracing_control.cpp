@@ -12,7 +12,7 @@
 namespace rankgauge::gpu {
 namespace {
 
-// A flag and no lock, since subscribing may start the driver, which then injects.
+// A flag rather than a lock: subscribing may start the driver, which then calls injectTracing.
 std::atomic<bool> tried;
 std::atomic<GpuProblem> obstacle{GpuProblem::kNotReached};
 std::atomic<bool> seen[kMaxDevices];
@@ -35,8 +35,8 @@ Injected injected() {
                                                               : Injected::kOtherTool;
 }
 
-// Another tool may subscribe only once CUDA starts, and must find the one place free. With no
-// injection nothing tells when CUDA starts, so tracing must be ready before.
+// CUPTI has one subscriber, and another injected tool claims it only when CUDA starts. Without any
+// injection nothing signals CUDA's start, so tracing must be ready beforehand.
 bool shouldSubscribeNow() {
   switch (injected()) {
     case Injected::kNobody:

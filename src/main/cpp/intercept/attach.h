@@ -1,4 +1,4 @@
-// How the preloaded part of the probe hands over to the hooks of one MPI family.
+// The interface between the preloaded probe and the hooks library of one MPI family.
 #pragma once
 
 #include <array>

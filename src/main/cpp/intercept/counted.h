@@ -6,6 +6,7 @@
 #include <iterator>
 #include <utility>
 
+#include "base/text.h"
 #include "intercept/functions.h"
 #include "intercept/payload.h"
 #include "recorder/interface.h"
@@ -70,8 +71,8 @@ __attribute__((always_inline)) inline int callForPayload(Payload& payload, int (
   return code;
 }
 
-// Where the Fortran call that the thread is in wants the payload of its C call. The flag spares
-// other programs the look-up.
+// Where the current Fortran call wants the payload of the C call that it makes. The flag spares
+// other programs the thread-local look-up.
 inline thread_local Payload* wantedPayload;
 inline std::atomic<bool> hasFortranCalls;
 

@@ -14,7 +14,7 @@
 namespace rankgauge {
 namespace {
 
-// By words, since the hooks may be built with an mpi.h that has no sessions.
+// Arguments are untyped words, since the hooks may be built with an mpi.h that has no sessions.
 using Function = int(Word, Word, Word, Word);
 
 Function* nextInit;
@@ -41,7 +41,7 @@ int onFinalize(MPI_Comm /*comm*/, int /*key*/, void* /*value*/, void* /*state*/)
   return MPI_SUCCESS;
 }
 
-// After the last session another may begin, so only the exit tells that it was the last.
+// Another session may follow the one that has just ended, so only the exit marks the end.
 void onExit() {
   const std::lock_guard guard(lock);
   exiting = true;

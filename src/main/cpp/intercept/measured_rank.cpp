@@ -1,15 +1,14 @@
 #include "intercept/measured_rank.h"
 
-#include <link.h>
 #include <unistd.h>
 
-#include <cstring>
 #include <optional>
 #include <system_error>
 #include <utility>
 
 #include "base/file_size_guard.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "environment/facts.h"
 #include "environment/job_id.h"
 #include "environment/probe_variables.h"
@@ -55,7 +54,7 @@ bool attempt(Step step) {
                                                : failure.what();
     const std::string text = "cannot write the run into " + own->job.runFolder + ": " + cause;
     leaveMark(kCauseMark, text);
-    // Every rank finds a removed folder so.
+    // Every rank gets ENOENT for a removed folder, so only rank 0 reports it.
     if (error != ENOENT || own->job.rank == 0) fprintf(stderr, "rankgauge: %s\n", text.c_str());
     return false;
   }
@@ -63,19 +62,14 @@ bool attempt(Step step) {
 
 // A jar of another release has loaded its own recorder, into which its regions go.
 void warnOfOtherRelease() {
-  int recorders = 0;
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, size_t /*size*/, void* count) {
-        if (strstr(library->dlpi_name, "/librankgauge_recorder_") != nullptr)
-          ++*static_cast<int*>(count);
-        return 0;
-      },
-      &recorders);
-  if (recorders > 1 && leaveMark(kOtherReleaseMark)) {
+  const std::vector<std::string> loaded = loadedLibraries();
+  const auto isRecorder = [](const std::string& path) {
+    return contains(path, "/librankgauge_recorder_");
+  };
+  if (std::count_if(loaded.begin(), loaded.end(), isRecorder) > 1 && leaveMark(kOtherReleaseMark)) {
     fputs(
         "rankgauge: the program uses the jar of another release. Its MPI calls are measured, but "
-        "its "
-        "regions need the newer jar: that of this command, " RANKGAUGE_VERSION ".\n",
+        "its regions need the newer jar: that of this command, " RANKGAUGE_VERSION ".\n",
         stderr);
   }
 }
@@ -103,7 +97,7 @@ void beginMeasuring(int rank, int worldSize, bool spawned) {
   own->job.spawned = spawned;
   // One launch may start many worlds of one rank, as the wrong launcher does.
   if (own->job.id.empty() || worldSize == 1) {
-    // Failing to leave is harmless here, and others of those worlds can cause it.
+    // A failure to leave is harmless here, and the other single-rank worlds can cause one.
     try {
       if (own->joined) FileGather(own->job).leave();
     } catch (const std::exception&) {

@@ -8,7 +8,7 @@ namespace rankgauge {
 // barrier keeps it out of the measurement.
 void joinJob();
 
-// Just after.
+// Just after MPI has started.
 void beginMeasuring(int rank, int worldSize, bool spawned);
 
 // While MPI still runs. A later reading replaces an earlier one.

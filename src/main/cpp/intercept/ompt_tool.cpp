@@ -30,7 +30,7 @@ constexpr int kCriticalMutex = 5;
 constexpr int kOrderedMutex = 7;
 constexpr int kSetAlways = 5;
 
-// The word that the runtime keeps for a tool: a section's ticket, or whether a task waits.
+// OMPT's ompt_data_t: a section's handle, or whether a task is waiting.
 using Data = int64_t;
 
 using Function = void (*)();
@@ -54,7 +54,8 @@ void endParallel(Data* section, Data* /*task*/, int /*flags*/, const void* /*cod
   if (*section != 0) recorder::endSection(*section, 0, 0);
 }
 
-// A worker's end comes only when the next section wakes it, so it never leaves: it waits.
+// A worker's end event arrives only when the next section wakes it, so workers never leave a
+// section; they count as waiting.
 void implicitTask(int endpoint, Data* section, Data* task, unsigned /*threads*/, unsigned index,
                   int /*flags*/) {
   if (endpoint != kScopeBegin || section == nullptr) return;

@@ -1,5 +1,5 @@
-// Remembers the bytes of each persistent request, so that MPI_Start can count them. MPI reuses the
-// handles of freed requests, and the new request then replaces the entry, so none is ever removed.
+// Remembers the bytes of each persistent request, so that MPI_Start can count them. Entries are
+// never removed: MPI reuses a freed request's handle, and the new request overwrites its entry.
 #pragma once
 
 #include <atomic>
@@ -23,7 +23,7 @@ class PersistentSizes {
     }
   }
 
-  // 0 for a request that found no room.
+  // Returns 0 for a request that did not fit into the table.
   uint64_t find(int64_t request) const {
     for (size_t attempt = 0; attempt < kAttempts; ++attempt) {
       const Entry& entry = entries_[indexOf(request, attempt)];

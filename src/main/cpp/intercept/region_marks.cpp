@@ -1,5 +1,5 @@
-// What include/rankgauge.h and include/rankgauge.f90 call. Programs carry copies of those, so these
-// functions never change.
+// The functions behind include/rankgauge.h and include/rankgauge.f90. Programs carry copies of
+// those files, so this ABI must never change.
 #include <atomic>
 #include <cstdio>
 #include <string>

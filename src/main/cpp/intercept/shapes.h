@@ -4,6 +4,8 @@
 
 #include <string_view>
 
+#include "base/text.h"
+
 namespace rankgauge {
 
 enum class Shape {
@@ -79,18 +81,6 @@ inline constexpr NamedShape kShapes[] = {
     {"Alltoallv", Shape::kAllToAllV},
     {"Alltoallw", Shape::kAllToAllW},
 };
-
-constexpr bool startsWith(std::string_view text, std::string_view start) {
-  return text.substr(0, start.size()) == start;
-}
-
-constexpr bool endsWith(std::string_view text, std::string_view end) {
-  return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
-}
-
-constexpr bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
 
 constexpr std::string_view withoutEnd(std::string_view text, std::string_view end) {
   return endsWith(text, end) ? text.substr(0, text.size() - end.size()) : text;

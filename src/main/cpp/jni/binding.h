@@ -54,7 +54,7 @@ int createUserOps(Combiner combiner, int64_t out) noexcept;
 
 int64_t world() noexcept;
 int64_t self() noexcept;
-// `own` keeps a call from every profiler. A negative color gives the handle 0.
+// With `own`, the call goes through PMPI, unseen by profilers. A negative color gives the handle 0.
 int commSplit(int64_t comm, int color, int key, bool own, int64_t out) noexcept;
 int commSplitByNode(int64_t comm, bool own, int64_t out) noexcept;
 int commDuplicate(int64_t comm, int64_t out) noexcept;
@@ -79,8 +79,8 @@ int largestValue(int64_t comm, int64_t value, int64_t out) noexcept;
 int send(int64_t data, int64_t count, int64_t type, int to, int tag, int64_t comm) noexcept;
 int sendSynchronous(int64_t data, int64_t count, int64_t type, int to, int tag,
                     int64_t comm) noexcept;
-// An outcome is the message's bytes, or minus the error code. With it come, unless `out` is 0, the
-// source, the tag, and whether the receive was cancelled.
+// These return an outcome: the message's bytes, or the negated error code. Out, unless `out` is 0:
+// the source, the tag, and whether the receive was cancelled.
 int64_t receive(int64_t data, int64_t count, int64_t type, int from, int tag, int64_t comm,
                 int64_t out) noexcept;
 int64_t sendReceive(int64_t sent, int64_t sendCount, int64_t sendType, int to, int sendTag,
@@ -102,8 +102,8 @@ int startReceiveMessage(int64_t data, int64_t count, int64_t type, int64_t messa
 // Returns an outcome. Out also: the request's handle afterwards, which is 0 once MPI has freed it.
 int64_t await(int64_t request, int64_t out) noexcept;
 enum { AWAIT_ALL, AWAIT_ANY, AWAIT_SOME, TEST_ALL, TEST_ANY, TEST_SOME, TEST_ONE, TEST_UNSEEN };
-// `rows` has ROW words for each request. Going in, ROW_HANDLE is set; coming out, ROW_DONE, and for
-// a request that is done the rest, as await gives it.
+// `rows` has ROW words for each request. The caller sets ROW_HANDLE. The call sets ROW_DONE, and
+// for a completed request the other words, as await does.
 enum { ROW_SOURCE, ROW_TAG, ROW_CANCELLED, ROW_HANDLE, ROW_OUTCOME, ROW_DONE, ROW };
 int complete(int how, int count, int64_t rows) noexcept;
 // Starts the persistent requests in the words at `handles`, where Open MPI may replace them.
@@ -139,7 +139,8 @@ int allGatherLarge(int64_t data, const int64_t* blocks, int64_t type, int64_t co
 
 // call_statistics.cpp
 
-// Whether every rank of the world calls this soon. Ranks that do not are left unharmed.
+// Whether every rank of the world calls this within a timeout. Ranks that do not are unaffected,
+// and all that do get the same answer. Call it right after MPI_Init.
 bool allRanksAnswer() noexcept;
 void printCallsAtFinish() noexcept;
 
@@ -176,10 +177,10 @@ const char* variableChoices(const char* name) noexcept;
 int readVariable(const char* name) noexcept;
 bool writeVariable(const char* name, int value) noexcept;
 
-// collectives.cpp: Rankgauge's own, on bytes. An engine serves one communicator, which is its
-// alone.
+// collectives.cpp: Rankgauge's own collectives, on bytes. An engine has exclusive use of one
+// communicator.
 
-// Returned by a call that has found another rank in a different one, and by all later calls.
+// Returned by a call that has found another rank in a different call, and by all later calls.
 enum { OUT_OF_STEP = -1 };
 // Collective. Out: the engine, its nodes, the most ranks on one, and whether they share memory.
 int createEngine(int64_t comm, int64_t out) noexcept;

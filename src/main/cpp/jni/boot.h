@@ -17,12 +17,12 @@ const char* openError() noexcept;
 // Whether the MPI that is open is an Open MPI with CUDA, and the node has a driver.
 bool hasCudaIpc() noexcept;
 
-// MPI's transports install handlers for signals that the JVM lives on. These put the JVM's back.
+// MPI's transports install handlers for signals that the JVM depends on. These restore the JVM's.
 void saveSignalHandlers() noexcept;
 void restoreSignalHandlers() noexcept;
 
-// From now on, the JIT says where any instruction belongs. Otherwise JFR drops its samples in loops
-// that have no safepoint, as counted ones have none under the serial collector.
+// Makes the JIT keep debug information for every instruction from now on. Otherwise JFR drops its
+// samples in loops without a safepoint, such as counted loops under the serial collector.
 void describeAllCompiledCode() noexcept;
 
 void setEnvironment(const char* name, const char* value, bool replace) noexcept;
@@ -47,9 +47,9 @@ int64_t processCpuTime() noexcept;
 // Whether programs can be mapped from the folder, which a noexec mount forbids.
 bool allowsPrograms(const char* folder) noexcept;
 
-// Makes a folder, and names it in RANKGAUGE_OUTPUT. It takes bytes, since the JVM cannot spell a
-// path beyond ASCII in the C locale. With none, it is the variable's folder or `otherwise`. Returns
-// 0 or an errno.
+// Creates a folder, and sets RANKGAUGE_OUTPUT to it. The path is bytes, since the JVM cannot encode
+// non-ASCII paths in the C locale. If it is empty, the variable's value is used, or else
+// `otherwise`. Returns 0 or an errno.
 int recordInto(const signed char* folder, int length, const char* otherwise) noexcept;
 
 // Renames a file, if it exists, to FILE.0 or the next free number. Returns 0 or an errno.

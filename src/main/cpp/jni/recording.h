@@ -1,5 +1,6 @@
-// For Java: what recorder/control.h lacks, the fold, and the writer of runs. JavaCPP parses this
-// header. A function that returns int and names no other result returns 0 or an errno.
+// Java's access to the recorder beyond recorder/control.h, to the fold, and to the run writer.
+// JavaCPP parses this header. A function that returns int and names no other result returns 0 or an
+// errno.
 #pragma once
 
 #include <cstdint>
@@ -32,7 +33,7 @@ int mergeSnapshots(const signed char* snapshots, int length, int64_t* text) noex
 int writeRunOfSnapshots(const signed char* snapshots, int length, const char* folder,
                         bool isLatest) noexcept;
 
-// The benchmarks' yardstick: calls clock_gettime twice, so many times over.
+// The benchmarks' baseline: each repetition calls clock_gettime twice.
 void readClockTwice(int64_t repetitions) noexcept;
 
 }  // namespace rankgauge::recording

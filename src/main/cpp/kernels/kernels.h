@@ -5,14 +5,14 @@
 
 namespace rankgauge::kernels {
 
-// Runs so many parallel sections that do nothing. Returns how many threads the last one had.
+// Runs `repetitions` empty parallel regions. Returns how many threads the last one had.
 int launchEmpty(int threads, int64_t repetitions) noexcept;
 
-// Queues a CUDA kernel with no parameters so many times, on the default stream of the thread's
-// context. Returns 0, or the driver's error.
+// Queues `repetitions` launches of a CUDA kernel without parameters, on the default stream of the
+// thread's context. Returns 0, or the driver's error.
 int launchOnDevice(int64_t function, int64_t repetitions) noexcept;
 
-// Lets each thread of a team run on all of the CPUs, or with `oneEach` on one, in turn.
+// Binds each thread of a team to all of `cpus`, or with `oneEach` to one of them, round-robin.
 void confineThreads(int threads, const int* cpus, int count, bool oneEach) noexcept;
 
 // The vector instructions that the STREAM kernels use: the processor's best, but none wider than
@@ -26,7 +26,7 @@ enum { NON_TEMPORAL = 1, NARROWER = 2, STORE_WAYS = 4 };
 // Three arrays of doubles, of which each thread touches its own part first. 0 if there is no room.
 int64_t allocateArrays(int threads, int64_t elements) noexcept;
 void freeArrays(int64_t arrays) noexcept;
-// These take the first so many elements. Each repetition is a parallel section.
+// These use the first `elements` of each array. Each repetition is one parallel region.
 void clearResults(int64_t arrays, int64_t elements) noexcept;
 void runKernel(int64_t arrays, int64_t elements, int kernel, int storeWay,
                int64_t repetitions) noexcept;

@@ -43,9 +43,9 @@ const InstructionSet* chosenSet() {
 double firstInput(int64_t index) { return static_cast<double>(1 + (index & 1023)); }
 double secondInput(int64_t index) { return static_cast<double>(5 + (index >> 3 & 255)); }
 
-// One thread's part of the three arrays, in a mapping of its own: so its pages are that thread's,
-// whatever the size in use.
-struct Slab {
+// One thread's part of the three arrays. It has its own mapping, so that the pages stay local to
+// the thread whatever size is in use.
+struct ThreadArrays {
   void* mapping = MAP_FAILED;
   size_t bytes = 0;
   double* result = nullptr;
@@ -53,7 +53,7 @@ struct Slab {
   double* b = nullptr;
 
   void create(int64_t count) {
-    // With the same place in a page, no load is mistaken for a recent store.
+    // Equal offsets within a page avoid 4K aliasing between loads and recent stores.
     const int64_t stride = (count + kPage - 1) / kPage * kPage;
     bytes = 3 * stride * sizeof(double) + 2 * kHugePageBytes;
     mapping = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -71,7 +71,7 @@ struct Slab {
   }
 };
 
-using Arrays = std::vector<Slab>;
+using Arrays = std::vector<ThreadArrays>;
 
 // Whole cache lines for each thread but the last that has any.
 int64_t largestShare(int64_t elements, int64_t threads) {
@@ -81,13 +81,13 @@ int64_t largestShare(int64_t elements, int64_t threads) {
 template <class Work>
 inline void onEachThread(int64_t arrays, int64_t elements, Work work) {
   Arrays& all = *reinterpret_cast<Arrays*>(arrays);
-  Slab* slabs = all.data();
+  ThreadArrays* parts = all.data();
   const int threads = static_cast<int>(all.size());
   const int64_t share = largestShare(elements, threads);
-#pragma omp parallel num_threads(threads) firstprivate(slabs, share, elements, work)
+#pragma omp parallel num_threads(threads) firstprivate(parts, share, elements, work)
   {
     const int thread = omp_get_thread_num();
-    work(slabs[thread], std::clamp<int64_t>(elements - thread * share, 0, share));
+    work(parts[thread], std::clamp<int64_t>(elements - thread * share, 0, share));
   }
 }
 
@@ -98,28 +98,29 @@ const char* instructionSet() noexcept {
 }
 
 int64_t allocateArrays(int threads, int64_t elements) noexcept {
-  auto* slabs = new (std::nothrow) Arrays(threads);
-  if (slabs == nullptr) return 0;
-  const auto arrays = reinterpret_cast<int64_t>(slabs);
+  auto* parts = new (std::nothrow) Arrays(threads);
+  if (parts == nullptr) return 0;
+  const auto arrays = reinterpret_cast<int64_t>(parts);
   const int64_t share = largestShare(elements, threads);
-  onEachThread(arrays, elements, [share](Slab& slab, int64_t /*count*/) { slab.create(share); });
-  const auto exists = [](const Slab& slab) { return slab.result != nullptr; };
-  if (std::all_of(slabs->begin(), slabs->end(), exists)) return arrays;
+  onEachThread(arrays, elements,
+               [share](ThreadArrays& part, int64_t /*count*/) { part.create(share); });
+  const auto exists = [](const ThreadArrays& part) { return part.result != nullptr; };
+  if (std::all_of(parts->begin(), parts->end(), exists)) return arrays;
   freeArrays(arrays);
   return 0;
 }
 
 void freeArrays(int64_t arrays) noexcept {
-  auto* slabs = reinterpret_cast<Arrays*>(arrays);
-  for (const Slab& slab : *slabs) {
-    if (slab.mapping != MAP_FAILED) munmap(slab.mapping, slab.bytes);
+  auto* parts = reinterpret_cast<Arrays*>(arrays);
+  for (const ThreadArrays& part : *parts) {
+    if (part.mapping != MAP_FAILED) munmap(part.mapping, part.bytes);
   }
-  delete slabs;
+  delete parts;
 }
 
 void clearResults(int64_t arrays, int64_t elements) noexcept {
   onEachThread(arrays, elements,
-               [](const Slab& slab, int64_t count) { std::fill_n(slab.result, count, 0); });
+               [](const ThreadArrays& part, int64_t count) { std::fill_n(part.result, count, 0); });
 }
 
 void runKernel(int64_t arrays, int64_t elements, int kernel, int storeWay,
@@ -128,8 +129,8 @@ void runKernel(int64_t arrays, int64_t elements, int kernel, int storeWay,
   if ((storeWay & NARROWER) != 0 && set->loopOf != plainLoop) ++set;
   const Loop loop = set->loopOf(kernel, (storeWay & NON_TEMPORAL) != 0);
   for (int64_t i = 0; i < repetitions; ++i) {
-    onEachThread(arrays, elements, [loop](const Slab& slab, int64_t count) {
-      loop(slab.result, slab.a, slab.b, count);
+    onEachThread(arrays, elements, [loop](const ThreadArrays& part, int64_t count) {
+      loop(part.result, part.a, part.b, count);
     });
   }
 }
@@ -138,10 +139,10 @@ int64_t countWrongResults(int64_t arrays, int64_t elements, int kernel) noexcept
   const double firstFactor = kernel == SCALE ? kScalar : 1;
   const double secondFactor = kernel == TRIAD ? kScalar : kernel == ADD ? 1 : 0;
   int64_t right = 0;
-  onEachThread(arrays, elements, [&](const Slab& slab, int64_t count) {
+  onEachThread(arrays, elements, [&](const ThreadArrays& part, int64_t count) {
     int64_t own = 0;
     for (int64_t i = 0; i < count; ++i) {
-      own += slab.result[i] == firstFactor * firstInput(i) + secondFactor * secondInput(i) ? 1 : 0;
+      own += part.result[i] == firstFactor * firstInput(i) + secondFactor * secondInput(i) ? 1 : 0;
     }
 #pragma omp atomic
     right += own;

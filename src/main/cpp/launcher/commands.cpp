@@ -57,9 +57,9 @@ JobEnd runAndReport(const Options& options, const JobEnvironment& environment, c
   StagedProbe probe(folder.path());
   const JobEnd end =
       runJob(options.command, environment.assignments(folder.path(), probe.folder()));
-  const bool mayGoOn = end.status == 0 &&
-                       (!probe.mark(kStartedMark) || !folder.jobFolders(probe.launchId()).empty());
-  if (mayGoOn && !probe.mark(kSubmittedMark) && probe.isInUse()) {
+  const bool mayStillRun = end.status == 0 && (!probe.mark(kStartedMark) ||
+                                               !folder.jobFolders(probe.launchId()).empty());
+  if (mayStillRun && !probe.mark(kSubmittedMark) && probe.isInUse()) {
     tell("the command has left processes running, whose jobs record into " +
          folder.path().string() + "; when they have ended, see rankgauge report " +
          folder.path().string());
@@ -72,7 +72,7 @@ JobEnd runAndReport(const Options& options, const JobEnvironment& environment, c
     words.insert(words.end(),
                  {"--launch=" + probe.launchId(), "--signal=" + std::to_string(end.endingSignal),
                   "--folder=" + folder.path().string()});
-    reported = java.runAside(words);
+    reported = java.runAsChild(words);
   }
   if (reported == kFoundNoRun) {
     tell(whyNoRun(probe, folder, end));
@@ -98,7 +98,7 @@ int run(const Options& options, const Java& java) {
   const JobEnvironment environment(options);
   if (!StagedProbe::fitsFileSizeLimit()) {
     tell("not measured: the probe's files are larger than ulimit -f allows");
-    endLike(runJob(options.command, {}));
+    exitLike(runJob(options.command, {}));
   }
   if (ranksOfLauncher() > 1 && (variable("OMPI_COMM_WORLD_RANK") + variable("PMI_RANK")) == "0") {
     tell("this 'rankgauge run' is one of " + std::to_string(ranksOfLauncher()) +
@@ -106,8 +106,8 @@ int run(const Options& options, const Java& java) {
          "mpirun ...");
   }
   // A wrong model is refused before the job, not after it.
-  if (options.machine && java.runAside(reportCommand(options)) != 0) return 2;
-  endLike(runAndReport(options, environment, java));
+  if (options.machine && java.runAsChild(reportCommand(options)) != 0) return 2;
+  exitLike(runAndReport(options, environment, java));
 }
 
 int probe(const Options& options) {

@@ -7,6 +7,8 @@
 #include <csignal>
 #include <utility>
 
+#include "base/signals.h"
+
 namespace rankgauge::launcher {
 namespace {
 
@@ -15,9 +17,7 @@ constexpr timespec kLongestDelay{0, 20000000};
 
 [[noreturn]] void answerQuestions(int socket) {
   for (int signal = 0; read(socket, &signal, sizeof signal) == sizeof signal;) {
-    sigset_t one;
-    sigemptyset(&one);
-    sigaddset(&one, signal);
+    const sigset_t one = signalSet({signal});
     const bool got = sigtimedwait(&one, nullptr, &kLongestDelay) == signal;
     send(socket, &got, sizeof got, MSG_NOSIGNAL);
   }

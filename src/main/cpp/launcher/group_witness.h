@@ -1,6 +1,6 @@
-// A process that tells whether a signal was sent to the whole process group, or to every process of
-// a batch job. Such a signal has reached the job too, and must not be passed on a second time. Its
-// receiver cannot tell that from the signal itself.
+// A helper process that detects whether a signal was sent to the whole process group, or to every
+// process of a batch job. Such a signal has reached the job too, and must not be forwarded. The
+// signal itself does not tell its receiver this.
 #pragma once
 
 #include <sys/types.h>
@@ -13,7 +13,7 @@ class GroupWitness {
   void start();
   void stop();
 
-  // Whether it has got that signal too. A signal handler may ask.
+  // Whether the helper has received this signal too. Async-signal-safe.
   bool hasGot(int signal) const;
 
  private:

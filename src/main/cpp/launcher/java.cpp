@@ -10,9 +10,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
-#include <sstream>
 
 #include "base/files.h"
+#include "base/text.h"
 
 namespace rankgauge::launcher {
 namespace {
@@ -30,9 +30,8 @@ void ensureUtf8Paths() {
 Words takeHeapOptions() {
   Words kept;
   for (const char* name : kOptionVariables) {
-    std::istringstream options(variable(name));
-    for (std::string option; options >> option;) {
-      if (option.rfind("-Xmx", 0) == 0) kept.push_back(option);
+    for (const std::string& option : split(variable(name), " \t\n\r\f\v")) {
+      if (startsWith(option, "-Xmx")) kept.push_back(option);
     }
     unsetenv(name);
   }
@@ -76,7 +75,7 @@ Java Java::besideLauncher() {
 
 void Java::become(const Words& arguments) const { start({program_}, classPath_, arguments); }
 
-int Java::runAside(const Words& arguments) const {
+int Java::runAsChild(const Words& arguments) const {
   const pid_t child = fork();
   if (child == 0) {
     // The JVM's own files would take the places of streams that the user has closed.

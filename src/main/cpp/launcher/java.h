@@ -10,7 +10,7 @@ class Java {
   Java(std::string program, std::string classPath)
       : program_(std::move(program)), classPath_(std::move(classPath)) {}
 
-  // That of JAVA_HOME or the path, and the jar in the folder above this program's.
+  // Uses the JVM of JAVA_HOME or PATH, and the jar in the parent of this program's folder.
   static Java besideLauncher();
 
   // Replaces this process. Returns only by throwing.
@@ -18,7 +18,7 @@ class Java {
 
   // Runs it beside a job: with none of the job's JVM options but the heap's size, and with all of
   // its output on standard error. Returns its exit code.
-  int runAside(const Words& arguments) const;
+  int runAsChild(const Words& arguments) const;
 
  private:
   std::string program_;

@@ -4,9 +4,8 @@
 #include <fnmatch.h>
 #include <link.h>
 
-#include <sstream>
-
 #include "base/files.h"
+#include "base/text.h"
 #include "environment/probe_variables.h"
 
 namespace rankgauge::launcher {
@@ -16,11 +15,7 @@ constexpr const char* kInjectionLibrary = "librankgauge_injection.so";
 // Open MPI 5 passes the variables that match these patterns to other nodes.
 constexpr const char* kPatterns = "PMIX_MCA_pmdl_ompi_include_envars";
 
-std::string setting(const char* name) {
-  std::string value = variable(name);
-  value.erase(value.find_last_not_of(" \t\r\n") + 1);
-  return value.erase(0, value.find_first_not_of(" \t\r\n"));
-}
+std::string setting(const char* name) { return trimmed(variable(name), " \t\r\n"); }
 
 bool matches(const std::string& value, const char* pattern) {
   return fnmatch(pattern, value.c_str(), FNM_EXTMATCH | FNM_CASEFOLD) == 0;
@@ -54,14 +49,14 @@ std::string findLibomp() {
 std::string usersPreloads() {
   std::string given = variable("LD_PRELOAD");
   if (!namesProbe(given)) return given.empty() ? "" : given + ":";
-  std::replace(given.begin(), given.end(), ':', ' ');
-  std::istringstream paths(given);
   std::string kept;
-  for (std::string path; paths >> path;) kept += namesProbe(path) ? "" : path + ":";
+  for (const std::string& path : split(given, ": \t\n\r\f\v"))
+    kept += namesProbe(path) ? "" : path + ":";
   return kept;
 }
 
-// The driver opens one library, and the user's own stays. An earlier probe's does not.
+// The driver loads only one injection library. The user's own is kept; an earlier probe's is
+// replaced.
 bool mayInject() {
   const std::string earlier = variable(kInjectionVariable);
   return !matches(setting("RANKGAUGE_GPU"), "off") &&
@@ -93,8 +88,8 @@ Words JobEnvironment::assignments(const std::filesystem::path& runFolder,
   }
   all.insert(all.end(), ofOptions_.begin(), ofOptions_.end());
   if (libomp_) {
-    // Not by preloading: libgomp would load too, and under OMP_PROC_BIND bind the process to one
-    // core before libomp looks which it has.
+    // Preloading would not do: libgomp would load too, and under OMP_PROC_BIND bind the process to
+    // one core before libomp reads the affinity mask.
     std::filesystem::create_symlink(*libomp_, probeFolder / "libgomp.so.1");
     const std::string earlier = variable("LD_LIBRARY_PATH");
     all.push_back("LD_LIBRARY_PATH=" + probeFolder.string() +

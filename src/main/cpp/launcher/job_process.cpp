@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/signals.h"
 #include "launcher/group_witness.h"
 
 namespace rankgauge::launcher {
@@ -22,12 +23,9 @@ GroupWitness witness;
 bool mayStop;
 
 sigset_t forwardedSignals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGABRT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM,
-                           SIGURG, SIGXCPU, SIGWINCH, SIGPWR, SIGPIPE, SIGTSTP, SIGCONT}) {
-    sigaddset(&signals, signal);
-  }
+  sigset_t signals =
+      signalSet({SIGHUP, SIGINT, SIGQUIT, SIGABRT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGURG,
+                 SIGXCPU, SIGWINCH, SIGPWR, SIGPIPE, SIGTSTP, SIGCONT});
   for (int signal = SIGRTMIN; signal <= SIGRTMAX; ++signal) sigaddset(&signals, signal);
   return signals;
 }
@@ -36,9 +34,7 @@ void installForwarding(const sigset_t& signals);
 
 // The shell learns that the job has stopped only if this process stops too.
 void stopSelf() {
-  sigset_t stop;
-  sigemptyset(&stop);
-  sigaddset(&stop, SIGTSTP);
+  const sigset_t stop = signalSet({SIGTSTP});
   signal(SIGTSTP, SIG_DFL);
   raise(SIGTSTP);
   sigprocmask(SIG_UNBLOCK, &stop, nullptr);
@@ -67,7 +63,7 @@ void installForwarding(const sigset_t& signals) {
   }
 }
 
-// Tells through the pipe why it could not.
+// Execs the job. If that fails, writes the errno to the pipe `failures`.
 [[noreturn]] void becomeJob(const Words& command, const Words& assignments, int failures) {
   for (const std::string& assignment : assignments) putenv(const_cast<char*>(assignment.c_str()));
   execvp(command[0].c_str(), argvOf(command).data());
@@ -83,7 +79,8 @@ int JobEnd::exitCode() const {
 }
 
 JobEnd runJob(const Words& command, const Words& assignments) {
-  // Blocked until there is a job to pass them to, which inherits the settings from before.
+  // Signals stay blocked until there is a job to forward them to. The job inherits the original
+  // mask.
   const sigset_t signals = forwardedSignals();
   sigset_t mask;
   sigprocmask(SIG_BLOCK, &signals, &mask);
@@ -109,7 +106,7 @@ JobEnd runJob(const Words& command, const Words& assignments) {
   sigprocmask(SIG_UNBLOCK, &signals, nullptr);
   [[maybe_unused]] const ssize_t told = read(failures[0], &error, sizeof error);
   close(failures[0]);
-  // The job's id stays its own until it is reaped, so no signal can go astray.
+  // WNOWAIT keeps the job's pid reserved, so a forwarded signal cannot reach another process.
   siginfo_t ended{};
   while (child > 0 && waitid(P_PID, child, &ended, WEXITED | WNOWAIT) < 0 && errno == EINTR) {
   }
@@ -121,7 +118,7 @@ JobEnd runJob(const Words& command, const Words& assignments) {
   return {status, lastEndingSignal};
 }
 
-void endLike(const JobEnd& end) {
+void exitLike(const JobEnd& end) {
   if (WIFSIGNALED(end.status)) {
     // A core file of this process would replace the job's.
     prctl(PR_SET_DUMPABLE, 0);

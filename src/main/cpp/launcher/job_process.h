@@ -1,5 +1,5 @@
-// Runs the job in this process's stead: with its descriptors, environment, limits and signal
-// settings, and with the signals that are sent to it.
+// Runs the job as if it were this process: with the same descriptors, environment, limits and
+// signal settings, and with signals forwarded to it.
 #pragma once
 
 #include "launcher/messages.h"
@@ -21,6 +21,6 @@ struct JobEnd {
 JobEnd runJob(const Words& command, const Words& assignments);
 
 // Ends this process as the job has ended, which a shell or a batch system can tell apart.
-[[noreturn]] void endLike(const JobEnd& end);
+[[noreturn]] void exitLike(const JobEnd& end);
 
 }  // namespace rankgauge::launcher

@@ -1,7 +1,5 @@
 // The rankgauge command. It does `run` and `probe` itself, so that neither a shell nor a JVM stands
 // between the user and the job, and hands all else to Java.
-#include <cstdio>
-#include <cstring>
 #include <exception>
 
 #include "launcher/commands.h"

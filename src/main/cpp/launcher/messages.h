@@ -15,7 +15,7 @@ using Words = std::vector<std::string>;
 // Ends the command before a job has started, with the exit code 2.
 using UsageError = std::runtime_error;
 
-// One line on standard error. A user's text in it cannot steer the terminal.
+// Prints one line on standard error, with control characters replaced.
 inline void tell(std::string message) {
   std::replace_if(
       message.begin(), message.end(), [](unsigned char letter) { return letter < ' '; }, '?');

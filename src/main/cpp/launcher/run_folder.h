@@ -12,7 +12,7 @@ class RunFolder {
  public:
   // Makes the folder, by default a new one, and checks that it can be written.
   explicit RunFolder(const std::optional<std::string>& wanted);
-  // Removes it if it was made for nothing.
+  // Removes the folder if this object created it and it is still empty.
   ~RunFolder();
   RunFolder(const RunFolder&) = delete;
   RunFolder& operator=(const RunFolder&) = delete;

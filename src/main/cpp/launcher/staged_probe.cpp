@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kMostLooks = 15;
+constexpr int kMaxScans = 15;
 
 std::string newLaunchId() {
   std::random_device random;
@@ -94,9 +94,9 @@ bool StagedProbe::isInUse() const {
     return readWholeFile("/proc/" + process + "/environ").value_or("").find(preloadPath(folder_)) !=
            std::string::npos;
   };
-  // A launcher's helpers end a moment after it. A process that is just starting shows no variables,
-  // so one look is not enough either.
-  for (int looks = 0, misses = 0; looks < kMostLooks; ++looks, usleep(misses > 0 ? 2000 : 20000)) {
+  // A launcher's helpers exit shortly after it, and a process that is just starting shows no
+  // variables. So this polls until two scans in a row find nothing.
+  for (int scans = 0, misses = 0; scans < kMaxScans; ++scans, usleep(misses > 0 ? 2000 : 20000)) {
     const std::vector<std::string> processes = entriesOf("/proc");
     misses = std::any_of(processes.begin(), processes.end(), hasProbe) ? 0 : misses + 1;
     if (misses == 2) return false;

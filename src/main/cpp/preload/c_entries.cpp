@@ -3,7 +3,6 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <string>
 
 #include "abi/family_name.h"
 #include "environment/probe_folder.h"
@@ -66,7 +65,7 @@ void attachOnce() {
   pthread_once(&once, attach);
 }
 
-// Of a library that cannot be measured, only the calls that start it are seen, to say why.
+// For a library that cannot be measured, only the initialization calls are intercepted, to say why.
 template <size_t kIndex>
 int startUnknown(Word a1, Word a2, Word a3, Word a4);
 
@@ -84,7 +83,7 @@ int startUnknown(Word a1, Word a2, Word a3, Word a4) {
   return code;
 }
 
-// Rankgauge's own libraries call PMPI for what is not the program's, and so must not be seen.
+// Rankgauge's own libraries call PMPI for internal work, which must not be counted.
 void bindToOriginals(const LoadedObject& library) {
   ObjectWriter writer(library);
   library.forEachReference([&writer](uintptr_t reference, const char* name) {

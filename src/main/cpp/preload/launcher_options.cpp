@@ -1,5 +1,5 @@
-// The probe is loaded into mpirun, srun and sbatch too. There it sees the options that would keep
-// it from the ranks, and gets past them or names them before the job starts.
+// The probe is preloaded into mpirun, srun and sbatch too. There it finds options that would keep
+// it from reaching the ranks, and works around them or warns before the job starts.
 #include <strings.h>
 #include <unistd.h>
 
@@ -11,6 +11,8 @@
 #include <string>
 #include <vector>
 
+#include "base/text.h"
+#include "environment/facts.h"
 #include "environment/probe_folder.h"
 #include "environment/probe_variables.h"
 #include "recorder/clock.h"
@@ -20,24 +22,12 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-bool startsWith(const std::string& text, const char* start) { return text.rfind(start, 0) == 0; }
-
-Words split(const std::string& text, const char* separators) {
-  Words words;
-  for (size_t start = 0; (start = text.find_first_not_of(separators, start)) != text.npos;) {
-    const size_t end = std::min(text.find_first_of(separators, start), text.size());
-    words.push_back(text.substr(start, end - start));
-    start = end;
-  }
-  return words;
-}
-
 // Each value of an option, given as the next word or after an equals sign.
 Words valuesOf(const Words& words, const std::string& option) {
   Words values;
   for (size_t i = 0; i < words.size(); ++i) {
     if (words[i] == option && i + 1 < words.size()) values.push_back(words[i + 1]);
-    if (startsWith(words[i], (option + "=").c_str())) {
+    if (startsWith(words[i], option + "=")) {
       values.push_back(words[i].substr(option.size() + 1));
     }
   }
@@ -61,13 +51,13 @@ bool passesProbe(const std::string& list) {
   return has(items, "ALL") || (list.find("LD_PRELOAD") != list.npos && has(items, kOutputVariable));
 }
 
-void blame(const std::string& option, const std::string& remedy) {
+void explainBlockingOption(const std::string& option, const std::string& remedy) {
   explainUnmeasured(option + " keeps the probe from the ranks. " + remedy);
 }
 
 std::string namesForRanks() {
   std::string names;
-  for (const std::string& name : variablesForRanks()) names += (names.empty() ? "" : ",") + name;
+  for (const std::string& name : variablesForRanks()) appendToList(names, name);
   return names;
 }
 
@@ -94,10 +84,11 @@ void checkMpirun(const Words& words) {
     const bool isHydras = option == "-genv" || option == "-env";
     if (isHydras && value == "LD_PRELOAD" && i + 2 < words.size()) value += "=" + words[i + 2];
     if ((isHydras || option == "-x") && replacesProbe(value)) {
-      blame(option + " LD_PRELOAD", "Set LD_PRELOAD for Rankgauge instead, which adds to it");
+      explainBlockingOption(option + " LD_PRELOAD",
+                            "Set LD_PRELOAD for Rankgauge instead, which adds to it");
     } else if (option == "-genvnone" || option == "-envnone" ||
                ((option == "-genvlist" || option == "-envlist") && !passesProbe(value))) {
-      blame(option, "List " + namesForRanks() + " in -genvlist");
+      explainBlockingOption(option, "List " + namesForRanks() + " in -genvlist");
     }
   }
 }
@@ -125,7 +116,7 @@ void checkSrun(const Words& words) {
   }
   const Words lists = valuesOf(words, "--export");
   if (!lists.empty() && !passesProbe(lists.front())) {
-    blame("srun's --export", "List " + namesForRanks() + " there");
+    explainBlockingOption("srun's --export", "List " + namesForRanks() + " there");
   }
 }
 
@@ -149,7 +140,8 @@ void checkSbatch(const Words& arguments) {
   for (const std::string& argument : arguments) addDirectives(argument, words);
   const Words lists = valuesOf(words, "--export");
   if (!lists.empty() && !passesProbe(lists.front())) {
-    blame("sbatch's --export", "Put 'rankgauge run --' before srun in the batch script");
+    explainBlockingOption("sbatch's --export",
+                          "Put 'rankgauge run --' before srun in the batch script");
   } else if (!has(words, "--wait") && std::count(words.begin(), words.end(), "-W") == 0) {
     leaveMark(kSubmittedMark);
   }

@@ -1,6 +1,6 @@
-// Open MPI 4's mpirun gives ranks on other nodes only the variables that it is told to. It has two
-// lists for that, and aborts if both are in use. Only mpirun knows which of them the user's options
-// and files have filled, so the probe adds its variables inside mpirun, as that reads the lists.
+// Open MPI 4's mpirun exports to other nodes only the variables that it is told to. It has two
+// lists for them, and aborts if both are used. Only mpirun knows which list the user's options and
+// files have filled, so the probe adds its variables inside mpirun, when the lists are read.
 #include <cstdlib>
 #include <iterator>
 #include <string>

@@ -1,6 +1,6 @@
-// The probe exports no MPI function. It changes where the MPI library's own symbols lead instead.
-// So a program finds just the functions that its library has, and a call is seen however it gets
-// there: by name, through a handle from dlopen, or from another tool's PMPI wrapper.
+// The probe exports no MPI function; it patches the MPI library's symbol table instead. So a
+// program finds exactly the functions that its library has, and every call is intercepted: by name,
+// through a dlopen handle, or from another tool's PMPI wrapper.
 #pragma once
 
 #include "preload/loaded_object.h"
@@ -31,7 +31,7 @@ bool canRedirect(const LoadedObject& library, const Redirection& function);
 // are bound already. A name that begins with PMPI_ stands for its MPI_ twin too.
 void redirect(const LoadedObject& library, Redirection* functions, size_t count);
 
-// Each is shown every loaded object, again and again, and redirects what is its concern.
+// Each is called repeatedly with every loaded object, and redirects the objects that it recognizes.
 void redirectC(const LoadedObject& object);
 void redirectFortran(const LoadedObject& object);
 void redirectOpenMpiLauncher(const LoadedObject& object);

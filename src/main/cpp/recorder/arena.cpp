@@ -18,11 +18,11 @@ constexpr size_t kStep = size_t{1} << 20U;
 constexpr int kPrivate = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 constexpr int kReadWrite = PROT_READ | PROT_WRITE;
 
-// The kernel puts nothing here by itself. So there is room to grow, and the watcher finds the same
-// addresses free for its copy.
-constexpr uintptr_t kQuietAddress = 0x3a0000000000;
+// The kernel maps nothing here unasked. So the arena can grow in place, and the watcher finds the
+// same addresses free for its copy.
+constexpr uintptr_t kPreferredAddress = 0x3a0000000000;
 
-// Of so many bytes. It is never one of the standard streams, which the program may have closed.
+// The descriptor is never that of a standard stream, which the program may have closed.
 int createMemoryFile(size_t size) {
   const auto made = static_cast<int>(syscall(SYS_memfd_create, "rankgauge", MFD_CLOEXEC));
   if (made < 0) return -1;
@@ -51,11 +51,11 @@ bool Arena::map(bool shareable) {
   shared_ = descriptor_ >= 0;
   limit_ = shared_ ? largestFile() : kLargest;
   const int flags = shared_ ? MAP_SHARED : kPrivate;
-  void* const quiet = reinterpret_cast<void*>(kQuietAddress);
+  void* const preferred = reinterpret_cast<void*>(kPreferredAddress);
   size_ = kStep;
-  void* memory = mmap(quiet, size_, kReadWrite, flags, descriptor_, 0);
-  if (memory != quiet) {
-    // Anywhere else it would have neighbours, so it takes at once what room it can get.
+  void* memory = mmap(preferred, size_, kReadWrite, flags, descriptor_, 0);
+  if (memory != preferred) {
+    // At any other address it could not grow, so it reserves as much as it can now.
     if (memory != MAP_FAILED) munmap(memory, size_);
     for (size_ = limit_; size_ >= kStep; size_ /= 4) {
       memory = mmap(nullptr, size_, kReadWrite, flags, descriptor_, 0);

@@ -55,8 +55,8 @@ struct CallSums {
 
 struct alignas(64) CallRow : CallCounters {
   CallKey key;
-  // What the row held when its region was last reset. Those calls now belong to Global.
-  CallSums disowned;
+  // The row's sums when its region was last reset. Those calls are reported under Global.
+  CallSums atLastReset;
 
   CallSums sums() const { return {count.get(), ticks.get(), bytes.get()}; }
 
@@ -108,7 +108,7 @@ class CallTable {
       CallRow& to = find(from.key);
       to.key = from.key;
       to.set(from.sums());
-      to.disowned = from.disowned;
+      to.atLastReset = from.atLastReset;
     });
     return true;
   }

@@ -18,13 +18,13 @@ ThreadCounters* recorder::enterAnyCall(int function) {
   if (!recorder::measuring) return nullptr;
   Thread* thread = currentThread();
   if (thread == nullptr || thread->pauses != 0 || thread->enteredAt.get() != 0) return nullptr;
-  thread->beginCall(function, markChange(*thread));
+  thread->beginCall(function, transitionTime(*thread));
   return thread;
 }
 
 void recorder::leaveAnyCall(ThreadCounters* counters, uint64_t bytes, uint32_t commSize) {
   auto& thread = static_cast<Thread&>(*counters);
-  endCallAt(thread, markChange(thread), bytes, commSize);
+  endCallAt(thread, transitionTime(thread), bytes, commSize);
 }
 
 void endCallAt(Thread& thread, Ticks now, uint64_t bytes, uint32_t commSize) {
@@ -59,7 +59,7 @@ void recorder::readCalls(void (*visit)(void* context, const CallGroup* group), v
   };
   forEachCallRow([&](const CallRow& row) {
     const CallSums all = row.sums();
-    const CallSums old = row.disowned;
+    const CallSums old = row.atLastReset;
     report(row.key, kGlobalRegion, old);
     report(row.key, row.key.region(),
            {all.count - old.count, all.ticks - old.ticks, all.bytes - old.bytes});

@@ -15,6 +15,7 @@ namespace {
 
 // A reading is good to about 20 ns, which over this span is four parts in a million.
 constexpr int64_t kShortestCalibration = 5000000;
+constexpr int kAttempts = 8;
 
 bool counterIsInvariant() {
 #ifdef __x86_64__
@@ -29,7 +30,7 @@ bool counterIsInvariant() {
 #endif
 }
 
-// The kernel drops the counter from this list when it finds the cores out of step.
+// The kernel removes the TSC from this list when it finds the cores out of sync.
 bool kernelTrustsCounter() {
   const int file = open("/sys/devices/system/clocksource/clocksource0/available_clocksource",
                         O_RDONLY | O_CLOEXEC);
@@ -47,34 +48,18 @@ void Clock::start() {
   const bool refused = setting != nullptr && strcasecmp(setting, "monotonic") == 0;
   usesCounter_ = !refused && counterIsInvariant() && kernelTrustsCounter();
   nanosPerTick_ = usesCounter_ ? 0 : 1;
-  origin_ = readBoth();
+  origin_ = correlate(kAttempts, monotonicNanos);
 }
 
 int64_t Clock::nanos(Ticks ticks) {
   while (nanosPerTick_ == 0) {
-    const Reading end = readBoth();
+    const Reading end = correlate(kAttempts, monotonicNanos);
     if (end.nanos - origin_.nanos >= kShortestCalibration) {
       nanosPerTick_ = static_cast<double>(end.nanos - origin_.nanos) /
                       static_cast<double>(end.ticks - origin_.ticks);
     }
   }
   return llround(static_cast<double>(ticks) * nanosPerTick_);
-}
-
-// Keeps the tightest of a few attempts, since any one may be interrupted.
-Clock::Reading Clock::readBoth() const {
-  Reading best{};
-  Ticks narrowest = INT64_MAX;
-  for (int attempt = 0; attempt < 8; ++attempt) {
-    const Ticks before = now();
-    const int64_t nanos = monotonicNanos();
-    const Ticks width = now() - before;
-    if (width < narrowest) {
-      narrowest = width;
-      best = {before + width / 2, nanos};
-    }
-  }
-  return best;
 }
 
 }  // namespace rankgauge

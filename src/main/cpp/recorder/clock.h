@@ -37,14 +37,29 @@ class Clock {
   // The first call calibrates over all the time since start(), so starting costs no waiting.
   int64_t nanos(Ticks ticks);
 
- private:
   struct Reading {
     Ticks ticks;
     int64_t nanos;
   };
 
-  Reading readBoth() const;
+  // Reads this clock and another at the same moment. Keeps the tightest attempt, since any one may
+  // be interrupted.
+  template <class ReadNanos>
+  Reading correlate(int attempts, ReadNanos readNanos) const {
+    Reading best{};
+    for (Ticks narrowest = INT64_MAX; attempts > 0; --attempts) {
+      const Ticks before = now();
+      const int64_t nanos = readNanos();
+      const Ticks width = now() - before;
+      if (width < narrowest) {
+        narrowest = width;
+        best = {before + width / 2, nanos};
+      }
+    }
+    return best;
+  }
 
+ private:
   bool usesCounter_;
   Reading origin_;
   double nanosPerTick_;

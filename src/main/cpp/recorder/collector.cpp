@@ -33,7 +33,7 @@ bool subscribe(jvmtiEnv& tools) {
 void watchCollector() {
   static std::atomic<bool> tried;
   if (tried.exchange(true)) return;
-  jvmtiEnv* tools = toolsOfOwnJvm();
+  jvmtiEnv* tools = newJvmtiEnv();
   state->watchesCollector = tools != nullptr && subscribe(*tools);
 }
 

@@ -23,10 +23,10 @@ void resetRegion(int id) noexcept;
 // Counts only while measurement is on.
 void addMovedBytes(int id, int64_t bytes) noexcept;
 
-// The calling thread leads a parallel section. Its members use the slots from 0 up, one at a time
-// in each; so does the leader if it works. An empty slot counts as a waiting thread, and the team
-// counts as at least `leastMembers` wide. Returns the section's handle, or 0 if it is not recorded;
-// the functions below must not be called with 0.
+// Begins a parallel section that the calling thread leads. Each member occupies a slot, numbered
+// from 0, and so does the leader if it works; a slot holds one thread at a time. An empty slot
+// counts as a waiting thread, and the team counts as at least `leastMembers` wide. Returns the
+// section's handle, or 0 if it is not recorded; the functions below must not be called with 0.
 int64_t beginSection(int slots, int leastMembers) noexcept;
 void joinSection(int64_t handle, int index) noexcept;
 // A member that does not leave counts as staying until the end. Returns the member's ticks if they
@@ -35,8 +35,8 @@ int64_t leaveSection(int64_t handle, int index) noexcept;
 // If `leastMembers` members took part and all got ticks from leaveSection, pass their sum and their
 // maximum, which spares the leader a cache miss per slot. Otherwise pass a sum of 0.
 void endSection(int64_t handle, int64_t allWork, int64_t mostWork) noexcept;
-// Between sections, a leader's widest team counts as idle. Any thread may end that with the handle
-// of one of its sections, and with the width of the leader's widest other team, or 0.
+// Between sections, a leader's widest team counts as idle. Any thread may end this for a team by
+// passing the handle of one of its sections, and the width of the leader's widest other team or 0.
 void dismissTeam(int64_t handle, int othersWidth) noexcept;
 // A member waits for others. These do not nest, and repeating one does nothing.
 void beginWait() noexcept;

@@ -25,8 +25,8 @@ class Counter {
   std::atomic<int64_t> value_;
 };
 
-// Adds up intervals, in one word that another thread may read at any moment. While it runs it holds
-// the total less the clock's reading at the start, which is negative.
+// Sums intervals in one word, which another thread may read at any moment. While it runs, the word
+// holds the total minus the start time, which is negative.
 class Stopwatch {
  public:
   bool runs() const { return value_.get() < 0; }

@@ -4,17 +4,17 @@ namespace rankgauge {
 namespace {
 
 constexpr int kFewestSpans = 32;
-constexpr int kMostSpans = 16384;
+constexpr int kMaxSpans = 16384;
 constexpr int kGrowth = 8;
-constexpr size_t kMostBytesOfGrowth = size_t{32} << 20U;
+constexpr size_t kMaxBytesOfGrowth = size_t{32} << 20U;
 
 // Lets a coverage grow rather than lose detail. False if it has no memory at all.
-bool makeRoom(Coverage& coverage) {
-  if (!coverage.isFull() || coverage.capacity() == kMostSpans) return true;
+bool ensureCapacity(Coverage& coverage) {
+  if (!coverage.isFull() || coverage.capacity() == kMaxSpans) return true;
   const bool first = coverage.capacity() == 0;
   const int capacity = first ? kFewestSpans : coverage.capacity() * kGrowth;
   const size_t growth = first ? 0 : capacity * sizeof(Span);
-  if (state->gpus.bytesOfGrowth + growth > kMostBytesOfGrowth) return true;
+  if (state->gpus.bytesOfGrowth + growth > kMaxBytesOfGrowth) return true;
   Span* memory = state->arena.allocate<Span>(capacity);
   if (memory != nullptr) {
     coverage.moveTo(memory, capacity);
@@ -25,21 +25,22 @@ bool makeRoom(Coverage& coverage) {
   return coverage.capacity() > 0;
 }
 
-// Device time that nothing had covered before, collected so that each region is visited once.
-class Gains {
+// Batches newly covered device time, so that each region is visited once per batch.
+class DeviceTimeBatch {
  public:
-  explicit Gains(Ticks now) : now_(now) {}
+  explicit DeviceTimeBatch(Ticks now) : now_(now) {}
 
   void add(int device, Ticks DeviceTicks::*sum, const Span& span) {
-    if (count_ == kCapacity) book();
+    if (count_ == kCapacity) flush();
     gains_[count_++] = {device, sum, span};
     earliest_ = std::min(earliest_, span.start);
   }
 
-  void book() {
+  void flush() {
     for (int id = 0; id < state->regionCount; ++id) {
       Region& region = *state->regions[id];
-      if (region.timedVisits > 0 || region.stays.reachesPast(earliest_)) bookTo(region);
+      if (region.timedVisits > 0 || region.openIntervals.reachesPast(earliest_))
+        addToRegion(region);
     }
     count_ = 0;
     earliest_ = INT64_MAX;
@@ -54,7 +55,7 @@ class Gains {
     Span span;
   };
 
-  void bookTo(Region& region) const {
+  void addToRegion(Region& region) const {
     if (region.devices == nullptr) region.devices = state->arena.allocate<DeviceTicks>(kMaxDevices);
     if (region.devices == nullptr) {
       state->gpus.overflowed = true;
@@ -64,7 +65,7 @@ class Gains {
     for (int i = 0; i < count_; ++i) {
       const Gain& gain = gains_[i];
       region.devices[gain.device].*gain.sum +=
-          region.stays.overlap(gain.span) + gain.span.coveredWithin(openSince, now_);
+          region.openIntervals.overlap(gain.span) + gain.span.coveredWithin(openSince, now_);
     }
   }
 
@@ -106,10 +107,10 @@ void identifyDevice(int device, int64_t idHigh, int64_t idLow) {
 void addDeviceWork(const DeviceWork* work, int count) {
   const Guard guard;
   const Ticks now = state->clock.now();
-  Gains gains(now);
+  DeviceTimeBatch gains(now);
   for (const DeviceWork* one = work; one != work + count; ++one) {
     const auto cover = [&](Coverage& coverage, Ticks DeviceTicks::*sum) {
-      if (!makeRoom(coverage)) return;
+      if (!ensureCapacity(coverage)) return;
       coverage.add(one->start, std::min(one->end, now),
                    [&](const Span& span) { gains.add(one->device, sum, span); });
     };
@@ -117,7 +118,7 @@ void addDeviceWork(const DeviceWork* work, int count) {
     if (one->isUseful) cover(device.kernels, &DeviceTicks::kernels);
     cover(device.active, &DeviceTicks::active);
   }
-  gains.book();
+  gains.flush();
 }
 
 double ticksPerNanosecond() {
@@ -147,12 +148,13 @@ int readDevices(int id, DeviceRecord* devices) {
   return count;
 }
 
-void rememberStay(Region& region, Ticks now) {
-  if (makeRoom(region.stays)) region.stays.add(region.timedSince, now, [](const Span&) {});
+void recordOpenInterval(Region& region, Ticks now) {
+  if (ensureCapacity(region.openIntervals))
+    region.openIntervals.add(region.timedSince, now, [](const Span&) {});
 }
 
 void forgetDeviceTimes(Region& region) {
-  region.stays.clear();
+  region.openIntervals.clear();
   if (region.devices != nullptr) std::fill_n(region.devices, kMaxDevices, DeviceTicks{});
 }
 

@@ -1,5 +1,5 @@
-// Books the work of GPUs to the regions that were open while it ran. It is told long after, so each
-// region remembers when it was open. A device is known by its CUDA ordinal.
+// Attributes GPU work to the regions that were open while it ran. The records arrive much later, so
+// each region remembers when it was open. Devices are identified by CUDA ordinal.
 #pragma once
 
 #include "recorder/state.h"
@@ -23,7 +23,7 @@ void openDevice(int device);
 int deviceWithoutId();
 void identifyDevice(int device, int64_t idHigh, int64_t idLow);
 
-// The devices must be open. This holds the lock throughout, so the work should come in small lots.
+// The devices must be open. This holds the lock throughout, so keep the batches small.
 void addDeviceWork(const DeviceWork* work, int count);
 double ticksPerNanosecond();
 
@@ -33,7 +33,7 @@ void setGpuProblem(GpuProblem problem);
 int readDevices(int region, DeviceRecord* devices);
 
 // These need the lock.
-void rememberStay(Region& region, Ticks now);
+void recordOpenInterval(Region& region, Ticks now);
 void forgetDeviceTimes(Region& region);
 
 }  // namespace rankgauge

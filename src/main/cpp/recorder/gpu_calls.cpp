@@ -7,7 +7,7 @@ void enterGpuCall() {
   Thread* thread = ownThread();
   if (thread == nullptr || thread->gpu.depth++ > 0) return;
   if (!recorder::measuring || thread->pauses != 0 || thread->enteredAt.get() != 0) return;
-  thread->gpu.enteredAt = markChange(*thread);
+  thread->gpu.enteredAt = transitionTime(*thread);
   thread->gpu.mpiAtEntry = thread->mpiTicks.get();
 }
 
@@ -15,7 +15,7 @@ void leaveGpuCall() {
   Thread* thread = ownThread();
   // Tracing begins within cuInit, whose end then has no beginning.
   if (thread == nullptr || thread->gpu.depth == 0 || --thread->gpu.depth > 0) return;
-  if (thread->gpu.enteredAt != 0) endGpuCallAt(*thread, markChange(*thread));
+  if (thread->gpu.enteredAt != 0) endGpuCallAt(*thread, transitionTime(*thread));
 }
 
 void endGpuCallAt(Thread& thread, Ticks now) {
@@ -23,9 +23,9 @@ void endGpuCallAt(Thread& thread, Ticks now) {
   const Ticks ticks = thread.ticksInGpuCalls(now) - thread.gpu.ticks;
   thread.gpu.enteredAt = 0;
   thread.gpu.ticks += ticks;
-  Progress& credit = thread.credit();
-  credit.gpu += ticks;
-  ++credit.gpuCalls;
+  Progress& extra = thread.changeExtra();
+  extra.gpu += ticks;
+  ++extra.gpuCalls;
 }
 
 }  // namespace rankgauge

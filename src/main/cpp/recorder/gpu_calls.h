@@ -1,5 +1,5 @@
-// Times the host in CUDA calls. These nest, since the runtime calls the driver, and only the
-// outermost counts. One within an MPI call is part of that.
+// Measures host time in CUDA calls. Calls nest, since the runtime calls the driver, and only the
+// outermost counts. A CUDA call within an MPI call counts as MPI time.
 #pragma once
 
 #include "recorder/state.h"

@@ -6,13 +6,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <csignal>
+#include "base/signals.h"
 
 namespace rankgauge {
 namespace {
 
-constexpr int kTimesToEarnFavour = 4096;
-constexpr int kIntrusionsToEndFavour = 256;
+constexpr int kAcquisitionsToBias = 4096;
+constexpr int kConflictsToRevokeBias = 256;
 
 std::atomic<bool> canFenceOthers;
 
@@ -21,16 +21,9 @@ void* registerForFences(void* /*unused*/) {
   return nullptr;
 }
 
-// Registering sleeps for some 20 ms in the kernel, which must not be a measured thread's time.
-void registerInBackground() {
-  sigset_t all;
-  sigset_t own;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &own);
-  pthread_t thread{};
-  if (pthread_create(&thread, nullptr, registerForFences, nullptr) == 0) pthread_detach(thread);
-  pthread_sigmask(SIG_SETMASK, &own, nullptr);
-}
+// Registering sleeps for some 20 ms in the kernel, which must not count as a measured thread's
+// time.
+void registerInBackground() { startDetachedThread(registerForFences); }
 
 void awaitClear(const std::atomic<bool>& flag) {
   for (int spins = 0; flag.load(std::memory_order_acquire);) {
@@ -46,25 +39,25 @@ void awaitClear(const std::atomic<bool>& flag) {
 
 void Lock::acquireByExchange(const void* self) {
   while (held_.exchange(true, std::memory_order_acquire)) awaitClear(held_);
-  const void* favourite = favourite_.load(std::memory_order_relaxed);
-  if (favourite == nullptr) {
-    if (intrusions_ == 0) considerFavouring(self);
-  } else if (favourite != self) {
-    // After this, either the favourite sees held_, or this thread sees it inside.
+  const void* owner = biasOwner_.load(std::memory_order_relaxed);
+  if (owner == nullptr) {
+    if (conflicts_ == 0) considerBiasing(self);
+  } else if (owner != self) {
+    // After the barrier, either the bias owner sees held_, or this thread sees ownerInside_.
     syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0);
-    awaitClear(favouriteInside_);
-    if (++intrusions_ == kIntrusionsToEndFavour) favourite_ = nullptr;
+    awaitClear(ownerInside_);
+    if (++conflicts_ == kConflictsToRevokeBias) biasOwner_ = nullptr;
   }
 }
 
-void Lock::considerFavouring(const void* self) {
+void Lock::considerBiasing(const void* self) {
   timesInARow_ = self == lastHolder_ ? timesInARow_ + 1 : 0;
   lastHolder_ = self;
-  if (timesInARow_ < kTimesToEarnFavour) return;
+  if (timesInARow_ < kAcquisitionsToBias) return;
   timesInARow_ = 0;
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, registerInBackground);
-  if (canFenceOthers) favourite_ = self;
+  if (canFenceOthers) biasOwner_ = self;
 }
 
 }  // namespace rankgauge

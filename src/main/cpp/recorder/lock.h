@@ -1,8 +1,8 @@
-// The recorder's lock. It is held for nanoseconds, so it spins. Even so, its atomic exchange would
-// be a quarter of what a region costs. So a thread that takes it very often, as a rank's one
-// working thread does, becomes its favourite and takes it with plain stores. Any other thread then
-// supplies the missing fence with the membarrier system call, and ends the favour if it needs to
-// often.
+// The recorder's lock: a biased spin lock. It is held for nanoseconds, but an atomic exchange would
+// still be a quarter of a region's cost. So the lock is biased towards a thread that takes it very
+// often, such as a rank's only working thread, which then takes it with plain stores. Any other
+// thread supplies the missing fence with the membarrier system call, and revokes the bias if that
+// happens often.
 #pragma once
 
 #include <atomic>
@@ -11,36 +11,36 @@ namespace rankgauge {
 
 class Lock {
  public:
-  // `self` tells the calling thread from all others, or is null. Returns whether it came in as the
-  // favourite, which release needs to know.
+  // `self` identifies the calling thread, or is null. Returns whether the biased path was taken,
+  // which release needs to know.
   bool acquire(const void* self) {
-    if (self != nullptr && favourite_.load(std::memory_order_relaxed) == self) {
-      favouriteInside_.store(true, std::memory_order_relaxed);
+    if (self != nullptr && biasOwner_.load(std::memory_order_relaxed) == self) {
+      ownerInside_.store(true, std::memory_order_relaxed);
       std::atomic_signal_fence(std::memory_order_seq_cst);
       if (!held_.load(std::memory_order_acquire) &&
-          favourite_.load(std::memory_order_relaxed) == self) {
+          biasOwner_.load(std::memory_order_relaxed) == self) {
         return true;
       }
-      favouriteInside_.store(false, std::memory_order_release);
+      ownerInside_.store(false, std::memory_order_release);
     }
     acquireByExchange(self);
     return false;
   }
 
-  void release(bool asFavourite) {
-    (asFavourite ? favouriteInside_ : held_).store(false, std::memory_order_release);
+  void release(bool biased) {
+    (biased ? ownerInside_ : held_).store(false, std::memory_order_release);
   }
 
  private:
   void acquireByExchange(const void* self);
-  void considerFavouring(const void* self);
+  void considerBiasing(const void* self);
 
   std::atomic<bool> held_;
-  std::atomic<bool> favouriteInside_;
-  std::atomic<const void*> favourite_;
+  std::atomic<bool> ownerInside_;
+  std::atomic<const void*> biasOwner_;
   const void* lastHolder_;
   int timesInARow_;
-  int intrusions_;
+  int conflicts_;
 };
 
 }  // namespace rankgauge

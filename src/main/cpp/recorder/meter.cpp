@@ -38,7 +38,7 @@ int openEvent(uint64_t event, int group) {
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   if (file < 0 || static_cast<rlim_t>(file) < files.rlim_cur / 2) return file;
-  // The other half is the program's.
+  // The upper half of the descriptor limit is left to the program.
   close(file);
   return -1;
 }
@@ -77,25 +77,25 @@ Ticks Meter::read(const Clock& clock, Ticks now, Ticks notUseful, Progress& tota
   if (files_[0] >= 0 && ::read(files_[0], &next.events, sizeof next.events) < 0) {
     next.events = last_.events;
   }
-  if (!first) credit(next, totals);
+  if (!first) addDifference(next, totals);
   last_ = next;
   period_ = std::clamp((clock.now() - now) * kPeriodOverCost, kShortestPeriod, kLongestPeriod);
   errno = programsError;
   return exact_ ? 0 : now + period_;
 }
 
-void Meter::credit(const Reading& next, Progress& totals) const {
+void Meter::addDifference(const Reading& next, Progress& totals) const {
   const Ticks window = next.ticks - last_.ticks;
   const Ticks useful = window - (next.notUseful - last_.notUseful);
   if (useful <= 0 || next.nanos <= last_.nanos) return;
   const double onCpu =
       real(next.cpuNanos - last_.cpuNanos) * real(window) / real(next.nanos - last_.nanos);
-  // Up to a period of the window lies before the latest stretch, and so perhaps in another region.
+  // Up to one period of the window precedes the latest interval, and may belong to another region.
   totals.descheduled += std::max<Ticks>(useful - static_cast<Ticks>(onCpu) - period_, 0);
 
   const uint64_t running = next.events.running - last_.events.running;
   if (running == 0) return;
-  // With more events than counters, the kernel lets them take turns.
+  // Scales for multiplexing, which the kernel uses when there are more events than counters.
   const double scale = real(next.events.enabled - last_.events.enabled) / real(running) *
                        real(useful) / std::max(real(useful), exact_ ? 0 : onCpu);
   totals.cycles += static_cast<int64_t>(scale * real(next.events.cycles - last_.events.cycles));

@@ -1,7 +1,7 @@
-// What only the kernel knows of a thread: its time on a CPU, its cycles and its instructions.
-// Asking costs a system call or two, so a thread asks only when it changes what it does, and at
-// most once in a period that keeps the cost near a five-hundredth. A stretch that is longer than
-// the period thus gets a reading to itself, and shorter ones share theirs by their times.
+// Reads a thread's CPU time, cycles and instructions from the kernel. That costs a system call or
+// two, so a thread reads only at a transition (such as entering MPI), and at most once per period,
+// which keeps the overhead near 0.2%. An interval longer than the period gets its own reading;
+// shorter intervals share one in proportion to their times.
 #pragma once
 
 #include "recorder/clock.h"
@@ -38,7 +38,7 @@ class Meter {
   };
 
   void start();
-  void credit(const Reading& next, Progress& totals) const;
+  void addDifference(const Reading& next, Progress& totals) const;
 
   bool started_;
   bool exact_;

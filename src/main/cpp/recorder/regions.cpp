@@ -64,7 +64,7 @@ inline void beginTiming(Visit& visit, Ticks now) {
   visit.timed = true;
   visit.start.set(*visit.thread, now);
   if (coversOpenSection(visit)) {
-    visit.start.advance(outlookOf(*visit.thread, visit.sectionDepth, now, team));
+    visit.start.advance(progressIfEnded(*visit.thread, visit.sectionDepth, now, team));
   }
   visit.width = std::max(team, 1);
   if (region.timedVisits++ == 0) {
@@ -80,7 +80,7 @@ inline void addGrowth(RegionSums& sums, const Visit& visit, Ticks now) {
   visit.start.addGrowth(*visit.thread, now, sums.threads);
   if (coversOpenSection(visit)) {
     int team = 0;
-    sums.threads.add(outlookOf(*visit.thread, visit.sectionDepth, now, team));
+    sums.threads.add(progressIfEnded(*visit.thread, visit.sectionDepth, now, team));
     sums.mostThreads = std::max(sums.mostThreads, team);
     sums.widestTeam = std::max(sums.widestTeam, team);
   }
@@ -99,10 +99,10 @@ inline void endTiming(Visit& visit, Ticks now) {
   region.timedThreads -= visit.width;
   if (--region.timedVisits > 0) return;
   addElapsed(region.sums, region, now);
-  if (__builtin_expect(state->gpus.expectsWork, false)) rememberStay(region, now);
+  if (__builtin_expect(state->gpus.expectsWork, false)) recordOpenInterval(region, now);
 }
 
-// Forgets the region's past. Its open visits count afresh from now.
+// Clears the region's sums. Open visits count from now on.
 void restart(Region& region, Ticks now) {
   forEachVisit(region, [now](Visit& visit) { endTiming(visit, now); });
   region.sums = {};
@@ -137,7 +137,7 @@ bool recorder::switchOn() noexcept {
     }
     forEachCallRow([](CallRow& row) {
       row.set({});
-      row.disowned = {};
+      row.atLastReset = {};
     });
     state->global.region = state->regions[kGlobalRegion];
     state->global.thread = thread;
@@ -146,7 +146,7 @@ bool recorder::switchOn() noexcept {
   changeSwitches(1);
   if (state->switches.get() == 1) {
     // The first reading opens the counters, which can take milliseconds.
-    markChange(*thread);
+    transitionTime(*thread);
     const Ticks now = state->clock.now();
     for (int id = 0; id < state->regionCount; ++id) restart(*state->regions[id], now);
   }
@@ -171,7 +171,7 @@ void recorder::pauseThread() noexcept {
   const Guard guard;
   ++thread->pauses;
   updateSlowPath(*thread);
-  const Ticks now = markChange(*thread);
+  const Ticks now = transitionTime(*thread);
   forEachVisit(*thread, [now](Visit& visit) { endTiming(visit, now); });
 }
 
@@ -181,7 +181,7 @@ void recorder::resumeThread() noexcept {
   const Guard guard;
   --thread->pauses;
   updateSlowPath(*thread);
-  const Ticks now = markChange(*thread);
+  const Ticks now = transitionTime(*thread);
   forEachVisit(*thread, [now](Visit& visit) {
     if (shouldTime(visit)) beginTiming(visit, now);
   });
@@ -211,7 +211,7 @@ bool recorder::startRegion(int id) noexcept {
   push<&Visit::inThread>(thread->visits, *visit);
   thread->innermostRegion.set(id);
   ++region.sums.measurements;
-  if (shouldTime(*visit)) beginTiming(*visit, markChange(*thread));
+  if (shouldTime(*visit)) beginTiming(*visit, transitionTime(*thread));
   return true;
 }
 
@@ -219,12 +219,13 @@ bool recorder::stopRegion(int id) noexcept {
   const Guard guard;
   Region& region = *state->regions[id];
   Visit* visit = visitBy(region, ownThread());
-  // Work that was handed to this thread, or a virtual thread that has changed its carrier.
+  // The region was started on another thread: work was handed over, or a virtual thread changed its
+  // carrier.
   if (visit == nullptr) visit = region.visits.first;
   if (visit == nullptr) return false;
   if (--visit->depth > 0) return true;
   Thread& thread = *visit->thread;
-  if (visit->timed) endTiming(*visit, markChange(thread));
+  if (visit->timed) endTiming(*visit, transitionTime(thread));
   remove<&Visit::inRegion>(region.visits, *visit);
   remove<&Visit::inThread>(thread.visits, *visit);
   const Visit* outer = thread.visits.first;
@@ -237,7 +238,7 @@ bool recorder::stopRegion(int id) noexcept {
 void recorder::resetRegion(int id) noexcept {
   const Guard guard;
   forEachCallRow([id](CallRow& row) {
-    if (row.key.region() == id) row.disowned = row.sums();
+    if (row.key.region() == id) row.atLastReset = row.sums();
   });
   restart(*state->regions[id], state->clock.now());
 }

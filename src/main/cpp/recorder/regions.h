@@ -1,4 +1,4 @@
-// Opens, closes and reads regions. See interface.h for the contracts.
+// Opens, closes and reads regions. See control.h and interface.h for the contracts.
 #pragma once
 
 #include "recorder/state.h"

@@ -4,40 +4,42 @@
 
 namespace rankgauge {
 
-// Only its member writes it. All but `leader` is stale unless `round` is the section's.
+// Only the slot's member writes it. All fields but `leader` are stale unless `round` equals the
+// section's.
 struct alignas(128) MemberSlot {
   uint32_t round;
   int width;       // With the threads of nested sections.
   Thread* member;  // Null while nobody works here.
-  Ticks seated;
-  // Whether `done` counts. If not, all the seated time was useful.
-  bool eventful;
+  Ticks occupied;
+  // Whether `done` is valid. If not, all of the occupied time was useful.
+  bool hasBreakdown;
   int depth;
   Thread* leader;
   MemberSlot* outer;
   Progress done;
-  Mark start;
+  ProgressMark start;
 };
 
-// A thread keeps one for each depth, and uses it for round after round. Its slots follow it.
+// A thread has one per nesting depth, and reuses it with a new `round`. Its slots follow it in
+// memory.
 struct alignas(128) Section {
   Thread* leader;
-  MemberSlot* leadersSeat;
+  MemberSlot* leadersSlot;
   int depth;
   int capacity;
   int leastMembers;
   uint32_t round;
-  Mark leadersStart;
+  ProgressMark leadersStart;
 
   MemberSlot* slots() { return reinterpret_cast<MemberSlot*>(this + 1); }
 };
 
 namespace {
 
-constexpr int kMostSeats = 1U << 14U;
+constexpr int kMaxSlots = 1U << 14U;
 
-// A handle tells a member all that it needs, so that it reads no cache line of the leader's.
-struct Terms {
+// A handle encodes all that a member needs, so that it reads none of the leader's cache lines.
+struct SectionHandle {
   static constexpr unsigned kPlaceBits = 24;
   static_assert(Arena::kLargest / alignof(Section) < 1U << kPlaceBits);
 
@@ -45,14 +47,14 @@ struct Terms {
   uint32_t round;
   int capacity;
 
-  static Terms of(int64_t handle) {
+  static SectionHandle of(int64_t handle) {
     const auto bits = static_cast<uint64_t>(handle);
     const uint64_t place = bits & ((1U << kPlaceBits) - 1);
     return {reinterpret_cast<Section*>(reinterpret_cast<char*>(state) + place * alignof(Section)),
             static_cast<uint32_t>(bits >> 32U), 1 << (bits >> kPlaceBits & 0xFFU)};
   }
 
-  static int64_t ticketOf(const Section& section) {
+  static int64_t encode(const Section& section) {
     const uint64_t place =
         (reinterpret_cast<uintptr_t>(&section) - reinterpret_cast<uintptr_t>(state)) /
         alignof(Section);
@@ -84,12 +86,13 @@ __attribute__((noinline, cold)) Section* addSection(Thread& leader, int slots) {
 
 inline Progress doneIn(const MemberSlot& slot) {
   Progress plain{};
-  plain.all = slot.seated;
-  return slot.eventful ? slot.done : plain;
+  plain.all = slot.occupied;
+  return slot.hasBreakdown ? slot.done : plain;
 }
 
 // The leader's calls are in its own progress, whether or not it made them in a slot.
-inline void addStay(const MemberSlot& slot, const Thread& member, Ticks now, Progress& sums) {
+inline void addMemberProgress(const MemberSlot& slot, const Thread& member, Ticks now,
+                              Progress& sums) {
   const int64_t calls = sums.mpiCalls;
   slot.start.addGrowth(member, now, sums);
   if (&member == slot.leader) sums.mpiCalls = calls;
@@ -104,8 +107,8 @@ inline void addPlainTeam(const Section& section, Ticks length, Ticks allWork, Ti
   ++sums.sections;
 }
 
-// What the team has done, less what the leader has by itself.
-Progress settle(Section& section, Ticks now, int& width) {
+// The team's progress in the section, minus what the leader has already counted for itself.
+Progress sumSlots(Section& section, Ticks now, int& width) {
   const Ticks length = now - section.leadersStart.at();
   Progress team{};
   Ticks leastWait = length;
@@ -114,19 +117,20 @@ Progress settle(Section& section, Ticks now, int& width) {
   for (; members < section.capacity && section.slots()[members].round == section.round; ++members) {
     const MemberSlot& slot = section.slots()[members];
     Progress work = doneIn(slot);
-    Ticks seated = slot.seated;
-    int seatsWidth = slot.width;
+    Ticks occupied = slot.occupied;
+    int slotWidth = slot.width;
     if (const Thread* member = slot.member) {
-      addStay(slot, *member, now, work);
-      if (member->depth > slot.depth) work.add(outlookOf(*member, slot.depth, now, seatsWidth));
-      seated += now - slot.start.at();
+      addMemberProgress(slot, *member, now, work);
+      if (member->depth > slot.depth)
+        work.add(progressIfEnded(*member, slot.depth, now, slotWidth));
+      occupied += now - slot.start.at();
     }
-    const Ticks away = std::max<Ticks>(length - seated, 0);
+    const Ticks away = std::max<Ticks>(length - occupied, 0);
     work.all += away;
     work.ownWait += away;
     leastWait = std::min(leastWait, work.ownWait);
     team.add(work);
-    threads += seatsWidth;
+    threads += slotWidth;
   }
   const int absent = std::max(section.leastMembers - members, 0);
   team.all += absent * length;
@@ -145,12 +149,12 @@ Progress settle(Section& section, Ticks now, int& width) {
 
 }  // namespace
 
-Progress outlookOf(const Thread& leader, int depth, Ticks now, int& width) {
-  return settle(*leader.sections[depth], now, width);
+Progress progressIfEnded(const Thread& leader, int depth, Ticks now, int& width) {
+  return sumSlots(*leader.sections[depth], now, width);
 }
 
 int64_t recorder::beginSection(int slots, int leastMembers) noexcept {
-  if (!recorder::measuring || slots > kMostSeats) return 0;
+  if (!recorder::measuring || slots > kMaxSlots) return 0;
   Thread* leader = currentThread();
   if (leader == nullptr || leader->depth == Thread::kMaxNesting) return 0;
   Section* section = leader->sections[leader->depth];
@@ -159,75 +163,75 @@ int64_t recorder::beginSection(int slots, int leastMembers) noexcept {
   // A slot that was never used has the round 0.
   section->round = section->round == INT32_MAX ? 1 : section->round + 1;
   section->leastMembers = leastMembers;
-  section->leadersSeat = leader->slot;
-  section->leadersStart.set(*leader, markChange(*leader));
+  section->leadersSlot = leader->slot;
+  section->leadersStart.set(*leader, transitionTime(*leader));
   std::atomic_thread_fence(std::memory_order_release);
   leader->depth = section->depth + 1;
-  return Terms::ticketOf(*section);
+  return SectionHandle::encode(*section);
 }
 
 void recorder::joinSection(int64_t handle, int index) noexcept {
-  const Terms terms = Terms::of(handle);
+  const SectionHandle decoded = SectionHandle::of(handle);
   Thread* member = currentThread();
-  if (member == nullptr || index >= terms.capacity) return;
-  MemberSlot& slot = terms.section->slots()[index];
-  const Ticks now = markChange(*member);
+  if (member == nullptr || index >= decoded.capacity) return;
+  MemberSlot& slot = decoded.section->slots()[index];
+  const Ticks now = transitionTime(*member);
   member->waiting.stop(now);
   slot.start.set(*member, now);
   slot.depth = member->depth;
   slot.outer = member->slot;
   member->slot = &slot;
-  if (slot.round != terms.round) {
+  if (slot.round != decoded.round) {
     slot.width = 1;
-    slot.seated = 0;
-    slot.eventful = false;
+    slot.occupied = 0;
+    slot.hasBreakdown = false;
   }
   std::atomic_thread_fence(std::memory_order_release);
   slot.member = member;
-  slot.round = terms.round;
+  slot.round = decoded.round;
 }
 
 Ticks recorder::leaveSection(int64_t handle, int index) noexcept {
-  const Terms terms = Terms::of(handle);
-  if (index >= terms.capacity) return 0;
-  MemberSlot& slot = terms.section->slots()[index];
+  const SectionHandle decoded = SectionHandle::of(handle);
+  if (index >= decoded.capacity) return 0;
+  MemberSlot& slot = decoded.section->slots()[index];
   Thread* member = slot.member;
-  if (member == nullptr || slot.round != terms.round) return 0;
-  const Ticks now = markChange(*member);
+  if (member == nullptr || slot.round != decoded.round) return 0;
+  const Ticks now = transitionTime(*member);
   slot.member = nullptr;
   member->slot = slot.outer;
-  if (slot.eventful || !slot.start.isOnlyOlder(*member, now)) {
+  if (slot.hasBreakdown || !slot.start.onlyTimePassed(*member, now)) {
     slot.done = doneIn(slot);
-    slot.eventful = true;
-    addStay(slot, *member, now, slot.done);
+    slot.hasBreakdown = true;
+    addMemberProgress(slot, *member, now, slot.done);
   }
-  slot.seated += now - slot.start.at();
-  return slot.eventful ? 0 : std::max<Ticks>(slot.seated, 0);
+  slot.occupied += now - slot.start.at();
+  return slot.hasBreakdown ? 0 : std::max<Ticks>(slot.occupied, 0);
 }
 
 void recorder::endSection(int64_t handle, Ticks allWork, Ticks mostWork) noexcept {
-  const Terms terms = Terms::of(handle);
-  Section& section = *terms.section;
+  const SectionHandle decoded = SectionHandle::of(handle);
+  Section& section = *decoded.section;
   Thread& leader = *section.leader;
   // Virtual threads that share a carrier may end their sections out of order.
-  if (section.round != terms.round || leader.depth <= section.depth) return;
+  if (section.round != decoded.round || leader.depth <= section.depth) return;
   int width = std::max(section.leastMembers, 1);
-  const Ticks now = markChange(leader);
-  if (allWork > 0 && section.leadersStart.isOnlyOlder(leader, now)) {
+  const Ticks now = transitionTime(leader);
+  if (allWork > 0 && section.leadersStart.onlyTimePassed(leader, now)) {
     leader.depth = section.depth;
-    addPlainTeam(section, now - section.leadersStart.at(), allWork, mostWork, leader.credit());
+    addPlainTeam(section, now - section.leadersStart.at(), allWork, mostWork, leader.changeExtra());
   } else {
-    const Progress gain = settle(section, now, width);
+    const Progress gain = sumSlots(section, now, width);
     leader.depth = section.depth;
-    leader.credit().add(gain);
+    leader.changeExtra().add(gain);
   }
-  leader.slot = section.leadersSeat;
+  leader.slot = section.leadersSlot;
   if (leader.slot != nullptr) leader.slot->width = std::max(leader.slot->width, width);
   if (width > leader.widths[section.depth]) widen(leader, section.depth, width);
 }
 
 void recorder::dismissTeam(int64_t handle, int othersWidth) noexcept {
-  const Section& section = *Terms::of(handle).section;
+  const Section& section = *SectionHandle::of(handle).section;
   const Guard guard;
   int& width = section.leader->widths[section.depth];
   width = std::min(width, othersWidth);
@@ -236,17 +240,17 @@ void recorder::dismissTeam(int64_t handle, int othersWidth) noexcept {
 void recorder::beginWait() noexcept {
   Thread* thread = ownThread();
   if (thread != nullptr && !thread->waiting.runs() && recorder::measuring) {
-    thread->waiting.start(markChange(*thread));
+    thread->waiting.start(transitionTime(*thread));
   }
 }
 
 void recorder::endWait() noexcept {
   Thread* thread = ownThread();
-  if (thread != nullptr && thread->waiting.runs()) thread->waiting.stop(markChange(*thread));
+  if (thread != nullptr && thread->waiting.runs()) thread->waiting.stop(transitionTime(*thread));
 }
 
 void recorder::countTask() {
-  if (Thread* thread = ownThread()) ++thread->credit().tasks;
+  if (Thread* thread = ownThread()) ++thread->changeExtra().tasks;
 }
 
 }  // namespace rankgauge

@@ -54,7 +54,7 @@ void leaveParent() {
 }
 
 void createState() {
-  // The watcher brings a rank's.
+  // In the watcher, `state` already points to a copy of a rank's.
   if (state != nullptr) return;
   Arena arena{};
   const bool inJob = getenv("RANKGAUGE_OUTPUT") != nullptr;
@@ -74,7 +74,7 @@ void createState() {
 
 // A new thread takes over the counters of one that has exited, so that memory follows the number of
 // threads alive at once.
-Thread* spareThread() {
+Thread* reusableThread() {
   for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
     const bool ownsGlobal = state->global.thread == thread;
     if (thread->exited && thread->visits.first == nullptr && thread->enteredAt.get() == 0 &&
@@ -99,7 +99,7 @@ void readMeter(Thread& thread, Ticks now) {
   if (&thread != ownThread() || !recorder::measuring) return;
   const Ticks notUseful =
       thread.ticksInMpi(now) + thread.waiting.at(now) + thread.ticksInGpuCalls(now);
-  thread.meterDueAt.set(thread.meter.read(state->clock, now, notUseful, thread.credit()));
+  thread.meterDueAt.set(thread.meter.read(state->clock, now, notUseful, thread.changeExtra()));
   if (!state->lacksCounters && thread.meter.lacksCounters()) state->lacksCounters = true;
   if (const int64_t nanos = monotonicNanos(); nanos >= state->processDueAt.get()) {
     state->processDueAt.set(nanos + kNanosBetweenProcessReadings);
@@ -107,10 +107,10 @@ void readMeter(Thread& thread, Ticks now) {
   }
 }
 
-Thread* adoptThread() {
+Thread* registerThread() {
   if (!prepare()) return nullptr;
   const Guard guard;
-  Thread* thread = spareThread();
+  Thread* thread = reusableThread();
   if (thread == nullptr) {
     thread = state->arena.allocate<Thread>();
     if (thread == nullptr || !thread->calls.create(state->arena)) {

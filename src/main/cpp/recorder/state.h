@@ -1,6 +1,6 @@
-// What the recorder knows. Each thread keeps running totals; a visit to a region notes them when it
-// begins and adds their growth when it ends. So an MPI call touches no region, and a region's start
-// and stop cost the same at any depth.
+// The recorder's state. Each thread keeps running totals; a visit to a region saves them at its
+// start, and adds the difference at its end. So an MPI call touches no region, and starting or
+// stopping a region costs the same at any depth.
 #pragma once
 
 #include <array>
@@ -38,14 +38,15 @@ struct GpuCalls {
 struct Thread : ThreadCounters {
   static constexpr int kMaxNesting = 8;
 
-  // All of its progress that the counters and the clock do not tell. Others read it as it changes.
-  Progress credited;
-  int64_t credits;
+  // The progress that the call counters and the clock do not give, and how often it has changed.
+  // Other threads read it without a lock.
+  Progress extra;
+  int64_t extraVersion;
   Stopwatch waiting;
   VisitList visits;
   int pauses;
 
-  // How many sections it leads now, and where it works.
+  // How many sections it leads now, and the slot in which it works.
   int depth;
   MemberSlot* slot;
   // The widest team that it has led at each depth; 0 for none.
@@ -58,9 +59,9 @@ struct Thread : ThreadCounters {
   bool exited;
   Thread* next;
 
-  Progress& credit() {
-    ++credits;
-    return credited;
+  Progress& changeExtra() {
+    ++extraVersion;
+    return extra;
   }
 
   Ticks ticksInMpi(Ticks now) const {
@@ -75,25 +76,25 @@ struct Thread : ThreadCounters {
   }
 };
 
-// A thread's progress at one moment. What is credited changes seldom, so a mark that is set again
-// and again mostly has it already, and its growth is mostly known to be none.
-class Mark {
+// A thread's progress at one moment. Thread::extra seldom changes, so its version number usually
+// spares copying it here, and subtracting it later.
+class ProgressMark {
  public:
   __attribute__((always_inline)) void set(const Thread& thread, Ticks now) {
     at_ = now;
     mpi_ = thread.ticksInMpi(now);
     mpiCalls_ = thread.mpiCalls.get();
     waited_ = thread.waiting.at(now);
-    if (!hasCreditOf(thread)) {
+    if (!hasCurrentExtra(thread)) {
       thread_ = &thread;
-      credits_ = thread.credits;
-      credited_ = thread.credited;
+      extraVersion_ = thread.extraVersion;
+      extra_ = thread.extra;
     }
   }
 
-  // As if the thread had been this much further on.
+  // Shifts the mark, as if the thread had already made this much more progress.
   void advance(const Progress& more) {
-    credited_.add(more);
+    extra_.add(more);
     thread_ = nullptr;
   }
 
@@ -105,18 +106,17 @@ class Mark {
     sums.mpi += thread.ticksInMpi(now) - mpi_;
     sums.mpiCalls += thread.mpiCalls.get() - mpiCalls_;
     sums.ownWait += thread.waiting.at(now) - waited_;
-    if (!hasCreditOf(thread)) sums.add(thread.credited.since(credited_));
+    if (!hasCurrentExtra(thread)) sums.add(thread.extra.since(extra_));
   }
 
-  // Whether nothing but time has grown.
-  __attribute__((always_inline)) bool isOnlyOlder(const Thread& thread, Ticks now) const {
-    return hasCreditOf(thread) && thread.ticksInMpi(now) == mpi_ &&
+  __attribute__((always_inline)) bool onlyTimePassed(const Thread& thread, Ticks now) const {
+    return hasCurrentExtra(thread) && thread.ticksInMpi(now) == mpi_ &&
            thread.waiting.at(now) == waited_;
   }
 
  private:
-  bool hasCreditOf(const Thread& thread) const {
-    return thread_ == &thread && credits_ == thread.credits;
+  bool hasCurrentExtra(const Thread& thread) const {
+    return thread_ == &thread && extraVersion_ == thread.extraVersion;
   }
 
   Ticks at_;
@@ -124,8 +124,8 @@ class Mark {
   int64_t mpiCalls_;
   Ticks waited_;
   const Thread* thread_;
-  int64_t credits_;
-  Progress credited_;
+  int64_t extraVersion_;
+  Progress extra_;
 };
 
 struct RegionSums {
@@ -134,7 +134,7 @@ struct RegionSums {
   Progress threads;
   int64_t measurements;
   int64_t bytesMoved;
-  // Inside at once: without their teams, and with them.
+  // The most threads inside at once: without their teams, and with them.
   int mostVisitors;
   int mostThreads;
   int widestTeam;
@@ -156,24 +156,24 @@ struct Region {
   const char* name;
   size_t nameLength;
   Region* nextWithSameHash;
-  // When it was timed, once device work is expected; and by ordinal what the devices did then, or
-  // null.
-  Coverage stays;
+  // When the region was being timed, kept once GPU work is expected. And each device's time within
+  // those intervals, by ordinal, or null.
+  Coverage openIntervals;
   DeviceTicks* devices;
 };
 
-// One thread's stay in one region. It is timed unless measurement is off or the thread is paused.
+// One thread's visit to one region. It is timed unless measurement is off or the thread is paused.
 struct Visit {
   Region* region;
   Thread* thread;
   int64_t depth;
   bool timed;
-  // It covers the sections that its thread leads from this depth on, and so this many threads.
+  // The visit covers the sections that its thread leads from this depth on, with `width` threads.
   int sectionDepth;
   int width;
   Links inRegion;
   Links inThread;
-  Mark start;
+  ProgressMark start;
 };
 
 struct Device {
@@ -230,13 +230,13 @@ bool prepare();
 // Holds the lock.
 class Guard {
  public:
-  Guard() : asFavourite_(state->lock.acquire(recorder::ownCounters)) {}
-  ~Guard() { state->lock.release(asFavourite_); }
+  Guard() : biased_(state->lock.acquire(recorder::ownCounters)) {}
+  ~Guard() { state->lock.release(biased_); }
   Guard(const Guard&) = delete;
   Guard& operator=(const Guard&) = delete;
 
  private:
-  bool asFavourite_;
+  bool biased_;
 };
 
 // Needs the lock. To be called whenever one of the reasons for a slowPath changes.
@@ -246,17 +246,17 @@ inline void updateSlowPath(Thread& thread) {
 }
 
 inline Thread* ownThread() { return static_cast<Thread*>(recorder::ownCounters); }
-Thread* adoptThread();
+Thread* registerThread();
 
 // Null when there is no room. Takes the lock on a thread's first call.
 inline Thread* currentThread() {
-  return __builtin_expect(ownThread() != nullptr, true) ? ownThread() : adoptThread();
+  return __builtin_expect(ownThread() != nullptr, true) ? ownThread() : registerThread();
 }
 
 void readMeter(Thread& thread, Ticks now);
 
-// The time at which a thread turns to something else. Its meter is read if that is due.
-inline Ticks markChange(Thread& thread) {
+// The current time, for a thread that changes activity. Also reads its meter if that is due.
+inline Ticks transitionTime(Thread& thread) {
   const Ticks now = state->clock.now();
   if (__builtin_expect(now >= thread.meterDueAt.get(), false)) readMeter(thread, now);
   return now;

@@ -14,7 +14,7 @@ struct CallCounters {
   Counter bytes;
 };
 
-// Where a function's latest call was counted. The next one mostly belongs there too.
+// A cache of the row that counted a function's latest call. The next call usually has the same row.
 struct RecentCall {
   uint64_t leastBytes;
   uint64_t bucketWidth;  // 0 while there is none.

@@ -24,7 +24,7 @@ void EnvironmentSection::addRecording(int64_t rank) {
     facts.add("threads", std::max<int64_t>(global.rank.numOmpThreads, 1));
   }
   std::string gpus;
-  for (int64_t i = 0; i < global.numDevices; ++i) extend(gpus, uuidOf(global.devices[i]));
+  for (int64_t i = 0; i < global.numDevices; ++i) appendToList(gpus, uuidOf(global.devices[i]));
   facts.addUnlessEmpty("gpusInUse", gpus);
   add(facts, rank);
 }

@@ -20,7 +20,8 @@
 namespace rankgauge {
 namespace {
 
-// A node's files: who has joined and left, what its ranks have appended, and their merged part.
+// A node's files: the log of joins and leaves, the parts and call trees that its ranks have
+// appended, and their merged part.
 constexpr const char* kRunning = "running/";
 constexpr const char* kEnded = "ended-";
 constexpr const char* kRanks = "ranks-";
@@ -40,14 +41,14 @@ std::string contentOf(const std::string& path) {
   return std::move(bytes).value_or("");
 }
 
-// Returns the file's size just after. One write is one piece even on NFS, as long as all writers
-// are on one node.
+// Returns the file's size just after the write. A single write is atomic even on NFS, as long as
+// all writers are on one node.
 size_t append(const std::string& path, std::string_view bytes, int create = O_CREAT) {
   const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | create, 0666);
   require(file >= 0);
   ssize_t written = write(file, bytes.data(), bytes.size());
   const bool whole = written == static_cast<ssize_t>(bytes.size());
-  // A short write gives no reason, and the next one does.
+  // A short write sets no errno, but the next write does.
   if (!whole && written >= 0) written = write(file, "", 1);
   const int error = whole ? 0 : written < 0 ? errno : EIO;
   const off_t size = lseek(file, 0, SEEK_CUR);
@@ -190,12 +191,12 @@ void FileGather::writeStacks() const {
 }
 
 void FileGather::remove() const {
-  // In one step first, for isDone.
+  // Rename first, so that isDone sees the folder vanish atomically.
   const std::string old = path_ + ".done/";
   rename(path_.c_str(), old.c_str());
   for (const std::string& name : entriesOf(old)) unlink((old + name).c_str());
   rmdir(old.c_str());
-  // Of nodes whose ranks have all exited.
+  // Snapshots left by nodes whose ranks have all exited.
   for (const std::string& name : entriesOf(job_.runFolder, "snapshot-" + job_.id + "-")) {
     unlink((job_.runFolder + "/" + name).c_str());
   }

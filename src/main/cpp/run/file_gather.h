@@ -1,9 +1,9 @@
-// How the ranks of a job put their run together with no message, and with no rank waiting for
-// another. So it does not matter which ranks have the probe, or what else they do in MPI_Finalize.
+// Gathers a job's run through files, with no messages and no waiting between ranks. So it does not
+// matter which ranks have the probe, or what else they do in MPI_Finalize.
 //
 // Each node has its own files in the hidden folder .job-ID, to which its ranks append. The node's
-// last rank to leave merges their parts, and takes the node out of the folder `running`. Whoever
-// can then remove that folder, which only one can, merges the nodes' parts and writes the run.
+// last rank to leave merges their parts, and removes the node from the folder `running`. The one
+// rank that then succeeds in removing that folder merges the nodes' parts and writes the run.
 #pragma once
 
 #include <string>
@@ -23,7 +23,7 @@ class FileGather {
  public:
   explicit FileGather(Job job);
 
-  // Before MPI starts. That is a barrier, so no rank leaves before all have joined.
+  // Call before MPI_Init, which is a barrier, so that no rank leaves before all have joined.
   void join() const;
 
   // Each rank that has joined leaves once, with its part as a snapshot and its packed call tree or

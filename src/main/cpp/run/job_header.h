@@ -66,7 +66,7 @@ struct JobHeader {
  private:
   void begin(JsonWriter& json, const char* format) const;
 
-  // That of the ranks that name none.
+  // The host of the ranks that name none.
   std::string host_;
 };
 

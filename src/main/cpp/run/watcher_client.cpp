@@ -23,13 +23,13 @@ namespace {
 
 using watcher::Message;
 
-constexpr int kPatienceMillis = 5000;
+constexpr int kTimeoutMillis = 5000;
 
 int connection = -1;
 // Why there is none, as an errno.
 int failure;
 
-void tell(Message message, int descriptor = -1, const std::string& text = "") {
+void sendToWatcher(Message message, int descriptor = -1, const std::string& text = "") {
   if (connection < 0) return;
   watcher::Envelope envelope;
   envelope.message = message;
@@ -37,13 +37,13 @@ void tell(Message message, int descriptor = -1, const std::string& text = "") {
   envelope.send(connection, descriptor);
 }
 
-// Also in the child of a fork: the watcher learns of a rank's end when its socket closes.
-void hangUp() {
+// Also called in the child of a fork, since the watcher detects a rank's end by its socket closing.
+void disconnect() {
   if (connection >= 0) close(connection);
   connection = -1;
 }
 
-void announceExit(int code, void* /*unused*/) { tell({Message::kExiting, code & 0xFF}); }
+void announceExit(int code, void* /*unused*/) { sendToWatcher({Message::kExiting, code & 0xFF}); }
 
 // Never one of the standard streams, which the program may have closed.
 int makeSocket(int flags) {
@@ -57,7 +57,7 @@ int makeSocket(int flags) {
 // Whichever rank takes the socket's name starts the watcher. Returns 0 or an errno.
 int connectOrStart(const char* const* arguments) {
   sockaddr_un address{AF_UNIX, {}};
-  // A name that begins with a zero is no file, and goes with its socket.
+  // A leading zero byte selects the abstract namespace, where the name vanishes with the socket.
   snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "rankgauge-%s",
            arguments[watcher::kJob]);
   const auto* name = reinterpret_cast<const sockaddr*>(&address);
@@ -73,21 +73,21 @@ int connectOrStart(const char* const* arguments) {
     error = startOrphan((probeFolder() + "/" + watcher::kProgram).c_str(), arguments, listener);
   }
   close(listener);
-  if (error != 0) hangUp();
+  if (error != 0) disconnect();
   return error;
 }
 
 }  // namespace
 
 void findWatcher(const Job& job) {
-  hangUp();
+  disconnect();
   const std::string seconds = variable("RANKGAUGE_SNAPSHOTS");
   if (strcasecmp(seconds.c_str(), "off") == 0) return;
   const char* const arguments[] = {watcher::kProgram, job.runFolder.c_str(), job.id.c_str(),
                                    seconds.c_str(), nullptr};
   failure = connectOrStart(arguments);
   // The first rank may have the name and not listen yet, or its queue may be full.
-  for (int millis = 0; (failure == ECONNREFUSED || failure == EAGAIN) && millis < kPatienceMillis;
+  for (int millis = 0; (failure == ECONNREFUSED || failure == EAGAIN) && millis < kTimeoutMillis;
        ++millis) {
     usleep(1000);
     failure = connectOrStart(arguments);
@@ -105,13 +105,13 @@ void beginWatch(const Job& job) {
   if (failure != 0) {
     fprintf(stderr, "rankgauge: rank %d saves no snapshots, in case the job dies: %s\n", job.rank,
             failure == ECHILD ? "it is process 1 of its container" : strerror(failure));
-    hangUp();
+    disconnect();
   }
-  tell({Message::kHello, job.rank, arena.address, job.size, job.spawned}, arena.descriptor,
-       program);
-  tell({Message::kFacts}, -1, facts);
+  sendToWatcher({Message::kHello, job.rank, arena.address, job.size, job.spawned}, arena.descriptor,
+                program);
+  sendToWatcher({Message::kFacts}, -1, facts);
   if (arena.descriptor >= 0) close(arena.descriptor);
-  pthread_atfork(nullptr, nullptr, hangUp);
+  pthread_atfork(nullptr, nullptr, disconnect);
   on_exit(announceExit, nullptr);
 }
 
@@ -122,15 +122,15 @@ void removeOwnProbe() {
   rmdir(folder.c_str());
 }
 
-void announceFinalizing() { tell({Message::kFinalizing}); }
+void announceFinalizing() { sendToWatcher({Message::kFinalizing}); }
 
 void endWatch(bool written) {
   if (connection < 0) return;
-  tell({written ? Message::kWritten : Message::kFinalized});
+  sendToWatcher({written ? Message::kWritten : Message::kFinalized});
   pollfd closing{connection, POLLIN, 0};
-  while (poll(&closing, 1, kPatienceMillis) < 0 && errno == EINTR) {
+  while (poll(&closing, 1, kTimeoutMillis) < 0 && errno == EINTR) {
   }
-  hangUp();
+  disconnect();
 }
 
 }  // namespace rankgauge

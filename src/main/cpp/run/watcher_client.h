@@ -17,7 +17,8 @@ void removeOwnProbe();
 
 void announceFinalizing();
 
-// Returns when the node's snapshot is gone, if the run is written; or else when it holds this rank.
+// Waits until the watcher has removed the node's snapshot, if the run is written, or else has saved
+// this rank in it.
 void endWatch(bool written);
 
 }  // namespace rankgauge

@@ -16,11 +16,10 @@ bool samplesStacks;
 namespace {
 
 constexpr size_t kDeepest = 512;
-constexpr size_t kMostStacks = 100000;
+constexpr size_t kMaxStacks = 100000;
 
-// A stack is taken each time a thread's ticks in MPI pass another step, and gets the steps that
-// were passed. Steps grow with the time so far: a short job has samples, and a long one pays under
-// 1%.
+// A stack is sampled each time a thread's MPI ticks pass another step, and is weighted by the steps
+// passed. Steps grow with the time so far, so a short job has samples and a long one pays under 1%.
 constexpr int64_t kLeastStep = 1 << 13;
 constexpr int64_t kLongestStep = 1 << 22;
 constexpr int64_t kStepsSoFar = 256;
@@ -51,7 +50,7 @@ std::vector<std::string> framesOf(const Stack& stack, std::map<uintptr_t, std::s
   return frames;
 }
 
-// The samples share the time that the recorder has measured.
+// The MPI time that the recorder has measured is divided among the samples.
 std::string packOwnTree() {
   const std::lock_guard guard(lock);
   std::map<uintptr_t, std::string> names;
@@ -83,7 +82,7 @@ void sampleStack(const char* function) {
   Stack stack{reinterpret_cast<uintptr_t>(function)};
   _Unwind_Backtrace(addFrame, &stack);
   const std::lock_guard guard(lock);
-  if (ticksOfStack.size() >= kMostStacks && ticksOfStack.count(stack) == 0) stack.resize(1);
+  if (ticksOfStack.size() >= kMaxStacks && ticksOfStack.count(stack) == 0) stack.resize(1);
   ticksOfStack[stack] += ticks;
 }
 

@@ -1,4 +1,4 @@
-// Under `run --profile`, gives MPI's time to the call stacks that have spent it.
+// Under `run --profile`, attributes MPI time to call stacks.
 #pragma once
 
 #include <string>

@@ -7,11 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <string_view>
+
+#include "base/text.h"
 
 namespace rankgauge {
 namespace {
@@ -19,7 +20,7 @@ namespace {
 using Names = std::map<uintptr_t, std::string>;
 
 std::string demangled(const std::string& symbol) {
-  char* plain = symbol.rfind("_Z", 0) == 0
+  char* plain = startsWith(symbol, "_Z")
                     ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr)
                     : nullptr;
   std::string name = plain == nullptr ? symbol : plain;
@@ -79,7 +80,7 @@ int nameWithin(dl_phdr_info* object, size_t /*size*/, void* all) {
   const bool isProgram = object->dlpi_name[0] == 0;
   const std::string path = isProgram ? program_invocation_short_name : object->dlpi_name;
   const std::string file = path.substr(path.rfind('/') + 1);
-  const bool isProbe = file.rfind("librankgauge_", 0) == 0;
+  const bool isProbe = startsWith(file, "librankgauge_");
   bool any = false;
   for (int i = 0; i < object->dlpi_phnum; ++i) {
     const ElfW(Phdr)& segment = object->dlpi_phdr[i];

@@ -1,5 +1,5 @@
-// How a process that is not our child has ended. Linux tells that from 6.15 on; the headers of
-// older systems lack the declarations.
+// Gets the exit status of a process that is not our child, through a pidfd. Linux supports this
+// from 6.15 on; older headers lack the declarations.
 #pragma once
 
 #include <poll.h>
@@ -17,8 +17,9 @@ inline int openProcess(pid_t id) {
   return static_cast<int>(syscall(kPidfdOpen, id, 0));
 }
 
-// The status as wait gives it. It is known once the parent has waited, which gets a short while.
-inline std::optional<int> exitStatusOf(int process, int patienceMillis) {
+// The status as wait gives it. It is known only once the parent has reaped the process, so this
+// waits up to the timeout.
+inline std::optional<int> exitStatusOf(int process, int timeoutMillis) {
   struct Info {
     uint64_t mask;
     uint32_t unused[13];
@@ -30,7 +31,7 @@ inline std::optional<int> exitStatusOf(int process, int patienceMillis) {
     if (ioctl(process, _IOWR(0xFF, 11, Info), &info) != 0) break;
     if ((info.mask & kExit) != 0) return info.status;
     pollfd reaped{process, 0, 0};
-    if (!waited) poll(&reaped, 1, patienceMillis);
+    if (!waited) poll(&reaped, 1, timeoutMillis);
   }
   return std::nullopt;
 }

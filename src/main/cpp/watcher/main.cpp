@@ -1,7 +1,7 @@
-// One process per node and job, which lets a run survive its job. It holds the memory in which the
-// node's ranks count, and saves a snapshot of it now and then, and when ranks die. A launcher may
-// kill them with no warning, so no thread or signal handler of theirs could do this. It ends with
-// the last of them.
+// The watcher: one process per node and job, which saves the measurements if the job dies. It holds
+// the arenas of the node's ranks, and writes a snapshot periodically and when ranks die. A launcher
+// may kill ranks without warning, so no thread or signal handler in a rank could do this. It exits
+// after the last rank.
 #include <dirent.h>
 #include <fcntl.h>
 #include <sched.h>
@@ -13,6 +13,7 @@
 #include <csignal>
 #include <utility>
 
+#include "base/signals.h"
 #include "run/watcher_protocol.h"
 #include "watcher/exit_status.h"
 #include "watcher/snapshot.h"
@@ -94,8 +95,8 @@ class Watcher {
     }
   }
 
-  // The first death is the likely cause of the others, and the batch system may kill this process
-  // next.
+  // The first death triggers a snapshot at once: it is the likely cause of the others, and the
+  // batch system may kill this process next.
   void noteEnd(Rank& rank, const Rank::Moment& now) {
     close(std::exchange(rank.connection, -1));
     rank.end = now;
@@ -105,7 +106,7 @@ class Watcher {
     if (rank.number >= 0 && !rank.state.finalized && !std::exchange(anyEnded_, true)) due_ = 0;
   }
 
-  // A launcher may take a second to wait for it, so every snapshot asks again.
+  // A launcher may take a second to reap a rank, so every snapshot asks again.
   static void readExitStatus(Rank& rank, int64_t deadline) {
     if (!rank.end || rank.state.finalized || rank.state.exitCode || rank.state.signal) return;
     const int64_t waitMillis = std::max<int64_t>(deadline - monotonicNanos(), 0) / kMilli;
@@ -123,7 +124,8 @@ class Watcher {
     due_ = 0;
   }
 
-  // Unless told, it risks a tenth of the run or a minute, and takes at most 1% of a core.
+  // By default the interval is a tenth of the run so far, at most a minute, and long enough to use
+  // at most 1% of a core.
   void snapshot() {
     // Before any waiting, since this time orders the folder's jobs.
     job_.stamp();
@@ -169,7 +171,7 @@ void closeInheritedFiles() {
   closedir(files);
 }
 
-// Out of the rank's process group, which launchers kill, and off its core.
+// Leaves the rank's process group, which launchers kill, and its CPU binding.
 void leaveRank() {
   setsid();
   closeInheritedFiles();
@@ -189,8 +191,7 @@ int catchSignals() {
   sigprocmask(SIG_SETMASK, &signals, nullptr);
   // The rank may have left it ignored, and then no child could be awaited.
   signal(SIGCHLD, SIG_DFL);
-  sigemptyset(&signals);
-  for (const int ending : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&signals, ending);
+  signals = signalSet({SIGHUP, SIGINT, SIGTERM});
   return signalfd(-1, &signals, 0);
 }
 

@@ -16,7 +16,7 @@
 namespace rankgauge::watcher {
 namespace {
 
-constexpr rlim_t kMostCpuSeconds = 5;
+constexpr rlim_t kMaxCpuSeconds = 5;
 
 bool copyArena(const Rank& rank) {
   void* wanted = reinterpret_cast<void*>(rank.arenaAddress);
@@ -70,7 +70,7 @@ RunPart readCopy(const Rank& rank) {
 
 [[noreturn]] void readInChild(const Rank& rank, int result) {
   const rlimit noCore{0, 0};
-  const rlimit shortly{kMostCpuSeconds, kMostCpuSeconds};
+  const rlimit shortly{kMaxCpuSeconds, kMaxCpuSeconds};
   setrlimit(RLIMIT_CORE, &noCore);
   setrlimit(RLIMIT_CPU, &shortly);
   if (!copyArena(rank)) _exit(1);

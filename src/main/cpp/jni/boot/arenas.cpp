@@ -60,8 +60,8 @@ JNIEXPORT void JNICALL Java_io_github_rankgauge_natives_Arenas_hold(JNIEnv* env,
   env->CallVoidMethod(arena, methods(env).acquire);
 }
 
-JNIEXPORT void JNICALL Java_io_github_rankgauge_natives_Arenas_letGo(JNIEnv* env, jclass /*type*/,
-                                                                     jobject arena) {
+JNIEXPORT void JNICALL Java_io_github_rankgauge_natives_Arenas_release(JNIEnv* env, jclass /*type*/,
+                                                                       jobject arena) {
   env->CallVoidMethod(arena, methods(env).release);
 }
 }

@@ -5,7 +5,7 @@ namespace rankgauge::boot {
 
 // While a tool listens for compiled methods, HotSpot acts as under -XX:+DebugNonSafepoints.
 void describeAllCompiledCode() noexcept {
-  static jvmtiEnv* const tools = toolsOfOwnJvm();
+  static jvmtiEnv* const tools = newJvmtiEnv();
   if (tools == nullptr) return;
   jvmtiCapabilities needs{};
   needs.can_generate_compiled_method_load_events = 1;

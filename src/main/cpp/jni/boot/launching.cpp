@@ -13,6 +13,7 @@
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/output_file.h"
+#include "base/signals.h"
 #include "environment/probe_variables.h"
 #include "jni/boot.h"
 
@@ -76,8 +77,7 @@ int becomeProgram(const char* program, const signed char* arguments, int length,
   unlink(program);
   rmdir(path.substr(0, path.rfind('/')).c_str());
   // The JVM's threads block SIGQUIT.
-  sigset_t none;
-  sigemptyset(&none);
+  const sigset_t none = signalSet({});
   pthread_sigmask(SIG_SETMASK, &none, nullptr);
   fexecve(file, argv.data(), environ);
   return errno;

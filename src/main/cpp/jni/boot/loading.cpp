@@ -1,5 +1,4 @@
 #include <dlfcn.h>
-#include <link.h>
 #include <sys/statvfs.h>
 
 #include <csignal>
@@ -8,10 +7,10 @@
 #include <cstring>
 #include <iterator>
 #include <string>
-#include <vector>
 
 #include "abi/family_name.h"
 #include "base/cuda_driver.h"
+#include "environment/probe_folder.h"
 #include "jni/boot.h"
 
 namespace rankgauge::boot {
@@ -47,14 +46,7 @@ const char* openMpi(const char* library) noexcept {
 }
 
 const char* adoptMpi() noexcept {
-  std::vector<std::string> loaded;
-  dl_iterate_phdr(
-      [](dl_phdr_info* object, size_t /*size*/, void* names) {
-        static_cast<std::vector<std::string>*>(names)->emplace_back(object->dlpi_name);
-        return 0;
-      },
-      &loaded);
-  for (const std::string& name : loaded) {
+  for (const std::string& name : loadedLibraries()) {
     void* handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     if (handle == nullptr) continue;
     // It may be in a library that this one needs.

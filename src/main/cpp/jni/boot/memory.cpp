@@ -6,6 +6,7 @@
 
 #include "environment/facts.h"
 #include "jni/boot.h"
+#include "recorder/clock.h"
 
 namespace rankgauge::boot {
 namespace {
@@ -24,8 +25,7 @@ struct Pages {
 
 }  // namespace
 
-// calloc leaves the pages of a large block untouched, so the thread that first writes one places
-// it.
+// calloc leaves a large block's pages untouched, so first touch decides their NUMA node.
 int64_t allocateZeroed(int64_t bytes) noexcept {
   return reinterpret_cast<int64_t>(calloc(bytes, 1));
 }
@@ -62,10 +62,6 @@ int64_t physicalMemory() noexcept {
   return bytes;
 }
 
-int64_t processCpuTime() noexcept {
-  timespec time{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-  return time.tv_sec * int64_t{1000000000} + time.tv_nsec;
-}
+int64_t processCpuTime() noexcept { return nanosOf(CLOCK_PROCESS_CPUTIME_ID); }
 
 }  // namespace rankgauge::boot

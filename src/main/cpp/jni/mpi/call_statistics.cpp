@@ -1,12 +1,11 @@
-// The setting rankgauge.print. The statistics are gathered and printed here, within finalizing,
-// because that may outlast the Java call which began it.
-#include "jni/mpi/call_statistics.h"
+// Implements the setting rankgauge.print. The statistics are gathered and printed in native code,
+// during finalization, because that may outlast the Java call that started it.
 
 #include <algorithm>
 #include <cstdio>
 
 #include "jni/mpi/convert.h"
-#include "jni/mpi/participation.h"
+#include "jni/mpi/finalization.h"
 #include "run/mpi_gather.h"
 
 namespace rankgauge::binding {
@@ -30,8 +29,6 @@ void print(RunPart& all) {
 }
 
 }  // namespace
-
-bool allRanksAnswer() noexcept { return rankgauge::allRanksAnswer(); }
 
 void printCallsAtFinish() noexcept {
   printsCalls = true;

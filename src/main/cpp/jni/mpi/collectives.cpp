@@ -1,4 +1,5 @@
-// What Java calls: it counts a call as one of MPI's, and hands it to the chosen algorithm.
+// Java's entry to Rankgauge's collectives: records each call as the MPI function that it replaces,
+// and runs the chosen algorithm.
 #include <cstring>
 #include <memory>
 
@@ -18,7 +19,7 @@ struct Engine {
   int64_t comm;
   int rank;
   int size;
-  Shaping shaping;
+  AlgorithmParameters parameters;
   std::vector<int> narrowBlocks;
 };
 
@@ -88,7 +89,7 @@ void freeEngine(int64_t engine, bool mpiRuns) noexcept {
 
 void setEngineParameters(int64_t engine, int64_t segmentBytes, int treeFanout,
                          int chainFanout) noexcept {
-  engineAt(engine).shaping = {segmentBytes, treeFanout, chainFanout};
+  engineAt(engine).parameters = {segmentBytes, treeFanout, chainFanout};
 }
 
 int engineAllGather(int64_t engine, int algorithm, int64_t send, int64_t receive, int64_t blocks,
@@ -105,7 +106,7 @@ int engineAllGather(int64_t engine, int algorithm, int64_t send, int64_t receive
     if (algorithm == BY_TWO_LEVEL) return self.levels.allGather(own, layout);
     if (algorithm == BY_LIBRARY) return allGatherByLibrary(self, own, layout, equal);
     placeOwnBlock(self, own, layout);
-    return allGatherByMessages(algorithm, layout, self.shaping, self.rank, commOf(self.comm));
+    return allGatherByMessages(algorithm, layout, self.parameters, self.rank, commOf(self.comm));
   });
 }
 
@@ -152,10 +153,10 @@ int engineBarrier(int64_t engine, int algorithm) noexcept {
 int repack(int64_t engine, bool packs, int64_t data, int64_t count, int64_t type, int64_t packed,
            int64_t bytes) noexcept {
   const Engine& self = engineAt(engine);
-  const Elements loose(count, type);
-  const Elements tight(bytes, toLong(MPI_PACKED));
-  const Elements& from = packs ? loose : tight;
-  const Elements& to = packs ? tight : loose;
+  const Elements unpacked(count, type);
+  const Elements packedBytes(bytes, toLong(MPI_PACKED));
+  const Elements& from = packs ? unpacked : packedBytes;
+  const Elements& to = packs ? packedBytes : unpacked;
   return PMPI_Sendrecv(pointer(packs ? data : packed), from.count(), from.type(), self.rank,
                        kRepackingTag, pointer(packs ? packed : data), to.count(), to.type(),
                        self.rank, kRepackingTag, commOf(self.comm), MPI_STATUS_IGNORE);

@@ -5,7 +5,7 @@
 namespace rankgauge::binding {
 namespace {
 
-int give(int code, const MPI_Comm& made, int64_t out) {
+int returnComm(int code, const MPI_Comm& made, int64_t out) {
   words(out)[0] = made == MPI_COMM_NULL ? 0 : toLong(made);
   // The parent may be other code's, with a handler that aborts.
   if (made != MPI_COMM_NULL) PMPI_Comm_set_errhandler(made, MPI_ERRORS_RETURN);
@@ -20,22 +20,23 @@ int64_t self() noexcept { return toLong(MPI_COMM_SELF); }
 int commSplit(int64_t comm, int color, int key, bool own, int64_t out) noexcept {
   if (color < 0) color = MPI_UNDEFINED;
   MPI_Comm made = MPI_COMM_NULL;
-  return give(own ? PMPI_Comm_split(commOf(comm), color, key, &made)
-                  : RANKGAUGE_CALL(Comm_split, commOf(comm), color, key, &made),
-              made, out);
+  return returnComm(own ? PMPI_Comm_split(commOf(comm), color, key, &made)
+                        : RANKGAUGE_CALL(Comm_split, commOf(comm), color, key, &made),
+                    made, out);
 }
 
 int commSplitByNode(int64_t comm, bool own, int64_t out) noexcept {
   constexpr int kShared = MPI_COMM_TYPE_SHARED;
   MPI_Comm made = MPI_COMM_NULL;
-  return give(own ? PMPI_Comm_split_type(commOf(comm), kShared, 0, MPI_INFO_NULL, &made)
-                  : RANKGAUGE_CALL(Comm_split_type, commOf(comm), kShared, 0, MPI_INFO_NULL, &made),
-              made, out);
+  return returnComm(
+      own ? PMPI_Comm_split_type(commOf(comm), kShared, 0, MPI_INFO_NULL, &made)
+          : RANKGAUGE_CALL(Comm_split_type, commOf(comm), kShared, 0, MPI_INFO_NULL, &made),
+      made, out);
 }
 
 int commDuplicate(int64_t comm, int64_t out) noexcept {
   MPI_Comm made = MPI_COMM_NULL;
-  return give(RANKGAUGE_CALL(Comm_dup, commOf(comm), &made), made, out);
+  return returnComm(RANKGAUGE_CALL(Comm_dup, commOf(comm), &made), made, out);
 }
 
 int commFree(int64_t comm, bool own) noexcept {
@@ -80,13 +81,13 @@ int balanceDimensions(int ranks, int count, int* dimensions) noexcept {
 int createCartesian(int64_t comm, int count, const int* dimensions, const int* periodic,
                     int64_t out) noexcept {
   MPI_Comm made = MPI_COMM_NULL;
-  return give(RANKGAUGE_CALL(Cart_create, commOf(comm), count, dimensions, periodic, 0, &made),
-              made, out);
+  return returnComm(
+      RANKGAUGE_CALL(Cart_create, commOf(comm), count, dimensions, periodic, 0, &made), made, out);
 }
 
 int cartesianPart(int64_t comm, const int* kept, int64_t out) noexcept {
   MPI_Comm made = MPI_COMM_NULL;
-  return give(RANKGAUGE_CALL(Cart_sub, commOf(comm), kept, &made), made, out);
+  return returnComm(RANKGAUGE_CALL(Cart_sub, commOf(comm), kept, &made), made, out);
 }
 
 int createGraph(int64_t comm, int inCount, const int* sources, int outCount,
@@ -94,9 +95,10 @@ int createGraph(int64_t comm, int inCount, const int* sources, int outCount,
   MPI_Comm made = MPI_COMM_NULL;
   // GCC takes Open MPI's constant for an array of no elements, unless it cannot see its value.
   const int* volatile unweighted = MPI_UNWEIGHTED;
-  return give(RANKGAUGE_CALL(Dist_graph_create_adjacent, commOf(comm), inCount, sources, unweighted,
-                             outCount, destinations, unweighted, MPI_INFO_NULL, 0, &made),
-              made, out);
+  return returnComm(
+      RANKGAUGE_CALL(Dist_graph_create_adjacent, commOf(comm), inCount, sources, unweighted,
+                     outCount, destinations, unweighted, MPI_INFO_NULL, 0, &made),
+      made, out);
 }
 
 int shareValue(int64_t comm, int64_t value, int64_t* all) noexcept {

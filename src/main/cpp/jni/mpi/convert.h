@@ -34,8 +34,7 @@ inline int rankOf(int rank) {
   return rank == ANY ? MPI_ANY_SOURCE : MPI_PROC_NULL;
 }
 
-// An argument through which MPI gives a handle. The handle reaches `out` at the end of the
-// statement.
+// An output argument for an MPI handle. The handle is stored at `out` at the end of the statement.
 template <class Handle>
 class HandleOut {
  public:

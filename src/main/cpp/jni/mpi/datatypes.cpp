@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "jni/mpi/convert.h"
-#include "jni/mpi/unfreed_handles.h"
+#include "jni/mpi/finalization.h"
 
 namespace rankgauge::binding {
 namespace {
@@ -31,20 +31,16 @@ int createRepeated(int fields, const int* lengths, const int64_t* offsets, const
 }  // namespace
 
 int64_t pairType(int valueType) noexcept {
-  switch (valueType) {
-    case TYPE_SHORT:
-      return toLong(MPI_SHORT_INT);
-    case TYPE_INT:
-      return toLong(MPI_2INT);
-    case TYPE_LONG:
-      return toLong(MPI_LONG_INT);
-    case TYPE_FLOAT:
-      return toLong(MPI_FLOAT_INT);
-    case TYPE_DOUBLE:
-      return toLong(MPI_DOUBLE_INT);
-    default:
-      return 0;
-  }
+  // By TYPE_; MPI has no pair for a byte, a char or a boolean.
+  const int64_t pairs[] = {0,
+                           toLong(MPI_SHORT_INT),
+                           0,
+                           toLong(MPI_2INT),
+                           toLong(MPI_LONG_INT),
+                           toLong(MPI_FLOAT_INT),
+                           toLong(MPI_DOUBLE_INT),
+                           0};
+  return pairs[valueType];
 }
 
 int createType(int fields, const int* lengths, const int64_t* offsets, const int64_t* types,

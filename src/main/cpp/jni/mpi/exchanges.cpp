@@ -1,5 +1,4 @@
 // The collectives that move data and combine none.
-#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <numeric>
@@ -11,7 +10,8 @@
 namespace rankgauge::binding {
 namespace {
 
-// Offsets may differ between ranks, so a rank with large ones must still make the others' call.
+// Other ranks may have small offsets and call MPI_Allgatherv, so a rank with large offsets must
+// call it too, on a packed copy.
 int allGatherPacked(char* data, const int64_t* counts, const int64_t* offsets, int64_t type,
                     int64_t comm) {
   const int size = commSize(comm);
@@ -21,7 +21,7 @@ int allGatherPacked(char* data, const int64_t* counts, const int64_t* offsets, i
   std::partial_sum(narrow.begin(), narrow.end(), starts.begin() + 1);
   const std::unique_ptr<char[]> packed(new (std::nothrow) char[starts.back() * extent]);
   if (!packed) return MPI_ERR_NO_MEM;
-  // All blocks, so that one stays as it was where its rank sends less.
+  // Packs all blocks, so that a block keeps its contents if its rank sends less.
   for (int i = 0; i < size; ++i) {
     memcpy(&packed[starts[i] * extent], data + offsets[i] * extent, counts[i] * extent);
   }
@@ -52,10 +52,11 @@ int broadcast(int64_t data, int64_t count, int64_t type, int root, int64_t comm,
 int exchange(int how, int64_t send, int64_t sendCount, int64_t sendType, int64_t receive,
              int64_t receiveCount, int64_t receiveType, int root, int64_t comm,
              int64_t request) noexcept {
-  const Elements going(sendCount, sendType);
-  const Elements coming(receiveCount, receiveType);
-#define RANKGAUGE_SIDES \
-  pointer(send), going.count(), going.type(), pointer(receive), coming.count(), coming.type()
+  const Elements outgoing(sendCount, sendType);
+  const Elements incoming(receiveCount, receiveType);
+#define RANKGAUGE_SIDES                                                                 \
+  pointer(send), outgoing.count(), outgoing.type(), pointer(receive), incoming.count(), \
+      incoming.type()
   switch (how) {
     case GATHER:
       return RANKGAUGE_EXCHANGE(Gather, Igather, RANKGAUGE_SIDES, root);
@@ -75,17 +76,17 @@ int exchange(int how, int64_t send, int64_t sendCount, int64_t sendType, int64_t
 int exchangeBlocks(int how, int64_t send, int sendCount, int64_t sendTable, int64_t sendType,
                    int64_t receive, int receiveCount, int64_t receiveTable, int64_t receiveType,
                    int root, int64_t comm, int64_t request) noexcept {
-  const auto* going = reinterpret_cast<const int*>(sendTable);
-  const auto* coming = reinterpret_cast<const int*>(receiveTable);
-  const int* goingOffsets = going == nullptr ? nullptr : going + sendCount;
-  const int* comingOffsets = coming == nullptr ? nullptr : coming + receiveCount;
-  if (kLoneGatherIgnoresOffset && how == ALL_GATHER && receiveCount == 1 && coming != nullptr) {
+  const auto* outgoing = reinterpret_cast<const int*>(sendTable);
+  const auto* incoming = reinterpret_cast<const int*>(receiveTable);
+  const int* sendOffsets = outgoing == nullptr ? nullptr : outgoing + sendCount;
+  const int* receiveOffsets = incoming == nullptr ? nullptr : incoming + receiveCount;
+  if (kLoneGatherIgnoresOffset && how == ALL_GATHER && receiveCount == 1 && incoming != nullptr) {
     static const int kStart = 0;
-    receive += *std::exchange(comingOffsets, &kStart) * extentOf(typeOf(receiveType));
+    receive += *std::exchange(receiveOffsets, &kStart) * extentOf(typeOf(receiveType));
   }
 #define RANKGAUGE_SEND_ONE pointer(send), sendCount, typeOf(sendType)
-#define RANKGAUGE_SEND_MANY pointer(send), going, goingOffsets, typeOf(sendType)
-#define RANKGAUGE_RECEIVE_MANY pointer(receive), coming, comingOffsets, typeOf(receiveType)
+#define RANKGAUGE_SEND_MANY pointer(send), outgoing, sendOffsets, typeOf(sendType)
+#define RANKGAUGE_RECEIVE_MANY pointer(receive), incoming, receiveOffsets, typeOf(receiveType)
   switch (how) {
     case GATHER:
       return RANKGAUGE_EXCHANGE(Gatherv, Igatherv, RANKGAUGE_SEND_ONE, RANKGAUGE_RECEIVE_MANY,

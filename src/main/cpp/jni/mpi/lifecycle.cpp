@@ -9,9 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "jni/mpi/call_statistics.h"
 #include "jni/mpi/convert.h"
-#include "jni/mpi/unfreed_handles.h"
+#include "jni/mpi/finalization.h"
 
 namespace rankgauge::binding {
 namespace {

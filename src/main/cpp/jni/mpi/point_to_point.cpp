@@ -27,12 +27,12 @@ int sendSynchronous(int64_t data, int64_t count, int64_t type, int to, int tag,
 int64_t sendReceive(int64_t sent, int64_t sendCount, int64_t sendType, int to, int sendTag,
                     int64_t data, int64_t count, int64_t type, int from, int tag, int64_t comm,
                     int64_t out) noexcept {
-  const Elements going(sendCount, sendType);
-  const Elements coming(count, type);
+  const Elements outgoing(sendCount, sendType);
+  const Elements incoming(count, type);
   MPI_Status status{};
-  const int code = RANKGAUGE_CALL(Sendrecv, pointer(sent), going.count(), going.type(), rankOf(to),
-                                  sendTag, pointer(data), coming.count(), coming.type(),
-                                  rankOf(from), tagOf(tag), commOf(comm), &status);
+  const int code = RANKGAUGE_CALL(Sendrecv, pointer(sent), outgoing.count(), outgoing.type(),
+                                  rankOf(to), sendTag, pointer(data), incoming.count(),
+                                  incoming.type(), rankOf(from), tagOf(tag), commOf(comm), &status);
   return outcome(code, status, out);
 }
 

@@ -2,7 +2,7 @@
 #include <mutex>
 
 #include "jni/mpi/convert.h"
-#include "jni/mpi/unfreed_handles.h"
+#include "jni/mpi/finalization.h"
 
 namespace rankgauge::binding {
 namespace {

@@ -7,7 +7,7 @@ import java.util.Objects;
  *
  * @param segmentSize the bytes that the ring, and the broadcast of {@code default}, send at a time
  * @param treeFanout the children of a rank in that broadcast; 4 if left open
- * @param chainFanout makes that broadcast so many chains in place of a tree
+ * @param chainFanout the number of chains that replace the tree in that broadcast
  */
 public record Choice(Algorithm algorithm, long segmentSize, int treeFanout, int chainFanout) {
   /** Leaves everything to the selection. */

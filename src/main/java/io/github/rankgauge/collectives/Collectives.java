@@ -41,10 +41,10 @@ public final class Collectives implements AutoCloseable {
   private final Comm comm;
   private final Communicator core;
   private final Engine engine;
-  private final DecisionTable selection;
+  private final DecisionTable decisionTable;
   private final boolean concurrent;
   private final AtomicBoolean busy = new AtomicBoolean();
-  private final Turn endOfTurn = () -> busy.set(false);
+  private final EngineLock unlockEngine = () -> busy.set(false);
 
   /** The blocks of the latest sizes of allgather, so that a loop over a few makes no new ones. */
   private final Blocks[] equalBlocks = new Blocks[REMEMBERED_SIZES];
@@ -59,7 +59,7 @@ public final class Collectives implements AutoCloseable {
     engine = new Engine(core);
     Arrays.fill(equalBlocks, Blocks.of(new long[comm.size()]));
     try {
-      selection = DecisionTable.agreedOn(comm, engine.geometry);
+      decisionTable = DecisionTable.agreedOn(comm, engine.geometry);
     } catch (RuntimeException refused) {
       close();
       throw refused;
@@ -86,7 +86,7 @@ public final class Collectives implements AutoCloseable {
 
   /** The value of each setting {@code rankgauge.OPERATION.NAME}, by name. */
   public Map<String, String> parameters(Operation operation) {
-    return ForcedChoices.parameters(operation, selection.forced(operation));
+    return ForcedChoices.parameters(operation, decisionTable.forced(operation));
   }
 
   /** What a call of that {@linkplain Operation size} would run if it named nothing, and why. */
@@ -94,7 +94,7 @@ public final class Collectives implements AutoCloseable {
     if (bytes < 0) {
       throw new IllegalArgumentException("The size " + bytes + " is negative");
     }
-    return selection.decide(operation, bytes);
+    return decisionTable.decide(operation, bytes);
   }
 
   /** Puts each rank's buffer in its block on every rank. What lies between the blocks stays. */
@@ -207,7 +207,7 @@ public final class Collectives implements AutoCloseable {
   /** By a named algorithm. */
   public void broadcast(Buffer data, int root, Choice choice) {
     try (Call call = core.call();
-        Turn turn = takeTurn()) {
+        EngineLock lock = lockEngine()) {
       Span span = call.spanOf(data);
       Choice chosen = choose(call, Operation.BROADCAST, span.dataBytes(), choice);
       check(call, engine.broadcast(call, chosen, span, core.member(root)));
@@ -222,7 +222,7 @@ public final class Collectives implements AutoCloseable {
   /** By a named algorithm. */
   public void barrier(Choice choice) {
     try (Call call = core.call();
-        Turn turn = takeTurn()) {
+        EngineLock lock = lockEngine()) {
       check(call, engine.barrier(choose(call, Operation.BARRIER, 0, choice)));
     }
   }
@@ -236,7 +236,7 @@ public final class Collectives implements AutoCloseable {
     boolean mpiRuns = !core.session().hasEnded();
     try (Pause pause = new Pause()) {
       try (Call call = mpiRuns ? core.call() : null;
-          Turn turn = takeTurn()) {
+          EngineLock lock = lockEngine()) {
         closed = true;
         engine.free(mpiRuns);
       }
@@ -253,7 +253,7 @@ public final class Collectives implements AutoCloseable {
   private void gather(
       @Nullable Buffer send, Buffer receive, @Nullable Blocks given, Choice choice) {
     try (Call call = core.call();
-        Turn turn = takeTurn()) {
+        EngineLock lock = lockEngine()) {
       Span to = call.spanOf(receive);
       Span from = send == null ? null : call.spanOf(send);
       Blocks blocks = given == null ? equalBlocks(call, from, to) : given;
@@ -286,7 +286,7 @@ public final class Collectives implements AutoCloseable {
   /** Returns false, with nothing done, for what the library must do or refuse. */
   private boolean reduce(@Nullable Buffer send, Buffer receive, Op op, Choice choice) {
     try (Call call = core.call();
-        Turn turn = takeTurn()) {
+        EngineLock lock = lockEngine()) {
       Span to = call.spanOf(receive);
       Span from = send == null ? null : call.spanOf(send);
       Choice chosen =
@@ -301,8 +301,8 @@ public final class Collectives implements AutoCloseable {
   }
 
   private ByteBuffer reduceWord(Call call, Primitive type, Op op) {
-    try (Turn turn = takeTurn()) {
-      Choice chosen = selection.decide(Operation.ALLREDUCE, type.bytes()).choice();
+    try (EngineLock lock = lockEngine()) {
+      Choice chosen = decisionTable.decide(Operation.ALLREDUCE, type.bytes()).choice();
       check(call, engine.allReduce(chosen, Binding.IN_PLACE, call.out(), 1, type, op));
       return call.words();
     }
@@ -312,7 +312,7 @@ public final class Collectives implements AutoCloseable {
   private Choice choose(Call call, Operation operation, long bytes, Choice named) {
     Algorithm algorithm = given(named).algorithm();
     if (algorithm == Algorithm.IGNORE) {
-      Choice selected = selection.decide(operation, bytes).choice();
+      Choice selected = decisionTable.decide(operation, bytes).choice();
       return named == Choice.OPEN ? selected : named.over(selected);
     }
     String obstacle =
@@ -335,7 +335,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   /** The engine serves one thread at a time. Below {@code MULTIPLE}, MPI's gate sees to that. */
-  private @Nullable Turn takeTurn() {
+  private @Nullable EngineLock lockEngine() {
     if (concurrent && !busy.compareAndSet(false, true)) {
       throw new IllegalStateException(
           core.session().explain("another thread is in a call of these collectives"));
@@ -343,7 +343,7 @@ public final class Collectives implements AutoCloseable {
       busy.set(false);
       throw new IllegalStateException(core.session().explain("the collectives are closed"));
     }
-    return concurrent ? endOfTurn : null;
+    return concurrent ? unlockEngine : null;
   }
 
   private <T> T given(@Nullable T argument) {
@@ -353,7 +353,7 @@ public final class Collectives implements AutoCloseable {
     return argument;
   }
 
-  private interface Turn extends AutoCloseable {
+  private interface EngineLock extends AutoCloseable {
     @Override
     void close();
   }

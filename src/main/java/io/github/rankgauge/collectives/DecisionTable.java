@@ -48,7 +48,7 @@ final class DecisionTable {
           .sorted()
           .forEach(
               bytes -> {
-                Decision decision = workOut(operation, rules, bytes);
+                Decision decision = computeDecision(operation, rules, bytes);
                 if (distinct.isEmpty() || !decision.equals(distinct.get(distinct.size() - 1))) {
                   sizes.add(bytes);
                   distinct.add(decision);
@@ -82,13 +82,13 @@ final class DecisionTable {
     refuse(
         Agreement.difference(comm, own.toString())
             .map(how -> "The ranks' settings for collectives differ: " + how));
-    DecisionTable selection =
+    DecisionTable decisionTable =
         new DecisionTable(
             geometry, forced, file.isPresent() ? rules(comm, file.get(), geometry) : Rules.NONE);
     if (comm.rank() == 0) {
-      selection.warnOfFallbacks();
+      decisionTable.warnOfFallbacks();
     }
-    return selection;
+    return decisionTable;
   }
 
   Decision decide(Operation operation, long bytes) {
@@ -101,7 +101,7 @@ final class DecisionTable {
     return forced.getOrDefault(operation, Choice.OPEN);
   }
 
-  private Decision workOut(Operation operation, Rules rules, long bytes) {
+  private Decision computeDecision(Operation operation, Rules rules, long bytes) {
     Choice setting = forced(operation);
     if (setting.algorithm() != Algorithm.IGNORE
         && geometry.obstacleTo(setting.algorithm()) == null) {

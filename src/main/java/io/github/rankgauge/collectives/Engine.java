@@ -74,10 +74,10 @@ final class Engine {
       Binding.setEngineParameters(
           handle, choice.segmentSize(), choice.treeFanout(), choice.chainFanout());
     }
-    Span room =
+    Span staging =
         from == null ? call.updatable(to, MemoryAccess.HOST) : call.writable(to, MemoryAccess.HOST);
-    for (int block = 0; from != null && to.needsRoom() && block < size; block++) {
-      call.prefill(room, to, blocks.offset(block), blocks.count(block));
+    for (int block = 0; from != null && to.needsStaging() && block < size; block++) {
+      call.prefill(staging, to, blocks.offset(block), blocks.count(block));
     }
     Span own = from == null ? null : call.readableBeside(from, to, MemoryAccess.HOST);
     if (from != null && own != null && own.size() > from.size()) {
@@ -90,24 +90,24 @@ final class Engine {
               handle,
               algorithm,
               own == null ? Binding.IN_PLACE : own.address(),
-              room.address(),
+              staging.address(),
               Span.of(table).address(),
               equal);
     } else {
-      code = allGatherPacked(call, algorithm, own, room, blocks, equal);
+      code = allGatherPacked(call, algorithm, own, staging, blocks, equal);
     }
     Reference.reachabilityFence(own);
-    for (int block = 0; to.needsRoom() && block < size; block++) {
-      call.deliver(room, to, blocks.offset(block), blocks.count(block));
+    for (int block = 0; to.needsStaging() && block < size; block++) {
+      call.deliver(staging, to, blocks.offset(block), blocks.count(block));
     }
-    Reference.reachabilityFence(room);
+    Reference.reachabilityFence(staging);
     return code;
   }
 
   int allReduce(Call call, Choice choice, @Nullable Span from, Span to, Op op) {
     long count = from == null ? to.size() : from.size();
     Span own = from == null ? null : call.readableBeside(from, to, MemoryAccess.HOST);
-    Span room =
+    Span staging =
         from == null
             ? call.updatable(to, MemoryAccess.HOST)
             : call.writable(to, MemoryAccess.HOST, count);
@@ -115,12 +115,12 @@ final class Engine {
         allReduce(
             choice,
             own == null ? Binding.IN_PLACE : own.address(),
-            room.address(),
+            staging.address(),
             count,
             (Primitive) to.type(),
             op);
     Reference.reachabilityFence(own);
-    call.deliver(room, to, 0, count);
+    call.deliver(staging, to, 0, count);
     return code;
   }
 
@@ -141,19 +141,19 @@ final class Engine {
         root == rank
             ? call.readable(data, MemoryAccess.HOST)
             : call.writable(data, MemoryAccess.HOST, data.size());
-    Span room = data.needsRoom() ? whole.slice(0, data.size()) : data;
-    Span bytes = isDense(room) ? room : call.room(Primitive.BYTE, room.dataBytes());
+    Span staging = data.needsStaging() ? whole.slice(0, data.size()) : data;
+    Span bytes = isDense(staging) ? staging : call.scratchBuffer(Primitive.BYTE, staging.dataBytes());
     // On every rank, so that what a shorter root does not send stays as it was.
-    if (!isDense(room)) {
-      repack(call, true, room, bytes.address());
+    if (!isDense(staging)) {
+      repack(call, true, staging, bytes.address());
     }
     int code =
         Binding.engineBroadcast(
-            handle, choice.algorithm().id(), bytes.address(), room.dataBytes(), root);
-    if (root != rank && !isDense(room)) {
-      repack(call, false, room, bytes.address());
+            handle, choice.algorithm().id(), bytes.address(), staging.dataBytes(), root);
+    if (root != rank && !isDense(staging)) {
+      repack(call, false, staging, bytes.address());
     }
-    call.deliver(root == rank ? data : room, data, 0, data.size());
+    call.deliver(root == rank ? data : staging, data, 0, data.size());
     return code;
   }
 
@@ -163,13 +163,13 @@ final class Engine {
 
   /** Ranks may lay the same data out differently, so what travels has no gaps. */
   private int allGatherPacked(
-      Call call, int algorithm, @Nullable Span own, Span room, Blocks blocks, boolean equal) {
-    boolean staged = !isDense(room);
-    Span all = staged ? call.room(Primitive.BYTE, tabulatedBytes) : room;
-    Span ownBytes = call.room(Primitive.BYTE, own == null ? 0 : own.dataBytes());
+      Call call, int algorithm, @Nullable Span own, Span staging, Blocks blocks, boolean equal) {
+    boolean staged = !isDense(staging);
+    Span all = staged ? call.scratchBuffer(Primitive.BYTE, tabulatedBytes) : staging;
+    Span ownBytes = call.scratchBuffer(Primitive.BYTE, own == null ? 0 : own.dataBytes());
     // All blocks, so that one stays as it was where its rank sends less.
     for (int block = 0; staged && block < size; block++) {
-      repack(call, true, blockOf(room, blocks, block), all.address() + table.get(size + block));
+      repack(call, true, blockOf(staging, blocks, block), all.address() + table.get(size + block));
     }
     if (own != null) {
       repack(call, true, own, ownBytes.address());
@@ -183,7 +183,7 @@ final class Engine {
             Span.of(table).address(),
             equal);
     for (int block = 0; staged && block < size; block++) {
-      repack(call, false, blockOf(room, blocks, block), all.address() + table.get(size + block));
+      repack(call, false, blockOf(staging, blocks, block), all.address() + table.get(size + block));
     }
     return code;
   }
@@ -192,18 +192,18 @@ final class Engine {
     return span.slice(blocks.count(block) == 0 ? 0 : blocks.offset(block), blocks.count(block));
   }
 
-  private void repack(Call call, boolean packs, Span loose, long packed) {
-    if (loose.dataBytes() > 0) {
+  private void repack(Call call, boolean packs, Span unpacked, long packed) {
+    if (unpacked.dataBytes() > 0) {
       call.check(
           Binding.repack(
               handle,
               packs,
-              loose.address(),
-              loose.size(),
-              call.typeOf(loose),
+              unpacked.address(),
+              unpacked.size(),
+              call.typeOf(unpacked),
               packed,
-              loose.dataBytes()),
-          loose);
+              unpacked.dataBytes()),
+          unpacked);
     }
   }
 

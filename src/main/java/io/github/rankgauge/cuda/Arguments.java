@@ -43,7 +43,7 @@ final class Arguments {
 
   /**
    * Stores the values, and returns the table. No thread can close their buffers until {@link
-   * #letGo}.
+   * #release}.
    */
   PointerPointer<Pointer> store(Object[] values) {
     if (values.length != sizes.length) {
@@ -69,8 +69,8 @@ final class Arguments {
     return table;
   }
 
-  void letGo() {
-    held.forEach(Span::letGo);
+  void release() {
+    held.forEach(Span::release);
     held.clear();
   }
 

@@ -60,7 +60,7 @@ public final class Cuda {
   public static long addressOf(Buffer buffer) {
     Span span = Span.of(buffer);
     span.checkOpen();
-    if (!span.isWithinGpuReach()) {
+    if (!span.isGpuAccessible()) {
       throw new IllegalArgumentException(
           "A GPU cannot reach the buffer " + span + ". Take it from memory() or pinnedMemory().");
     }

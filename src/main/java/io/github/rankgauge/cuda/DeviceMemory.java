@@ -85,7 +85,7 @@ final class DeviceMemory implements DeviceBlock {
   }
 
   @Override
-  public Span allocateRoom(Layout layout, long size) {
+  public Span allocateStaging(Layout layout, long size) {
     try {
       return device.allocatePinned(layout, size);
     } catch (CudaException noneLeft) {

@@ -56,7 +56,7 @@ public final class DeviceStream implements AutoCloseable {
         from,
         to,
         () -> {
-          if (!from.isWithinGpuReach() || !to.isWithinGpuReach()) {
+          if (!from.isGpuAccessible() || !to.isGpuAccessible()) {
             throw new IllegalArgumentException(
                 "A stream copies only device and pinned memory. For any other buffer, use copyTo.");
           }

@@ -67,7 +67,7 @@ public final class Kernel extends FunctionHolder {
                               null)));
     } finally {
       // Once it is queued, freeing a buffer waits for it.
-      arguments.letGo();
+      arguments.release();
     }
     if (result != cudart.CUDA_SUCCESS) {
       throw Driver.failure(

@@ -40,30 +40,30 @@ final class Transfer {
       try {
         step.run();
       } finally {
-        other.letGo();
+        other.release();
       }
     } finally {
-      one.letGo();
+      one.release();
     }
   }
 
   /** Returns the driver's first failure, or success. */
   int queue(long from, long count) {
     source.type().forEachRun(from * source.type().extent(), count, this::extend);
-    endStretch();
+    endRun();
     queueRows();
     return result;
   }
 
   private void extend(long offset, long bytes) {
     if (offset != start + length) {
-      endStretch();
+      endRun();
       start = offset;
     }
     length += bytes;
   }
 
-  private void endStretch() {
+  private void endRun() {
     if (length == 0) {
       return;
     }

@@ -13,97 +13,97 @@ import org.jspecify.annotations.Nullable;
  * room is being copied while MPI uses the other.
  */
 final class ChunkStager implements AutoCloseable {
-  private final Span both;
-  private final Buffer[] rooms;
+  private final Span memory;
+  private final Buffer[] staging;
   private final @Nullable DeviceStream stream;
-  private final long piece;
+  private final long chunkSize;
 
   private Buffer data;
-  private long pieces;
+  private long chunks;
 
   /** For buffers of this one's type and place. */
-  ChunkStager(Span like, long pieceBytes) {
-    piece = Math.max(1, pieceBytes / like.layout().bytes());
+  ChunkStager(Span like, long chunkBytes) {
+    chunkSize = Math.max(1, chunkBytes / like.layout().bytes());
     DeviceBlock device = like.device();
-    both =
+    memory =
         device == null
-            ? Span.allocate(like.layout(), 2 * piece)
-            : device.allocateRoom(like.layout(), 2 * piece);
-    rooms =
-        new Buffer[] {Buffers.over(both.slice(0, piece)), Buffers.over(both.slice(piece, piece))};
+            ? Span.allocate(like.layout(), 2 * chunkSize)
+            : device.allocateStaging(like.layout(), 2 * chunkSize);
+    staging =
+        new Buffer[] {Buffers.over(memory.slice(0, chunkSize)), Buffers.over(memory.slice(chunkSize, chunkSize))};
     stream =
-        device != null && both.isWithinGpuReach()
+        device != null && memory.isGpuAccessible()
             ? Cuda.device(device.ordinal()).newStream()
             : null;
-    data = rooms[0];
+    data = staging[0];
   }
 
   /** The elements in a full piece. */
-  long piece() {
-    return piece;
+  long chunkSize() {
+    return chunkSize;
   }
 
   /** Begins to take a buffer apart. */
-  ChunkStager unload(Buffer source) {
-    load(source);
-    copy(partOf(0), rooms[0]);
+  ChunkStager beginRead(Buffer source) {
+    beginWrite(source);
+    copy(chunkAt(0), staging[0]);
     return this;
   }
 
   /** The next piece. MPI must be done with the one before. */
   Buffer next() {
-    long index = pieces++;
-    settle();
-    copy(partOf(pieces), rooms[(int) (pieces % 2)]);
-    return rooms[(int) (index % 2)].slice(0, partOf(index).size());
+    long index = chunks++;
+    awaitCopies();
+    copy(chunkAt(chunks), staging[(int) (chunks % 2)]);
+    return staging[(int) (index % 2)].slice(0, chunkAt(index).size());
   }
 
   /** Begins to fill a buffer. */
-  ChunkStager load(Buffer target) {
+  ChunkStager beginWrite(Buffer target) {
     if (stream != null) {
       stream.device().defaultStream().synchronize();
     }
     data = target;
-    pieces = 0;
+    chunks = 0;
     return this;
   }
 
   /** Where the next piece can be put. */
-  Buffer room() {
-    return rooms[(int) (pieces % 2)];
+  Buffer receiveBuffer() {
+    return staging[(int) (chunks % 2)];
   }
 
-  /** Sends so many elements of {@link #room} on their way, or as many as fit the buffer. */
+  /** Sends so many elements of {@link #receiveBuffer} on their way, or as many as fit the buffer. */
   void store(long count) {
-    settle();
-    Buffer part = partOf(pieces);
-    copy(room().slice(0, Math.min(count, part.size())), part);
-    pieces++;
+    awaitCopies();
+    Buffer part = chunkAt(chunks);
+    copy(receiveBuffer().slice(0, Math.min(count, part.size())), part);
+    chunks++;
   }
 
   /** Waits for the copies, and lets go of the buffer. */
   void finish() {
-    data = rooms[0];
-    settle();
+    data = staging[0];
+    awaitCopies();
   }
 
   @Override
   public void close() {
-    both.close();
+    memory.close();
     if (stream != null) {
       stream.close();
     }
   }
 
-  private void settle() {
+  private void awaitCopies() {
     if (stream != null) {
       stream.synchronize();
     }
   }
 
-  private Buffer partOf(long index) {
-    long from = Math.min(data.size(), index * piece);
-    return data.slice(from, Math.min(piece, data.size() - from));
+  private Buffer chunkAt(long index) {
+    long from = Math.min(data.size(), index * chunkSize);
+    return data.slice(from, Math.min(chunkSize, data.size() - from));
   }
 
   private void copy(Buffer source, Buffer target) {

@@ -70,8 +70,7 @@ public sealed class Comm extends ExchangeCalls implements AutoCloseable permits 
   /** A new communicator of a group of these ranks, for its members. Collective over all. */
   public Optional<Comm> create(Group members) {
     if (members.difference(group()).size() > 0) {
-      throw new IllegalArgumentException(
-          core.session().explain(members + " has processes from outside"));
+      throw core.session().refusal(members + " has processes from outside");
     }
     // Ranks may name different groups that do not overlap, so the first member tells them apart.
     int color = members.isMember() ? members.translate(0, group()).orElseThrow() : size();

@@ -37,7 +37,7 @@ final class Epochs {
     unfinished.computeIfAbsent(target, first -> new ArrayList<>()).add(access);
   }
 
-  synchronized void checkAtRest() {
+  synchronized void checkNoEpochOpen() {
     require(
         locked.isEmpty() && unfinished.isEmpty(),
         "an epoch is open. End it with a fence or an unlock.");
@@ -68,7 +68,7 @@ final class Epochs {
   }
 
   IllegalStateException misuse(String reason) {
-    return new IllegalStateException(session.explain(reason));
+    return session.misuse(reason);
   }
 
   private List<PendingOperation> take(int target) {
@@ -82,7 +82,7 @@ final class Epochs {
 
   private void require(boolean holds, String reason) {
     if (!holds) {
-      throw misuse(reason);
+      throw session.misuse(reason);
     }
   }
 }

@@ -43,8 +43,8 @@ final class Exchange {
   static void broadcast(Communicator comm, Call call, Buffer data, int root) {
     Span span = call.spanOf(data);
     boolean sends = comm.member(root) == comm.rank();
-    MemoryAccess reach = call.collectiveReach();
-    Span used = sends ? call.readable(span, reach) : call.writable(span, reach, span.size());
+    MemoryAccess access = call.collectiveAccess();
+    Span used = sends ? call.readable(span, access) : call.writable(span, access, span.size());
     call.check(
         Binding.broadcast(
             used.address(), span.size(), call.typeOf(span), root, comm.handle(), call.request()));
@@ -98,15 +98,15 @@ final class Exchange {
       @Nullable Blocks receiveBlocks,
       int sources) {
     Span to = call.spanOf(receive);
-    Side going = send == null ? null : divided(call.spanOf(send), destinations, sendBlocks, null);
+    Side outgoing = send == null ? null : divided(call.spanOf(send), destinations, sendBlocks, null);
     Span oneBlock =
-        going == null || varying || destinations == 0 ? null : going.span.slice(0, going.count);
-    Side coming = divided(to, sources, receiveBlocks, oneBlock);
-    if (going != null && !varying && destinations == 0) {
+        outgoing == null || varying || destinations == 0 ? null : outgoing.span.slice(0, outgoing.count);
+    Side incoming = divided(to, sources, receiveBlocks, oneBlock);
+    if (outgoing != null && !varying && destinations == 0) {
       // Open MPI wants blocks of one size on both sides, even on a side that has none.
-      going = new Side(to.slice(0, 0), coming.count, 0, null);
+      outgoing = new Side(to.slice(0, 0), incoming.count, 0, null);
     }
-    run(going, coming, going == null);
+    run(outgoing, incoming, outgoing == null);
   }
 
   void gatherFromNeighbors(Buffer send, Buffer receive, @Nullable Blocks blocks, int sources) {
@@ -170,43 +170,43 @@ final class Exchange {
   }
 
   /** A side that is null is in place, or else has no part on this rank. */
-  private void run(@Nullable Side going, @Nullable Side coming, boolean inPlace) {
-    Side any = Objects.requireNonNullElse(going, coming);
-    if (going != null && coming != null) {
-      checkSameElements(call, going.span, coming.span);
+  private void run(@Nullable Side outgoing, @Nullable Side incoming, boolean inPlace) {
+    Side any = Objects.requireNonNullElse(outgoing, incoming);
+    if (outgoing != null && incoming != null) {
+      checkSameElements(call, outgoing.span, incoming.span);
     }
     boolean withNeighbors = how >= Binding.NEIGHBOR_ALL_GATHER;
     // Open MPI's all-to-all in place copies on the host.
-    MemoryAccess reach =
+    MemoryAccess access =
         withNeighbors || (inPlace && how == Binding.ALL_TO_ALL)
             ? MemoryAccess.HOST
-            : call.collectiveReach();
+            : call.collectiveAccess();
     long absent = inPlace ? Binding.IN_PLACE : 0;
     long send =
-        going == null
+        outgoing == null
             ? absent
-            : (coming == null
-                    ? call.readable(going.span, reach)
-                    : call.readableBeside(going.span, coming.span, reach))
+            : (incoming == null
+                    ? call.readable(outgoing.span, access)
+                    : call.readableBeside(outgoing.span, incoming.span, access))
                 .address();
-    Span room =
-        coming == null
+    Span staging =
+        incoming == null
             ? null
-            : inPlace ? call.updatable(coming.span, reach) : roomFor(coming, reach);
-    long receive = room == null ? absent : room.address();
+            : inPlace ? call.updatable(incoming.span, access) : stagingFor(incoming, access);
+    long receive = staging == null ? absent : staging.address();
     long sendType = call.typeOf(any.span);
-    long receiveType = coming == null ? sendType : call.typeOf(coming.span);
+    long receiveType = incoming == null ? sendType : call.typeOf(incoming.span);
     int code =
         varying
             ? Binding.exchangeBlocks(
                 how,
                 send,
-                narrowCount(going),
-                tableOf(going),
+                narrowCount(outgoing),
+                tableOf(outgoing),
                 sendType,
                 receive,
-                narrowCount(coming),
-                tableOf(coming),
+                narrowCount(incoming),
+                tableOf(incoming),
                 receiveType,
                 root,
                 comm.handle(),
@@ -214,53 +214,53 @@ final class Exchange {
             : Binding.exchange(
                 how,
                 send,
-                going == null ? 0 : going.count,
+                outgoing == null ? 0 : outgoing.count,
                 sendType,
                 receive,
-                coming == null ? 0 : coming.count,
+                incoming == null ? 0 : incoming.count,
                 receiveType,
                 root,
                 comm.handle(),
                 call.request());
     call.check(code, any.span);
-    if (coming != null && room != null) {
-      deliver(room, coming);
+    if (incoming != null && staging != null) {
+      deliver(staging, incoming);
     }
   }
 
   private void gatherLarge(@Nullable Span from, Side all, Blocks blocks) {
-    Span room = call.updatable(all.span, MemoryAccess.HOST);
+    Span staging = call.updatable(all.span, MemoryAccess.HOST);
     if (from != null && from.size() > 0) {
       if (from.isSelection()) {
         throw differentTypes(call, from, all.span);
       }
       call.readableBeside(from, all.span, MemoryAccess.HOST)
-          .copyTo(room.slice(blocks.offset(comm.rank()), from.size()), 0, from.size());
+          .copyTo(staging.slice(blocks.offset(comm.rank()), from.size()), 0, from.size());
     }
     call.check(
         Binding.allGatherLarge(
-            room.address(), blocks.countsThenOffsets, call.typeOf(all.span), comm.handle()));
-    deliver(room, all);
+            staging.address(), blocks.countsThenOffsets, call.typeOf(all.span), comm.handle()));
+    deliver(staging, all);
   }
 
   /** A block stays as it was where a neighbour is absent, or a rank sends less. */
-  private Span roomFor(Side coming, MemoryAccess reach) {
-    Blocks table = coming.table;
-    Span room = call.writable(coming.span, reach, table == null ? coming.count * coming.blocks : 0);
-    for (int block = 0; table != null && room != coming.span && block < coming.blocks; block++) {
-      call.prefill(room, coming.span, table.offset(block), table.count(block));
+  private Span stagingFor(Side incoming, MemoryAccess access) {
+    Blocks table = incoming.table;
+    Span staging = call.writable(incoming.span, access, table == null ? incoming.count * incoming.blocks : 0);
+    for (int block = 0; table != null && staging != incoming.span && block < incoming.blocks; block++) {
+      call.prefill(staging, incoming.span, table.offset(block), table.count(block));
     }
-    return room;
+    return staging;
   }
 
-  private void deliver(Span room, Side coming) {
-    Blocks table = coming.table;
-    if (table == null || room == coming.span) {
-      call.deliver(room, coming.span, 0, coming.count * coming.blocks);
+  private void deliver(Span staging, Side incoming) {
+    Blocks table = incoming.table;
+    if (table == null || staging == incoming.span) {
+      call.deliver(staging, incoming.span, 0, incoming.count * incoming.blocks);
       return;
     }
-    for (int block = 0; block < coming.blocks; block++) {
-      call.deliver(room, coming.span, table.offset(block), table.count(block));
+    for (int block = 0; block < incoming.blocks; block++) {
+      call.deliver(staging, incoming.span, table.offset(block), table.count(block));
     }
   }
 

@@ -32,12 +32,12 @@ public final class Message {
   public Status receive(Buffer data) {
     try (Call call = session.enter()) {
       Span span = call.spanOf(data);
-      Span room = call.writable(span, MemoryAccess.DEVICES);
+      Span staging = call.writable(span, MemoryAccess.DEVICES);
       long outcome =
           Binding.receiveMessage(
-              room.address(), span.size(), call.typeOf(span), take(call, span), call.out());
+              staging.address(), span.size(), call.typeOf(span), take(call, span), call.out());
       Reference.reachabilityFence(span);
-      return call.received(outcome, room, span, envelope.source(), envelope.tag());
+      return call.received(outcome, staging, span, envelope.source(), envelope.tag());
     }
   }
 
@@ -46,11 +46,11 @@ public final class Message {
     try (Call call = session.enter()) {
       call.beginRequest(PendingOperation.Kind.ONCE);
       Span span = call.spanOf(data);
-      Span room = call.writable(span, MemoryAccess.DEVICES);
-      call.expectMessage(room, span, envelope.source());
+      Span staging = call.writable(span, MemoryAccess.DEVICES);
+      call.expectMessage(staging, span, envelope.source());
       call.check(
           Binding.startReceiveMessage(
-              room.address(), span.size(), call.typeOf(span), take(call, span), call.out()));
+              staging.address(), span.size(), call.typeOf(span), take(call, span), call.out()));
       return new Request(call.endRequest());
     }
   }
@@ -66,7 +66,7 @@ public final class Message {
           "the receive buffer " + span + " is too small for " + envelope.bytes() + " bytes");
     }
     if (taken.getAndSet(true)) {
-      throw new IllegalStateException(session.explain("the message has been received already"));
+      throw session.misuse("the message has been received already");
     }
     return handle;
   }

@@ -201,7 +201,7 @@ public final class Mpi implements AutoCloseable {
 
   private void checkRunning() {
     if (session.hasEnded()) {
-      throw new IllegalStateException(session.explain("MPI has been finalized"));
+      throw session.misuse("MPI has been finalized");
     }
   }
 

@@ -26,7 +26,7 @@ public final class Pipeline implements AutoCloseable {
 
   private final Comm comm;
   private final long pieceBytes;
-  private final Map<Kind, ChunkStager> belts = new HashMap<>();
+  private final Map<Kind, ChunkStager> stagers = new HashMap<>();
 
   private record Kind(Layout layout, int device, boolean outgoing) {}
 
@@ -45,10 +45,9 @@ public final class Pipeline implements AutoCloseable {
     try (Pause pause = new Pause()) {
       if (Arrays.stream(comm.core.share(pieceBytes))
           .anyMatch(size -> size != pieceBytes || size < 1 || size > LARGEST_PIECE)) {
-        throw new IllegalArgumentException(
-            comm.core
+        throw comm.core
                 .session()
-                .explain("all ranks must give one size of piece, from 1 byte to 1 GiB"));
+                .refusal("all ranks must give one size of piece, from 1 byte to 1 GiB");
       }
       return new Pipeline(comm.duplicate(), pieceBytes);
     }
@@ -56,8 +55,8 @@ public final class Pipeline implements AutoCloseable {
 
   /** As {@link Comm#send}. */
   public void send(Buffer data, int to, int tag) {
-    ChunkStager out = beltFor(data, true).unload(data);
-    for (long left = countOfPieces(data, out); left > 0; left--) {
+    ChunkStager out = stagerFor(data, true).beginRead(data);
+    for (long left = chunkCount(data, out); left > 0; left--) {
       comm.send(out.next(), to, tag);
     }
     out.finish();
@@ -65,17 +64,17 @@ public final class Pipeline implements AutoCloseable {
 
   /** As {@link Comm#receive}. */
   public Status receive(Buffer data, int from, int tag) {
-    Arrival arrival = new Arrival(data, from, tag);
-    while (!arrival.isWhole) {
-      arrival.add(comm.receive(arrival.belt.room(), arrival.source, arrival.tag));
+    IncomingMessage message = new IncomingMessage(data, from, tag);
+    while (!message.isComplete) {
+      message.add(comm.receive(message.stager.receiveBuffer(), message.source, message.tag));
     }
-    return arrival.status();
+    return message.status();
   }
 
   /** As {@link Comm#sendReceive}, with buffers that do not overlap. */
   public Status sendReceive(Buffer send, int to, Buffer receive, int from, int tag) {
-    ChunkStager out = beltFor(send, true);
-    Arrival arrival = new Arrival(receive, from, tag);
+    ChunkStager out = stagerFor(send, true);
+    IncomingMessage message = new IncomingMessage(receive, from, tag);
     try (Call call = comm.core.call()) {
       // Nothing may be refused once the first request has started.
       comm.core.peer(to);
@@ -84,38 +83,38 @@ public final class Pipeline implements AutoCloseable {
         throw call.refusal("the buffers overlap");
       }
     }
-    long left = countOfPieces(send, out.unload(send)) - 1;
+    long left = chunkCount(send, out.beginRead(send)) - 1;
     // Neither direction waits for the other, since the peers may send and receive in any order.
-    Request coming = comm.startReceive(arrival.belt.room(), from, tag);
-    Request going = comm.startSend(out.next(), to, tag);
-    for (OptionalInt ended = Request.awaitAny(coming, going);
+    Request receiving = comm.startReceive(message.stager.receiveBuffer(), from, tag);
+    Request sending = comm.startSend(out.next(), to, tag);
+    for (OptionalInt ended = Request.awaitAny(receiving, sending);
         ended.isPresent();
-        ended = Request.awaitAny(coming, going)) {
+        ended = Request.awaitAny(receiving, sending)) {
       if (ended.getAsInt() == 0) {
-        arrival.add(coming.await());
-        coming =
-            arrival.isWhole ? coming : comm.startReceive(arrival.belt.room(), arrival.source, tag);
+        message.add(receiving.await());
+        receiving =
+            message.isComplete ? receiving : comm.startReceive(message.stager.receiveBuffer(), message.source, tag);
       } else if (left-- > 0) {
-        going = comm.startSend(out.next(), to, tag);
+        sending = comm.startSend(out.next(), to, tag);
       }
     }
     out.finish();
-    return arrival.status();
+    return message.status();
   }
 
   /** As {@link Comm#broadcast}. All ranks throw if their sizes differ. */
   public void broadcast(Buffer data, int root) {
     boolean sends = comm.core.member(root) == comm.rank();
     checkSameSize(data);
-    ChunkStager belt = sends ? beltFor(data, true).unload(data) : beltFor(data, false).load(data);
-    for (long done = 0; done < data.size(); done += belt.piece()) {
-      long count = Math.min(belt.piece(), data.size() - done);
-      comm.broadcast(sends ? belt.next() : belt.room().slice(0, count), root);
+    ChunkStager stager = sends ? stagerFor(data, true).beginRead(data) : stagerFor(data, false).beginWrite(data);
+    for (long done = 0; done < data.size(); done += stager.chunkSize()) {
+      long count = Math.min(stager.chunkSize(), data.size() - done);
+      comm.broadcast(sends ? stager.next() : stager.receiveBuffer().slice(0, count), root);
       if (!sends) {
-        belt.store(count);
+        stager.store(count);
       }
     }
-    belt.finish();
+    stager.finish();
   }
 
   /** As {@link Comm#allReduce(Buffer, Op)}. All ranks throw if their sizes differ. */
@@ -125,11 +124,11 @@ public final class Pipeline implements AutoCloseable {
       comm.allReduce(data, op);
       return;
     }
-    ChunkStager in = beltFor(data, false).load(data);
-    ChunkStager out = beltFor(data, true).unload(data);
-    for (long done = 0; done < data.size(); done += out.piece()) {
+    ChunkStager in = stagerFor(data, false).beginWrite(data);
+    ChunkStager out = stagerFor(data, true).beginRead(data);
+    for (long done = 0; done < data.size(); done += out.chunkSize()) {
       Buffer piece = out.next();
-      comm.allReduce(piece, in.room(), op);
+      comm.allReduce(piece, in.receiveBuffer(), op);
       in.store(piece.size());
     }
     out.finish();
@@ -139,8 +138,8 @@ public final class Pipeline implements AutoCloseable {
   /** Frees its rooms and its communicator. Collective. */
   @Override
   public void close() {
-    belts.values().forEach(ChunkStager::close);
-    belts.clear();
+    stagers.values().forEach(ChunkStager::close);
+    stagers.clear();
     try (Pause pause = new Pause()) {
       comm.close();
     }
@@ -152,8 +151,8 @@ public final class Pipeline implements AutoCloseable {
   }
 
   /** A message ends with a piece that is not full, and may be empty. */
-  private static long countOfPieces(Buffer data, ChunkStager belt) {
-    return data.size() / belt.piece() + 1;
+  private static long chunkCount(Buffer data, ChunkStager stager) {
+    return data.size() / stager.chunkSize() + 1;
   }
 
   /** Otherwise a rank would wait for a piece for ever, or store the remains of an earlier one. */
@@ -166,56 +165,55 @@ public final class Pipeline implements AutoCloseable {
     }
   }
 
-  private ChunkStager beltFor(Buffer data, boolean outgoing) {
+  private ChunkStager stagerFor(Buffer data, boolean outgoing) {
     try (Call call = comm.core.call()) {
       Span span = call.spanOf(data);
       if (span.isSelection() || (span.isReadOnly() && !outgoing)) {
         throw call.refusal("a pipeline takes no selection, and fills no read-only buffer");
       }
       int device = Cuda.deviceOf(data).map(Device::ordinal).orElse(-1);
-      return belts.computeIfAbsent(
+      return stagers.computeIfAbsent(
           new Kind(span.layout(), device, outgoing), first -> new ChunkStager(span, pieceBytes));
     }
   }
 
   /** A message that is coming in. Its first piece settles the source and the tag. */
-  private final class Arrival {
-    final ChunkStager belt;
+  private final class IncomingMessage {
+    final ChunkStager stager;
     int source;
     int tag;
-    boolean isWhole;
+    boolean isComplete;
 
     private final Buffer data;
     private long count;
 
-    Arrival(Buffer data, int source, int tag) {
+    IncomingMessage(Buffer data, int source, int tag) {
       this.data = data;
       this.source = source;
       this.tag = tag;
-      belt = beltFor(data, false).load(data);
+      stager = stagerFor(data, false).beginWrite(data);
     }
 
     void add(Status piece) {
       source = piece.source();
       tag = piece.tag();
       count += piece.count();
-      isWhole = piece.count() < belt.piece();
-      belt.store(piece.count());
+      isComplete = piece.count() < stager.chunkSize();
+      stager.store(piece.count());
     }
 
     /** One that is too long has been taken whole by now, so its sender does not hang. */
     Status status() {
-      belt.finish();
+      stager.finish();
       if (count > data.size()) {
-        throw new IllegalArgumentException(
-            comm.core
+        throw comm.core
                 .session()
-                .explain(
+                .refusal(
                     "the receive buffer "
                         + Span.of(data)
                         + " is too small for "
                         + count
-                        + " elements"));
+                        + " elements");
       }
       return new Status(source, tag, count);
     }

@@ -51,17 +51,17 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
   public Status receive(Buffer data, int from, int tag) {
     try (Call call = core.call()) {
       Span span = call.spanOf(data);
-      Span room = call.writable(span, MemoryAccess.DEVICES);
+      Span staging = call.writable(span, MemoryAccess.DEVICES);
       long type = call.typeOf(span);
       // The binding is asked for source and tag only when the arguments leave them open.
       boolean named = Math.min(core.source(from), call.tagOrAny(tag)) >= 0;
       long outcome =
           Binding.receive(
-              room.address(), span.size(), type, from, tag, core.handle(), named ? 0 : call.out());
+              staging.address(), span.size(), type, from, tag, core.handle(), named ? 0 : call.out());
       Reference.reachabilityFence(span);
       return named
-          ? call.received(outcome, room, span, from, tag)
-          : call.received(outcome, room, span);
+          ? call.received(outcome, staging, span, from, tag)
+          : call.received(outcome, staging, span);
     }
   }
 
@@ -76,28 +76,28 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
   public Status sendReceive(
       Buffer send, int to, int sendTag, Buffer receive, int from, int receiveTag) {
     try (Call call = core.call()) {
-      Span going = call.spanOf(send);
-      Span coming = call.spanOf(receive);
-      Exchange.checkSameElements(call, going, coming);
-      Span sent = call.readableBeside(going, coming, MemoryAccess.DEVICES);
-      Span room = call.writable(coming, MemoryAccess.DEVICES);
+      Span outgoing = call.spanOf(send);
+      Span incoming = call.spanOf(receive);
+      Exchange.checkSameElements(call, outgoing, incoming);
+      Span sent = call.readableBeside(outgoing, incoming, MemoryAccess.DEVICES);
+      Span staging = call.writable(incoming, MemoryAccess.DEVICES);
       long outcome =
           Binding.sendReceive(
               sent.address(),
-              going.size(),
-              call.typeOf(going),
+              outgoing.size(),
+              call.typeOf(outgoing),
               core.peer(to),
               call.tag(sendTag),
-              room.address(),
-              coming.size(),
-              call.typeOf(coming),
+              staging.address(),
+              incoming.size(),
+              call.typeOf(incoming),
               core.source(from),
               call.tagOrAny(receiveTag),
               core.handle(),
               call.out());
-      Reference.reachabilityFence(going);
-      Reference.reachabilityFence(coming);
-      return call.received(outcome, room, coming);
+      Reference.reachabilityFence(outgoing);
+      Reference.reachabilityFence(incoming);
+      return call.received(outcome, staging, incoming);
     }
   }
 
@@ -132,22 +132,22 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
 
   /** Waits for a message, and tells of it without receiving it. */
   public Envelope probe(int from, int tag) {
-    return look(true, false, from, tag).orElseThrow().envelope();
+    return probeMessage(true, false, from, tag).orElseThrow().envelope();
   }
 
   /** Tells of a message if one has arrived. */
   public Optional<Envelope> tryProbe(int from, int tag) {
-    return look(false, false, from, tag).map(Message::envelope);
+    return probeMessage(false, false, from, tag).map(Message::envelope);
   }
 
   /** Waits for a message, and sets it aside, so that no other thread's receive can take it. */
   public Message matchedProbe(int from, int tag) {
-    return look(true, true, from, tag).orElseThrow();
+    return probeMessage(true, true, from, tag).orElseThrow();
   }
 
   /** Sets a message aside if one has arrived. */
   public Optional<Message> tryMatchedProbe(int from, int tag) {
-    return look(false, true, from, tag);
+    return probeMessage(false, true, from, tag);
   }
 
   /** Starts the non-blocking form of a collective operation. */
@@ -185,13 +185,13 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
     try (Call call = core.call()) {
       call.beginRequest(kind);
       Span span = call.spanOf(data);
-      Span room = call.writable(span, MemoryAccess.DEVICES);
+      Span staging = call.writable(span, MemoryAccess.DEVICES);
       long type = call.typeOf(span);
-      call.expectMessage(room, span, from);
+      call.expectMessage(staging, span, from);
       call.check(
           Binding.makeRequest(
               how,
-              room.address(),
+              staging.address(),
               span.size(),
               type,
               core.source(from),
@@ -202,7 +202,7 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
     }
   }
 
-  private Optional<Message> look(boolean wait, boolean match, int from, int tag) {
+  private Optional<Message> probeMessage(boolean wait, boolean match, int from, int tag) {
     try (Call call = core.call()) {
       long outcome =
           Binding.probe(

@@ -23,11 +23,11 @@ final class Reduce {
   static void toAll(Communicator comm, Call call, @Nullable Buffer send, Buffer receive, Op op) {
     Span to = call.spanOf(receive);
     Span from = send == null ? to : call.spanOf(send);
-    boolean asTheyLie =
-        !to.needsRoom()
+    boolean direct =
+        !to.needsStaging()
             && !to.isReadOnly()
-            && (send == null || !(from.needsRoom() || from.overlaps(to)));
-    if (!asTheyLie || op.user != null || from.type() != to.type() || from.size() > to.size()) {
+            && (send == null || !(from.needsStaging() || from.overlaps(to)));
+    if (!direct || op.user != null || from.type() != to.type() || from.size() > to.size()) {
       elementwise(comm, call, ALL, send == null ? null : from, to, op);
       return;
     }
@@ -57,12 +57,12 @@ final class Reduce {
       Communicator comm, Call call, int how, @Nullable Span send, Span to, Op op) {
     Span from = send == null ? to : send;
     checkFits(call, from, to, from.size());
-    MemoryAccess reach = reachOf(call, op);
-    long sent = send == null ? Binding.IN_PLACE : call.readableBeside(from, to, reach).address();
-    Span room = send == null ? call.updatable(to, reach) : call.writable(to, reach, from.size());
-    run(comm, call, how, sent, room.address(), from.size(), from, op, 0);
+    MemoryAccess access = accessOf(call, op);
+    long sent = send == null ? Binding.IN_PLACE : call.readableBeside(from, to, access).address();
+    Span staging = send == null ? call.updatable(to, access) : call.writable(to, access, from.size());
+    run(comm, call, how, sent, staging.address(), from.size(), from, op, 0);
     boolean getsNothing = how == Binding.EXCLUSIVE_SCAN && comm.rank() == 0;
-    call.deliver(room, to, 0, getsNothing ? 0 : from.size());
+    call.deliver(staging, to, 0, getsNothing ? 0 : from.size());
   }
 
   /** In place, {@code receive} is what the other ranks send. */
@@ -73,14 +73,14 @@ final class Reduce {
       @Nullable Buffer receive,
       Op op,
       int root) {
-    MemoryAccess reach = reachOf(call, op);
+    MemoryAccess access = accessOf(call, op);
     if (comm.member(root) != comm.rank()) {
       Span from = call.spanOf(send == null ? receive : send);
       run(
           comm,
           call,
           Binding.REDUCE,
-          call.readable(from, reach).address(),
+          call.readable(from, access).address(),
           0,
           from.size(),
           from,
@@ -92,10 +92,10 @@ final class Reduce {
     Span from = send == null ? to : call.spanOf(send);
     checkFits(call, from, to, from.size());
     // In place, this copies: MPI would need a scratch buffer for the root's own part anyway.
-    long sent = call.readableBeside(from, to, reach).address();
-    Span room = call.writable(to, reach, from.size());
-    run(comm, call, Binding.REDUCE, sent, room.address(), from.size(), from, op, root);
-    call.deliver(room, to, 0, from.size());
+    long sent = call.readableBeside(from, to, access).address();
+    Span staging = call.writable(to, access, from.size());
+    run(comm, call, Binding.REDUCE, sent, staging.address(), from.size(), from, op, root);
+    call.deliver(staging, to, 0, from.size());
   }
 
   /** With no blocks, they are equal. */
@@ -126,10 +126,10 @@ final class Reduce {
     long table = blocks == null ? 0 : blocks.table(call);
     // Open MPI's CUDA component leaves the form with counts to code that works on the host.
     long sent = call.readableBeside(from, to, MemoryAccess.HOST).address();
-    Span room = call.writable(to, MemoryAccess.HOST, own);
+    Span staging = call.writable(to, MemoryAccess.HOST, own);
     int how = blocks == null ? Binding.REDUCE_SCATTER : Binding.REDUCE_SCATTER_V;
-    run(comm, call, how, sent, room.address(), blocks == null ? own : table, from, op, 0);
-    call.deliver(room, to, 0, own);
+    run(comm, call, how, sent, staging.address(), blocks == null ? own : table, from, op, 0);
+    call.deliver(staging, to, 0, own);
   }
 
   /** MPI would reduce block by block, so every rank gets the whole result and keeps its block. */
@@ -139,7 +139,7 @@ final class Reduce {
     call.checkWritable(to);
     long count = blocks == null ? from.size() : blocks.extent();
     long offset = own == 0 ? 0 : blocks == null ? own * comm.rank() : blocks.offset(comm.rank());
-    Span all = call.room(from.layout(), count);
+    Span all = call.scratchBuffer(from.layout(), count);
     from.copyTo(all, 0, count);
     run(comm, call, ALL, Binding.IN_PLACE, all.address(), count, from, op, 0);
     call.deliver(all.slice(offset, own), to, 0, own);
@@ -229,8 +229,8 @@ final class Reduce {
   }
 
   /** An operator in Java reads the host's memory alone. */
-  private static MemoryAccess reachOf(Call call, Op op) {
-    return op.user == null ? call.collectiveReach() : MemoryAccess.HOST;
+  private static MemoryAccess accessOf(Call call, Op op) {
+    return op.user == null ? call.collectiveAccess() : MemoryAccess.HOST;
   }
 
   private static void checkLayout(Call call, Span from, Op op) {

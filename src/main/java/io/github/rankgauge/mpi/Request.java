@@ -127,7 +127,7 @@ public sealed class Request permits PersistentRequest {
 
   private static OptionalInt reportFirst(PendingOperation[] all) {
     for (int i = 0; i < all.length; i++) {
-      if (hasNews(all[i])) {
+      if (isNewlyComplete(all[i])) {
         all[i].report();
         return OptionalInt.of(i);
       }
@@ -136,14 +136,14 @@ public sealed class Request permits PersistentRequest {
   }
 
   private static int[] reportEnded(PendingOperation[] all) {
-    int[] ended = IntStream.range(0, all.length).filter(i -> hasNews(all[i])).toArray();
+    int[] ended = IntStream.range(0, all.length).filter(i -> isNewlyComplete(all[i])).toArray();
     // A failure first, so that no success is marked as reported by a call that throws.
     Arrays.stream(ended).filter(i -> all[i].hasFailed()).forEach(i -> all[i].report());
     Arrays.stream(ended).forEach(i -> all[i].report());
     return ended;
   }
 
-  private static boolean hasNews(PendingOperation request) {
+  private static boolean isNewlyComplete(PendingOperation request) {
     return request.isUnreported() && !request.isActive();
   }
 }

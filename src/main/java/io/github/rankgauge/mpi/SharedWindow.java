@@ -25,8 +25,7 @@ public final class SharedWindow<B extends Buffer> implements AutoCloseable {
   SharedWindow(Communicator parent, Class<B> type, long size) {
     Primitive element = Buffers.elementOf(type);
     if (Nodes.of(parent).count() > 1) {
-      throw new IllegalArgumentException(
-          parent.session().explain("the ranks are on several nodes. Use splitByNode first."));
+      throw parent.session().refusal("the ranks are on several nodes. Use splitByNode first.");
     }
     this.type = type;
     try (Call call = parent.call()) {

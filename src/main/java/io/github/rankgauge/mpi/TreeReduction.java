@@ -52,7 +52,7 @@ public final class TreeReduction {
       if (tree.rank() > 0) {
         sendUp(tree, attempt.of(() -> pack.apply(result)));
       }
-      attempt.settle(tree);
+      attempt.throwIfAnyFailed(tree);
       return tree.rank() == 0 ? Optional.of(result) : Optional.empty();
     }
   }
@@ -64,10 +64,10 @@ public final class TreeReduction {
     byte[] own = comm.rank() == 0 ? attempt.of(() -> pack.apply(ofRoot.orElseThrow())) : null;
     int length = comm.allReduce(own == null ? 0 : own.length, Op.MAX);
     byte[] packed = own != null ? own : attempt.of(() -> new byte[length]);
-    attempt.settle(comm);
+    attempt.throwIfAnyFailed(comm);
     comm.broadcast(Buffer.of(Objects.requireNonNull(packed)), 0);
     T value = comm.rank() == 0 ? ofRoot.orElseThrow() : attempt.of(() -> unpack.apply(packed));
-    attempt.settle(comm);
+    attempt.throwIfAnyFailed(comm);
     return Objects.requireNonNull(value);
   }
 
@@ -120,7 +120,7 @@ public final class TreeReduction {
       }
     }
 
-    void settle(Comm comm) {
+    void throwIfAnyFailed(Comm comm) {
       Optional<String> first =
           Agreement.first(
               comm,

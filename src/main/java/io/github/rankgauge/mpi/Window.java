@@ -44,7 +44,7 @@ public final class Window {
     epochs = new Epochs(comm.session(), comm.size());
     try (Call call = comm.call()) {
       memory = call.spanOf(buffer);
-      if (memory.needsRoom() || memory.isSelection() || memory.isReadOnly()) {
+      if (memory.needsStaging() || memory.isSelection() || memory.isReadOnly()) {
         throw call.refusal(
             "a window needs a whole, writable buffer off the heap, in the host's memory");
       }
@@ -147,10 +147,10 @@ public final class Window {
     }
     try (Call call = comm.call()) {
       if (!lifetime.writeLock().tryLock()) {
-        throw epochs.misuse("another thread is using the window");
+        throw comm.session().misuse("another thread is using the window");
       }
       try {
-        epochs.checkAtRest();
+        epochs.checkNoEpochOpen();
         if (OPEN.contains(this)) {
           call.check(Binding.freeWindow(handle));
           OPEN.remove(this);
@@ -242,7 +242,7 @@ public final class Window {
     lifetime.readLock().lock();
     try (Call call = comm.call()) {
       if (!OPEN.contains(this)) {
-        throw epochs.misuse("the window has been freed");
+        throw comm.session().misuse("the window has been freed");
       }
       return action.applyAsLong(call);
     } finally {

@@ -16,9 +16,9 @@ public final class Arenas {
   /** Whether {@link #hold} works on this JDK. */
   public static native boolean canHold();
 
-  /** Makes closing throw until {@link #letGo}. Throws if it is closed, or another thread's. */
+  /** Makes closing throw until {@link #release}. Throws if it is closed, or another thread's. */
   public static native void hold(Object arena);
 
   /** Ends one {@link #hold}, on any thread. */
-  public static native void letGo(Object arena);
+  public static native void release(Object arena);
 }

@@ -5,11 +5,11 @@ import java.util.function.BooleanSupplier;
 
 /** A team's barrier. It throws, rather than wait for a member that has ended. */
 final class Barrier {
-  private static final long NANOS_BETWEEN_LOOKS = 20_000_000;
+  private static final long POLL_NANOS = 20_000_000;
 
   private final int size;
-  private final WaitPolicy patience;
-  private final WorkerPool crew;
+  private final WaitPolicy waitPolicy;
+  private final WorkerPool pool;
   private final BooleanSupplier anyEnded;
   private final AtomicInteger arrived = new AtomicInteger();
   private final AtomicInteger parked = new AtomicInteger();
@@ -24,10 +24,10 @@ final class Barrier {
     }
   }
 
-  Barrier(int size, WaitPolicy patience, WorkerPool crew, BooleanSupplier anyEnded) {
+  Barrier(int size, WaitPolicy waitPolicy, WorkerPool pool, BooleanSupplier anyEnded) {
     this.size = size;
-    this.patience = patience;
-    this.crew = crew;
+    this.waitPolicy = waitPolicy;
+    this.pool = pool;
     this.anyEnded = anyEnded;
   }
 
@@ -37,11 +37,11 @@ final class Barrier {
       arrived.setPlain(0);
       round = own + 1;
       if (parked.get() > 0) {
-        crew.wakeAll();
+        pool.wakeAll();
       }
       return;
     }
-    for (int spins = patience.spins(); round == own; spins--) {
+    for (int spins = waitPolicy.spins(); round == own; spins--) {
       if (spins == 0) {
         awaitOthers(own);
       }
@@ -54,7 +54,7 @@ final class Barrier {
       return;
     }
     parked.incrementAndGet();
-    WaitPolicy.parkUntil(() -> round != own || anyEnded.getAsBoolean(), NANOS_BETWEEN_LOOKS);
+    WaitPolicy.parkUntil(() -> round != own || anyEnded.getAsBoolean(), POLL_NANOS);
     parked.decrementAndGet();
     // The member that has ended may have passed this barrier first.
     if (round == own) {

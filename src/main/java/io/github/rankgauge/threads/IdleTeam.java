@@ -16,7 +16,7 @@ final class IdleTeam {
 
   private final int width;
   private @Nullable Thread leader;
-  private long ticket;
+  private long sectionHandle;
 
   IdleTeam(int width) {
     this.width = width;
@@ -24,12 +24,12 @@ final class IdleTeam {
 
   /** This thread has begun a recorded section with them. */
   @SuppressWarnings("ReferenceEquality")
-  void serve(long section) {
+  void setLeader(long section) {
     if (leader != Thread.currentThread()) {
       synchronized (ALL) {
         dismiss();
         leader = Thread.currentThread();
-        ticket = section;
+        sectionHandle = section;
         ALL.add(this);
       }
     }
@@ -45,7 +45,7 @@ final class IdleTeam {
                 .mapToInt(other -> other.width)
                 .max()
                 .orElse(0);
-        Recorder.dismissTeam(ticket, others);
+        Recorder.dismissTeam(sectionHandle, others);
       }
     }
   }

@@ -31,11 +31,11 @@ class Mailbox extends Padding {
   }
 
   @SuppressWarnings("ReferenceEquality")
-  final void post(Team.Body<?> next, long ticket) {
+  final void post(Team.Body<?> next, long sectionHandle) {
     if (body != next) {
       body = next;
     }
-    WORD.setRelease(this, ~ticket);
+    WORD.setRelease(this, ~sectionHandle);
   }
 
   /** The complement of a ticket, which is negative, or else a reply. */

@@ -23,7 +23,7 @@ import java.util.concurrent.Executor;
  * }</pre>
  */
 public final class Section implements AutoCloseable {
-  private static final int USUAL_SEATS = 256;
+  private static final int MIN_SLOTS = 256;
 
   private static final Work NOTHING = () -> {};
 
@@ -31,16 +31,16 @@ public final class Section implements AutoCloseable {
   private static final List<Section> OPEN = new CopyOnWriteArrayList<>();
 
   private final Work inOuterSection = workOfOpener();
-  private final IdleTeam standby;
+  private final IdleTeam idleTeam;
   private final Thread opener = Thread.currentThread();
-  private final int seats;
+  private final int slots;
   private final BitSet taken = new BitSet();
   private final Map<Thread, Integer> working = new HashMap<>();
 
   /** A thread returns to its seat if it can, so that a seat's sum is one thread's. */
   private final Map<Integer, Thread> lastIn = new HashMap<>();
 
-  private long ticket;
+  private long sectionHandle;
   private boolean closed;
 
   /** Work that lasts until this is closed. */
@@ -51,11 +51,11 @@ public final class Section implements AutoCloseable {
   }
 
   private Section(int threads) {
-    seats = Math.max(threads, USUAL_SEATS);
-    standby = new IdleTeam(threads);
-    ticket = Recorder.beginSection(seats, threads);
-    if (ticket != 0) {
-      standby.serve(ticket);
+    slots = Math.max(threads, MIN_SLOTS);
+    idleTeam = new IdleTeam(threads);
+    sectionHandle = Recorder.beginSection(slots, threads);
+    if (sectionHandle != 0) {
+      idleTeam.setLeader(sectionHandle);
       OPEN.add(0, this);
     }
   }
@@ -75,15 +75,15 @@ public final class Section implements AutoCloseable {
   /** Marks this thread as working. Marks nest; after the section has closed they do nothing. */
   public synchronized Work work() {
     Thread thread = Thread.currentThread();
-    int seat = ticket == 0 || working.containsKey(thread) ? seats : seatFor(thread);
-    if (seat == seats) {
+    int slot = sectionHandle == 0 || working.containsKey(thread) ? slots : slotFor(thread);
+    if (slot == slots) {
       return NOTHING;
     }
-    taken.set(seat);
-    working.put(thread, seat);
-    lastIn.put(seat, thread);
-    Recorder.joinSection(ticket, seat);
-    return () -> leave(thread, seat);
+    taken.set(slot);
+    working.put(thread, slot);
+    lastIn.put(slot, thread);
+    Recorder.joinSection(sectionHandle, slot);
+    return () -> leave(thread, slot);
   }
 
   /** The task, marked as work. */
@@ -124,15 +124,15 @@ public final class Section implements AutoCloseable {
     if (!closed && Thread.currentThread() != opener) {
       throw new IllegalStateException("A section is closed by its opener, " + opener.getName());
     }
-    if (ticket != 0) {
-      Recorder.endSection(ticket, 0, 0);
-      standby.dismiss();
+    if (sectionHandle != 0) {
+      Recorder.endSection(sectionHandle, 0, 0);
+      idleTeam.dismiss();
       OPEN.remove(this);
     }
     if (!closed) {
       inOuterSection.close();
     }
-    ticket = 0;
+    sectionHandle = 0;
     closed = true;
   }
 
@@ -152,21 +152,21 @@ public final class Section implements AutoCloseable {
   }
 
   @SuppressWarnings("ReferenceEquality")
-  private int seatFor(Thread thread) {
-    for (int seat = taken.nextClearBit(0);
-        seat < lastIn.size();
-        seat = taken.nextClearBit(seat + 1)) {
-      if (lastIn.get(seat) == thread) {
-        return seat;
+  private int slotFor(Thread thread) {
+    for (int slot = taken.nextClearBit(0);
+        slot < lastIn.size();
+        slot = taken.nextClearBit(slot + 1)) {
+      if (lastIn.get(slot) == thread) {
+        return slot;
       }
     }
     return taken.nextClearBit(0);
   }
 
-  private synchronized void leave(Thread thread, int seat) {
-    if (working.remove(thread, seat) && ticket != 0) {
-      taken.clear(seat);
-      Recorder.leaveSection(ticket, seat);
+  private synchronized void leave(Thread thread, int slot) {
+    if (working.remove(thread, slot) && sectionHandle != 0) {
+      taken.clear(slot);
+      Recorder.leaveSection(sectionHandle, slot);
     }
   }
 }

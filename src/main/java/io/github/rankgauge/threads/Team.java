@@ -29,9 +29,9 @@ public final class Team implements AutoCloseable {
 
   private final AtomicIntegerArray padded = new AtomicIntegerArray(2 * STATE);
   private final int size;
-  private final WorkerPool crew;
+  private final WorkerPool pool;
   private final Barrier barrier;
-  private final IdleTeam standby;
+  private final IdleTeam idleTeam;
 
   /** What every member runs. */
   @FunctionalInterface
@@ -49,10 +49,10 @@ public final class Team implements AutoCloseable {
 
   private Team(int size) {
     this.size = size;
-    WaitPolicy patience = new WaitPolicy(size);
-    standby = new IdleTeam(size);
-    crew = new WorkerPool(size, patience);
-    barrier = new Barrier(size, patience, crew, this::hasEndedMember);
+    WaitPolicy waitPolicy = new WaitPolicy(size);
+    idleTeam = new IdleTeam(size);
+    pool = new WorkerPool(size, waitPolicy);
+    barrier = new Barrier(size, waitPolicy, pool, this::hasEndedMember);
   }
 
   /** Starts a team of 1 to 4,096 members: the caller of each run, and so many less one threads. */
@@ -62,7 +62,7 @@ public final class Team implements AutoCloseable {
     }
     NativeLibraries.loadCore();
     Team team = new Team(size);
-    team.crew.start();
+    team.pool.start();
     return team;
   }
 
@@ -76,17 +76,17 @@ public final class Team implements AutoCloseable {
     Objects.requireNonNull(body, "The body is null");
     claim(FORKING);
     try (Section.Work marked = Section.workOfOpener()) {
-      long ticket = Recording.isOn() ? Recorder.beginSection(size, size) : 0;
-      if (ticket != 0) {
-        standby.serve(ticket);
+      long sectionHandle = Recording.isOn() ? Recorder.beginSection(size, size) : 0;
+      if (sectionHandle != 0) {
+        idleTeam.setLeader(sectionHandle);
       }
-      crew.fork(body, ticket);
+      pool.fork(body, sectionHandle);
       padded.setRelease(STATE, RUNNING);
-      long reply = crew.work(body, 0, ticket);
+      long reply = pool.work(body, 0, sectionHandle);
       padded.setRelease(STATE, JOINING);
-      crew.join(ticket, reply);
-      if (crew.hasFailed()) {
-        Team.<X>rethrow(crew.takeFailures());
+      pool.join(sectionHandle, reply);
+      if (pool.hasFailed()) {
+        Team.<X>rethrow(pool.takeFailures());
       }
     } finally {
       padded.setRelease(STATE, IDLE);
@@ -123,7 +123,7 @@ public final class Team implements AutoCloseable {
     run(
         member -> {
           for (long next = taken.getAndIncrement();
-              next < chunks && !crew.hasFailed();
+              next < chunks && !pool.hasFailed();
               next = taken.getAndIncrement()) {
             long start = from + next * chunk;
             range.run(start, start + Math.min(chunk, to - start));
@@ -138,7 +138,7 @@ public final class Team implements AutoCloseable {
    */
   public void barrier() {
     int state = padded.getAcquire(STATE);
-    if (state == IDLE || state == CLOSED || !crew.includes(Thread.currentThread())) {
+    if (state == IDLE || state == CLOSED || !pool.includes(Thread.currentThread())) {
       throw new IllegalStateException("Only the members of a running team can call its barrier");
     }
     if (!Recording.isOn()) {
@@ -158,8 +158,8 @@ public final class Team implements AutoCloseable {
   public void close() {
     if (padded.get(STATE) != CLOSED) {
       claim(CLOSED);
-      crew.disband();
-      standby.dismiss();
+      pool.shutDown();
+      idleTeam.dismiss();
     }
   }
 
@@ -181,7 +181,7 @@ public final class Team implements AutoCloseable {
   private boolean hasEndedMember() {
     int state = padded.get(STATE);
     // While forking, an idle worker may not have been given the body yet.
-    return state == JOINING || (state == RUNNING && crew.hasIdleWorker());
+    return state == JOINING || (state == RUNNING && pool.hasIdleWorker());
   }
 
   private static long countOf(long from, long to, Range<?> range) {

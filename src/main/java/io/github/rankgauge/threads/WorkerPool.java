@@ -16,13 +16,13 @@ final class WorkerPool {
   private static final int LEADERS_PAUSES = 2;
   private static final AtomicInteger TEAMS = new AtomicInteger();
 
-  private final WaitPolicy patience;
+  private final WaitPolicy waitPolicy;
   private final Worker[] workers;
 
   // A launch writes these only where they change, so that workers keep them in their caches.
   private @Nullable Thread leader;
   private volatile boolean leaderParks;
-  private volatile boolean disbanded;
+  private volatile boolean stopping;
 
   /** By member. */
   private final @Nullable Throwable[] failures;
@@ -42,20 +42,20 @@ final class WorkerPool {
 
     @Override
     public void run() {
-      while (serve()) {
+      while (runNextBody()) {
         // Each round is a call of its own, which the JIT compiles better than a loop under way.
       }
     }
 
-    private boolean serve() {
-      for (int spins = patience.spins(); !mailbox.isBusy(); spins--) {
+    private boolean runNextBody() {
+      for (int spins = waitPolicy.spins(); !mailbox.isBusy(); spins--) {
         if (spins == 0 && !awaitPost()) {
           return false;
         }
         Thread.onSpinWait();
       }
-      long ticket = ~mailbox.peek();
-      long reply = work(mailbox.body(), member, ticket);
+      long sectionHandle = ~mailbox.peek();
+      long reply = work(mailbox.body(), member, sectionHandle);
       // One body's interrupt is not the next one's.
       Thread.interrupted();
       mailbox.reply(reply);
@@ -63,7 +63,7 @@ final class WorkerPool {
       if (leaderParks) {
         LockSupport.unpark(leader);
       }
-      holdBack(ticket, WORKERS_PAUSES);
+      delayPolling(sectionHandle, WORKERS_PAUSES);
       return true;
     }
 
@@ -71,19 +71,19 @@ final class WorkerPool {
       if (!WaitPolicy.yieldUntil(mailbox::isBusy)) {
         parks = true;
         VarHandle.fullFence();
-        WaitPolicy.parkUntil(() -> mailbox.isBusy() || disbanded, Long.MAX_VALUE);
+        WaitPolicy.parkUntil(() -> mailbox.isBusy() || stopping, Long.MAX_VALUE);
         parks = false;
       }
-      return !disbanded;
+      return !stopping;
     }
 
-    private WorkerPool crew() {
+    private WorkerPool pool() {
       return WorkerPool.this;
     }
   }
 
-  WorkerPool(int size, WaitPolicy patience) {
-    this.patience = patience;
+  WorkerPool(int size, WaitPolicy waitPolicy) {
+    this.waitPolicy = waitPolicy;
     failures = new Throwable[size];
     int team = TEAMS.incrementAndGet();
     workers = new Worker[size - 1];
@@ -94,19 +94,19 @@ final class WorkerPool {
     try {
       Arrays.stream(workers).forEach(Thread::start);
     } catch (OutOfMemoryError noMoreThreads) {
-      disband();
+      shutDown();
       throw noMoreThreads;
     }
   }
 
   /** Has the workers start on the body. */
   @SuppressWarnings("ReferenceEquality")
-  void fork(Team.Body<?> body, long ticket) {
+  void fork(Team.Body<?> body, long sectionHandle) {
     if (leader != Thread.currentThread()) {
       leader = Thread.currentThread();
     }
     for (Worker worker : workers) {
-      worker.mailbox.post(body, ticket);
+      worker.mailbox.post(body, sectionHandle);
     }
     VarHandle.fullFence();
     for (Worker worker : workers) {
@@ -117,14 +117,14 @@ final class WorkerPool {
   }
 
   /** Waits for the workers, and ends the recorder's section. */
-  void join(long ticket, long leadersReply) {
-    holdBack(ticket, LEADERS_PAUSES);
+  void join(long sectionHandle, long leadersReply) {
+    delayPolling(sectionHandle, LEADERS_PAUSES);
     long sum = leadersReply;
     long most = leadersReply;
     long least = leadersReply;
     for (Worker worker : workers) {
       long reply;
-      for (int spins = patience.spins(); (reply = worker.mailbox.peek()) < 0; spins--) {
+      for (int spins = waitPolicy.spins(); (reply = worker.mailbox.peek()) < 0; spins--) {
         if (spins == 0) {
           awaitWorkers();
         }
@@ -134,8 +134,8 @@ final class WorkerPool {
       most = Math.max(most, reply);
       least = Math.min(least, reply);
     }
-    if (ticket != 0) {
-      Recorder.endSection(ticket, least > 0 ? sum : 0, most);
+    if (sectionHandle != 0) {
+      Recorder.endSection(sectionHandle, least > 0 ? sum : 0, most);
     }
   }
 
@@ -158,7 +158,7 @@ final class WorkerPool {
 
   @SuppressWarnings("ReferenceEquality")
   boolean includes(Thread thread) {
-    return thread == leader || (thread instanceof Worker worker && worker.crew() == this);
+    return thread == leader || (thread instanceof Worker worker && worker.pool() == this);
   }
 
   void wakeAll() {
@@ -167,16 +167,16 @@ final class WorkerPool {
   }
 
   /** Returns when the threads have ended. */
-  void disband() {
-    disbanded = true;
+  void shutDown() {
+    stopping = true;
     Arrays.stream(workers).forEach(LockSupport::unpark);
     WaitPolicy.parkUntil(() -> Arrays.stream(workers).noneMatch(Thread::isAlive), 100_000);
   }
 
   /** Runs the body as a member, and returns that member's reply. */
-  long work(Team.Body<?> body, int member, long ticket) {
-    if (ticket != 0) {
-      Recorder.joinSection(ticket, member);
+  long work(Team.Body<?> body, int member, long sectionHandle) {
+    if (sectionHandle != 0) {
+      Recorder.joinSection(sectionHandle, member);
     }
     try {
       body.run(member);
@@ -184,15 +184,15 @@ final class WorkerPool {
       failures[member] = failure;
       anyFailed = true;
     }
-    return ticket == 0 ? 0 : Recorder.leaveSection(ticket, member);
+    return sectionHandle == 0 ? 0 : Recorder.leaveSection(sectionHandle, member);
   }
 
   /**
    * A look at the mailbox takes its cache line from the other side, which must then fetch it back
    * to answer. While recording, no answer comes before the other side has read its clock twice.
    */
-  private static void holdBack(long ticket, int pauses) {
-    for (int pause = 0; ticket != 0 && pause < pauses; pause++) {
+  private static void delayPolling(long sectionHandle, int pauses) {
+    for (int pause = 0; sectionHandle != 0 && pause < pauses; pause++) {
       Thread.onSpinWait();
     }
   }

@@ -17,11 +17,11 @@ public final class CollectivesLoop {
 
   /** Makes the call so many times, from Java. */
   public static LongConsumer of(
-      Collectives fast, Operation operation, Choice choice, CheckedCollective trial, int ranks) {
-    Buffer send = trial.sent(1);
-    Buffer receive = trial.received((int) CollectiveKind.of(operation).bufferBytes(ranks, 1));
+      Collectives fast, Operation operation, Choice choice, CheckedCollective checked, int ranks) {
+    Buffer send = checked.sent(1);
+    Buffer receive = checked.received((int) CollectiveKind.of(operation).bufferBytes(ranks, 1));
     Blocks blocks = Blocks.of(LongStream.generate(send::size).limit(ranks).toArray());
-    Op op = trial.holdsDoubles() ? Op.SUM : Op.BITWISE_XOR;
+    Op op = checked.holdsDoubles() ? Op.SUM : Op.BITWISE_XOR;
     // A loop for each, so that the JIT compiles each call as it would in a program.
     return switch (operation) {
       case ALLGATHERV ->

@@ -19,12 +19,12 @@ public final class Allocation {
   private static final int CACHE_LINE = 64;
   private static final int LARGEST_PAGE = 64 << 10;
   private static final int TWO_PAGES = 8192;
-  private static final int BYTES_PER_WEIGHT_WHEN_CLOSED = 64;
+  private static final int CLOSED_FOOTPRINT_DIVISOR = 64;
   private static final long FIRST_COLLECTION = 256L << 20;
   private static final Cleaner CLEANER = Cleaner.create();
 
   /** The collector does not feel native memory, so it is called whenever this has doubled. */
-  private static final AtomicLong ALL_WEIGHT = new AtomicLong();
+  private static final AtomicLong TOTAL_FOOTPRINT = new AtomicLong();
 
   private static volatile long nextCollection = FIRST_COLLECTION;
 
@@ -32,8 +32,8 @@ public final class Allocation {
   private final int alignment;
   private final long bytes;
   private final boolean shared;
-  private final AtomicLong weight = new AtomicLong();
-  private final AtomicInteger windows = new AtomicInteger();
+  private final AtomicLong footprint = new AtomicLong();
+  private final AtomicInteger views = new AtomicInteger();
 
   private volatile @Nullable Runnable unlock;
 
@@ -42,7 +42,7 @@ public final class Allocation {
     this.alignment = alignment;
     this.bytes = bytes;
     this.shared = shared;
-    weigh(bytes);
+    setFootprint(bytes);
   }
 
   static Allocation zeroed(long bytes) {
@@ -93,11 +93,11 @@ public final class Allocation {
   }
 
   /** The caller must keep every window until it has made the last. */
-  ByteBuffer window(long offset, int length) {
-    ByteBuffer window = DirectBuffers.at(address() + offset, length);
-    windows.incrementAndGet();
-    CLEANER.register(window, this::dropWindow);
-    return window;
+  ByteBuffer view(long offset, int length) {
+    ByteBuffer view = DirectBuffers.at(address() + offset, length);
+    views.incrementAndGet();
+    CLEANER.register(view, this::dropView);
+    return view;
   }
 
   /** The caller must keep a window until this returns. */
@@ -109,11 +109,11 @@ public final class Allocation {
       Boot.releasePages(address(), bytes);
     }
     // The pages at its ends remain, and so do its addresses and their page tables.
-    weigh(Math.min(bytes, TWO_PAGES + bytes / BYTES_PER_WEIGHT_WHEN_CLOSED));
+    setFootprint(Math.min(bytes, TWO_PAGES + bytes / CLOSED_FOOTPRINT_DIVISOR));
   }
 
-  private void dropWindow() {
-    if (windows.decrementAndGet() == 0) {
+  private void dropView() {
+    if (views.decrementAndGet() == 0) {
       free();
     }
   }
@@ -133,15 +133,15 @@ public final class Allocation {
     } else {
       Boot.freeMemory(base);
     }
-    weigh(0);
+    setFootprint(0);
   }
 
-  private void weigh(long now) {
-    ALL_WEIGHT.addAndGet(now - weight.getAndSet(now));
+  private void setFootprint(long now) {
+    TOTAL_FOOTPRINT.addAndGet(now - footprint.getAndSet(now));
   }
 
   private static void collectIfDue() {
-    if (ALL_WEIGHT.get() > nextCollection) {
+    if (TOTAL_FOOTPRINT.get() > nextCollection) {
       collect();
     }
   }
@@ -152,10 +152,10 @@ public final class Allocation {
     // The cleaner's thread gets a moment, and more while it is making progress.
     long before;
     do {
-      before = ALL_WEIGHT.get();
+      before = TOTAL_FOOTPRINT.get();
       LockSupport.parkNanos(5_000_000);
-    } while (ALL_WEIGHT.get() < before);
-    nextCollection = Math.max(FIRST_COLLECTION, 2 * ALL_WEIGHT.get());
+    } while (TOTAL_FOOTPRINT.get() < before);
+    nextCollection = Math.max(FIRST_COLLECTION, 2 * TOTAL_FOOTPRINT.get());
   }
 
   private static OutOfMemoryError tooLarge(long bytes) {

@@ -12,7 +12,7 @@ public interface DeviceBlock {
   void copy(Span source, Span target, long from, long count);
 
   /** New host memory that the device copies to and from at full speed, if there is any left. */
-  Span allocateRoom(Layout layout, long size);
+  Span allocateStaging(Layout layout, long size);
 
   /** Waits for the device's default stream, and makes its context this thread's. */
   void awaitDefaultStream();

@@ -21,7 +21,7 @@ public final class Span {
   private final long size;
   private final long dataBytes;
   private final long address;
-  private final boolean needsRoom;
+  private final boolean needsStaging;
   private final boolean owner;
   private final boolean readOnly;
 
@@ -51,7 +51,7 @@ public final class Span {
     covered = type == storage.layout ? size : Derived.reachOf(type, size) / unit;
     dataBytes = Math.multiplyExact(size, type.dataBytes());
     address = storage.address == 0 ? 0 : storage.address + offset * unit;
-    needsRoom = address == 0 || storage.device != null;
+    needsStaging = address == 0 || storage.device != null;
     Buffer chunk = storage.chunks[(int) (offset >> storage.shift)];
     readOnly = chunk.isReadOnly();
     // Booleans on the heap, and a device's elements, have no NIO buffer to cut.
@@ -182,8 +182,8 @@ public final class Span {
   }
 
   /** Whether the host's native code needs a copy: this is on the heap, or on a device. */
-  public boolean needsRoom() {
-    return needsRoom;
+  public boolean needsStaging() {
+    return needsStaging;
   }
 
   /** The device's memory that this lies in, if it does. */
@@ -192,7 +192,7 @@ public final class Span {
   }
 
   /** Whether a GPU can reach this: it lies on a device, or in locked pages. */
-  public boolean isWithinGpuReach() {
+  public boolean isGpuAccessible() {
     return storage.device != null || storage.isLocked();
   }
 
@@ -250,11 +250,11 @@ public final class Span {
       throw new IllegalArgumentException(
           "The datatype " + pattern + " does not fit the buffer " + this);
     }
-    long room = size * layout().bytes() - pattern.reach();
+    long slack = size * layout().bytes() - pattern.reach();
     if (count < 0
         || count > Long.MAX_VALUE / Math.max(1, pattern.dataBytes())
         || (count > 0
-            && (room < 0 || (pattern.extent() > 0 && count - 1 > room / pattern.extent())))) {
+            && (slack < 0 || (pattern.extent() > 0 && count - 1 > slack / pattern.extent())))) {
       throw new IllegalArgumentException(
           count + " of " + pattern + " do not fit into the buffer " + this);
     }
@@ -275,7 +275,7 @@ public final class Span {
     Copying.copy(this, target, from, count);
   }
 
-  /** Forbids any thread to close the storage until {@link #letGo}. Throws if this is closed. */
+  /** Forbids any thread to close the storage until {@link #release}. Throws if this is closed. */
   public void hold() {
     if (closed || !storage.hold()) {
       throw closedFailure();
@@ -283,8 +283,8 @@ public final class Span {
   }
 
   /** Ends a {@link #hold}. */
-  public void letGo() {
-    storage.letGo();
+  public void release() {
+    storage.release();
   }
 
   /** Forbids closing the storage while the changes do not add up to 0. */

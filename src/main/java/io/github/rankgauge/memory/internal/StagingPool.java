@@ -83,7 +83,7 @@ public final class StagingPool {
       if (spare != null) {
         return spare;
       } else if (POOL.mayPin(size)) {
-        return new Block(device.allocateRoom(Primitive.BYTE, size));
+        return new Block(device.allocateStaging(Primitive.BYTE, size));
       }
     }
     long size = roundUp(bytes, PLAIN_STEP);
@@ -98,13 +98,13 @@ public final class StagingPool {
   }
 
   private synchronized @Nullable Block poll(boolean isPinned, long size) {
-    NavigableMap<Long, Deque<Block>> shelves = isPinned ? pinned : plain;
-    for (var shelf = shelves.ceilingEntry(size);
-        shelf != null && shelf.getKey() / MOST_OVERSIZE <= size;
-        shelf = shelves.higherEntry(shelf.getKey())) {
-      if (!shelf.getValue().isEmpty()) {
-        plainBytes -= isPinned ? 0 : shelf.getKey();
-        return shelf.getValue().pop();
+    NavigableMap<Long, Deque<Block>> bySize = isPinned ? pinned : plain;
+    for (var sizeClass = bySize.ceilingEntry(size);
+        sizeClass != null && sizeClass.getKey() / MOST_OVERSIZE <= size;
+        sizeClass = bySize.higherEntry(sizeClass.getKey())) {
+      if (!sizeClass.getValue().isEmpty()) {
+        plainBytes -= isPinned ? 0 : sizeClass.getKey();
+        return sizeClass.getValue().pop();
       }
     }
     return null;
@@ -118,7 +118,7 @@ public final class StagingPool {
 
   private synchronized void giveBack(Block block) {
     long size = block.bytes.size();
-    boolean isPinned = block.bytes.isWithinGpuReach();
+    boolean isPinned = block.bytes.isGpuAccessible();
     block.returned = ++returns;
     (isPinned ? pinned : plain).computeIfAbsent(size, first -> new ArrayDeque<>()).push(block);
     plainBytes += isPinned ? 0 : size;
@@ -164,7 +164,7 @@ public final class StagingPool {
 
   private long largestSpare() {
     return plain.descendingMap().entrySet().stream()
-        .filter(shelf -> !shelf.getValue().isEmpty())
+        .filter(sizeClass -> !sizeClass.getValue().isEmpty())
         .mapToLong(Map.Entry::getKey)
         .findFirst()
         .orElse(0);

@@ -70,7 +70,7 @@ final class Storage {
               layout,
               allocation == null
                   ? DirectBuffers.at(address + skip, length)
-                  : allocation.window(skip, length));
+                  : allocation.view(skip, length));
     }
   }
 
@@ -118,7 +118,7 @@ final class Storage {
     return true;
   }
 
-  synchronized void letGo() {
+  synchronized void release() {
     holds--;
     holdArena(-1);
   }
@@ -138,7 +138,7 @@ final class Storage {
       return;
     }
     if (change < 0) {
-      Arenas.letGo(arena);
+      Arenas.release(arena);
       return;
     }
     try {

@@ -17,10 +17,10 @@ public final class Agreement {
 
   /** The text of the lowest rank that has one. */
   public static Optional<String> first(Comm comm, Optional<String> own) {
-    int teller = comm.allReduce(own.isPresent() ? comm.rank() : comm.size(), Op.MIN);
-    return teller == comm.size()
+    int source = comm.allReduce(own.isPresent() ? comm.rank() : comm.size(), Op.MIN);
+    return source == comm.size()
         ? Optional.empty()
-        : Optional.of(textOf(comm, teller, own.orElse("")));
+        : Optional.of(textOf(comm, source, own.orElse("")));
   }
 
   /** Throws on every rank if any has a complaint, with that of the lowest. */

@@ -109,54 +109,54 @@ public final class Call implements AutoCloseable {
   }
 
   /** The span, or a copy where the code that gets it can read it. */
-  public Span readable(Span span, MemoryAccess reach) {
-    return span.needsRoom() && !passes(span, reach) ? copyOf(span) : span;
+  public Span readable(Span span, MemoryAccess access) {
+    return span.needsStaging() && !usesDeviceAddress(span, access) ? copyOf(span) : span;
   }
 
   /** As {@link #readable}, and also clear of the span that MPI writes, as MPI demands. */
-  public Span readableBeside(Span span, Span written, MemoryAccess reach) {
-    return span.overlaps(written) ? copyOf(span) : readable(span, reach);
+  public Span readableBeside(Span span, Span written, MemoryAccess access) {
+    return span.overlaps(written) ? copyOf(span) : readable(span, access);
   }
 
   /**
    * The span, or room where MPI can write in its stead. The room holds an earlier call's data, so
    * {@link #deliver} only what MPI is known to have written, or else {@link #prefill} it.
    */
-  public Span writable(Span span, MemoryAccess reach) {
+  public Span writable(Span span, MemoryAccess access) {
     checkWritable(span);
-    return span.needsRoom() && !passes(span, reach) ? custody().roomFor(span) : span;
+    return span.needsStaging() && !usesDeviceAddress(span, access) ? resources().stagingFor(span) : span;
   }
 
   /** As {@link #writable}, for a collective's result: the first elements are prefilled. */
-  public Span writable(Span span, MemoryAccess reach, long count) {
-    Span room = writable(span, reach);
-    prefill(room, span, 0, count);
-    return room;
+  public Span writable(Span span, MemoryAccess access, long count) {
+    Span staging = writable(span, access);
+    prefill(staging, span, 0, count);
+    return staging;
   }
 
   /**
    * Copies a part of a span into its room. A collective does not tell how much it has written, and
    * writes less if another rank's buffer is shorter.
    */
-  public void prefill(Span room, Span span, long from, long count) {
-    if (room != span) {
-      span.copyTo(room, from, count);
+  public void prefill(Span staging, Span span, long from, long count) {
+    if (staging != span) {
+      span.copyTo(staging, from, count);
     }
   }
 
   /** Off-heap memory of at least this size, with any contents, until the operation has ended. */
-  public Span room(Layout layout, long size) {
-    return custody().room(layout, size, null);
+  public Span scratchBuffer(Layout layout, long size) {
+    return resources().takeStaging(layout, size, null);
   }
 
   /** As {@link #writable}, with the span's contents. */
-  public Span updatable(Span span, MemoryAccess reach) {
+  public Span updatable(Span span, MemoryAccess access) {
     checkWritable(span);
-    return readable(span, reach);
+    return readable(span, access);
   }
 
   /** The reach of a collective. Open MPI's non-blocking ones touch their buffers on the host. */
-  public MemoryAccess collectiveReach() {
+  public MemoryAccess collectiveAccess() {
     return pending == null ? MemoryAccess.DEVICES : MemoryAccess.HOST;
   }
 
@@ -179,24 +179,24 @@ public final class Call implements AutoCloseable {
 
   /** Keeps something that MPI uses reachable until the operation has ended. */
   public void keep(Object used) {
-    custody().keep(used);
+    resources().keep(used);
   }
 
   /** Tells a request that it receives a message of unknown length into a span, through a room. */
-  public void expectMessage(Span room, Span span, int from) {
-    Objects.requireNonNull(pending).expect(room, span, from == Binding.NO_RANK);
+  public void expectMessage(Span staging, Span span, int from) {
+    Objects.requireNonNull(pending).expect(staging, span, from == Binding.NO_RANK);
   }
 
   /** Ends a receive whose source and tag the binding has left at {@link #out}. */
-  public Status received(long outcome, Span room, Span span) {
-    return received(outcome, room, span, (int) word(0), (int) word(1));
+  public Status received(long outcome, Span staging, Span span) {
+    return received(outcome, staging, span, (int) word(0), (int) word(1));
   }
 
   /** Ends a receive into a span, through a room. The outcome is bytes, or minus an error. */
-  public Status received(long outcome, Span room, Span span, int source, int tag) {
+  public Status received(long outcome, Span staging, Span span, int source, int tag) {
     long count = outcome == span.dataBytes() ? span.size() : partialCount(outcome, span, source);
-    if (room != span) {
-      room.copyTo(span, 0, count);
+    if (staging != span) {
+      staging.copyTo(span, 0, count);
     }
     return status(source, tag, count);
   }
@@ -248,7 +248,7 @@ public final class Call implements AutoCloseable {
 
   /** The exception for a wrong argument. */
   public IllegalArgumentException refusal(String reason) {
-    return new IllegalArgumentException(session.explain(reason));
+    return session.refusal(reason);
   }
 
   @Override
@@ -272,7 +272,7 @@ public final class Call implements AutoCloseable {
   /** Throws if a span is closed. Its arena, if it has one, cannot close during this call. */
   void requireOpen(Span span) {
     if (span.isClosed()) {
-      throw new IllegalStateException(session.explain("the buffer " + span + " is closed"));
+      throw session.misuse("the buffer " + span + " is closed");
     }
     if (span.isInArena()) {
       holdArena(span);
@@ -304,28 +304,28 @@ public final class Call implements AutoCloseable {
     }
   }
 
-  private OperationResources custody() {
+  private OperationResources resources() {
     return pending == null ? own : pending;
   }
 
   /** Whether MPI gets a device's address. If so, the span is readied for that. */
-  private boolean passes(Span span, MemoryAccess reach) {
+  private boolean usesDeviceAddress(Span span, MemoryAccess access) {
     DeviceBlock device = span.device();
-    if (device == null || reach == MemoryAccess.HOST || !DirectDevice.has(device)) {
+    if (device == null || access == MemoryAccess.HOST || !DirectDevice.has(device)) {
       return false;
     }
     if (pending == null) {
       own.hold(span);
     }
     // MPI knows no stream.
-    custody().beforehand(device::awaitDefaultStream);
+    resources().beforehand(device::awaitDefaultStream);
     return true;
   }
 
   private Span copyOf(Span span) {
-    Span room = custody().roomFor(span);
-    custody().beforehand(() -> span.copyTo(room, 0, span.size()));
-    return room;
+    Span staging = resources().stagingFor(span);
+    resources().beforehand(() -> span.copyTo(staging, 0, span.size()));
+    return staging;
   }
 
   /** Throws if a span is read-only. */

@@ -78,7 +78,7 @@ public final class Communicator implements AutoCloseable {
   /** MPI's handle; throws if this is closed. Valid within a {@link #call}. */
   public long handle() {
     if (closed || (foreign != null && foreign.handle() != handle)) {
-      throw new IllegalStateException(session.explain("the communicator is closed"));
+      throw session.misuse("the communicator is closed");
     }
     return handle;
   }
@@ -117,8 +117,7 @@ public final class Communicator implements AutoCloseable {
   /** Returns a rank of this communicator, or throws. */
   public int member(int other) {
     if (other < 0 || other >= size) {
-      throw new IllegalArgumentException(
-          session.explain("there is no rank " + other + " among " + size));
+      throw session.refusal("there is no rank " + other + " among " + size);
     }
     return other;
   }
@@ -141,7 +140,7 @@ public final class Communicator implements AutoCloseable {
   /** The ranks that gave the same color, ordered by key. */
   public Communicator split(int color, int key) {
     if (color < 0) {
-      throw new IllegalArgumentException(session.explain("the color " + color + " is negative"));
+      throw session.refusal("the color " + color + " is negative");
     }
     return derive(own, out -> Binding.commSplit(handle(), color, key, own, out));
   }

@@ -13,10 +13,10 @@ import java.util.concurrent.TimeUnit;
  * MPI_Finalize} would wait for ever.
  */
 public final class MainThread {
-  private static final int PATIENCE_SECONDS = 3;
+  private static final int TIMEOUT_SECONDS = 3;
 
   private final CompletableFuture<Integer> started = new CompletableFuture<>();
-  private final CompletableFuture<Void> asked = new CompletableFuture<>();
+  private final CompletableFuture<Void> finalizeRequested = new CompletableFuture<>();
   private final CompletableFuture<Integer> finished = new CompletableFuture<>();
 
   MainThread() {}
@@ -25,7 +25,7 @@ public final class MainThread {
   int init(int level) {
     ByteBuffer measuring = DirectBuffers.at(Recorder.addressOfMeasuring(), 1);
     boolean wasMeasuring = measuring.get(0) != 0;
-    Thread thread = new Thread(() -> serve(level), "rankgauge-mpi-main");
+    Thread thread = new Thread(() -> initThenFinalize(level), "rankgauge-mpi-main");
     thread.setDaemon(true);
     thread.start();
     int code = started.join();
@@ -39,24 +39,24 @@ public final class MainThread {
 
   /** Finalizes MPI, and returns its error code. */
   public int finish() {
-    asked.complete(null);
+    finalizeRequested.complete(null);
     return finished.join();
   }
 
   /** As {@link #finish}, but after three seconds it leaves the wait to the process's exit. */
   public int finishOrDefer() {
-    asked.complete(null);
-    int code = finished.copy().completeOnTimeout(0, PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+    finalizeRequested.complete(null);
+    int code = finished.copy().completeOnTimeout(0, TIMEOUT_SECONDS, TimeUnit.SECONDS).join();
     if (!finished.isDone()) {
       Binding.awaitFinishAtExit();
     }
     return code;
   }
 
-  private void serve(int level) {
+  private void initThenFinalize(int level) {
     try {
       started.complete(Binding.init(level));
-      asked.join();
+      finalizeRequested.join();
       finished.complete(Binding.finish());
     } catch (RuntimeException | Error failure) {
       started.completeExceptionally(failure);

@@ -20,14 +20,14 @@ public class OperationResources {
   private @Nullable Extras spareExtras;
 
   private static final class Extras {
-    final List<StagingPool.Block> rooms = new ArrayList<>();
+    final List<StagingPool.Block> stagingBlocks = new ArrayList<>();
     final List<Span> held = new ArrayList<>();
     final List<Object> kept = new ArrayList<>();
     final List<Runnable> before = new ArrayList<>();
     final List<Runnable> after = new ArrayList<>();
 
     void clear() {
-      rooms.clear();
+      stagingBlocks.clear();
       held.clear();
       kept.clear();
       before.clear();
@@ -50,14 +50,14 @@ public class OperationResources {
   }
 
   /** An off-heap span of the same type as the given one, and at least as large. */
-  final Span roomFor(Span span) {
-    Span room = room(span.layout(), span.covered(), span.device());
-    return span.isSelection() ? room.as(span.type(), span.size()) : room;
+  final Span stagingFor(Span span) {
+    Span staging = takeStaging(span.layout(), span.covered(), span.device());
+    return span.isSelection() ? staging.as(span.type(), span.size()) : staging;
   }
 
-  final Span room(Layout layout, long size, @Nullable DeviceBlock device) {
+  final Span takeStaging(Layout layout, long size, @Nullable DeviceBlock device) {
     StagingPool.Block block = StagingPool.take(Span.bytesOf(layout, size), device);
-    extras().rooms.add(block);
+    extras().stagingBlocks.add(block);
     return block.as(layout);
   }
 
@@ -112,8 +112,8 @@ public class OperationResources {
 
   final void release() {
     if (extras != null) {
-      extras.held.forEach(Span::letGo);
-      extras.rooms.forEach(StagingPool.Block::close);
+      extras.held.forEach(Span::release);
+      extras.stagingBlocks.forEach(StagingPool.Block::close);
       extras.clear();
       spareExtras = extras;
       extras = null;

@@ -56,7 +56,7 @@ public final class PendingOperation extends OperationResources {
 
   private Status status = EMPTY;
   private @Nullable RuntimeException failure;
-  private @Nullable Span room;
+  private @Nullable Span staging;
   private @Nullable Span destination;
 
   PendingOperation(Session session, Kind kind) {
@@ -130,7 +130,7 @@ public final class PendingOperation extends OperationResources {
     Requests.whileClaimed(
         call -> {
           if (destination == null) {
-            throw misuse("only a receive can be cancelled");
+            throw session.misuse("only a receive can be cancelled");
           }
           if (active && !cancelling && !empty) {
             cancelling = true;
@@ -148,7 +148,7 @@ public final class PendingOperation extends OperationResources {
     Requests.whileClaimed(
         call -> {
           if (active) {
-            throw misuse("the request is pending. Await it first.");
+            throw session.misuse("the request is pending. Await it first.");
           }
           if (handle != 0) {
             call.check(Binding.freeRequest(handle));
@@ -172,7 +172,7 @@ public final class PendingOperation extends OperationResources {
   /** Throws unless a persistent request can start. */
   void checkStartable(Call call) {
     if (unreported || handle == 0) {
-      throw misuse(
+      throw session.misuse(
           unreported
               ? "the request has not been awaited since its last start"
               : "the request is closed, or has failed");
@@ -182,7 +182,7 @@ public final class PendingOperation extends OperationResources {
 
   void expect(Span through, Span into, boolean fromNobody) {
     empty = fromNobody;
-    room = through;
+    staging = through;
     destination = into;
   }
 
@@ -206,7 +206,7 @@ public final class PendingOperation extends OperationResources {
       } else if (destination != null) {
         int source = (int) call.word(row + Binding.ROW_SOURCE);
         int tag = (int) call.word(row + Binding.ROW_TAG);
-        status = call.received(outcome, Objects.requireNonNull(room), destination, source, tag);
+        status = call.received(outcome, Objects.requireNonNull(staging), destination, source, tag);
       } else {
         // Only the error means anything in the outcome of a send or a collective.
         call.checkOutcome(outcome);
@@ -231,7 +231,7 @@ public final class PendingOperation extends OperationResources {
       LockSupport.parkNanos(1000);
     }
     if (holder != FREE) {
-      throw misuse("the request is given twice, or another thread is waiting for it");
+      throw session.misuse("the request is given twice, or another thread is waiting for it");
     }
   }
 
@@ -269,6 +269,6 @@ public final class PendingOperation extends OperationResources {
   }
 
   private IllegalStateException misuse(String reason) {
-    return new IllegalStateException(session.explain(reason));
+    return session.misuse(reason);
   }
 }
