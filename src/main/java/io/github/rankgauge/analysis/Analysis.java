@@ -47,11 +47,10 @@ public final class Analysis {
     headlines = diagnosis.headlines();
     warnings = Stream.concat(WarningRules.about(scope).stream(), more.stream()).toList();
     machineWarnings =
-        List.copyOf(
-            scope
-                .machine()
-                .map(machine -> ModelComparison.warnings(scope, machine))
-                .orElse(List.of()));
+        scope
+            .machine()
+            .map(machine -> List.copyOf(ModelComparison.warnings(scope, machine)))
+            .orElse(List.of());
     functions = scope.functions();
     transfers =
         List.copyOf(scope.machine().map(machine -> Transfers.of(scope, machine)).orElse(List.of()));

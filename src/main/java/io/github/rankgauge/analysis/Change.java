@@ -1,12 +1,12 @@
 package io.github.rankgauge.analysis;
 
 import io.github.rankgauge.metrics.Loss;
-import io.github.rankgauge.metrics.Totals;
+import io.github.rankgauge.metrics.Metrics;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -29,31 +29,27 @@ public record Change(
   }
 
   static Change between(int from, int to, AnalysisScope before, AnalysisScope after) {
-    Part elapsed =
-        new Part(
-            "elapsed",
-            "Elapsed time",
-            (double) totalsOf(before).elapsedTime(),
-            (double) totalsOf(after).elapsedTime());
+    Part elapsed = new Part("elapsed", "Elapsed time", elapsedOf(before), elapsedOf(after));
     return new Change(
-        from, to, after.region(), elapsed, partsOf(before, after), functionsOf(before, after));
+        from,
+        to,
+        after.region(),
+        elapsed,
+        partsOf(before.metrics(), after.metrics()),
+        functionsOf(before, after));
   }
 
-  private static List<Part> partsOf(AnalysisScope before, AnalysisScope after) {
+  private static List<Part> partsOf(Metrics before, Metrics after) {
     List<Part> parts = new ArrayList<>();
     parts.add(
-        new Part(
-            "useful",
-            "Useful work",
-            Losses.usefulPerCpu(before.metrics()),
-            Losses.usefulPerCpu(after.metrics())));
+        new Part("useful", "Useful work", Losses.usefulPerCpu(before), Losses.usefulPerCpu(after)));
     for (Loss.Cause cause : Loss.Cause.values()) {
       parts.add(
           new Part(
               Finding.idOf(cause),
               Losses.subjectOf(cause),
-              Losses.to(cause, before.metrics()),
-              Losses.to(cause, after.metrics())));
+              Losses.to(cause, before),
+              Losses.to(cause, after)));
     }
     return largestFirst(parts.stream());
   }
@@ -62,21 +58,21 @@ public record Change(
     if (Stream.of(before, after).anyMatch(scope -> !scope.run().origin().dlbVersion().isEmpty())) {
       return List.of();
     }
-    Map<String, double[]> times = new TreeMap<>();
-    List<AnalysisScope> both = List.of(before, after);
-    for (int side = 0; side < both.size(); side++) {
-      double ranks = both.get(side).ranks();
-      for (var function : both.get(side).functions()) {
-        times.computeIfAbsent(function.getKey(), name -> new double[2])[side] =
-            function.getValue().time() / ranks;
-      }
-    }
+    Map<String, Double> old = timePerRank(before);
+    Map<String, Double> now = timePerRank(after);
     return largestFirst(
-        times.entrySet().stream()
+        Stream.concat(old.keySet().stream(), now.keySet().stream())
+            .distinct()
+            .sorted()
             .map(
-                time ->
+                name ->
                     new Part(
-                        time.getKey(), time.getKey(), time.getValue()[0], time.getValue()[1])));
+                        name, name, old.getOrDefault(name, 0.0), now.getOrDefault(name, 0.0))));
+  }
+
+  private static Map<String, Double> timePerRank(AnalysisScope scope) {
+    return scope.functions().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, one -> one.getValue().time() / scope.ranks()));
   }
 
   private static List<Part> largestFirst(Stream<Part> parts) {
@@ -86,7 +82,7 @@ public record Change(
         .toList();
   }
 
-  private static Totals totalsOf(AnalysisScope scope) {
-    return scope.result().totals();
+  private static double elapsedOf(AnalysisScope scope) {
+    return (double) scope.result().totals().elapsedTime();
   }
 }

@@ -33,16 +33,11 @@ final class Diagnosis {
   private record Cause(String id, String subject, String effect, String evidence, String nextStep) {
     /** Where the set-up is at fault, that is what to fix. */
     Cause blaming(Optional<Problem> fault) {
-      return fault
-          .map(
-              problem ->
-                  new Cause(
-                      id,
-                      subject,
-                      effect,
-                      joined(evidence, Printable.of(problem.symptom())),
-                      problem.remedy()))
-          .orElse(this);
+      if (fault.isEmpty()) {
+        return this;
+      }
+      String symptom = Printable.of(fault.get().symptom());
+      return new Cause(id, subject, effect, joined(evidence, symptom), fault.get().remedy());
     }
   }
 
@@ -52,18 +47,15 @@ final class Diagnosis {
     evidence = new Evidence(scope);
     delays.collector().ifPresent(delay -> add(collector(delay), delay.gain()));
     double unexplained = addTraffic();
-    // A rank that shares its core answers a message only in its next time slice.
-    boolean waitsForCore =
-        delays
-            .descheduling()
-            .flatMap(
-                delay ->
-                    evidence.problemOf(delay.rank(), Problem.SHARED_CPU, Problem.OVERSUBSCRIBED))
-            .isPresent();
-    delays
-        .descheduling()
-        .ifPresent(delay -> add(slowCore(delay), delay.gain() + (waitsForCore ? unexplained : 0)));
-    add(communication(), waitsForCore ? 0 : unexplained);
+    Delays.Delay slow = delays.descheduling().orElse(null);
+    if (slow != null) {
+      // A rank that shares its core answers a message only in its next time slice.
+      boolean sharesCore =
+          evidence.problemOf(slow.rank(), Problem.SHARED_CPU, Problem.OVERSUBSCRIBED).isPresent();
+      add(slowCore(slow), slow.gain() + (sharesCore ? unexplained : 0));
+      unexplained = sharesCore ? 0 : unexplained;
+    }
+    add(communication(), unexplained);
     addUnevenWork();
     addOfThreadsAndGpus();
     findings.sort(Comparator.comparingDouble(Finding::seconds).reversed());
@@ -111,29 +103,27 @@ final class Diagnosis {
 
   private Cause slowCore(Delays.Delay delay) {
     OptionalDouble clock = delays.clockShareOf(delay.rank());
-    String effect =
-        clock.isPresent()
-            ? Units.format(
-                "rank %d runs at %.0f%% of the fastest rank's clock%s",
-                delay.rank(), 100 * clock.getAsDouble(), waitingFor(delay))
-            : "rank %s was descheduled for %s of its useful time%s. It shares a core, sleeps, or waits for I/O"
-                .formatted(delay.rank(), Units.time(delay.own()), waitingFor(delay));
+    int rank = delay.rank();
+    if (clock.isPresent()) {
+      return new Cause(
+          Finding.SLOW_CORE,
+          "A slow core",
+          Units.format(
+              "rank %d runs at %.0f%% of the fastest rank's clock%s",
+              rank, 100 * clock.getAsDouble(), waitingFor(delay)),
+          evidence.cpus(rank),
+          "Check that node's frequency governor and cooling, or leave it out.");
+    }
     return new Cause(
             Finding.SLOW_CORE,
-            clock.isPresent() ? "A slow core" : "Having no CPU",
-            effect,
-            evidence.cpus(delay.rank()),
-            clock.isPresent()
-                ? "Check that node's frequency governor and cooling, or leave it out."
-                : "If the rank blocks, overlap or spread its I/O. Otherwise give it a CPU of its own.")
+            "Having no CPU",
+            "rank %s was descheduled for %s of its useful time%s. It shares a core, sleeps, or waits for I/O"
+                .formatted(rank, Units.time(delay.own()), waitingFor(delay)),
+            evidence.cpus(rank),
+            "If the rank blocks, overlap or spread its I/O. Otherwise give it a CPU of its own.")
         .blaming(
-            clock.isPresent()
-                ? Optional.empty()
-                : evidence.problemOf(
-                    delay.rank(),
-                    Problem.SHARED_CPU,
-                    Problem.TEAM_ONE_CORE,
-                    Problem.OVERSUBSCRIBED));
+            evidence.problemOf(
+                rank, Problem.SHARED_CPU, Problem.TEAM_ONE_CORE, Problem.OVERSUBSCRIBED));
   }
 
   /** Adds what messages explain of the communication loss, and returns the rest. */
@@ -216,19 +206,14 @@ final class Diagnosis {
         loss -= serial;
       }
     }
-    String step =
-        "Give "
-            + busiest
-            + (evidence.profile().isEmpty()
-                ? " less work" + howToLocateWork()
-                : " less of that work")
-            + ".";
+    String profile = evidence.profile();
+    String less = profile.isEmpty() ? " less work" + howToLocateWork() : " less of that work";
     add(
         causeOf(
             Loss.Cause.UNEVEN_WORK,
             "the other ranks wait for " + busiest,
-            joined(evidence.work(), evidence.profile()),
-            step),
+            joined(evidence.work(), profile),
+            "Give " + busiest + less + "."),
         loss);
   }
 
@@ -255,11 +240,8 @@ final class Diagnosis {
     Totals totals = scope.result().totals();
     Optional<Problem> crowded = evidence.problem(Problem.TEAM_ONE_CORE, Problem.OVERSUBSCRIBED);
     Metrics metrics = scope.metrics();
-    String sections =
-        "A rank runs "
-            + Units.count(
-                totals.numOmpParallels() / Math.max(1, totals.numMpiRanks()), "parallel section")
-            + ".";
+    long perRank = totals.numOmpParallels() / Math.max(1, totals.numMpiRanks());
+    String sections = "A rank runs " + Units.count(perRank, "parallel section") + ".";
     add(
         causeOf(
                 Loss.Cause.UNEVEN_THREADS,

@@ -7,6 +7,7 @@ import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Loss;
 import io.github.rankgauge.metrics.Metrics;
+import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.run.CallGroup;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -73,61 +74,41 @@ final class Evidence {
 
   /** The function whose balancing would save most. */
   String profile() {
-    return scope
-        .profile()
-        .filter(any -> scope.isWholeRun())
-        .flatMap(
-            profile ->
-                profile.imbalances().stream()
-                    .findFirst()
-                    .map(
-                        uneven ->
-                            "Balancing %s would save %s."
-                                .formatted(
-                                    Printable.shortened(profile.frame(uneven.node()), FRAME_WIDTH),
-                                    profile.format(uneven.saving()))))
-        .orElse("");
+    Profile profile = scope.profile().filter(any -> scope.isWholeRun()).orElse(null);
+    List<Profile.Imbalance> all = profile == null ? List.of() : profile.imbalances();
+    return profile == null || all.isEmpty()
+        ? ""
+        : "Balancing %s would save %s."
+            .formatted(
+                Printable.shortened(profile.frame(all.get(0).node()), FRAME_WIDTH),
+                profile.format(all.get(0).saving()));
   }
 
   String calls(MessageSizeCosts traffic, MessageSizeCosts.Kind kind) {
-    return kind.costliest()
-        .map(
-            function -> {
-              CallGroup.Sums sums = function.getValue();
-              double bytes = sums.meanBytes();
-              String took =
-                  CallKind.of(function.getKey()).role().starts()
-                      ? ""
-                      : ", in " + Units.time(sums.time() / (double) sums.messages()) + " each";
-              String needs =
-                  traffic.modelledNanos(Math.round(bytes)).stream()
-                      .mapToObj(nanos -> "; such a message needs " + Units.time(nanos) + " here")
-                      .findAny()
-                      .orElse("");
-              return "A rank makes %s to %s%s%s%s."
-                  .formatted(
-                      Units.count(Math.round((double) sums.messages() / ranks), "call"),
-                      Printable.name(function.getKey()),
-                      bytes > 0 ? " with " + Units.bytes(bytes) : "",
-                      took,
-                      needs);
-            })
-        .orElse("");
+    var function = kind.costliest().orElse(null);
+    if (function == null) {
+      return "";
+    }
+    CallGroup.Sums sums = function.getValue();
+    double bytes = sums.meanBytes();
+    boolean starts = CallKind.of(function.getKey()).role().starts();
+    OptionalDouble need = traffic.modelledNanos(Math.round(bytes));
+    return "A rank makes %s to %s%s%s%s."
+        .formatted(
+            Units.count(Math.round((double) sums.messages() / ranks), "call"),
+            Printable.name(function.getKey()),
+            bytes > 0 ? " with " + Units.bytes(bytes) : "",
+            starts ? "" : ", in " + Units.time(sums.time() / (double) sums.messages()) + " each",
+            need.isEmpty() ? "" : "; such a message needs " + Units.time(need.orElse(0)) + " here");
   }
 
   String collector(int rank) {
-    return environment
-        .valueOn(rank, "jvmCollector")
-        .flatMap(
-            collector ->
-                environment
-                    .valueOn(rank, "jvmHeap")
-                    .map(
-                        heap ->
-                            "It has the %s collector and a heap of %s."
-                                .formatted(
-                                    Printable.of(collector), Environment.format("jvmHeap", heap))))
-        .orElse("");
+    Optional<String> collector = environment.valueOn(rank, "jvmCollector");
+    Optional<String> heap = environment.valueOn(rank, "jvmHeap");
+    return collector.isEmpty() || heap.isEmpty()
+        ? ""
+        : "It has the %s collector and a heap of %s."
+            .formatted(Printable.of(collector.get()), Environment.format("jvmHeap", heap.get()));
   }
 
   boolean isJvm(int rank) {

@@ -50,11 +50,10 @@ final class ModelComparison {
     List<Warning> warnings = new ArrayList<>();
     otherMachine(scope.run(), machine.identity())
         .ifPresent(how -> warnings.add(new Warning("other-machine", how)));
-    machine
-        .warnings()
-        .forEach(
-            (id, message) ->
-                warnings.add(new Warning("model-" + id, "In the model: " + Printable.of(message))));
+    for (var warning : machine.warnings().entrySet()) {
+      String message = "In the model: " + Printable.of(warning.getValue());
+      warnings.add(new Warning("model-" + warning.getKey(), message));
+    }
     Totals totals = scope.result().totals();
     List<String> missing = new ArrayList<>();
     if (totals.numNodes() > 1 && !machine.has("pingpong.remote")) {
@@ -120,14 +119,13 @@ final class ModelComparison {
 
   private static Optional<String> triadInCache(MachineModel machine) {
     long cache = machine.identity().caches().values().stream().max(Long::compare).orElse(0L);
-    return Optional.of(
-            "The model's triad never left the cache, so its bandwidth is not the memory's.")
-        .filter(
-            any ->
-                machine.has(TRIAD)
-                    && (double) machine.table(TRIAD).last().bytes()
-                            * machine.identity().ranksPerNode()
-                        < (double) cache);
+    if (!machine.has(TRIAD)) {
+      return Optional.empty();
+    }
+    double bytes = (double) machine.table(TRIAD).last().bytes() * machine.identity().ranksPerNode();
+    String message =
+        "The model's triad never left the cache, so its bandwidth is not the memory's.";
+    return bytes < (double) cache ? Optional.of(message) : Optional.empty();
   }
 
   private static Optional<String> otherMachine(Run run, Identity model) {

@@ -5,6 +5,7 @@ import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.run.GpuProblem;
+import io.github.rankgauge.run.RankTable;
 import io.github.rankgauge.run.Run;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +13,14 @@ import java.util.List;
 
 /** Finds the warnings of an analysis. */
 final class WarningRules {
-  private WarningRules() {}
+  private final AnalysisScope scope;
+  private final Totals totals;
+  private final List<Warning> warnings = new ArrayList<>();
+
+  private WarningRules(AnalysisScope scope) {
+    this.scope = scope;
+    totals = scope.result().totals();
+  }
 
   static List<Warning> about(AnalysisScope scope) {
     List<Warning> warnings = aboutFigures(scope);
@@ -25,63 +33,66 @@ final class WarningRules {
   }
 
   static List<Warning> aboutFigures(AnalysisScope scope) {
-    Totals totals = scope.result().totals();
-    List<Warning> warnings = new ArrayList<>();
+    WarningRules rules = new WarningRules(scope);
+    rules.checkCompleteness();
+    rules.checkThreads();
     scope
-        .run()
-        .ending()
-        .map(
-            ending ->
-                "The job did not end normally; this is what was measured until then. "
-                    + Printable.of(ending.reason()))
-        .ifPresent(message -> warnings.add(new Warning("incomplete", message)));
-    addAboutMissingRanks(scope.run(), warnings);
-    addAboutThreads(scope, warnings);
-    scope.machine().ifPresent(machine -> warnings.addAll(ModelComparison.warnings(scope, machine)));
+        .machine()
+        .ifPresent(model -> rules.warnings.addAll(ModelComparison.warnings(scope, model)));
+    rules.checkCores();
+    rules.checkGpus();
+    rules.checkOpenRegions();
+    return rules.warnings;
+  }
+
+  private void checkCores() {
     if (totals.numOversubscribedNodes() > 0) {
-      warnings.add(
-          new Warning(
-              Problem.OVERSUBSCRIBED,
-              "There are more ranks or threads than cores on %s, so waiting for a core counts as work or as MPI."
-                  .formatted(Units.count(totals.numOversubscribedNodes(), "node"))));
+      warn(
+          Problem.OVERSUBSCRIBED,
+          "There are more ranks or threads than cores on %s, so waiting for a core counts as work or as MPI.",
+          Units.count(totals.numOversubscribedNodes(), "node"));
     }
-    addAboutGpus(scope, warnings);
+  }
+
+  private void checkOpenRegions() {
     List<String> open =
         scope.run().regions().keySet().stream()
             .filter(name -> scope.isWholeRun() || name.equals(scope.region()))
             .filter(name -> scope.run().region(name).totals().numStillOpen() > 0)
             .toList();
     if (!open.isEmpty()) {
-      warnings.add(
-          new Warning(
-              "open-region",
-              "Still open at the end, and closed there: the region %s%s."
-                  .formatted(
-                      Printable.name(open.get(0)),
-                      open.size() > 1 ? " and " + Units.count(open.size() - 1, "other") : "")));
+      warn(
+          "open-region",
+          "Still open at the end, and closed there: the region %s%s.",
+          Printable.name(open.get(0)),
+          open.size() > 1 ? " and " + Units.count(open.size() - 1, "other") : "");
     }
-    return warnings;
   }
 
-  private static void addAboutMissingRanks(Run run, List<Warning> warnings) {
+  private void checkCompleteness() {
+    Run run = scope.run();
+    if (!run.complete()) {
+      warn(
+          "incomplete",
+          "The job did not end normally; this is what was measured until then. %s",
+          Printable.of(run.ending().orElseThrow().reason()));
+    }
     long missing = run.nodeOfRank().size() - run.region(Run.GLOBAL).totals().numMpiRanks();
     if (missing > 0 && run.complete() && !run.origin().job().isEmpty()) {
-      warnings.add(
-          new Warning(
-              "missing-ranks",
-              "%s of %s ran without the probe, and the figures are those of the others. Every node must see the run's folder, and every rank link MPI dynamically and keep LD_PRELOAD."
-                  .formatted(missing, Units.count(run.nodeOfRank().size(), "rank"))));
+      warn(
+          "missing-ranks",
+          "%s of %s ran without the probe, and the figures are those of the others. Every node must see the run's folder, and every rank link MPI dynamically and keep LD_PRELOAD.",
+          missing,
+          Units.count(run.nodeOfRank().size(), "rank"));
     }
   }
 
-  private static void addAboutGpus(AnalysisScope scope, List<Warning> warnings) {
-    Totals totals = scope.result().totals();
+  private void checkGpus() {
     if (totals.numSharedGpus() > 0) {
-      warnings.add(
-          new Warning(
-              "shared-gpu",
-              "Ranks share %s, so the GPU times are upper bounds."
-                  .formatted(Units.count(totals.numSharedGpus(), "GPU"))));
+      warn(
+          "shared-gpu",
+          "Ranks share %s, so the GPU times are upper bounds.",
+          Units.count(totals.numSharedGpus(), "GPU"));
     }
     if (totals.numUnseenGpuRanks() > 0) {
       long problem =
@@ -89,47 +100,45 @@ final class WarningRules {
               .filter(code -> code != 0)
               .findFirst()
               .orElse(0);
-      warnings.add(
-          new Warning("no-cupti", GpuProblem.explain(totals.numUnseenGpuRanks(), problem)));
+      warn("no-cupti", "%s", GpuProblem.explain(totals.numUnseenGpuRanks(), problem));
     }
   }
 
-  private static void addAboutThreads(AnalysisScope scope, List<Warning> warnings) {
-    Totals totals = scope.result().totals();
+  private void checkThreads() {
     if (totals.numUnseenTeams() > 0) {
-      warnings.add(
-          new Warning(
-              "no-ompt",
-              "The thread factors are n/a: the OpenMP runtime of %s reports nothing through OMPT, which GCC's libgomp lacks. Measure with 'rankgauge run --libomp' to use LLVM's libomp (Debian: libomp-dev)."
-                  .formatted(Units.count(totals.numUnseenTeams(), "rank"))));
+      warn(
+          "no-ompt",
+          "The thread factors are n/a: the OpenMP runtime of %s reports nothing through OMPT, which GCC's libgomp lacks. Measure with 'rankgauge run --libomp' to use LLVM's libomp (Debian: libomp-dev).",
+          Units.count(totals.numUnseenTeams(), "rank"));
     }
     if (scope.run().origin().countsIdleWorkersTwice() && totals.usesThreads()) {
-      warnings.add(
-          new Warning(
-              "talp-idle-workers",
-              "This version of TALP counts workers that idle during MPI twice, so parallel efficiency is too low and serial code too long."));
+      warn(
+          "talp-idle-workers",
+          "This version of TALP counts workers that idle during MPI twice, so parallel efficiency is too low and serial code too long.");
     }
     double elsewhere = scope.timeOfFunctions() - totals.mpiTime();
     if (scope.isWholeRun()
         && elsewhere > Finding.NEGLIGIBLE_SHARE * (totals.usefulTime() + totals.mpiTime())) {
-      warnings.add(
-          new Warning(
-              "other-threads",
-              "Other threads spent %s in MPI. The factors follow only the thread that started it, and its parallel sections."
-                  .formatted(Units.time(elsewhere))));
+      warn(
+          "other-threads",
+          "Other threads spent %s in MPI. The factors follow only the thread that started it, and its parallel sections.",
+          Units.time(elsewhere));
     }
     Delays delays = new Delays(scope);
-    delays
-        .mostDescheduledRow()
-        .filter(row -> delays.descheduling().isEmpty())
-        .map(
-            row ->
-                "Rank %s was descheduled for %s of its %s of useful time%s: it shares a core, sleeps, or waits for I/O."
-                    .formatted(
-                        scope.result().ranks().rankAt(row),
-                        Units.time(scope.result().ranks().perCpu("descheduledTime", row)),
-                        Units.time(scope.result().ranks().perCpu("usefulTime", row)),
-                        totals.usesThreads() ? " a thread" : ""))
-        .ifPresent(message -> warnings.add(new Warning("descheduled", message)));
+    RankTable ranks = scope.result().ranks();
+    Integer row = delays.mostDescheduledRow().orElse(null);
+    if (row != null && delays.descheduling().isEmpty()) {
+      warn(
+          "descheduled",
+          "Rank %s was descheduled for %s of its %s of useful time%s: it shares a core, sleeps, or waits for I/O.",
+          ranks.rankAt(row),
+          Units.time(ranks.perCpu("descheduledTime", row)),
+          Units.time(ranks.perCpu("usefulTime", row)),
+          totals.usesThreads() ? " a thread" : "");
+    }
+  }
+
+  private void warn(String id, String pattern, Object... arguments) {
+    warnings.add(new Warning(id, Units.format(pattern, arguments)));
   }
 }

@@ -208,7 +208,6 @@ final class BenchCommand extends ParallelCommand {
 
   private void print(List<Comparison> results) {
     output.write(
-        spec.commandLine(),
         out -> {
           switch (output.format()) {
             case JSON -> BenchmarkExport.writeJson(results, out);

@@ -12,23 +12,19 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "compare",
     description =
         "Show how runs scale, and what changed between runs of equal size: as text, json, csv or html.",
     sortOptions = false)
-final class CompareCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+final class CompareCommand extends Subcommand {
 
   @Parameters(
       arity = "1..*",
@@ -59,7 +55,7 @@ final class CompareCommand implements Callable<Integer> {
     RunComparison comparison = new RunComparison(runs, view.model(), Optional.ofNullable(scaling));
     String region =
         view.regionAmong(comparison.regions(), "not every run has the region '%s'; all have %s");
-    output.write(spec.commandLine(), out -> write(comparison, region, out));
+    output.write(out -> write(comparison, region, out));
     return ExitCode.OK;
   }
 
@@ -68,7 +64,7 @@ final class CompareCommand implements Callable<Integer> {
       case JSON -> ComparisonExport.writeJson(comparison, region, out);
       case HTML -> ComparisonPage.write(comparison, region, out);
       case CSV -> {
-        comparison.notes().forEach(note -> Main.tell(spec.commandLine().getErr(), note));
+        comparison.notes().forEach(this::tell);
         ComparisonExport.writeCsv(comparison, region, out);
       }
       default -> out.write(ComparisonText.of(comparison, region));

@@ -4,6 +4,7 @@ import io.github.rankgauge.bench.BindingBenchmark;
 import io.github.rankgauge.bench.CollectivesBenchmark;
 import io.github.rankgauge.bench.CudaBenchmark;
 import io.github.rankgauge.bench.OverheadBenchmark;
+import io.github.rankgauge.cli.BenchCommand.Benchmark;
 import io.github.rankgauge.collectives.Collectives;
 import io.github.rankgauge.measure.Comparison;
 import io.github.rankgauge.mpi.Comm;
@@ -19,12 +20,12 @@ import java.util.stream.LongStream;
  *
  * @param given the sizes that the user has asked for
  */
-record ComparisonBench(BenchCommand.Benchmark benchmark, List<Long> given) {
+record ComparisonBench(Benchmark benchmark, List<Long> given) {
   static final long LARGEST = 1L << 30;
 
   Optional<String> objectionTo(int ranks) {
-    boolean collectives = benchmark == BenchCommand.Benchmark.COLLECTIVES;
-    if ((collectives || benchmark == BenchCommand.Benchmark.BINDING) && ranks < 2) {
+    boolean collectives = benchmark == Benchmark.COLLECTIVES;
+    if ((collectives || benchmark == Benchmark.BINDING) && ranks < 2) {
       return Optional.of("this needs two ranks: mpirun -np 2 rankgauge bench " + benchmark);
     } else if (collectives && Collections.max(sizes()) > Integer.MAX_VALUE / ranks) {
       return Optional.of("the blocks of all ranks must together be less than 2 GiB");

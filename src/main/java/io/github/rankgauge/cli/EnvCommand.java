@@ -1,6 +1,5 @@
 package io.github.rankgauge.cli;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.rankgauge.environment.Environment;
 import io.github.rankgauge.environment.EnvironmentGather;
 import io.github.rankgauge.environment.EnvironmentJson;
@@ -54,7 +53,7 @@ final class EnvCommand extends ParallelCommand {
     if (environment == null) {
       return;
     }
-    output.write(spec.commandLine(), out -> write(environment, out));
+    output.write(out -> write(environment, out));
     List<String> ids =
         environment.problems().stream()
             .map(Problem::id)
@@ -68,16 +67,10 @@ final class EnvCommand extends ParallelCommand {
   }
 
   private void write(Environment environment, Writer out) throws IOException {
-    if (output.format() == Output.Format.TEXT) {
-      out.write(EnvironmentText.of(environment));
-      return;
-    } else if (output.format() == Output.Format.HTML) {
-      EnvironmentPage.write(environment, out);
-      return;
+    switch (output.format()) {
+      case TEXT -> out.write(EnvironmentText.of(environment));
+      case HTML -> EnvironmentPage.write(environment, out);
+      default -> EnvironmentJson.FORMAT.write(out, EnvironmentJson.fieldsOf(environment));
     }
-    try (JsonGenerator json = EnvironmentJson.FORMAT.begin(out)) {
-      EnvironmentJson.writeMembers(environment, json);
-    }
-    out.write('\n');
   }
 }

@@ -4,7 +4,6 @@ import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.internal.IoErrors;
 import io.github.rankgauge.launch.LaunchedJobs;
 import io.github.rankgauge.launch.NativeLauncher;
-import io.github.rankgauge.launch.SnapshotRecovery;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.profile.Profile;
@@ -21,23 +20,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /**
  * What the {@link NativeLauncher} asks of Java after a job; with no folder, it checks the model.
  */
 @Command(name = "report-launch", hidden = true)
-final class LaunchReportCommand implements Callable<Integer> {
+final class LaunchReportCommand extends Subcommand {
   /** The launcher knows better why. */
   private static final int FOUND_NO_RUN = 3;
-
-  @Spec private CommandSpec spec;
 
   @Option(names = "--folder")
   private @Nullable Path folder;
@@ -60,40 +54,40 @@ final class LaunchReportCommand implements Callable<Integer> {
     } else if (!Files.isDirectory(folder)) {
       return FOUND_NO_RUN;
     }
-    PrintWriter err = spec.commandLine().getErr();
+
     LaunchedJobs jobs = new LaunchedJobs(folder, launch);
     try {
-      new SnapshotRecovery(jobs).writeRuns(signal);
+      jobs.recoverRuns(signal);
     } catch (IOException failure) {
-      Main.tell(err, "cannot make a run of the job's snapshots: " + IoErrors.of(failure));
+      tell("cannot make a run of the job's snapshots: " + IoErrors.of(failure));
     }
     jobs.latestRun("spawned")
-        .ifPresent(run -> Main.tell(err, "a spawned world has a run of its own: " + run.getKey()));
+        .ifPresent(run -> tell("a spawned world has a run of its own: " + run.getKey()));
     Optional<Map.Entry<Path, Run>> latest = jobs.latestRun("run");
-    latest.ifPresent(run -> report(run.getKey(), run.getValue(), machine, err));
+    latest.ifPresent(run -> report(run.getKey(), run.getValue(), machine));
     return latest.isPresent() ? ExitCode.OK : FOUND_NO_RUN;
   }
 
-  private static void report(Path file, Run run, Optional<MachineModel> machine, PrintWriter err) {
-    Optional<Profile> profile =
-        ProfileOfRun.merge(file, run, line -> Main.tell(err, "warning: " + line));
+  private void report(Path file, Run run, Optional<MachineModel> machine) {
+    PrintWriter err = spec.commandLine().getErr();
+    Optional<Profile> profile = ProfileOfRun.merge(file, run, this::warn);
     Path page = file.resolveSibling("report.html");
     try {
       Analysis analysis = Analysis.of(run, Model.HYBRID_V2, Run.GLOBAL, machine, profile);
       profile.ifPresent(merged -> err.print("\n" + new ProfileText(merged, 3).summary()));
       err.print("\n" + TextReport.of(analysis) + "\n");
-      Main.tell(err, "saved " + file);
+      tell("saved " + file);
       if (profile.isPresent()) {
         Path named = file.endsWith("run.json") ? file.getParent() : ProfileOfRun.beside(file);
-        Main.tell(err, "for the whole profile: rankgauge profile " + named);
+        tell("for the whole profile: rankgauge profile " + named);
       }
       String verb = Files.exists(page) ? "replaced " : "saved ";
       WholeFile.write(page, out -> RunPage.write(analysis, out));
-      Main.tell(err, verb + page);
+      tell(verb + page);
     } catch (UnreadableFileException failure) {
-      Main.tell(err, "no report: " + failure.getMessage());
+      tell("no report: " + failure.getMessage());
     } catch (IOException failure) {
-      Main.tell(err, "cannot write " + page + ": " + IoErrors.of(failure));
+      tell("cannot write " + page + ": " + IoErrors.of(failure));
     }
   }
 }

@@ -58,9 +58,10 @@ public final class Main implements IVersionProvider {
             .setExecutionExceptionHandler((failure, where, parsed) -> explain(failure, err));
     command.getSubcommands().values().forEach(Choices::teach);
     // All that follows the job's first word is the job's.
-    command.getSubcommands().values().stream()
-        .filter(subcommand -> subcommand.getCommand() instanceof RunCommand)
-        .forEach(run -> run.setStopAtPositional(true));
+    command
+        .getSubcommands()
+        .values()
+        .forEach(one -> one.setStopAtPositional(one.getCommand() instanceof RunCommand));
     try {
       return command.execute(arguments);
     } catch (OutOfMemoryError full) {

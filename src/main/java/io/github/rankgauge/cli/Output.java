@@ -14,8 +14,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The options that say in which form a result goes where. */
 final class Output {
@@ -39,6 +40,9 @@ final class Output {
   }
 
   private final List<Format> formats;
+
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec command;
 
   @Option(
       names = "--format",
@@ -70,11 +74,9 @@ final class Output {
     if (format != null || file().isEmpty()) {
       return format == null ? Format.TEXT : format;
     }
-    misnamed()
-        .ifPresent(
-            reason -> {
-              throw CommandException.wrongUsage(reason);
-            });
+    if (misnamed().isPresent()) {
+      throw CommandException.wrongUsage(misnamed().orElseThrow());
+    }
     return namedBy(file().get().toString()).orElse(forFile);
   }
 
@@ -99,9 +101,11 @@ final class Output {
   }
 
   /** For a partial result: if the file exists, the result goes to standard output. */
-  void spareExistingFile(CommandLine command) {
+  void spareExistingFile() {
     if (file().filter(Files::exists).isPresent()) {
-      Main.tell(command.getErr(), file + " stays as it is, and the partial result is printed");
+      Main.tell(
+          command.commandLine().getErr(),
+          file + " stays as it is, and the partial result is printed");
       file = null;
     }
   }
@@ -130,12 +134,12 @@ final class Output {
         .or(this::misnamed);
   }
 
-  void write(CommandLine command, WholeFile.Contents contents) {
+  void write(WholeFile.Contents contents) {
     if (file().isPresent()) {
-      writeFile(command, WholeFile.inUtf8(contents));
+      writeFile(WholeFile.inUtf8(contents));
       return;
     }
-    PrintWriter out = command.getOut();
+    PrintWriter out = command.commandLine().getOut();
     try {
       contents.writeTo(out);
     } catch (IOException failure) {
@@ -146,9 +150,9 @@ final class Output {
     }
   }
 
-  void writeBytes(CommandLine command, WholeFile.Binary contents) {
+  void writeBytes(WholeFile.Binary contents) {
     if (file().isPresent()) {
-      writeFile(command, contents);
+      writeFile(contents);
       return;
     }
     try {
@@ -158,7 +162,7 @@ final class Output {
     }
   }
 
-  private void writeFile(CommandLine command, WholeFile.Binary contents) {
+  private void writeFile(WholeFile.Binary contents) {
     Path file = file().orElseThrow();
     try {
       boolean replaces = Files.isRegularFile(file) && Files.size(file) > 0;
@@ -168,7 +172,7 @@ final class Output {
       }
       WholeFile.writeBytes(file, contents);
       if (replaces) {
-        Main.tell(command.getErr(), "replaced " + file);
+        Main.tell(command.commandLine().getErr(), "replaced " + file);
       }
     } catch (IOException failure) {
       throw CommandException.wrongUsage("cannot write " + file + ": " + IoErrors.of(failure));

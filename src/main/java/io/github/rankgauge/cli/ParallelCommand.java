@@ -7,16 +7,12 @@ import io.github.rankgauge.mpi.ThreadLevel;
 import io.github.rankgauge.mpi.internal.Agreement;
 import io.github.rankgauge.mpi.internal.Startup;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** A command that runs on every rank of a job. Rank 0 tells what is wrong, and all ranks exit. */
-abstract class ParallelCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
+abstract class ParallelCommand extends Subcommand {
 
   private ThreadLevel level = ThreadLevel.FUNNELED;
   private int exitCode = ExitCode.OK;
@@ -50,11 +46,7 @@ abstract class ParallelCommand implements Callable<Integer> {
 
   /** Prints lines on rank 0 alone. */
   final Consumer<String> progress(int rank) {
-    return message -> {
-      if (rank == 0) {
-        Main.tell(spec.commandLine().getErr(), message);
-      }
-    };
+    return rank == 0 ? this::tell : message -> {};
   }
 
   /** Collective. Wrong settings or rules are wrong usage. */

@@ -5,22 +5,18 @@ import io.github.rankgauge.machine.MachineModel;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "predict",
     description = "Look up a time in a model from rankgauge bench. It prints seconds first.",
     footer = {"%nExample:", "  rankgauge predict machine.json pingpong 100K"},
     sortOptions = false)
-final class PredictCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+final class PredictCommand extends Subcommand {
 
   @Parameters(index = "0", paramLabel = "MACHINE.json", description = "The model.")
   private Path file = Path.of("");
@@ -51,7 +47,7 @@ final class PredictCommand implements Callable<Integer> {
     if (size == null && needsSize) {
       throw CommandException.wrongUsage("give a SIZE for " + table);
     } else if (corrected && model.has(name) && name.matches("pingpong.*|halo|collective.*")) {
-      progress("warning: " + name + " has no launch in it, so the corrected time means little");
+      warn(name + " has no launch in it, so the corrected time means little");
     }
     double seconds;
     try {
@@ -59,15 +55,11 @@ final class PredictCommand implements Callable<Integer> {
     } catch (IllegalStateException missing) {
       throw CommandException.wrongUsage(file + ": " + missing.getMessage());
     }
-    model.warnings().values().forEach(doubt -> progress("warning: " + doubt));
+    model.warnings().values().forEach(this::warn);
     spec.commandLine()
         .getOut()
         .println(Units.format("%.6e s (%s)", seconds, Units.seconds(seconds)));
     return ExitCode.OK;
-  }
-
-  private void progress(String message) {
-    Main.tell(spec.commandLine().getErr(), message);
   }
 
   private double lookUp(MachineModel model, String name, long bytes) {

@@ -2,12 +2,9 @@ package io.github.rankgauge.cli;
 
 import io.github.rankgauge.launch.NativeLauncher;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The help and the usage errors of {@code probe}. The {@link NativeLauncher} does the work. */
 @Command(
@@ -20,8 +17,7 @@ import picocli.CommandLine.Spec;
       "  rankgauge report results"
     })
 @SuppressWarnings("unused")
-final class ProbeCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+final class ProbeCommand extends Subcommand {
 
   @Parameters(
       paramLabel = "DIR",

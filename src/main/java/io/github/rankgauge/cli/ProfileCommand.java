@@ -59,7 +59,6 @@ final class ProfileCommand extends ParallelCommand {
   @Option(names = "--rows", paramLabel = "N", description = "The most rows in a view. Default: 30.")
   private int rows = 30;
 
-  /** Reads a view's name. */
   @Override
   public Integer call() {
     if (Startup.isOneOfSeveral()) {
@@ -83,9 +82,9 @@ final class ProfileCommand extends ParallelCommand {
   }
 
   private Optional<String> objection(int rank) {
-    return Optional.of("--rows is at least 1")
-        .filter(wrong -> rows < 1)
-        .or(() -> output.obstacle().filter(reason -> rank == 0));
+    return rows < 1
+        ? Optional.of("--rows is at least 1")
+        : output.obstacle().filter(reason -> rank == 0);
   }
 
   @Override
@@ -100,21 +99,16 @@ final class ProfileCommand extends ParallelCommand {
     }
   }
 
-  private void warn(String warning) {
-    progress(0).accept("warning: " + warning);
-  }
-
   private void write(Profile profile) throws IOException {
     for (Path file : files) {
       output.protect(file);
       output.protect(ProfileOfRun.beside(file));
     }
     if (output.format() == Output.Format.PPROF) {
-      output.writeBytes(spec.commandLine(), out -> Pprof.write(profile, out));
+      output.writeBytes(out -> Pprof.write(profile, out));
       return;
     }
     output.write(
-        spec.commandLine(),
         out -> {
           switch (output.format()) {
             case JSON -> profile.writeJson(out);

@@ -18,22 +18,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "report",
     description = "Show the efficiency of a recorded run, as text, json, csv, html or talp.",
     sortOptions = false)
-final class ReportCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+final class ReportCommand extends Subcommand {
 
   @Parameters(
       paramLabel = "FILE|DIR",
@@ -88,22 +84,18 @@ final class ReportCommand implements Callable<Integer> {
     }
     output.protect(RunFile.locate(input));
     if (output.format() == Output.Format.TALP && !run.complete()) {
-      Main.tell(
-          spec.commandLine().getErr(),
-          "warning: the job did not end normally, which TALP's format cannot say");
+      warn("the job did not end normally, which TALP's format cannot say");
     }
     Analysis analysis = Analysis.of(run, view.model(), region, machine(), profileOf(run));
     if (output.format() == Output.Format.CSV) {
-      analysis
-          .machineWarnings()
-          .forEach(doubt -> Main.tell(spec.commandLine().getErr(), "warning: " + doubt.message()));
+      analysis.machineWarnings().forEach(warning -> warn(warning.message()));
     }
-    output.write(spec.commandLine(), out -> write(analysis, out));
+    output.write(out -> write(analysis, out));
     List<String> violations =
         thresholds.stream()
             .flatMap(threshold -> threshold.violationIn(analysis.metrics()).stream())
             .toList();
-    violations.forEach(violation -> Main.tell(spec.commandLine().getErr(), violation));
+    violations.forEach(this::tell);
     return violations.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
@@ -111,10 +103,7 @@ final class ReportCommand implements Callable<Integer> {
   private Optional<Profile> profileOf(Run run) throws IOException {
     output.protect(ProfileOfRun.beside(input));
     boolean needed = output.format() != Output.Format.CSV && output.format() != Output.Format.TALP;
-    return needed
-        ? ProfileOfRun.read(
-            input, run, line -> Main.tell(spec.commandLine().getErr(), "warning: " + line))
-        : Optional.empty();
+    return needed ? ProfileOfRun.read(input, run, this::warn) : Optional.empty();
   }
 
   private Optional<MachineModel> machine() throws IOException {

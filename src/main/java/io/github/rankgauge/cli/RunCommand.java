@@ -4,14 +4,11 @@ import io.github.rankgauge.launch.NativeLauncher;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The help and the usage errors of {@code run}. The {@link NativeLauncher} does the work. */
 @Command(
@@ -23,8 +20,7 @@ import picocli.CommandLine.Spec;
     footer = "%nExample: rankgauge run -- mpirun -np 4 ./app input.dat",
     showEndOfOptionsDelimiterInUsageHelp = true)
 @SuppressWarnings("unused")
-final class RunCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+final class RunCommand extends Subcommand {
 
   @Option(
       names = {"-o", "--output"},

@@ -9,19 +9,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.Callable;
 import jdk.jshell.tool.JavaShellToolBuilder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "shell",
     description = "Start JShell with Rankgauge imported, and with the variables mpi and world.",
     footer = "%nOn several ranks it runs scripts: mpirun -np 2 rankgauge shell script.jsh")
-final class ShellCommand implements Callable<Integer> {
+final class ShellCommand extends Subcommand {
   private static final String PRELUDE =
       """
       import io.github.rankgauge.memory.*;
@@ -35,8 +32,6 @@ final class ShellCommand implements Callable<Integer> {
   /** JShell needs a file, and reads it once. So it goes first, and no way of ending leaves it. */
   private static final String DELETE_PRELUDE =
       "{ new java.io.File(System.getProperty(\"rankgauge.prelude\")).delete(); }\n";
-
-  @Spec private CommandSpec spec;
 
   @Parameters(
       paramLabel = "SCRIPT",

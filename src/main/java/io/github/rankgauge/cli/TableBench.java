@@ -1,5 +1,6 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.cli.BenchCommand.Benchmark;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.machine.Survey;
 import io.github.rankgauge.report.export.BenchmarkExport;
@@ -8,27 +9,18 @@ import io.github.rankgauge.report.text.BenchmarkReport;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import picocli.CommandLine;
 
 /** The part of {@code bench} that makes a machine model. */
-final class TableBench {
-  private final Survey survey;
-  private final int rank;
-  private final int ranks;
-  private final Consumer<String> progress;
-
-  TableBench(Survey survey, int rank, int ranks, Consumer<String> progress) {
-    this.survey = survey.progress(progress);
-    this.rank = rank;
-    this.ranks = ranks;
-    this.progress = progress;
-  }
+record TableBench(Survey survey, int rank, int ranks, Consumer<String> progress) {
 
   /**
    * Makes those tables, or all. If one fails, the earlier ones are still written, but over no file.
    */
-  void run(List<BenchCommand.Benchmark> named, Output output, CommandLine command) {
+  void run(List<Benchmark> named, Output output, CommandLine command) {
+    survey.progress(progress);
     CommandException failure = null;
     try {
       if (named.isEmpty()) {
@@ -44,9 +36,9 @@ final class TableBench {
     if (rank == 0 && !model.tables().isEmpty()) {
       Output.Format format = output.formatOr(Output.Format.JSON);
       if (failure != null) {
-        output.spareExistingFile(command);
+        output.spareExistingFile();
       }
-      output.write(command, out -> write(model, format, out));
+      output.write(out -> write(model, format, out));
       output.file().ifPresent(file -> command.getErr().println(model));
     }
     if (failure != null) {
@@ -54,22 +46,17 @@ final class TableBench {
     }
   }
 
-  private void make(BenchCommand.Benchmark table) {
-    switch (table) {
-      case STREAM -> survey.stream();
-      case LAUNCH -> survey.launch();
-      case DEVICE -> survey.onDevice().all().onHost();
-      default -> makeOfMessages(table);
-    }
-  }
-
-  private void makeOfMessages(BenchCommand.Benchmark table) {
-    if (ranks < 2) {
+  private void make(Benchmark table) {
+    if (ranks < 2
+        && Set.of(Benchmark.PINGPONG, Benchmark.HALO, Benchmark.LIBRARY).contains(table)) {
       progress.accept(
           "skipping " + table + ", which needs two ranks: mpirun -np 2 rankgauge bench " + table);
       return;
     }
     switch (table) {
+      case STREAM -> survey.stream();
+      case LAUNCH -> survey.launch();
+      case DEVICE -> survey.onDevice().all().onHost();
       case PINGPONG -> survey.pingPong();
       case HALO -> survey.halo();
       default -> survey.collectives();

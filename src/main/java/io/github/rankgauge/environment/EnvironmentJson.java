@@ -1,12 +1,10 @@
 package io.github.rankgauge.environment;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.rankgauge.internal.Ranges;
+import io.github.rankgauge.storage.Fields;
 import io.github.rankgauge.storage.FileFormat;
 import io.github.rankgauge.storage.JsonValue;
 import io.github.rankgauge.storage.UnreadableFileException;
-import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -20,8 +18,7 @@ public final class EnvironmentJson {
   /** Reads the member {@code environment} of a file, which an older one lacks. */
   public static Environment read(JsonValue top, int worldSize) throws UnreadableFileException {
     Map<String, Map<String, Ranges>> set = new TreeMap<>();
-    for (Map.Entry<String, JsonValue> fact :
-        top.get("environment").orEmpty().get("facts").orEmpty().members().entrySet()) {
+    for (var fact : top.get("environment").orEmpty().get("facts").orEmpty().members().entrySet()) {
       Map<String, Ranges> values = new TreeMap<>();
       for (JsonValue entry : fact.getValue().elements()) {
         JsonValue listed = entry.get("ranks");
@@ -43,29 +40,24 @@ public final class EnvironmentJson {
     return new Environment(set);
   }
 
-  /** Writes the members {@code facts} and {@code warnings}. */
-  public static void writeMembers(Environment environment, JsonGenerator json) throws IOException {
-    json.writeObjectFieldStart("facts");
-    for (Map.Entry<String, List<Environment.Value>> fact : environment.facts().entrySet()) {
-      json.writeArrayFieldStart(fact.getKey());
-      for (Environment.Value value : fact.getValue()) {
-        json.writeStartObject();
-        json.writeStringField("ranks", value.ranks().toString());
-        json.writeStringField("value", value.text().orElse(null));
-        json.writeEndObject();
-      }
-      json.writeEndArray();
+  /** The members {@code facts} and {@code warnings}. */
+  public static Fields fieldsOf(Environment environment) {
+    Fields facts = new Fields();
+    for (var fact : environment.facts().entrySet()) {
+      facts.put(fact.getKey(), fact.getValue().stream().map(EnvironmentJson::fieldsOf).toList());
     }
-    json.writeEndObject();
-    json.writeArrayFieldStart("warnings");
-    for (Problem problem : environment.problems()) {
-      json.writeStartObject();
-      json.writeStringField("id", problem.id());
-      json.writeStringField("ranks", problem.ranks().toString());
-      json.writeStringField("message", problem.message());
-      json.writeStringField("remedy", problem.remedy());
-      json.writeEndObject();
-    }
-    json.writeEndArray();
+    return Fields.of("facts", facts)
+        .with("warnings", environment.problems().stream().map(EnvironmentJson::fieldsOf).toList());
+  }
+
+  private static Fields fieldsOf(Environment.Value value) {
+    return Fields.of("ranks", value.ranks().toString()).with("value", value.text().orElse(null));
+  }
+
+  private static Fields fieldsOf(Problem problem) {
+    return Fields.of("id", problem.id())
+        .with("ranks", problem.ranks().toString())
+        .with("message", problem.message())
+        .with("remedy", problem.remedy());
   }
 }

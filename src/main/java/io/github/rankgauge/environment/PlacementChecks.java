@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -76,13 +77,8 @@ final class PlacementChecks {
 
   PlacementChecks(Environment environment) {
     this.environment = environment;
-    environment.ranks().stream()
-        .boxed()
-        .collect(
-            Collectors.groupingBy(
-                rank -> List.of(text("host", rank), text("node", rank)),
-                LinkedHashMap::new,
-                Collectors.toList()))
+    List<Integer> all = environment.ranks().stream().boxed().toList();
+    groups(all, rank -> List.of(text("host", rank), text("node", rank)))
         .values()
         .forEach(this::examine);
   }
@@ -153,12 +149,8 @@ final class PlacementChecks {
 
   /** A set of cores is too small if more ranks are kept within it than it has cores. */
   private boolean findSharedCores(List<Integer> bound) {
-    Map<BitSet, List<Integer>> bySet =
-        bound.stream()
-            .filter(rank -> !set("cores", rank).isEmpty())
-            .collect(
-                Collectors.groupingBy(
-                    rank -> set("cores", rank), LinkedHashMap::new, Collectors.toList()));
+    Map<BitSet, List<Integer>> bySet = groups(bound, rank -> set("cores", rank));
+    bySet.remove(new BitSet());
     boolean found = false;
     for (BitSet cores : bySet.keySet()) {
       List<Integer> within = new ArrayList<>();
@@ -202,14 +194,10 @@ final class PlacementChecks {
     Set<String> there =
         node.stream().flatMap(rank -> items("gpus", rank)).collect(Collectors.toSet());
     if (!users.keySet().containsAll(there)) {
+      String detail = users.size() + " of " + Units.count(there.size(), "GPU") + " in use";
       users.values().stream()
           .filter(ranks -> ranks.size() > 1)
-          .forEach(
-              ranks ->
-                  note(
-                      Kind.CROWDED_GPU,
-                      ranks,
-                      users.size() + " of " + Units.count(there.size(), "GPU") + " in use"));
+          .forEach(ranks -> note(Kind.CROWDED_GPU, ranks, detail));
     }
   }
 
@@ -221,6 +209,12 @@ final class PlacementChecks {
             (ranks.size() == 1 ? "rank " + ranks.get(0) : text("host", ranks.get(0)))
                 + ": "
                 + detail);
+  }
+
+  /** Groups ranks by a key, in the order of each group's first rank. */
+  private static <K> Map<K, List<Integer>> groups(List<Integer> ranks, Function<Integer, K> key) {
+    return ranks.stream()
+        .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
   }
 
   private long threadsOf(int rank) {
@@ -248,17 +242,14 @@ final class PlacementChecks {
   }
 
   private String text(String name, int rank) {
-    return columns
-        .computeIfAbsent(
-            name,
-            first -> {
-              String[] column = new String[environment.ranks().last() + 1];
-              Arrays.fill(column, "");
-              environment
-                  .set()
-                  .getOrDefault(name, Map.of())
-                  .forEach((value, ranks) -> ranks.stream().forEach(each -> column[each] = value));
-              return column;
-            })[rank];
+    return columns.computeIfAbsent(name, this::columnOf)[rank];
+  }
+
+  private String[] columnOf(String name) {
+    String[] column = new String[environment.ranks().last() + 1];
+    Arrays.fill(column, "");
+    Map<String, Ranges> values = environment.set().getOrDefault(name, Map.of());
+    values.forEach((value, ranks) -> ranks.stream().forEach(rank -> column[rank] = value));
+    return column;
   }
 }

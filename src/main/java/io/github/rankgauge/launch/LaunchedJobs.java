@@ -4,6 +4,7 @@ import io.github.rankgauge.run.Run;
 import io.github.rankgauge.run.io.RunFile;
 import io.github.rankgauge.run.io.Snapshots;
 import io.github.rankgauge.storage.UnreadableFileException;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
@@ -20,16 +22,49 @@ import java.util.stream.Stream;
  * @param id how the id of each of those jobs begins
  */
 public record LaunchedJobs(Path folder, String id) {
+  private static final long LONGEST_WAIT_NANOS = 5_000_000_000L;
+  private static final long POLL_NANOS = 50_000_000;
   private static final Comparator<String> LATEST_FIRST =
       Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()).reversed();
 
-  /** The latest job's last. */
-  List<Snapshots> snapshots() throws UnreadableFileException {
-    return Snapshots.in(folder, id);
+  /**
+   * Writes a run for each job that left only snapshots. Call it after the command has ended. The
+   * latest job's run gets the name {@code run.json}.
+   *
+   * @param signal the signal that ended the command, or 0
+   */
+  public void recoverRuns(int signal) throws IOException {
+    // The watchers write once more when their ranks are gone, which may be after the launcher.
+    long start = System.nanoTime();
+    while (!snapshotsAreFinal() && System.nanoTime() - start < LONGEST_WAIT_NANOS) {
+      LockSupport.parkNanos(POLL_NANOS);
+    }
+    List<Snapshots> jobs = Snapshots.in(folder, id);
+    Snapshots latest = RunFile.supersededBy(RunFile.locate(folder), jobs).orElse(null);
+    for (Snapshots job : jobs) {
+      boolean isLatest = job.equals(latest);
+      String stem = job.spawned() ? "spawned" : "run";
+      if (isLatest || new LaunchedJobs(folder, job.job()).latestRun(stem).isEmpty()) {
+        job.read().writeRun(folder, isLatest, isLatest ? signal : 0);
+      }
+      for (Path snapshot : job.files()) {
+        Files.deleteIfExists(snapshot);
+      }
+    }
+  }
+
+  private boolean snapshotsAreFinal() throws UnreadableFileException {
+    List<Snapshots> jobs = Snapshots.in(folder, id);
+    for (Snapshots job : jobs) {
+      if (!job.read().areFinal()) {
+        return false;
+      }
+    }
+    return jobs.stream().map(Snapshots::job).toList().containsAll(unfinishedJobs());
   }
 
   /** The jobs that have begun to start MPI, and whose ranks have not written a run. */
-  List<String> unfinishedJobs() {
+  private List<String> unfinishedJobs() {
     return names()
         .filter(name -> name.matches("\\.job-" + id + "\\p{XDigit}+"))
         .map(name -> name.substring(".job-".length()))

@@ -89,6 +89,11 @@ final class BenchmarkRanks {
     }
   }
 
+  /** Throws on every rank if the condition holds on any. */
+  void refuseIf(boolean wrong, String message) {
+    refuse(wrong ? Optional.of(message) : Optional.empty());
+  }
+
   /** Throws on every rank if a step fails on any. */
   void attempt(Runnable step) {
     Optional<String> failure = Optional.empty();

@@ -4,7 +4,6 @@ import io.github.rankgauge.cuda.Device;
 import io.github.rankgauge.cuda.Kernel;
 import io.github.rankgauge.cuda.internal.StreamArrays;
 import io.github.rankgauge.memory.Bytes;
-import java.util.Arrays;
 import java.util.List;
 
 /** A GPU's tables. Their loops are Java's, so they show what a program gets from this library. */
@@ -28,15 +27,10 @@ final class DeviceTables {
         device.freeBytes() / 2 / StreamKernel.TRIAD.arrays / bench.placement().ranksHere.size();
     List<Long> sizes = bench.sizes(Math.min(2 * Long.highestOneBit(beyond - 1), fitting), 0);
     try (StreamArrays arrays = arraysOf(sizes.get(sizes.size() - 1))) {
-      return Arrays.stream(StreamKernel.values())
-          .map(
-              kernel ->
-                  bench.measure(
-                      MachineModel.DEVICE + kernel.table(),
-                      kernel.arrays,
-                      sizes,
-                      bytes -> workload(arrays, kernel.symbol(), StreamKernel.elementsOf(bytes))))
-          .toList();
+      return bench.measureStream(
+          MachineModel.DEVICE,
+          sizes,
+          (kernel, length) -> workload(arrays, kernel.symbol(), length));
     }
   }
 

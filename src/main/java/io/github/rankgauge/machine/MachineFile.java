@@ -1,13 +1,13 @@
 package io.github.rankgauge.machine;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.rankgauge.storage.Fields;
 import io.github.rankgauge.storage.FileFormat;
 import io.github.rankgauge.storage.JsonValue;
 import io.github.rankgauge.storage.UnreadableFileException;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,37 +16,28 @@ import java.util.TreeMap;
 /** A model's file; see docs/files.md. Only the tables' sizes and times must be there. */
 final class MachineFile {
   private static final FileFormat FORMAT = new FileFormat("rankgauge-machine", 1);
-  private static final ObjectMapper RECORDS = new ObjectMapper();
+
   private static final double LONGEST_SECONDS = 1e9;
 
   private MachineFile() {}
 
   static void write(MachineModel model, Writer out) throws IOException {
-    try (JsonGenerator json = FORMAT.begin(out)) {
-      json.setCodec(RECORDS);
-      json.writeObjectField("machine", model.identity());
-      json.writeArrayFieldStart("warnings");
-      for (Map.Entry<String, String> warning : model.warnings().entrySet()) {
-        json.writeObject(
-            new TreeMap<>(Map.of("id", warning.getKey(), "message", warning.getValue())));
-      }
-      json.writeEndArray();
-      json.writeObjectFieldStart("tables");
-      for (Table table : model.tables().values()) {
-        json.writeObjectFieldStart(table.name());
-        json.writeNumberField("transfers", table.transfers());
-        json.writeObjectField("points", table.points());
-        json.writeEndObject();
-      }
-      json.writeEndObject();
+    List<Fields> warnings = new ArrayList<>();
+    model.warnings().forEach((id, text) -> warnings.add(Fields.of("id", id).with("message", text)));
+    Fields tables = new Fields();
+    for (Table table : model.tables().values()) {
+      tables.put(
+          table.name(), Fields.of("transfers", table.transfers()).with("points", table.points()));
     }
-    out.write('\n');
+    FORMAT.write(
+        out,
+        Fields.of("machine", model.identity()).with("warnings", warnings).with("tables", tables));
   }
 
   static MachineModel read(Path file) throws UnreadableFileException {
     JsonValue top = FORMAT.read(file);
     Map<String, Table> tables = new LinkedHashMap<>();
-    for (Map.Entry<String, JsonValue> table : top.get("tables").members().entrySet()) {
+    for (var table : top.get("tables").members().entrySet()) {
       tables.put(table.getKey(), readTable(table.getKey(), table.getValue()));
     }
     Map<String, String> warnings = new LinkedHashMap<>();
@@ -84,8 +75,7 @@ final class MachineFile {
 
   private static Identity readIdentity(JsonValue machine) throws UnreadableFileException {
     Map<String, Long> caches = new LinkedHashMap<>();
-    for (Map.Entry<String, JsonValue> cache :
-        machine.get("caches").orEmpty().members().entrySet()) {
+    for (var cache : machine.get("caches").orEmpty().members().entrySet()) {
       caches.put(cache.getKey(), cache.getValue().count());
     }
     return new Identity(

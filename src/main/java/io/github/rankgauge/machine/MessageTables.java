@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -63,21 +62,22 @@ final class MessageTables {
     try (Bytes data = allocate(peers.length * sizes.get(sizes.size() - 1))) {
       return bench.measure(
           prefix + MachineModel.HALO,
-          messagesOfBusiestNode(neighbors) / bench.placement().ranksPerNode,
+          party.largest((double) bench.sumOnNode(neighbors.destinations.length))[0]
+              / bench.placement().ranksPerNode,
           sizes,
           bytes -> halo(neighbors, data, bytes));
     }
   }
 
   List<Table> collectives() {
-    int ranks = party.size();
-    List<Long> sizes = bench.sizes(USUAL_FOR_ALL_PEERS / ranks, 2L * ranks);
+    int size = party.size();
+    List<Long> sizes = bench.sizes(USUAL_FOR_ALL_PEERS / size, 2L * size);
     long largest = sizes.get(sizes.size() - 1);
-    party.refuse(
-        Optional.of("A collective's blocks must together be less than 2 GiB")
-            .filter(limit -> ranks * largest > Integer.MAX_VALUE));
-    try (Bytes send = bench.allocate(ranks * largest);
-        Bytes receive = bench.allocate(ranks * largest)) {
+    party.refuseIf(
+        size * largest > Integer.MAX_VALUE,
+        "A collective's blocks must together be less than 2 GiB");
+    try (Bytes send = bench.allocate(size * largest);
+        Bytes receive = bench.allocate(size * largest)) {
       return List.of(
           collective(Collective.BARRIER, List.of(0L), send, receive),
           collective(Collective.ALL_REDUCE, sizes, send, receive),
@@ -163,15 +163,6 @@ final class MessageTables {
   private Bytes allocate(long bytes) {
     Device gpu = device;
     return gpu == null ? bench.allocate(bytes) : party.make(() -> gpu.memory().bytes(bytes));
-  }
-
-  private double messagesOfBusiestNode(Neighbors neighbors) {
-    List<String> ofRank = party.share(Integer.toString(neighbors.destinations.length));
-    double here =
-        bench.placement().ranksHere.stream()
-            .mapToInt(other -> Integer.parseInt(ofRank.get(other)))
-            .sum();
-    return party.largest(here)[0];
   }
 
   private Table collective(Collective which, List<Long> sizes, Bytes send, Bytes receive) {

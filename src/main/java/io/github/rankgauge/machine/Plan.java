@@ -46,18 +46,13 @@ record Plan(OptionalInt repetitions, OptionalLong upTo, List<Long> sizes, Option
                 .boxed()
                 .toList()
             : sizes;
-    double needed = (double) chosen.get(chosen.size() - 1) * (double) buffers;
-    party.refuse(
-        Optional.of(needed)
-            .filter(bytes -> bytes > (double) free)
-            .map(
-                bytes ->
-                    "The size %s needs %s of memory on %s, which has %s free"
-                        .formatted(
-                            Units.bytes((double) chosen.get(chosen.size() - 1)),
-                            Units.bytes(bytes),
-                            Host.name(),
-                            Units.bytes((double) free))));
+    double last = (double) chosen.get(chosen.size() - 1);
+    double needed = last * (double) buffers;
+    party.refuseIf(
+        needed > (double) free,
+        "The size %s needs %s of memory on %s, which has %s free"
+            .formatted(
+                Units.bytes(last), Units.bytes(needed), Host.name(), Units.bytes((double) free)));
     return chosen;
   }
 

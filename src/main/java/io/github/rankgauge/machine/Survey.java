@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -154,7 +153,7 @@ public final class Survey {
     return makeOfMessages(
         bench -> {
           boolean missing = sources == null || destinations == null;
-          bench.party().refuse(Optional.of("A list of neighbours is null").filter(any -> missing));
+          bench.party().refuseIf(missing, "A list of neighbours is null");
           return List.of(
               new MessageTables(bench, onDevice).halo(new Neighbors(sources, destinations)));
         });

@@ -6,7 +6,9 @@ import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.memory.Bytes;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.mpi.internal.Communicator;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
@@ -19,10 +21,7 @@ record TableContext(
 
   /** For a table that needs so many buffers of a size on this rank. */
   List<Long> sizes(long usual, long buffers) {
-    List<String> ofRank = party.share(Long.toString(buffers));
-    long onNode =
-        placement.ranksHere.stream().mapToLong(rank -> Long.parseLong(ofRank.get(rank))).sum();
-    return plan.sizesFor(party, usual, onNode);
+    return plan.sizesFor(party, usual, sumOnNode(buffers));
   }
 
   Table measure(String name, double transfers, List<Long> sizes, LongFunction<Workload> workOf) {
@@ -30,6 +29,23 @@ record TableContext(
     progress.accept(
         "timing " + name + (largest > 0 ? " up to " + Units.bytes((double) largest) : ""));
     return new TableTimer(party, plan.repetitions(), sizes).measure(name, transfers, workOf);
+  }
+
+  /** One table for each STREAM kernel. {@code workOf} gets the array length in elements. */
+  List<Table> measureStream(
+      String prefix, List<Long> sizes, BiFunction<StreamKernel, Long, Workload> workOf) {
+    List<Table> tables = new ArrayList<>();
+    for (StreamKernel kernel : StreamKernel.values()) {
+      LongFunction<Workload> work = bytes -> workOf.apply(kernel, StreamKernel.elementsOf(bytes));
+      tables.add(measure(prefix + kernel.table(), kernel.arrays, sizes, work));
+    }
+    return tables;
+  }
+
+  /** Sums a value over the ranks of this rank's node. */
+  long sumOnNode(long own) {
+    List<String> ofRank = party.share(Long.toString(own));
+    return placement.ranksHere.stream().mapToLong(rank -> Long.parseLong(ofRank.get(rank))).sum();
   }
 
   /** A buffer whose pages exist. Untouched ones would all be the kernel's one page of zeros. */

@@ -25,7 +25,7 @@ final class TableTimer {
   private static final int SWEEPS = 3;
   private static final int USUAL_REPETITIONS = 21;
   private static final int FEWEST_REPETITIONS = 6;
-  private static final int TRIALS = 3;
+  private static final int ESTIMATES = 3;
   private static final double CLEARLY_SLOWER = 1.25;
 
   private final BenchmarkRanks party;
@@ -34,19 +34,11 @@ final class TableTimer {
   private final double batchSeconds;
 
   /** The batches of one way at one size. */
-  private static final class Series {
-    final LongConsumer way;
-    final int parts;
-    final double estimate;
-    final double[] seconds;
-
-    Series(LongConsumer way, int parts, double estimate, int repetitions) {
-      this.way = way;
-      this.parts = parts;
-      this.estimate = estimate;
-      seconds = new double[repetitions];
-    }
-  }
+  private record Batches(
+      LongConsumer way,
+      int parts,
+      double estimate,
+      @SuppressWarnings("ArrayRecordComponent") double[] seconds) {}
 
   TableTimer(BenchmarkRanks party, OptionalInt repetitions, List<Long> sizes) {
     this.party = party;
@@ -58,17 +50,17 @@ final class TableTimer {
   /** Collective. */
   Table measure(String name, double transfers, LongFunction<Workload> workOf) {
     JitCompiler.await();
-    List<List<Series>> all =
+    List<List<Batches>> all =
         sizes.stream().map(bytes -> prepare(name, workOf.apply(bytes))).toList();
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
       JitCompiler.await();
-      for (Series series : all.stream().flatMap(List::stream).toList()) {
-        int count = series.seconds.length;
-        long operations = operationsFor(series.estimate);
+      for (Batches batches : all.stream().flatMap(List::stream).toList()) {
+        int count = batches.seconds.length;
+        long operations = operationsFor(batches.estimate);
         // Another size has had the caches meanwhile.
-        series.way.accept(operations);
+        batches.way.accept(operations);
         for (int i = sweep * count / SWEEPS; i < (sweep + 1) * count / SWEEPS; i++) {
-          series.seconds[i] = time(series.way, operations) / series.parts;
+          batches.seconds[i] = time(batches.way, operations) / batches.parts;
         }
       }
     }
@@ -76,7 +68,7 @@ final class TableTimer {
     for (int i = 0; i < all.size(); i++) {
       Samples fastest =
           all.get(i).stream()
-              .map(series -> new Samples(party.largest(series.seconds)))
+              .map(batches -> new Samples(party.largest(batches.seconds)))
               .min(Comparator.comparingDouble(Samples::median))
               .orElseThrow();
       points.add(new Point(sizes.get(i), fastest.median(), fastest.spread()));
@@ -85,8 +77,8 @@ final class TableTimer {
   }
 
   /** Checks each way, and keeps those that may be the fastest. */
-  private List<Series> prepare(String name, Workload work) {
-    List<Series> all = new ArrayList<>();
+  private List<Batches> prepare(String name, Workload work) {
+    List<Batches> all = new ArrayList<>();
     for (LongConsumer way : work.ways()) {
       work.spoil().run();
       way.accept(1);
@@ -98,21 +90,17 @@ final class TableTimer {
           });
       double seconds = estimate(way);
       int affordable = (int) Math.max(FEWEST_REPETITIONS, SECONDS_FOR_POINT / seconds);
-      all.add(
-          new Series(
-              way,
-              work.parts(),
-              seconds,
-              repetitions.orElse(Math.min(USUAL_REPETITIONS, affordable))));
+      int count = repetitions.orElse(Math.min(USUAL_REPETITIONS, affordable));
+      all.add(new Batches(way, work.parts(), seconds, new double[count]));
     }
-    double least = all.stream().mapToDouble(series -> series.estimate).min().orElseThrow();
-    return all.stream().filter(series -> series.estimate <= CLEARLY_SLOWER * least).toList();
+    double least = all.stream().mapToDouble(batches -> batches.estimate).min().orElseThrow();
+    return all.stream().filter(batches -> batches.estimate <= CLEARLY_SLOWER * least).toList();
   }
 
   /** The first trial is of one operation, and each sizes the next. */
   private double estimate(LongConsumer way) {
     double least = Double.POSITIVE_INFINITY;
-    for (int trial = 0; trial < TRIALS; trial++) {
+    for (int attempt = 0; attempt < ESTIMATES; attempt++) {
       least = Math.min(least, party.largest(time(way, operationsFor(least)))[0]);
     }
     return least;

@@ -3,9 +3,7 @@ package io.github.rankgauge.machine;
 import io.github.rankgauge.natives.Kernels;
 import io.github.rankgauge.natives.NativeLibraries;
 import io.github.rankgauge.threads.Team;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -46,19 +44,9 @@ final class ThreadTables {
     long arrays =
         Kernels.allocateArrays(threads, StreamKernel.elementsOf(sizes.get(sizes.size() - 1)));
     try {
-      bench
-          .party()
-          .refuse(
-              Optional.of("There is no memory for STREAM's arrays").filter(none -> arrays == 0));
-      return Arrays.stream(StreamKernel.values())
-          .map(
-              kernel ->
-                  bench.measure(
-                      kernel.table(),
-                      kernel.arrays,
-                      sizes,
-                      bytes -> workload(arrays, StreamKernel.elementsOf(bytes), kernel.id)))
-          .toList();
+      bench.party().refuseIf(arrays == 0, "There is no memory for STREAM's arrays");
+      return bench.measureStream(
+          "", sizes, (kernel, length) -> workload(arrays, length, kernel.id));
     } finally {
       if (arrays != 0) {
         Kernels.freeArrays(arrays);

@@ -2,6 +2,7 @@ package io.github.rankgauge.measure;
 
 import java.util.Arrays;
 import java.util.function.DoubleBinaryOperator;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** One value from each round of a benchmark. */
@@ -11,7 +12,7 @@ public final class Samples {
   private final double[] byRound;
   private final double[] sorted;
 
-  /** Takes at least one value. */
+  /** The statistics need at least one value. */
   public Samples(double... byRound) {
     this.byRound = byRound.clone();
     sorted = Arrays.stream(byRound).sorted().toArray();
@@ -20,6 +21,12 @@ public final class Samples {
   /** The values, in the order of their rounds. */
   public double[] byRound() {
     return byRound.clone();
+  }
+
+  /** These values, and that of one more round. */
+  public Samples plus(double value) {
+    return new Samples(
+        DoubleStream.concat(Arrays.stream(byRound), DoubleStream.of(value)).toArray());
   }
 
   /** The middle value. */

@@ -40,7 +40,8 @@ final class CollapsedFile {
         reading.add((reading.number++ == 0 ? line.replaceFirst("^\\uFEFF", "") : line).strip());
       }
     } catch (CharacterCodingException binary) {
-      throw reading.foreign();
+      throw new UnreadableFileException(
+          file, "is neither a JFR recording nor collapsed stacks in UTF-8");
     }
     return reading.tree;
   }
@@ -97,11 +98,6 @@ final class CollapsedFile {
     }
     previous = stack;
     return nodes[depth - 1];
-  }
-
-  private UnreadableFileException foreign() {
-    return new UnreadableFileException(
-        file, "is neither a JFR recording nor collapsed stacks in UTF-8");
   }
 
   /** Stops at a line with no end, before that has filled the memory. */

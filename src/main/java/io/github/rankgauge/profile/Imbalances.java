@@ -50,22 +50,18 @@ final class Imbalances {
     for (int node = 1; node < kept.length; node++) {
       kept[node] *= kept[profile.parent(node)];
     }
+    found.replaceAll(one -> withSaving(one, one.saving() * kept[profile.parent(one.node())]));
     return found.stream()
-        .map(
-            uneven ->
-                new Profile.Imbalance(
-                    uneven.node(),
-                    uneven.saving() * kept[profile.parent(uneven.node())],
-                    uneven.work()))
         .sorted(
             Comparator.comparingDouble(Profile.Imbalance::saving)
                 .reversed()
                 .thenComparingInt(Profile.Imbalance::node))
-        .map(
-            uneven ->
-                new Profile.Imbalance(
-                    uneven.node(), Math.min(uneven.saving(), waiting), uneven.work()))
-        .filter(uneven -> uneven.saving() > least)
+        .map(one -> withSaving(one, Math.min(one.saving(), waiting)))
+        .filter(one -> one.saving() > least)
         .toList();
+  }
+
+  private static Profile.Imbalance withSaving(Profile.Imbalance imbalance, double saving) {
+    return new Profile.Imbalance(imbalance.node(), saving, imbalance.work());
   }
 }

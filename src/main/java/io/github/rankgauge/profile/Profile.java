@@ -186,17 +186,12 @@ public final class Profile {
                 Units.count(ranks, "rank"),
                 format((double) inMpi()),
                 Units.count(size(), "call path")));
-    imbalances().stream()
-        .limit(SHOWN)
-        .forEach(
-            uneven ->
-                lines.add(
-                    "Balancing %s would save %s%s: rank %s has most"
-                        .formatted(
-                            Printable.of(frame(uneven.node())),
-                            format(uneven.saving()),
-                            suffix,
-                            uneven.work().maxRank())));
+    for (Imbalance uneven : imbalances().stream().limit(SHOWN).toList()) {
+      String frame = Printable.of(frame(uneven.node()));
+      lines.add(
+          "Balancing %s would save %s%s: rank %s has most"
+              .formatted(frame, format(uneven.saving()), suffix, uneven.work().maxRank()));
+    }
     return lines.toString();
   }
 

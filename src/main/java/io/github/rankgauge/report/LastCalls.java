@@ -3,11 +3,12 @@ package io.github.rankgauge.report;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Ranges;
 import io.github.rankgauge.run.Ending;
+import io.github.rankgauge.run.Run;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Where the ranks of a job were when it died. */
 public final class LastCalls {
@@ -18,26 +19,20 @@ public final class LastCalls {
 
   private LastCalls() {}
 
-  /** The rarest come first, since they hold up the others. */
-  public static List<List<String>> rows(List<Ending.LastCall> byRank) {
-    List<Map.Entry<Ending.LastCall, List<Integer>>> groups =
-        IntStream.range(0, byRank.size())
-            .boxed()
-            .collect(Collectors.groupingBy(byRank::get))
-            .entrySet()
-            .stream()
-            .sorted(
-                Comparator.comparing(
-                    Map.Entry::getValue,
-                    Comparator.<List<Integer>>comparingInt(List::size)
-                        .thenComparing(ranks -> ranks.get(0))))
-            .toList();
-    return groups.stream()
+  /** One row per distinct call. The rarest come first, since those ranks hold up the others. */
+  public static List<List<String>> rows(Run run) {
+    List<Ending.LastCall> byRank = run.ending().map(Ending::lastCalls).orElse(List.of());
+    Map<Ending.LastCall, List<Integer>> groups = new LinkedHashMap<>();
+    for (int rank = 0; rank < byRank.size(); rank++) {
+      groups.computeIfAbsent(byRank.get(rank), call -> new ArrayList<>()).add(rank);
+    }
+    return groups.values().stream()
+        .sorted(Comparator.comparingInt(List::size))
         .map(
-            group ->
+            ranks ->
                 List.of(
-                    describe(group.getKey()),
-                    Printable.shortened(Ranges.textOf(group.getValue()), RANKS_WIDTH)))
+                    describe(byRank.get(ranks.get(0))),
+                    Printable.shortened(Ranges.textOf(ranks), RANKS_WIDTH)))
         .toList();
   }
 

@@ -52,34 +52,20 @@ public final class Tables {
   /** For each value of a fact: a star if there are several, the name, the ranks and the value. */
   public static List<List<String>> rowsOf(Environment environment) {
     List<List<String>> rows = new ArrayList<>();
-    environment
-        .facts()
-        .forEach(
-            (name, values) -> {
-              String mark = values.size() > 1 ? "*" : "";
-              for (Environment.Value value :
-                  values.subList(0, Math.min(MOST_VALUES, values.size()))) {
-                rows.add(
-                    List.of(
-                        mark,
-                        Printable.of(name),
-                        value.ranks().shortened(RANKS_WIDTH),
-                        value
-                            .text()
-                            .map(text -> Environment.format(name, text))
-                            .orElse("(unset)")));
-              }
-              if (values.size() > MOST_VALUES) {
-                rows.add(
-                    List.of(
-                        mark,
-                        Printable.of(name),
-                        "",
-                        "and "
-                            + Units.count(values.size() - MOST_VALUES, "more value")
-                            + ": see --format json"));
-              }
-            });
+    for (var fact : environment.facts().entrySet()) {
+      List<Environment.Value> values = fact.getValue();
+      String mark = values.size() > 1 ? "*" : "";
+      String name = Printable.of(fact.getKey());
+      for (Environment.Value value : values.subList(0, Math.min(MOST_VALUES, values.size()))) {
+        String text =
+            value.text().map(set -> Environment.format(fact.getKey(), set)).orElse("(unset)");
+        rows.add(List.of(mark, name, value.ranks().shortened(RANKS_WIDTH), text));
+      }
+      if (values.size() > MOST_VALUES) {
+        String more = Units.count(values.size() - MOST_VALUES, "more value");
+        rows.add(List.of(mark, name, "", "and " + more + ": see --format json"));
+      }
+    }
     return rows;
   }
 

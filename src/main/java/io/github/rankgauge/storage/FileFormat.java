@@ -45,4 +45,9 @@ public record FileFormat(String name, int version) {
     json.writeNumberField("formatVersion", version);
     return json;
   }
+
+  /** Writes a whole document of this format, and leaves the writer open. */
+  public void write(Writer out, Fields members) throws IOException {
+    JsonFile.write(out, Fields.of("format", name).with("formatVersion", version).with(members));
+  }
 }

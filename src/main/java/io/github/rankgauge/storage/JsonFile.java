@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -75,6 +74,22 @@ public final class JsonFile {
     return json;
   }
 
+  /** Writes a whole document and a line break. Values may be records, maps, lists or arrays. */
+  public static void write(Writer out, Fields members) throws IOException {
+    try (JsonGenerator json = begin(out)) {
+      writeMembers(json, members);
+    }
+    out.write('\n');
+  }
+
+  /** Adds members to the object that the generator is writing. */
+  public static void writeMembers(JsonGenerator json, Fields members) throws IOException {
+    for (var member : members.entrySet()) {
+      json.writeFieldName(member.getKey());
+      Trees.MAPPER.writeValue(json, member.getValue());
+    }
+  }
+
   private static JsonNode parse(Path file, String expected, Source source)
       throws UnreadableFileException {
     try (InputStream bytes = source.open();
@@ -104,21 +119,16 @@ public final class JsonFile {
 
   private static void expectObject(Path file, String expected, JsonParser parser)
       throws IOException {
-    JsonToken first;
     try {
-      first = parser.nextToken();
+      if (parser.nextToken() == null) {
+        throw new UnreadableFileException(file, "is empty");
+      }
     } catch (JsonProcessingException notJson) {
-      throw foreign(file, expected);
+      throw new UnreadableFileException(file, "is not " + expected);
     }
-    if (first == null) {
-      throw new UnreadableFileException(file, "is empty");
-    } else if (first != JsonToken.START_OBJECT) {
-      throw foreign(file, expected);
+    if (!parser.isExpectedStartObjectToken()) {
+      throw new UnreadableFileException(file, "is not " + expected);
     }
-  }
-
-  private static UnreadableFileException foreign(Path file, String expected) {
-    return new UnreadableFileException(file, "is not " + expected);
   }
 
   private static JsonNode readTree(Path file, JsonParser parser) throws IOException {

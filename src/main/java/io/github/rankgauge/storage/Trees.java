@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.POJONode;
@@ -16,7 +17,8 @@ import java.util.stream.LongStream;
  * of millions of those, and a node for each would take four times the memory.
  */
 final class Trees {
-  private static final ObjectMapper NODES = new ObjectMapper();
+  static final ObjectMapper MAPPER =
+      new ObjectMapper().disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
 
   private Trees() {}
 
@@ -25,7 +27,7 @@ final class Trees {
     return switch (parser.currentToken()) {
       case START_OBJECT -> readObject(parser);
       case START_ARRAY -> readArray(parser);
-      default -> NODES.readTree(parser);
+      default -> MAPPER.readTree(parser);
     };
   }
 
@@ -40,7 +42,7 @@ final class Trees {
   }
 
   private static JsonNode readObject(JsonParser parser) throws IOException {
-    ObjectNode object = NODES.createObjectNode();
+    ObjectNode object = MAPPER.createObjectNode();
     while (parser.nextToken() == JsonToken.FIELD_NAME) {
       String key = parser.currentName();
       parser.nextToken();
@@ -68,7 +70,7 @@ final class Trees {
   }
 
   private static ArrayNode arrayOf(long[] numbers) {
-    ArrayNode array = NODES.createArrayNode();
+    ArrayNode array = MAPPER.createArrayNode();
     Arrays.stream(numbers).forEach(array::add);
     return array;
   }

@@ -39,31 +39,11 @@ final class CandidateComparison {
 
   /** Times them all in turns, and drops those that are clearly slower than a rival. */
   List<Result.Timing> run(List<Candidate> candidates, Predicate<Candidate> isSafe) {
-    long calls = warmUp(candidates);
-    Map<Candidate, List<Double>> times = new LinkedHashMap<>();
-    candidates.forEach(candidate -> times.put(candidate, new ArrayList<>()));
-    List<Candidate> alive = new ArrayList<>(candidates);
-    for (int round = 1; round <= roundsOf(calls); round++) {
-      Collections.rotate(alive, 1);
-      alive.forEach(candidate -> seriesOf(times, candidate).add(clock.time(candidate, calls)));
-      if (round % ROUNDS_BEFORE_CUT == 0) {
-        List<Candidate> rivals = List.copyOf(alive);
-        // A safe one loses only to a safe one, since it may be the best that can be exported.
-        alive.removeIf(
-            slow ->
-                rivals.stream()
-                    .filter(rival -> isSafe.test(rival) || !isSafe.test(slow))
-                    .anyMatch(rival -> beats(samplesOf(times, rival), samplesOf(times, slow))));
-        if (alive.size() == 1) {
-          break;
-        }
-      }
-    }
-    return candidates.stream()
+    Map<Candidate, Samples> times = timeInTurns(candidates, isSafe, ROUNDS_BEFORE_CUT);
+    return times.entrySet().stream()
         .map(
-            any ->
-                new Result.Timing(
-                    any, samplesOf(times, any).median(), samplesOf(times, any).spread()))
+            one ->
+                new Result.Timing(one.getKey(), one.getValue().median(), one.getValue().spread()))
         .toList();
   }
 
@@ -78,24 +58,44 @@ final class CandidateComparison {
 
   /** Measures the two afresh, since the best of many has had luck on its side. */
   Optional<Result.Win> confirm(Candidate challenger, Candidate standard) {
-    List<Candidate> pair = new ArrayList<>(List.of(challenger, standard));
-    long calls = warmUp(pair);
-    Map<Candidate, List<Double>> times =
-        Map.of(challenger, new ArrayList<>(), standard, new ArrayList<>());
-    for (int round = 0; round < roundsOf(calls); round++) {
-      Collections.rotate(pair, 1);
-      pair.forEach(candidate -> seriesOf(times, candidate).add(clock.time(candidate, calls)));
-    }
-    Samples own = samplesOf(times, challenger);
-    Samples other = samplesOf(times, standard);
-    return roundsOf(calls) >= LEAST_ROUNDS
+    Map<Candidate, Samples> times =
+        timeInTurns(List.of(challenger, standard), any -> true, Integer.MAX_VALUE);
+    Samples own = Objects.requireNonNull(times.get(challenger));
+    Samples other = Objects.requireNonNull(times.get(standard));
+    return own.byRound().length >= LEAST_ROUNDS
             && beats(own, other)
             && MARGIN * own.median() < other.median()
         ? Optional.of(new Result.Win(challenger, own.median(), other.median()))
         : Optional.empty();
   }
 
-  /** Returns the calls in a batch. */
+  /** Times one batch of each candidate per round, and drops clear losers at the given interval. */
+  private Map<Candidate, Samples> timeInTurns(
+      List<Candidate> candidates, Predicate<Candidate> isSafe, int roundsBeforeCut) {
+    long calls = warmUp(candidates);
+    Map<Candidate, Samples> times = new LinkedHashMap<>();
+    candidates.forEach(candidate -> times.put(candidate, new Samples()));
+    List<Map.Entry<Candidate, Samples>> remaining = new ArrayList<>(times.entrySet());
+    for (int round = 1; round <= Math.min(MOST_ROUNDS, iterations / calls); round++) {
+      Collections.rotate(remaining, 1);
+      remaining.forEach(one -> one.setValue(one.getValue().plus(clock.time(one.getKey(), calls))));
+      if (round % roundsBeforeCut == 0) {
+        var rivals = List.copyOf(remaining);
+        // Only a safe candidate can eliminate a safe one, which may be the best exportable rule.
+        remaining.removeIf(
+            slow ->
+                rivals.stream()
+                    .filter(rival -> isSafe.test(rival.getKey()) || !isSafe.test(slow.getKey()))
+                    .anyMatch(rival -> beats(rival.getValue(), slow.getValue())));
+        if (remaining.size() == 1) {
+          break;
+        }
+      }
+    }
+    return times;
+  }
+
+  /** Returns the number of calls in a batch. */
   private long warmUp(List<Candidate> candidates) {
     long most = Math.max(1, iterations / MOST_ROUNDS);
     long calls = 1;
@@ -109,20 +109,7 @@ final class CandidateComparison {
     return calls;
   }
 
-  private long roundsOf(long calls) {
-    return Math.min(MOST_ROUNDS, iterations / calls);
-  }
-
   private static boolean beats(Samples fast, Samples slow) {
     return slow.with(fast, (a, b) -> a / b).medianLow() > MARGIN;
-  }
-
-  private static List<Double> seriesOf(Map<Candidate, List<Double>> times, Candidate candidate) {
-    return Objects.requireNonNull(times.get(candidate));
-  }
-
-  private static Samples samplesOf(Map<Candidate, List<Double>> times, Candidate candidate) {
-    return new Samples(
-        seriesOf(times, candidate).stream().mapToDouble(seconds -> seconds).toArray());
   }
 }

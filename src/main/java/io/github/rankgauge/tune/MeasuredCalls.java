@@ -4,6 +4,7 @@ import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.mpi.internal.CollectiveKind;
 import io.github.rankgauge.run.CallGroup;
 import io.github.rankgauge.run.Run;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,28 +25,25 @@ final class MeasuredCalls {
 
   MeasuredCalls(Run run) {
     worldSize = Math.max(1, run.nodeOfRank().size());
-    run.calls()
-        .forEach(
-            (function, groups) ->
-                CollectiveKind.named(function)
-                    .ifPresent(target -> groups.forEach(group -> add(target, group))));
+    for (var function : run.calls().entrySet()) {
+      CollectiveKind.named(function.getKey())
+          .ifPresent(target -> function.getValue().forEach(group -> add(target, group)));
+    }
     double all = calls.values().stream().mapToDouble(CallGroup.Sums::time).sum();
     calls.values().removeIf(sums -> sums.time() < LEAST_SHARE * all);
   }
 
   /** Those that a job of so many ranks can measure. */
-  List<Experiment> series(List<CollectiveKind> targets, int ranks, Consumer<String> warn) {
+  List<Experiment> experiments(List<CollectiveKind> targets, int ranks, Consumer<String> warn) {
     Map<Experiment, Set<Long>> sizes =
         new TreeMap<>(Comparator.comparingInt(Experiment::ranks).thenComparing(Experiment::target));
-    calls.forEach(
-        (key, sums) -> {
-          if (targets.contains(key.target())) {
-            sizes
-                .computeIfAbsent(
-                    new Experiment(key.target(), key.ranks(), List.of()), any -> new TreeSet<>())
-                .add(sizeOf(key, sums));
-          }
-        });
+    for (var call : calls.entrySet()) {
+      Key key = call.getKey();
+      if (targets.contains(key.target())) {
+        Experiment unsized = new Experiment(key.target(), key.ranks(), List.of());
+        sizes.computeIfAbsent(unsized, any -> new TreeSet<>()).add(sizeOf(key, call.getValue()));
+      }
+    }
     if (sizes.isEmpty()) {
       throw new IllegalArgumentException("--from: the run has no collective that can be tuned");
     }
@@ -55,13 +53,11 @@ final class MeasuredCalls {
           "--from: the run has " + tooLarge.get(0) + ", and this job has only " + ranks);
     }
     tooLarge.forEach(one -> warn.accept("skipping " + one + ", since this job has only " + ranks));
-    return sizes.entrySet().stream()
-        .filter(entry -> entry.getKey().ranks() <= ranks)
-        .map(
-            entry ->
-                new Experiment(
-                    entry.getKey().target(), entry.getKey().ranks(), List.copyOf(entry.getValue())))
-        .toList();
+    tooLarge.forEach(sizes::remove);
+    List<Experiment> all = new ArrayList<>();
+    sizes.forEach(
+        (one, own) -> all.add(new Experiment(one.target(), one.ranks(), List.copyOf(own))));
+    return all;
   }
 
   /** The seconds that a rank has spent in these calls. */

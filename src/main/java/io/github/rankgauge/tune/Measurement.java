@@ -33,10 +33,8 @@ final class Measurement {
   }
 
   Result run(boolean crowded) {
-    long bytes =
-        series
-            .target()
-            .bufferBytes(series.ranks(), Math.max(Double.BYTES, Collections.max(series.sizes())));
+    long largest = Math.max(Double.BYTES, Collections.max(series.sizes()));
+    long bytes = series.target().bufferBytes(series.ranks(), largest);
     try (Bytes send = Memory.host().bytes(bytes);
         Bytes receive = Memory.host().bytes(bytes)) {
       LongFunction<CheckedCollective> trialOf =
@@ -45,7 +43,9 @@ final class Measurement {
       try (CandidateRunner track = new CandidateRunner(comm, series, library)) {
         compile(track, trialOf.apply(Double.BYTES), crowded ? 0 : COMPILING_BATCHES);
         first =
-            series.sizes().stream().map(size -> race(track, trialOf.apply(size), size)).toList();
+            series.sizes().stream()
+                .map(size -> compareBothSides(track, trialOf.apply(size), size))
+                .toList();
       }
       // Later, and on new communicators, so that neither a slow spell nor lucky memory counts
       // twice.
@@ -79,25 +79,21 @@ final class Measurement {
     JitCompiler.await();
   }
 
-  private Result.Point race(CandidateRunner track, CheckedCollective trial, long size) {
+  private Result.Point compareBothSides(CandidateRunner track, CheckedCollective trial, long size) {
     trial.prepare();
     return new Result.Point(
-        race(track, trial, size, track.ours(size)),
-        race(track, trial, size, library.candidates(series)));
+        compare(track, trial, size, track.ours(size)),
+        compare(track, trial, size, library.candidates(series)));
   }
 
-  private Result.Field race(
+  private Result.Field compare(
       CandidateRunner track, CheckedCollective trial, long size, List<Candidate> all) {
     List<Candidate> right = new ArrayList<>();
     for (Candidate candidate : all) {
       boolean fails = request.diagnostics() && !track.isRight(candidate, trial);
       if (fails) {
-        wrong.add(
-            (candidate.ours() ? "Rankgauge's " : "the library's ")
-                + candidate
-                + " at "
-                + size
-                + " bytes");
+        String owner = candidate.ours() ? "Rankgauge's " : "the library's ";
+        wrong.add(owner + candidate + " at " + size + " bytes");
       }
       // The default stays, as what the others are held against.
       if (!fails || right.isEmpty()) {

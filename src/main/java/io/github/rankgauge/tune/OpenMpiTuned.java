@@ -11,6 +11,7 @@ import io.github.rankgauge.natives.NativeLibraries;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -121,11 +122,8 @@ public final class OpenMpiTuned {
   void run(
       CheckedCollective trial, CollectiveKind target, Candidate candidate, Comm comm, long times) {
     Communicator core = Communicator.of(comm);
-    if (target != CollectiveKind.ALLGATHERV || obstacle.isPresent()) {
-      trial.runInC(core, 0, times);
-    } else {
-      trial.runInC(core, typeOf(core, candidate.id(), trial.count()), times);
-    }
+    boolean selectsByType = target == CollectiveKind.ALLGATHERV && obstacle.isEmpty();
+    trial.runInC(core, selectsByType ? typeOf(core, candidate.id(), trial.count()) : 0, times);
   }
 
   private long typeOf(Communicator comm, int id, long count) {
@@ -153,22 +151,16 @@ public final class OpenMpiTuned {
   }
 
   private static List<Candidate> list(CollectiveKind target) {
-    return Binding.variableChoices(variable(target))
-        .lines()
-        .map(line -> line.split(" ", 2))
-        .map(
-            parts ->
-                new Candidate(
-                    false,
-                    Integer.parseInt(parts[0]),
-                    parts[1],
-                    parts[1].matches("chain|pipeline|segmented_ring") ? SEGMENT_BYTES : 0,
-                    parts[1].equals("chain") ? CHAINS : 0))
-        .filter(
-            any ->
-                any.id() > 0
-                    && (target != CollectiveKind.ALLGATHERV || any.id() <= MOST_ALLGATHERVS))
-        .toList();
+    List<Candidate> all = new ArrayList<>();
+    for (String line : Binding.variableChoices(variable(target)).lines().toList()) {
+      String[] parts = line.split(" ", 2);
+      int id = Integer.parseInt(parts[0]);
+      int segment = parts[1].matches("chain|pipeline|segmented_ring") ? SEGMENT_BYTES : 0;
+      if (id > 0 && (target != CollectiveKind.ALLGATHERV || id <= MOST_ALLGATHERVS)) {
+        all.add(new Candidate(false, id, parts[1], segment, parts[1].equals("chain") ? CHAINS : 0));
+      }
+    }
+    return all;
   }
 
   private static void force(CollectiveKind target, Candidate candidate) {

@@ -3,6 +3,7 @@ package io.github.rankgauge.tune;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /**
@@ -59,14 +60,10 @@ record Result(Experiment series, int ranksPerNode, List<Point> points, List<Stri
                   wins.stream().map(Win::candidate),
                   timings.stream().limit(1).map(Timing::candidate))
               .toList();
+      ToIntFunction<Timing> place =
+          one -> ahead.contains(one.candidate()) ? ahead.indexOf(one.candidate()) : ahead.size();
       return timings.stream()
-          .sorted(
-              Comparator.<Timing>comparingInt(
-                      timing ->
-                          ahead.contains(timing.candidate())
-                              ? ahead.indexOf(timing.candidate())
-                              : ahead.size())
-                  .thenComparingDouble(Timing::seconds))
+          .sorted(Comparator.comparingInt(place).thenComparingDouble(Timing::seconds))
           .toList();
     }
   }

@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
@@ -68,34 +69,17 @@ final class ResultsXml {
               result.series().ranks(), size -> add(nodes, "geometry", "geometry_size", size)),
           result);
     }
-    candidates.forEach(
-        (target, all) -> {
-          Element collective =
-              add(
-                  collectives,
-                  "collective",
-                  "collective_id",
-                  CollectiveFacts.pamiId(target),
-                  "name",
-                  CollectiveFacts.pamiName(target));
-          for (Candidate one : all) {
-            add(
-                collective,
-                "algorithm",
-                "id",
-                all.indexOf(one),
-                "name",
-                one.name(),
-                "source",
-                one.ours() ? "rankgauge" : "library",
-                "number",
-                one.id(),
-                "segment_size",
-                one.segmentSize(),
-                "chain_fanout",
-                one.fanout());
-          }
-        });
+    candidates.forEach((target, all) -> addAlgorithms(collectives, target, all));
+  }
+
+  private void addAlgorithms(Element parent, CollectiveKind target, List<Candidate> all) {
+    Element collective = add(parent, "collective", "collective_id", CollectiveFacts.pamiId(target));
+    set(collective, "name", CollectiveFacts.pamiName(target));
+    for (Candidate one : all) {
+      Element algorithm = add(collective, "algorithm", "id", all.indexOf(one), "name", one.name());
+      set(algorithm, "source", one.ours() ? "rankgauge" : "library", "number", one.id());
+      set(algorithm, "segment_size", one.segmentSize(), "chain_fanout", one.fanout());
+    }
   }
 
   private void addMessages(Element geometry, Result result) {
@@ -110,24 +94,12 @@ final class ResultsXml {
           .filter(any -> !known.contains(any))
           .forEachOrdered(known::add);
       Element message =
-          add(
-              coll,
-              "message",
-              "size_min",
-              series.least(i),
-              "size_max",
-              series.most(i),
-              "algorithms",
-              ranking.stream()
-                  .map(timing -> "" + known.indexOf(timing.candidate()))
-                  .collect(Collectors.joining(",")),
-              "seconds",
-              ranking.stream()
-                  .map(timing -> Units.format("%.3e", timing.seconds()))
-                  .collect(Collectors.joining(",")));
-      point.ours().wins().stream()
-          .findFirst()
-          .ifPresent(win -> message.setAttribute("gain", Units.format("%.3f", win.gain())));
+          add(coll, "message", "size_min", series.least(i), "size_max", series.most(i));
+      set(message, "algorithms", joined(ranking, one -> "" + known.indexOf(one.candidate())));
+      set(message, "seconds", joined(ranking, one -> Units.format("%.3e", one.seconds())));
+      if (!point.ours().wins().isEmpty()) {
+        set(message, "gain", Units.format("%.3f", point.ours().wins().get(0).gain()));
+      }
     }
   }
 
@@ -145,13 +117,21 @@ final class ResultsXml {
     return both;
   }
 
-  /** The attributes are names and values in turn. */
+  private static String joined(List<Result.Timing> timings, Function<Result.Timing, String> text) {
+    return timings.stream().map(text).collect(Collectors.joining(","));
+  }
+
   private Element add(Node parent, String name, Object... attributes) {
     Element element = document.createElement(name);
+    set(element, attributes);
+    parent.appendChild(element);
+    return element;
+  }
+
+  /** Attribute names and values alternate. */
+  private static void set(Element element, Object... attributes) {
     for (int i = 0; i < attributes.length; i += 2) {
       element.setAttribute(attributes[i].toString(), attributes[i + 1].toString());
     }
-    parent.appendChild(element);
-    return element;
   }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -21,17 +22,11 @@ record Rule(Experiment series, long least, long most, List<Result.Win> wins) {
   /** Those that Open MPI's rules can say. */
   static List<Rule> ofLibrary(Result result, boolean unsafeToo) {
     Experiment series = result.series();
+    Predicate<Result.Win> allowed =
+        win ->
+            unsafeToo || CollectiveFacts.condition(series.target(), win.candidate().id()).isEmpty();
     List<Rule> rules =
-        merged(
-            result,
-            point ->
-                point.library().wins().stream()
-                    .filter(
-                        win ->
-                            unsafeToo
-                                || CollectiveFacts.condition(series.target(), win.candidate().id())
-                                    .isEmpty())
-                    .findFirst());
+        merged(result, point -> point.library().wins().stream().filter(allowed).findFirst());
     if (CollectiveFacts.blocksInRuleSize(series.target(), series.ranks()) > 0) {
       return rules;
     }
@@ -78,13 +73,8 @@ record Rule(Experiment series, long least, long most, List<Result.Win> wins) {
           && last != null
           && last.candidate().equals(win.candidate())
           && last.most + 1 == series.least(i)) {
-        rules.set(
-            rules.size() - 1,
-            new Rule(
-                series,
-                last.least,
-                series.most(i),
-                Stream.concat(last.wins.stream(), Stream.of(win)).toList()));
+        List<Result.Win> wins = Stream.concat(last.wins.stream(), Stream.of(win)).toList();
+        rules.set(rules.size() - 1, new Rule(series, last.least, series.most(i), wins));
       } else if (win != null) {
         rules.add(new Rule(series, series.least(i), series.most(i), List.of(win)));
       }

@@ -57,15 +57,12 @@ final class Summary {
 
   void addOurs(Path xml) {
     List<Rule> rules = results.stream().flatMap(result -> Rule.ofOurs(result).stream()).toList();
+    String path = Printable.of(xml.toString());
     if (results.stream()
         .allMatch(result -> CollectiveFacts.operation(result.series().target()).isEmpty())) {
-      line(
-          "Rankgauge's Collectives have none of these calls. The timings are in %s.",
-          Printable.of(xml.toString()));
+      line("Rankgauge's Collectives have none of these calls. The timings are in %s.", path);
     } else if (rules.isEmpty()) {
-      line(
-          "Rankgauge's Collectives: the defaults are already best. The timings are in %s.",
-          Printable.of(xml.toString()));
+      line("Rankgauge's Collectives: the defaults are already best. The timings are in %s.", path);
     } else {
       line("Rankgauge's Collectives: %s.", Units.count(rules.size(), "rule"));
       rules.forEach(rule -> line("  %s", rule));
@@ -118,19 +115,16 @@ final class Summary {
       for (int i = 0; i < series.sizes().size(); i++) {
         Result.Point point = result.points().get(i);
         long size = series.sizes().get(i);
-        byRules +=
-            point.library().wins().stream()
-                .filter(win -> rules.stream().anyMatch(rule -> rule.wins().contains(win)))
-                .mapToDouble(
-                    win -> usage.saving(series, size, win.defaultSeconds() - win.seconds()))
-                .sum();
-        double library = point.library().timings().get(0).seconds();
-        byOurs +=
-            point.ours().ranking().stream()
-                .limit(1)
-                .mapToDouble(
-                    best -> usage.saving(series, size, Math.max(0, library - best.seconds())))
-                .sum();
+        for (Result.Win win : point.library().wins()) {
+          if (rules.stream().anyMatch(rule -> rule.wins().contains(win))) {
+            byRules += usage.saving(series, size, win.defaultSeconds() - win.seconds());
+          }
+        }
+        if (!point.ours().timings().isEmpty()) {
+          double gain =
+              point.library().timings().get(0).seconds() - point.ours().ranking().get(0).seconds();
+          byOurs += usage.saving(series, size, Math.max(0, gain));
+        }
       }
     }
     line(

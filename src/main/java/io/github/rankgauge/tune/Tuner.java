@@ -174,24 +174,19 @@ public final class Tuner {
   private void describe(Setup setup, PrintWriter out) {
     TuningPlan request = setup.request();
     environment.forEach((name, value) -> out.println(name + " = " + value));
-    out.println(
-        "collectives = "
-            + listed(request.series().stream().map(one -> CollectiveFacts.pamiName(one.target()))));
-    out.println(
-        "message_sizes = "
-            + listed(
-                request.series().stream()
-                    .flatMap(one -> one.sizes().stream())
-                    .filter(size -> size > 0)
-                    .sorted()));
-    out.println("geometry_sizes = " + listed(request.series().stream().map(Experiment::ranks)));
+    List<Experiment> all = request.series();
+    printList(out, "collectives", all.stream().map(one -> CollectiveFacts.pamiName(one.target())));
+    Stream<Long> sizes = all.stream().flatMap(one -> one.sizes().stream());
+    printList(out, "message_sizes", sizes.filter(size -> size > 0).sorted());
+    printList(out, "geometry_sizes", all.stream().map(Experiment::ranks));
     out.println("iterations = " + request.iterations());
     out.println("diagnostics = " + (request.diagnostics() ? 1 : 0));
     out.println("output_file = " + Printable.of(setup.outputs().xml.toString()) + "\n");
   }
 
-  private static String listed(Stream<?> items) {
-    return items.distinct().map(String::valueOf).collect(Collectors.joining(","));
+  private static void printList(PrintWriter out, String key, Stream<?> items) {
+    out.println(
+        key + " = " + items.distinct().map(String::valueOf).collect(Collectors.joining(",")));
   }
 
   private void measure(Order order, @Nullable Setup setup) throws IOException {
@@ -241,14 +236,11 @@ public final class Tuner {
   private void finish(Job job, Setup setup, PrintWriter out) throws IOException {
     List<Rule> rules =
         results.stream().flatMap(result -> Rule.ofLibrary(result, job.unsafe()).stream()).toList();
-    results.forEach(
-        result ->
-            result
-                .wrong()
-                .forEach(
-                    which ->
-                        warnings.add(
-                            "A wrong result of " + result.series() + ", by " + which + ".")));
+    for (Result result : results) {
+      for (String which : result.wrong()) {
+        warnings.add("A wrong result of " + result.series() + ", by " + which + ".");
+      }
+    }
     Summary summary = new Summary(results);
     summary.addTables(setup.verbose());
     summary.addOurs(setup.outputs().xml);

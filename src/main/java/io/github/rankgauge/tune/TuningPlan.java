@@ -3,6 +3,7 @@ package io.github.rankgauge.tune;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.measure.ByteSize;
 import io.github.rankgauge.mpi.internal.CollectiveKind;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -27,50 +28,40 @@ record TuningPlan(List<Experiment> series, int iterations, boolean diagnostics) 
             .get("collectives")
             .map(value -> targets(value, warn))
             .orElse(List.of(CollectiveKind.values()));
-    List<Experiment> series;
+    List<Experiment> experiments = new ArrayList<>();
     if (usage.isPresent()) {
-      options
-          .get("message_sizes")
-          .or(() -> options.get("geometry_sizes"))
-          .ifPresent(
-              value -> {
-                throw value.wrong("with --from, the run gives the sizes");
-              });
-      series = usage.get().series(targets, ranks, warn);
+      Optional<Options.Value> given =
+          options.get("message_sizes").or(() -> options.get("geometry_sizes"));
+      if (given.isPresent()) {
+        throw given.get().wrong("with --from, the run gives the sizes");
+      }
+      experiments.addAll(usage.get().experiments(targets, ranks, warn));
     } else {
       List<Long> sizes =
           options
               .get("message_sizes")
               .map(TuningPlan::sizes)
               .orElse(LongStream.rangeClosed(0, 20).mapToObj(power -> 1L << power).toList());
-      series =
-          geometries(options.get("geometry_sizes"), ranks).stream()
-              .flatMap(
-                  size ->
-                      targets.stream()
-                          .map(
-                              target ->
-                                  new Experiment(
-                                      target,
-                                      size,
-                                      target == CollectiveKind.BARRIER ? List.of(0L) : sizes)))
-              .toList();
+      for (int size : geometries(options.get("geometry_sizes"), ranks)) {
+        for (CollectiveKind target : targets) {
+          experiments.add(
+              new Experiment(target, size, target == CollectiveKind.BARRIER ? List.of(0L) : sizes));
+        }
+      }
     }
-    for (Experiment one : series) {
+    for (Experiment one : experiments) {
       long largest = Collections.max(one.sizes());
       if (largest > Integer.MAX_VALUE
           || one.target().bufferBytes(one.ranks(), largest) > Integer.MAX_VALUE) {
+        String place = options.get("message_sizes").map(Options.Value::place).orElse("the sizes");
         throw new IllegalArgumentException(
-            options.get("message_sizes").map(Options.Value::place).orElse("the sizes")
-                + ": "
-                + one
-                + " would need a buffer of 2 GiB or more at "
-                + Units.bytes((double) largest));
+            "%s: %s would need a buffer of 2 GiB or more at %s"
+                .formatted(place, one, Units.bytes((double) largest)));
       }
     }
     isOn(options, "checkpoint");
     return new TuningPlan(
-        series,
+        List.copyOf(experiments),
         options
             .get("iterations")
             .map(value -> value.number(value.text(), 1, 2000, "the number of iterations"))

@@ -1,16 +1,14 @@
 package io.github.rankgauge.report.export;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.machine.Point;
 import io.github.rankgauge.machine.Table;
 import io.github.rankgauge.measure.Comparison;
+import io.github.rankgauge.storage.Fields;
 import io.github.rankgauge.storage.FileFormat;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** What {@code bench} has measured, as JSON and CSV. */
 public final class BenchmarkExport {
@@ -20,10 +18,7 @@ public final class BenchmarkExport {
 
   /** A document with {@code results[]}. */
   public static void writeJson(List<Comparison> results, Writer out) throws IOException {
-    try (JsonGenerator json = FORMAT.begin(out)) {
-      JsonReport.writeRows(json, "results", results.stream().map(Columns::ofRecord).toList());
-    }
-    out.write('\n');
+    FORMAT.write(out, Fields.of("results", results));
   }
 
   /** A row per result. */
@@ -40,10 +35,9 @@ public final class BenchmarkExport {
         out);
   }
 
-  private static Map<String, @Nullable Object> rowOf(Table table, Point point) {
-    Map<String, @Nullable Object> row =
-        CsvReport.after("table", table.name(), Columns.ofRecord(point));
-    row.put("bytesPerSecond", table.bytesPerSecond(point.bytes()));
-    return row;
+  private static Fields rowOf(Table table, Point point) {
+    return Fields.of("table", table.name())
+        .with(Columns.ofRecord(point))
+        .with("bytesPerSecond", table.bytesPerSecond(point.bytes()));
   }
 }

@@ -1,6 +1,5 @@
 package io.github.rankgauge.report.export;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.analysis.FunctionTime;
@@ -11,14 +10,12 @@ import io.github.rankgauge.metrics.NodeSummary;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.metrics.internal.Quantity;
 import io.github.rankgauge.run.CallGroup;
-import io.github.rankgauge.run.DeviceSummary;
 import io.github.rankgauge.run.RankTable;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
+import io.github.rankgauge.storage.Fields;
 import java.math.BigDecimal;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +25,15 @@ final class Columns {
 
   private Columns() {}
 
-  static Map<String, @Nullable Object> of(Metrics metrics) {
-    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+  static Fields of(Metrics metrics) {
+    Fields row = new Fields();
     for (Factor factor : Factor.values()) {
       row.put(factor.key(), orNull(metrics.get(factor)));
     }
     Struct layout = Struct.of(Totals.class);
     for (int i = 0; i < Quantity.OF_TOTALS.size(); i++) {
-      put(
-          row,
-          Quantity.OF_TOTALS.get(i),
-          (Number) layout.get(layout.fields().get(i), metrics.totals()));
+      Number value = (Number) layout.get(layout.fields().get(i), metrics.totals());
+      put(row, Quantity.OF_TOTALS.get(i), value);
     }
     Totals totals = metrics.totals();
     clear(row, totals.numWatchedJvms() == 0, "gcTime");
@@ -47,89 +42,73 @@ final class Columns {
     return row;
   }
 
-  static Map<String, @Nullable Object> of(Metrics metrics, Analysis analysis) {
-    Map<String, @Nullable Object> row = of(metrics);
-    row.put("bytesPerSecond", orNull(analysis.bytesPerSecond(metrics.region())));
-    row.put("streamShare", orNull(analysis.streamShare(metrics.region())));
-    return row;
+  static Fields of(Metrics metrics, Analysis analysis) {
+    return of(metrics)
+        .with("bytesPerSecond", orNull(analysis.bytesPerSecond(metrics.region())))
+        .with("streamShare", orNull(analysis.streamShare(metrics.region())));
   }
 
-  static Map<String, @Nullable Object> of(FunctionTime split) {
-    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+  static Fields of(FunctionTime split) {
     boolean known = split.need().isPresent();
-    row.put("function", split.function());
-    row.put("time", whole(split.time()));
-    row.put("neededTime", known ? whole(split.need().orElse(0)) : null);
-    row.put("transferTime", known ? whole(split.transfer()) : null);
-    row.put("waitingTime", known ? whole(split.waiting()) : null);
-    return row;
+    return Fields.of("function", split.function())
+        .with("time", whole(split.time()))
+        .with("neededTime", known ? whole(split.need().orElse(0)) : null)
+        .with("transferTime", known ? whole(split.transfer()) : null)
+        .with("waitingTime", known ? whole(split.waiting()) : null);
   }
 
   /** A record of strings and numbers, under its components' names. */
-  static Map<String, @Nullable Object> ofRecord(Record record) {
-    return RECORDS.convertValue(
-        record, new TypeReference<LinkedHashMap<String, @Nullable Object>>() {});
+  static Fields ofRecord(Record record) {
+    return RECORDS.convertValue(record, Fields.class);
   }
 
-  static List<Map<String, @Nullable Object>> ofNodes(Run run, RegionResult region) {
+  static List<Fields> ofNodes(Run run, RegionResult region) {
     return region.nodes(run).entrySet().stream()
         .map(node -> ofNode(run.hosts().get(node.getKey()), node.getValue()))
         .toList();
   }
 
-  static List<Map<String, @Nullable Object>> ofGpus(Run run, RegionResult region) {
-    return DeviceSummary.of(run, region).stream().map(Columns::ofRecord).toList();
-  }
-
-  static Map<String, @Nullable Object> ofRank(Run run, RegionResult region, int index) {
-    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+  static Fields ofRank(Run run, RegionResult region, int index) {
     RankTable ranks = region.ranks();
-    row.put("rank", ranks.rankAt(index));
-    row.put("host", run.hostOf(ranks.rankAt(index)));
+    Fields row =
+        Fields.of("rank", ranks.rankAt(index)).with("host", run.hostOf(ranks.rankAt(index)));
     Quantity.OF_RANK.forEach(quantity -> put(row, quantity, ranks.column(quantity.key())[index]));
     clear(row, ranks.column("numWatchedJvms")[index] == 0, "gcTime");
     return row;
   }
 
-  private static Map<String, @Nullable Object> ofNode(String host, NodeSummary node) {
-    Map<String, @Nullable Object> row = new LinkedHashMap<>();
-    row.put("host", host);
-    row.put("parallelEfficiency", orNull(node.parallelEfficiency()));
-    row.put("communicationEfficiency", orNull(node.communicationEfficiency()));
-    row.put("loadBalance", orNull(node.loadBalance()));
-    row.put("numMpiRanks", node.numMpiRanks());
-    row.put("usefulTime", whole(node.usefulTime()));
-    row.put("waitingTime", whole(node.waitingTime()));
-    row.put("maxUsefulTime", whole(node.maxUsefulTime()));
-    return row;
+  private static Fields ofNode(String host, NodeSummary node) {
+    return Fields.of("host", host)
+        .with("parallelEfficiency", orNull(node.parallelEfficiency()))
+        .with("communicationEfficiency", orNull(node.communicationEfficiency()))
+        .with("loadBalance", orNull(node.loadBalance()))
+        .with("numMpiRanks", node.numMpiRanks())
+        .with("usefulTime", whole(node.usefulTime()))
+        .with("waitingTime", whole(node.waitingTime()))
+        .with("maxUsefulTime", whole(node.maxUsefulTime()));
   }
 
-  static Map<String, @Nullable Object> of(CallGroup group) {
-    Map<String, @Nullable Object> row = new LinkedHashMap<>();
-    row.put("region", group.region());
-    row.put("maxBytes", group.maxBytes());
-    row.put("commSize", group.commSize());
-    row.putAll(of(group.sums()));
-    return row;
+  static Fields of(CallGroup group) {
+    return Fields.of("region", group.region())
+        .with("maxBytes", group.maxBytes())
+        .with("commSize", group.commSize())
+        .with(of(group.sums()));
   }
 
-  static Map<String, @Nullable Object> of(CallGroup.Sums sums) {
-    Map<String, @Nullable Object> row = new LinkedHashMap<>();
-    row.put("count", sums.count());
-    row.put("time", whole(sums.time()));
-    row.put("bytes", whole(sums.bytes()));
-    row.put("procNullCount", sums.procNullCount());
-    return row;
+  static Fields of(CallGroup.Sums sums) {
+    return Fields.of("count", sums.count())
+        .with("time", whole(sums.time()))
+        .with("bytes", whole(sums.bytes()))
+        .with("procNullCount", sums.procNullCount());
   }
 
-  private static void put(Map<String, @Nullable Object> row, Quantity quantity, Number value) {
+  private static void put(Fields row, Quantity quantity, Number value) {
     boolean isSum = value instanceof Double && quantity.type() == Quantity.Type.SUM;
-    row.put(quantity.key(), isSum ? whole(value.doubleValue()) : value);
-    clear(
-        row, quantity.zero() == Quantity.Zero.UNKNOWN && value.doubleValue() == 0, quantity.key());
+    boolean unknown = quantity.zero() == Quantity.Zero.UNKNOWN && value.doubleValue() == 0;
+    row.put(quantity.key(), unknown ? null : isSum ? whole(value.doubleValue()) : value);
   }
 
-  private static void clear(Map<String, @Nullable Object> row, boolean unknown, String key) {
+  private static void clear(Fields row, boolean unknown, String key) {
     if (unknown) {
       row.put(key, null);
     }

@@ -9,12 +9,11 @@ import io.github.rankgauge.run.CallGroup;
 import io.github.rankgauge.run.DeviceSummary;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
+import io.github.rankgauge.storage.Fields;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Collection;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -58,37 +57,41 @@ public final class CsvReport {
         analysis.isWholeRun()
             ? run.regions().keySet().stream()
             : Stream.of(analysis.metrics().region());
-    Stream<Map<String, @Nullable Object>> rows =
+    Stream<Fields> rows =
         table == Table.CALLS
             ? run.calls().entrySet().stream()
                 .flatMap(
                     calls ->
                         analysis.within(calls.getValue()).stream()
-                            .map(group -> after("function", calls.getKey(), Columns.of(group))))
+                            .map(group -> callRow(calls.getKey(), group)))
             : regions.flatMap(
-                name -> rowsOf(analysis, table, name).map(row -> after("region", name, row)));
+                name ->
+                    rowsOf(analysis, table, name).map(row -> Fields.of("region", name).with(row)));
     if (!writeRows(rows.iterator(), out)) {
       writeHeader(table, out);
     }
   }
 
+  private static Fields callRow(String function, CallGroup group) {
+    return Fields.of("function", function).with(Columns.of(group));
+  }
+
   private static void writeHeader(Table table, Writer out) throws IOException {
     if (table == Table.CALLS) {
       CallGroup any = new CallGroup("", 0, 0, CallGroup.Sums.NONE);
-      out.write(String.join(",", after("function", "", Columns.of(any)).keySet()) + "\n");
+      out.write(String.join(",", callRow("", any).keySet()) + "\n");
     } else if (table == Table.GPUS) {
       DeviceSummary any = new DeviceSummary("", "", 0, 0, 0, 0, 0);
-      out.write(String.join(",", after("region", "", Columns.ofRecord(any)).keySet()) + "\n");
+      out.write("region," + String.join(",", Columns.ofRecord(any).keySet()) + "\n");
     }
   }
 
   /** The header comes from the first row. Returns whether there was one. */
-  static boolean writeRows(Iterator<Map<String, @Nullable Object>> rows, Writer out)
-      throws IOException {
+  static boolean writeRows(Iterator<Fields> rows, Writer out) throws IOException {
     boolean any = false;
     try (CsvGenerator csv = CSV.createGenerator(out)) {
       for (; rows.hasNext(); any = true) {
-        Map<String, @Nullable Object> row = rows.next();
+        Fields row = rows.next();
         if (!any) {
           writeLine(csv, row.keySet());
         }
@@ -98,25 +101,16 @@ public final class CsvReport {
     return any;
   }
 
-  private static Stream<Map<String, @Nullable Object>> rowsOf(
-      Analysis analysis, Table table, String name) {
+  private static Stream<Fields> rowsOf(Analysis analysis, Table table, String name) {
     RegionResult region = analysis.run().region(name);
     return switch (table) {
       case RANKS ->
           IntStream.range(0, region.ranks().rows())
               .mapToObj(row -> Columns.ofRank(analysis.run(), region, row));
       case NODES -> Columns.ofNodes(analysis.run(), region).stream();
-      case GPUS -> Columns.ofGpus(analysis.run(), region).stream();
+      case GPUS -> DeviceSummary.of(analysis.run(), region).stream().map(Columns::ofRecord);
       default -> Stream.of(Columns.of(analysis.region(name), analysis));
     };
-  }
-
-  static Map<String, @Nullable Object> after(
-      String key, String value, Map<String, @Nullable Object> rest) {
-    Map<String, @Nullable Object> row = new LinkedHashMap<>();
-    row.put(key, value);
-    row.putAll(rest);
-    return row;
   }
 
   private static void writeLine(JsonGenerator csv, Collection<? extends @Nullable Object> cells)

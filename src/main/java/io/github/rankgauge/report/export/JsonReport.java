@@ -5,181 +5,107 @@ import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.analysis.FunctionTime;
 import io.github.rankgauge.environment.EnvironmentJson;
 import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.DeviceSummary;
 import io.github.rankgauge.run.DeviceUse;
 import io.github.rankgauge.run.Ending;
-import io.github.rankgauge.run.RankTable;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
 import io.github.rankgauge.run.io.RunFile;
+import io.github.rankgauge.storage.Fields;
+import io.github.rankgauge.storage.JsonFile;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** The run file, with all that is computed from it. It reads back as a run file. */
 public final class JsonReport {
-  private final Analysis analysis;
-  private final Run run;
-  private final JsonGenerator json;
+  private JsonReport() {}
 
-  private JsonReport(Analysis analysis, JsonGenerator json) {
-    this.analysis = analysis;
-    this.run = analysis.run();
-    this.json = json;
-  }
-
-  /** Writes the whole document. */
+  /** Writes the document a region at a time, since a run may be large. */
   public static void write(Analysis analysis, Writer out) throws IOException {
+    Run run = analysis.run();
     try (JsonGenerator json = RunFile.FORMAT.begin(out)) {
-      JsonReport document = new JsonReport(analysis, json);
-      document.identity();
-      document.diagnosis();
-      document.transfers();
-      document.regions();
-      document.calls();
-      document.environment();
+      JsonFile.writeMembers(json, header(analysis).with(diagnosis(analysis)));
+      json.writeObjectFieldStart("regions");
+      for (String name : run.regions().keySet()) {
+        JsonFile.writeMembers(json, Fields.of(name, region(analysis, name)));
+      }
+      json.writeEndObject();
+      json.writeObjectFieldStart("calls");
+      for (var function : run.calls().entrySet()) {
+        JsonFile.writeMembers(json, Fields.of(function.getKey(), calls(function.getValue())));
+      }
+      json.writeEndObject();
+      if (run.environment().isKnown()) {
+        JsonFile.writeMembers(
+            json, Fields.of("environment", EnvironmentJson.fieldsOf(run.environment())));
+      }
     }
     out.write('\n');
   }
 
-  /** Writes an array of flat objects. */
-  static void writeRows(JsonGenerator json, String key, List<Map<String, @Nullable Object>> rows)
-      throws IOException {
-    json.writeArrayFieldStart(key);
-    for (Map<String, @Nullable Object> row : rows) {
-      json.writeStartObject();
-      writeMembers(json, row);
-      json.writeEndObject();
+  private static Fields header(Analysis analysis) {
+    Run run = analysis.run();
+    Run.Origin origin = run.origin();
+    Fields header = Fields.of("rankgaugeVersion", origin.rankgaugeVersion());
+    if (!origin.dlbVersion().isEmpty()) {
+      header.put("dlbVersion", origin.dlbVersion());
+      header.put("countsIdleWorkersTwice", origin.countsIdleWorkersTwice());
     }
-    json.writeEndArray();
+    header.put("complete", run.complete());
+    run.ending().ifPresent(ending -> header.put("reason", ending.reason()));
+    List<Ending.LastCall> last = run.ending().map(Ending::lastCalls).orElse(List.of());
+    if (!last.isEmpty()) {
+      header.put(
+          "lastCall",
+          last.stream().map(call -> call.function().isEmpty() ? null : call.function()).toList());
+      header.put("inLastCall", last.stream().map(Ending.LastCall::inside).toList());
+    }
+    header.with("program", run.program()).with("cpu", origin.cpu());
+    if (!origin.job().isEmpty()) {
+      header.put("job", origin.job());
+    }
+    if (!origin.mayHaveStacks()) {
+      header.put("profiled", false);
+    }
+    header.with("written", run.written()).with("model", analysis.metrics().model().toString());
+    return header.with("hosts", run.hosts()).with("nodeOfRank", run.nodeOfRank());
   }
 
-  static void writeMembers(JsonGenerator json, Map<String, @Nullable Object> members)
-      throws IOException {
-    for (Map.Entry<String, @Nullable Object> member : members.entrySet()) {
-      json.writeObjectField(member.getKey(), member.getValue());
+  private static Fields diagnosis(Analysis analysis) {
+    Fields all = Fields.of("findings", analysis.findings()).with("warnings", analysis.warnings());
+    if (!analysis.transfers().isEmpty()) {
+      all.put(
+          "expected",
+          Fields.of("transferTime", Columns.whole(analysis.sumOfTransfers(FunctionTime::transfer)))
+              .with("waitingTime", Columns.whole(analysis.sumOfTransfers(FunctionTime::waiting)))
+              .with("calls", analysis.transfers().stream().map(Columns::of).toList()));
     }
+    return all;
   }
 
-  private void identity() throws IOException {
-    json.writeStringField("rankgaugeVersion", run.origin().rankgaugeVersion());
-    if (!run.origin().dlbVersion().isEmpty()) {
-      json.writeStringField("dlbVersion", run.origin().dlbVersion());
-      json.writeBooleanField("countsIdleWorkersTwice", run.origin().countsIdleWorkersTwice());
+  private static Fields region(Analysis analysis, String name) {
+    RegionResult region = analysis.run().region(name);
+    int[] ranks = IntStream.range(0, region.ranks().rows()).map(region.ranks()::rankAt).toArray();
+    Fields fields = Columns.of(analysis.region(name), analysis);
+    fields.put("ranks", Fields.of("rank", ranks).with(region.ranks().columns()));
+    fields.put("nodes", Columns.ofNodes(analysis.run(), region));
+    if (!region.devices().isEmpty()) {
+      fields.put("devices", devices(region.devices()));
     }
-    json.writeBooleanField("complete", run.complete());
-    if (run.ending().isPresent()) {
-      ending(run.ending().get());
-    }
-    json.writeStringField("program", run.program());
-    json.writeStringField("cpu", run.origin().cpu());
-    if (!run.origin().job().isEmpty()) {
-      json.writeStringField("job", run.origin().job());
-    }
-    if (!run.origin().mayHaveStacks()) {
-      json.writeBooleanField("profiled", false);
-    }
-    json.writeStringField("written", run.written());
-    json.writeStringField("model", analysis.metrics().model().toString());
-    json.writeFieldName("hosts");
-    json.writeArray(run.hosts().toArray(String[]::new), 0, run.hosts().size());
-    column("nodeOfRank", run.nodeOfRank().stream().mapToLong(node -> node).toArray());
+    return fields.with("gpus", DeviceSummary.of(analysis.run(), region));
   }
 
-  private void ending(Ending ending) throws IOException {
-    json.writeStringField("reason", ending.reason());
-    if (ending.lastCalls().isEmpty()) {
-      return;
-    }
-    json.writeArrayFieldStart("lastCall");
-    for (Ending.LastCall call : ending.lastCalls()) {
-      json.writeString(call.function().isEmpty() ? null : call.function());
-    }
-    json.writeEndArray();
-    json.writeArrayFieldStart("inLastCall");
-    for (Ending.LastCall call : ending.lastCalls()) {
-      json.writeBoolean(call.inside());
-    }
-    json.writeEndArray();
+  private static Fields devices(List<DeviceUse> uses) {
+    return Fields.of("rank", uses.stream().map(DeviceUse::rank).toList())
+        .with("uuid", uses.stream().map(DeviceUse::uuid).toList())
+        .with("gpuUsefulTime", uses.stream().map(DeviceUse::gpuUsefulTime).toList())
+        .with("gpuCommunicationTime", uses.stream().map(DeviceUse::gpuCommunicationTime).toList());
   }
 
-  private void diagnosis() throws IOException {
-    writeRows(json, "findings", analysis.findings().stream().map(Columns::ofRecord).toList());
-    writeRows(json, "warnings", analysis.warnings().stream().map(Columns::ofRecord).toList());
-  }
-
-  private void transfers() throws IOException {
-    if (analysis.transfers().isEmpty()) {
-      return;
-    }
-    json.writeObjectFieldStart("expected");
-    json.writeObjectField(
-        "transferTime", Columns.whole(analysis.sumOfTransfers(FunctionTime::transfer)));
-    json.writeObjectField(
-        "waitingTime", Columns.whole(analysis.sumOfTransfers(FunctionTime::waiting)));
-    writeRows(json, "calls", analysis.transfers().stream().map(Columns::of).toList());
-    json.writeEndObject();
-  }
-
-  private void regions() throws IOException {
-    json.writeObjectFieldStart("regions");
-    for (Map.Entry<String, RegionResult> entry : run.regions().entrySet()) {
-      RegionResult region = entry.getValue();
-      json.writeObjectFieldStart(entry.getKey());
-      writeMembers(json, Columns.of(analysis.region(entry.getKey()), analysis));
-      json.writeObjectFieldStart("ranks");
-      RankTable ranks = region.ranks();
-      column("rank", IntStream.range(0, ranks.rows()).mapToLong(ranks::rankAt).toArray());
-      for (Map.Entry<String, long[]> column : ranks.columns().entrySet()) {
-        column(column.getKey(), column.getValue());
-      }
-      json.writeEndObject();
-      writeRows(json, "nodes", Columns.ofNodes(run, region));
-      devices(region.devices());
-      writeRows(json, "gpus", Columns.ofGpus(run, region));
-      json.writeEndObject();
-    }
-    json.writeEndObject();
-  }
-
-  private void devices(List<DeviceUse> uses) throws IOException {
-    if (uses.isEmpty()) {
-      return;
-    }
-    json.writeObjectFieldStart("devices");
-    column("rank", uses.stream().mapToLong(DeviceUse::rank).toArray());
-    json.writeFieldName("uuid");
-    json.writeArray(
-        uses.stream().map(use -> use.uuid().toString()).toArray(String[]::new), 0, uses.size());
-    column("gpuUsefulTime", uses.stream().mapToLong(DeviceUse::gpuUsefulTime).toArray());
-    column(
-        "gpuCommunicationTime", uses.stream().mapToLong(DeviceUse::gpuCommunicationTime).toArray());
-    json.writeEndObject();
-  }
-
-  private void calls() throws IOException {
-    json.writeObjectFieldStart("calls");
-    for (Map.Entry<String, List<CallGroup>> function : run.calls().entrySet()) {
-      json.writeObjectFieldStart(function.getKey());
-      writeMembers(json, Columns.of(CallGroup.Sums.of(function.getValue())));
-      writeRows(json, "groups", function.getValue().stream().map(Columns::of).toList());
-      json.writeEndObject();
-    }
-    json.writeEndObject();
-  }
-
-  private void environment() throws IOException {
-    if (run.environment().isKnown()) {
-      json.writeObjectFieldStart("environment");
-      EnvironmentJson.writeMembers(run.environment(), json);
-      json.writeEndObject();
-    }
-  }
-
-  private void column(String key, long[] values) throws IOException {
-    json.writeFieldName(key);
-    json.writeArray(values, 0, values.length);
+  private static Fields calls(List<CallGroup> groups) {
+    return Columns.of(CallGroup.Sums.of(groups))
+        .with("groups", groups.stream().map(Columns::of).toList());
   }
 }

@@ -1,6 +1,5 @@
 package io.github.rankgauge.report.export;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Totals;
@@ -8,14 +7,13 @@ import io.github.rankgauge.run.RankTable;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
 import io.github.rankgauge.run.io.TalpFile;
+import io.github.rankgauge.storage.Fields;
 import io.github.rankgauge.storage.JsonFile;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** A run as TALP would have written it, for the dashboard TALP-Pages. See docs/talp.md. */
 public final class TalpReport {
@@ -32,33 +30,28 @@ public final class TalpReport {
   public static void write(Analysis analysis, Writer out) throws IOException {
     Run run = analysis.run();
     Totals global = run.region(Run.GLOBAL).totals();
-    try (JsonGenerator json = JsonFile.begin(out)) {
-      // Every release of TALP-Pages reads 3.5, which has no GPUs, and none reads more than 3.6.
-      String version =
-          run.origin().countsIdleWorkersTwice() ? "3.6.2" : global.usesGpus() ? "3.6.0" : "3.5.0";
-      json.writeStringField("dlbVersion", version + "+rankgauge");
-      // It cannot sort times with a zone among TALP's, which have none.
-      json.writeStringField("timestamp", run.written().replaceFirst("Z$", ""));
-      json.writeObjectFieldStart("resources");
-      json.writeNumberField("numCpus", global.numCpus());
-      json.writeNumberField("numNodes", global.numNodes());
-      json.writeNumberField("numMpiRanks", run.nodeOfRank().size());
-      json.writeNumberField("numGpus", global.numGpus());
-      json.writeEndObject();
-      json.writeObjectFieldStart("Application");
-      for (String name : run.regions().keySet()) {
-        json.writeObjectFieldStart(name);
-        JsonReport.writeMembers(json, keysOf(analysis.region(name), run));
-        json.writeEndObject();
-      }
-      json.writeEndObject();
-    }
-    out.write('\n');
+    // Every release of TALP-Pages reads 3.5, which has no GPUs, and none reads more than 3.6.
+    String version =
+        run.origin().countsIdleWorkersTwice() ? "3.6.2" : global.usesGpus() ? "3.6.0" : "3.5.0";
+    Fields resources =
+        Fields.of("numCpus", global.numCpus())
+            .with("numNodes", global.numNodes())
+            .with("numMpiRanks", run.nodeOfRank().size())
+            .with("numGpus", global.numGpus());
+    Fields regions = new Fields();
+    analysis.regions().forEach(name -> regions.put(name, fieldsOf(analysis.region(name), run)));
+    JsonFile.write(
+        out,
+        Fields.of("dlbVersion", version + "+rankgauge")
+            // TALP's timestamps have no zone, and TALP-Pages cannot sort a mix of both kinds.
+            .with("timestamp", run.written().replaceFirst("Z$", ""))
+            .with("resources", resources)
+            .with("Application", regions));
   }
 
-  private static Map<String, @Nullable Object> keysOf(Metrics metrics, Run run) {
+  private static Fields fieldsOf(Metrics metrics, Run run) {
     Totals t = metrics.totals();
-    Map<String, @Nullable Object> keys = new LinkedHashMap<>();
+    Fields keys = new Fields();
     // TALP prints 0 for what has no value.
     Columns.of(metrics)
         .forEach(

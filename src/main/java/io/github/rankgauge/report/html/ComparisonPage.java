@@ -43,12 +43,8 @@ public final class ComparisonPage {
       addTable(page, table.speedups(MOST_REGIONS));
     }
     for (Change change : comparison.changes(region)) {
-      page.add(
-          "h2",
-          "From "
-              + ComparisonTable.label(change.from())
-              + " to "
-              + ComparisonTable.label(change.to()));
+      String from = ComparisonTable.label(change.from());
+      page.add("h2", "From " + from + " to " + ComparisonTable.label(change.to()));
       addTable(page, ComparisonTable.of(change));
     }
     page.writeTo(out);
@@ -66,17 +62,13 @@ public final class ComparisonPage {
       double gained = comparison.factor(Scaling.Factor.SPEEDUP, run, region).orElse(Double.NaN);
       double global =
           comparison.factor(Scaling.Factor.GLOBAL_EFFICIENCY, run, region).orElse(Double.NaN);
+      var computation = comparison.factor(Scaling.Factor.COMPUTATION_SCALABILITY, run, region);
       speedup.add("measured", cpus, gained);
       speedup.add("ideal", cpus, comparison.isWeak() ? 1 : cpus / fewest);
       factors.add("global", cpus, global);
       factors.add("communication", cpus, metrics.mpiCommunicationEfficiency().orElse(Double.NaN));
       factors.add("load balance", cpus, metrics.mpiLoadBalance().orElse(Double.NaN));
-      factors.add(
-          "computation",
-          cpus,
-          comparison
-              .factor(Scaling.Factor.COMPUTATION_SCALABILITY, run, region)
-              .orElse(Double.NaN));
+      factors.add("computation", cpus, computation.orElse(Double.NaN));
     }
     return speedup.markup() + factors.markup();
   }

@@ -39,13 +39,7 @@ final class Html {
 
   /** An element that holds only text. */
   void add(String tag, String text) {
-    body.append('<')
-        .append(tag)
-        .append('>')
-        .append(escaped(text))
-        .append("</")
-        .append(tag)
-        .append(">\n");
+    addMarkup("<" + tag + ">" + escaped(text) + "</" + tag + ">");
   }
 
   /** Rankgauge's own markup, with any text in it escaped already. */
@@ -89,11 +83,8 @@ final class Html {
             .filter(column -> rows.stream().anyMatch(row -> !row.get(column).isEmpty()))
             .toArray();
     body.append("<div class=\"wide\"><table><thead>");
-    addRow(
-        "th",
-        headings,
-        columns,
-        headings.stream().map(heading -> heading.replaceFirst("^[#=]", "")).toList());
+    List<String> plain = headings.stream().map(text -> text.replaceFirst("^[#=]", "")).toList();
+    addRow("th", headings, columns, plain);
     body.append("</thead>");
     rows.forEach(row -> addRow("td", headings, columns, row));
     body.append("</table></div>\n");
@@ -116,12 +107,8 @@ final class Html {
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
         <link rel="icon" href="data:,">
         """);
-    out.write(
-        "<title>"
-            + escaped(title)
-            + "</title>\n<style>\n"
-            + resource("page.css")
-            + "</style></head><body>\n");
+    out.write("<title>" + escaped(title) + "</title>\n");
+    out.write("<style>\n" + resource("page.css") + "</style></head><body>\n");
     out.append(body).write("</body></html>\n");
   }
 
@@ -129,13 +116,11 @@ final class Html {
     body.append("<tr>");
     for (int i : columns) {
       String heading = headings.get(i);
-      body.append('<')
-          .append(tag)
-          .append(
-              heading.startsWith("#")
-                  ? " class=\"figure\">"
-                  : heading.startsWith("=") ? " class=\"whole\">" : ">");
-      body.append(escaped(cells.get(i))).append("</").append(tag).append('>');
+      String style =
+          heading.startsWith("#")
+              ? " class=\"figure\""
+              : heading.startsWith("=") ? " class=\"whole\"" : "";
+      body.append("<" + tag + style + ">" + escaped(cells.get(i)) + "</" + tag + ">");
     }
     body.append("</tr>\n");
   }

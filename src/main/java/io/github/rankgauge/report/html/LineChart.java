@@ -20,9 +20,9 @@ final class LineChart {
   private static final int TICKS = 6;
 
   private final String title;
-  private final Axis across;
-  private final Axis upward;
-  private final Map<String, List<Spot>> lines = new LinkedHashMap<>();
+  private final Axis xAxis;
+  private final Axis yAxis;
+  private final Map<String, List<DataPoint>> lines = new LinkedHashMap<>();
 
   /** {@code base} is that of its logarithm; with 0 it is linear, and begins at 0. */
   record Axis(double base, DoubleFunction<String> label) {
@@ -30,8 +30,8 @@ final class LineChart {
       return base == 0 ? value : Math.log(value) / Math.log(base);
     }
 
-    double value(double place) {
-      return base == 0 ? place : Math.pow(base, place);
+    String labelAt(double place) {
+      return label.apply(base == 0 ? place : Math.pow(base, place));
     }
 
     /** Evenly spaced places, from at most the least to at least the largest. */
@@ -49,58 +49,51 @@ final class LineChart {
     }
   }
 
-  private record Spot(double x, double y) {}
+  private record DataPoint(double x, double y) {}
 
-  LineChart(String title, Axis across, Axis upward) {
+  LineChart(String title, Axis xAxis, Axis yAxis) {
     this.title = title;
-    this.across = across;
-    this.upward = upward;
+    this.xAxis = xAxis;
+    this.yAxis = yAxis;
   }
 
   void add(String line, double x, double y) {
-    Spot spot = new Spot(across.place(x), upward.place(y));
-    if (Double.isFinite(spot.x) && Double.isFinite(spot.y)) {
-      lines.computeIfAbsent(line, first -> new ArrayList<>()).add(spot);
+    DataPoint point = new DataPoint(xAxis.place(x), yAxis.place(y));
+    if (Double.isFinite(point.x) && Double.isFinite(point.y)) {
+      lines.computeIfAbsent(line, first -> new ArrayList<>()).add(point);
     }
   }
 
   /** Empty if there is no point. */
   String markup() {
-    List<Spot> all = lines.values().stream().flatMap(List::stream).toList();
+    List<DataPoint> all = lines.values().stream().flatMap(List::stream).toList();
     if (all.isEmpty()) {
       return "";
     }
-    double[] xs = across.ticks(all.stream().mapToDouble(Spot::x).summaryStatistics());
-    double[] ys = upward.ticks(all.stream().mapToDouble(Spot::y).summaryStatistics());
+    double[] xs = xAxis.ticks(all.stream().mapToDouble(DataPoint::x).summaryStatistics());
+    double[] ys = yAxis.ticks(all.stream().mapToDouble(DataPoint::y).summaryStatistics());
     DoubleUnaryOperator toX = scale(xs, LEFT, RIGHT);
     DoubleUnaryOperator toY = scale(ys, BOTTOM, TOP);
     Svg svg = new Svg(WIDTH, HEIGHT, title);
     for (double x : xs) {
       svg.line(toX.applyAsDouble(x), TOP, toX.applyAsDouble(x), BOTTOM, "grid");
-      svg.text(toX.applyAsDouble(x), HEIGHT - 6, "middle", across.label.apply(across.value(x)));
+      svg.text(toX.applyAsDouble(x), HEIGHT - 6, "middle", xAxis.labelAt(x));
     }
     for (double y : ys) {
       svg.line(LEFT, toY.applyAsDouble(y), RIGHT, toY.applyAsDouble(y), "grid");
-      svg.text(LEFT - 8, toY.applyAsDouble(y) + 4, "end", upward.label.apply(upward.value(y)));
+      svg.text(LEFT - 8, toY.applyAsDouble(y) + 4, "end", yAxis.labelAt(y));
     }
     int index = 0;
-    for (Map.Entry<String, List<Spot>> line : lines.entrySet()) {
+    for (Map.Entry<String, List<DataPoint>> line : lines.entrySet()) {
       String colour = Svg.colour(index++);
-      Spot before = line.getValue().get(0);
-      for (Spot spot : line.getValue()) {
-        double x = toX.applyAsDouble(spot.x);
-        double y = toY.applyAsDouble(spot.y);
+      DataPoint before = line.getValue().get(0);
+      for (DataPoint point : line.getValue()) {
+        double x = toX.applyAsDouble(point.x);
+        double y = toY.applyAsDouble(point.y);
         svg.line(toX.applyAsDouble(before.x), toY.applyAsDouble(before.y), x, y, colour);
-        svg.dot(
-            x,
-            y,
-            colour,
-            line.getKey()
-                + ", "
-                + across.label.apply(across.value(spot.x))
-                + ": "
-                + upward.label.apply(upward.value(spot.y)));
-        before = spot;
+        String tip = line.getKey() + ", " + xAxis.labelAt(point.x) + ": " + yAxis.labelAt(point.y);
+        svg.dot(x, y, colour, tip);
+        before = point;
       }
     }
     return svg.asFigure(title, List.copyOf(lines.keySet()));

@@ -45,13 +45,7 @@ public final class RunPage {
         Tables.heading(analysis)
             + (analysis.run().written().isEmpty() ? "" : ", " + analysis.run().written()));
     run.findings();
-    analysis
-        .run()
-        .ending()
-        .ifPresent(
-            ending ->
-                run.table(
-                    "Where the job ended", LastCalls.HEADINGS, LastCalls.rows(ending.lastCalls())));
+    run.table("Where the job ended", LastCalls.HEADINGS, LastCalls.rows(analysis.run()));
     run.efficiency();
     run.page.addSection("Time per rank", RankChart.markup(analysis.result()));
     run.regions();
@@ -106,26 +100,23 @@ public final class RunPage {
   }
 
   private void regions() {
-    List<List<String>> rows =
-        analysis.otherRegions().stream()
-            .map(
-                region ->
-                    List.of(
-                        region.region(),
-                        Units.format("%,d", region.totals().numMpiRanks()),
-                        Units.time((double) region.totals().elapsedTime()),
-                        Units.efficiency(region.parallelEfficiency()),
-                        Units.efficiency(region.mpiCommunicationEfficiency()),
-                        Units.efficiency(region.mpiLoadBalance()),
-                        analysis.bytesPerSecond(region.region()).stream()
-                                .mapToObj(Units::rate)
-                                .findAny()
-                                .orElse("")
-                            + analysis.streamShare(region.region()).stream()
-                                .mapToObj(share -> Units.format(" (%.0f%% of STREAM)", 100 * share))
-                                .findAny()
-                                .orElse("")))
-            .toList();
+    List<List<String>> rows = new ArrayList<>();
+    for (Metrics region : analysis.otherRegions()) {
+      OptionalDouble rate = analysis.bytesPerSecond(region.region());
+      OptionalDouble share = analysis.streamShare(region.region());
+      rows.add(
+          List.of(
+              region.region(),
+              Units.format("%,d", region.totals().numMpiRanks()),
+              Units.time((double) region.totals().elapsedTime()),
+              Units.efficiency(region.parallelEfficiency()),
+              Units.efficiency(region.mpiCommunicationEfficiency()),
+              Units.efficiency(region.mpiLoadBalance()),
+              (rate.isEmpty() ? "" : Units.rate(rate.orElse(0)))
+                  + (share.isEmpty()
+                      ? ""
+                      : Units.format(" (%.0f%% of STREAM)", 100 * share.orElse(0)))));
+    }
     table(
         "Regions",
         List.of(
@@ -191,17 +182,11 @@ public final class RunPage {
     StackedBarChart chart =
         new StackedBarChart(
             "A rank's time, by the bytes that a call moves at most", List.of("", "MPI"));
-    bySize.entrySet().stream()
-        .limit(Long.SIZE)
-        .forEach(
-            size -> {
-              CallGroup.Sums sums = CallGroup.Sums.of(size.getValue());
-              chart.add(
-                  Units.bytes((double) size.getKey()),
-                  Units.count(sums.messages(), "call"),
-                  0,
-                  sums.time() / ranks);
-            });
+    for (var size : bySize.entrySet().stream().limit(Long.SIZE).toList()) {
+      CallGroup.Sums sums = CallGroup.Sums.of(size.getValue());
+      String calls = Units.count(sums.messages(), "call");
+      chart.add(Units.bytes((double) size.getKey()), calls, 0, sums.time() / ranks);
+    }
     page.addSection("Message sizes", chart.markup());
   }
 

@@ -2,8 +2,7 @@ package io.github.rankgauge.report.html;
 
 import io.github.rankgauge.internal.Units;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.StringJoiner;
 
 /** A drawing for a page. Its colours are classes of page.css, so it follows the page's theme. */
 final class Svg {
@@ -48,24 +47,15 @@ final class Svg {
 
   /** The drawing under a title, with a key to each series that has a name. */
   String asFigure(String title, List<String> series) {
-    String key =
-        IntStream.range(0, series.size())
-            .filter(i -> !series.get(i).isEmpty())
-            .mapToObj(
-                i ->
-                    "<span><span class=\"key "
-                        + colour(i)
-                        + "\"></span>"
-                        + Html.escaped(series.get(i))
-                        + "</span>")
-            .collect(Collectors.joining(" "));
-    return "<figure><figcaption>"
-        + Html.escaped(title)
-        + "</figcaption>"
-        + markup
-        + "</svg><p class=\"faint\">"
-        + key
-        + "</p></figure>";
+    StringJoiner key = new StringJoiner(" ");
+    for (int i = 0; i < series.size(); i++) {
+      String name = Html.escaped(series.get(i));
+      if (!name.isEmpty()) {
+        key.add("<span><span class=\"key %s\"></span>%s</span>".formatted(colour(i), name));
+      }
+    }
+    return "<figure><figcaption>%s</figcaption>%s</svg><p class=\"faint\">%s</p></figure>"
+        .formatted(Html.escaped(title), markup, key);
   }
 
   private void add(String pattern, Object... arguments) {

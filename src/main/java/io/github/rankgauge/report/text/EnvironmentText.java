@@ -17,12 +17,8 @@ public final class EnvironmentText {
     List<List<String>> rows = Tables.rowsOf(environment);
     IntUnaryOperator widest =
         column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0);
-    String columns =
-        "%1s %-"
-            + Math.max(HEADING.length(), widest.applyAsInt(1))
-            + "s  %-"
-            + Math.max(5, widest.applyAsInt(2))
-            + "s  %s";
+    int nameWidth = Math.max(HEADING.length(), widest.applyAsInt(1));
+    String columns = "%1s %-" + nameWidth + "s  %-" + Math.max(5, widest.applyAsInt(2)) + "s  %s";
     StringBuilder text = new StringBuilder(Lines.line(columns, "", HEADING, "Ranks", "Value"));
     for (List<String> row : rows) {
       text.append(Lines.line(columns, row.toArray()));

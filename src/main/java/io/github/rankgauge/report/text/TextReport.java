@@ -2,6 +2,7 @@ package io.github.rankgauge.report.text;
 
 import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.analysis.Finding;
+import io.github.rankgauge.analysis.FunctionTime;
 import io.github.rankgauge.analysis.Warning;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
@@ -13,11 +14,12 @@ import io.github.rankgauge.report.LastCalls;
 import io.github.rankgauge.report.Tables;
 import io.github.rankgauge.run.CallGroup;
 import io.github.rankgauge.run.DeviceSummary;
-import io.github.rankgauge.run.Ending;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.function.DoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -54,11 +56,11 @@ public final class TextReport {
     page.factors();
     page.withinUsefulTime();
     page.functions();
-    page.text.append(ModelComparisonText.transfers(analysis, page.rows));
+    page.transfers();
     page.ranks();
     page.gpus();
     page.regions();
-    page.text.append(ModelComparisonText.bandwidths(analysis, page.rows));
+    page.bandwidths();
     page.lastCalls();
     page.conclusion();
     return page.text.toString();
@@ -89,10 +91,9 @@ public final class TextReport {
   }
 
   private void lastCalls() {
-    List<Ending.LastCall> calls = analysis.run().ending().map(Ending::lastCalls).orElse(List.of());
-    if (!calls.isEmpty()) {
+    List<List<String>> groups = LastCalls.rows(analysis.run());
+    if (!groups.isEmpty()) {
       line("");
-      List<List<String>> groups = LastCalls.rows(calls);
       Stream.concat(Stream.of(LastCalls.HEADINGS), groups.stream().limit(rows))
           .forEach(row -> line("%-35s %s", row.toArray()));
       if (groups.size() > rows) {
@@ -129,6 +130,60 @@ public final class TextReport {
     }
   }
 
+  private void transfers() {
+    if (analysis.transfers().isEmpty()) {
+      return;
+    }
+    String columns = "%-26s %13s %12s %12s %12s";
+    DoubleFunction<String> perRank = nanos -> Units.time(nanos / analysis.ranks());
+    line("");
+    line(columns, "Against the machine", "time a rank", "it needs", "transfer", "waiting");
+    for (FunctionTime split : analysis.transfers().stream().limit(rows).toList()) {
+      DoubleFunction<String> known = split.need().isPresent() ? perRank : nanos -> "n/a";
+      line(
+          columns,
+          Printable.name(split.function()),
+          perRank.apply(split.time()),
+          known.apply(split.need().orElse(0)),
+          known.apply(split.transfer()),
+          known.apply(split.waiting()));
+    }
+    line(
+        columns,
+        "All of MPI",
+        perRank.apply(analysis.sumOfTransfers(FunctionTime::time)),
+        perRank.apply(analysis.sumOfTransfers(split -> split.need().orElse(0))),
+        perRank.apply(analysis.sumOfTransfers(FunctionTime::transfer)),
+        perRank.apply(analysis.sumOfTransfers(FunctionTime::waiting)));
+  }
+
+  private void bandwidths() {
+    List<Metrics> regions =
+        analysis.regions().stream()
+            .filter(name -> analysis.isWholeRun() || name.equals(analysis.metrics().region()))
+            .filter(name -> analysis.bytesPerSecond(name).isPresent())
+            .map(analysis::region)
+            .sorted(Comparator.comparingLong(region -> -region.totals().elapsedTime()))
+            .limit(rows)
+            .toList();
+    if (regions.isEmpty()) {
+      return;
+    }
+    String columns = "%-26s %13s %12s %25s";
+    String unknown = analysis.hasMachine() ? "n/a" : "see --machine";
+    line("");
+    line(columns, "Memory traffic", "bytes", "bandwidth", "share of STREAM's triad");
+    for (Metrics region : regions) {
+      OptionalDouble share = analysis.streamShare(region.region());
+      line(
+          columns,
+          Printable.name(region.region()),
+          Units.bytes(region.totals().bytesMoved()),
+          Units.rate(analysis.bytesPerSecond(region.region()).orElse(0)),
+          share.isPresent() ? Units.format("%.0f%%", 100 * share.getAsDouble()) : unknown);
+    }
+  }
+
   private void ranks() {
     double[] work = analysis.result().workPerCpu();
     if (work.length < 2) {
@@ -145,11 +200,9 @@ public final class TextReport {
     Map<Integer, NodeSummary> nodes = analysis.result().nodes(analysis.run());
     if (nodes.size() > 1) {
       Map.Entry<Integer, NodeSummary> worst =
-          nodes.entrySet().stream()
-              .min(
-                  Comparator.comparingDouble(
-                      node -> node.getValue().parallelEfficiency().orElse(1)))
-              .orElseThrow();
+          Collections.min(
+              nodes.entrySet(),
+              Comparator.comparingDouble(node -> node.getValue().parallelEfficiency().orElse(1)));
       line(
           "%-43s efficiency %s, balance %s",
           "Idlest  node " + Printable.name(analysis.run().hosts().get(worst.getKey())),

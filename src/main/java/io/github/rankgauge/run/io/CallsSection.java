@@ -27,16 +27,16 @@ final class CallsSection {
       if (procNullCount > group.get("count").count()) {
         throw group.get("procNullCount").damage("is more than count");
       }
-      groups.add(
-          new CallGroup(
-              group.get("region").text(),
-              group.get("maxBytes").count(),
-              group.get("commSize").count(),
-              new CallGroup.Sums(
-                  group.get("count").count(),
-                  group.get("time").amount(),
-                  group.get("bytes").amount(),
-                  procNullCount)));
+      String region = group.get("region").text();
+      long maxBytes = group.get("maxBytes").count();
+      long commSize = group.get("commSize").count();
+      var sums =
+          new CallGroup.Sums(
+              group.get("count").count(),
+              group.get("time").amount(),
+              group.get("bytes").amount(),
+              procNullCount);
+      groups.add(new CallGroup(region, maxBytes, commSize, sums));
     }
     return groups;
   }

@@ -115,27 +115,15 @@ final class ConsistencyChecks {
     limit(region, "minMpiNormdProc", t.minMpiNormdProc(), "minMpiNormdNode", t.minMpiNormdNode());
     if (t.maxUsefulNormdProc() > 0 || t.maxUsefulNormdNode() > 0) {
       String all = "numCpus times maxUsefulNormdNode";
-      limit(
-          region,
-          "usefulTime",
-          t.usefulTime(),
-          all,
-          (t.maxUsefulNormdNode() + SLACK_NANOS) * (double) t.numCpus());
-      limit(
-          region,
-          "maxUsefulNormdNode",
-          t.maxUsefulNormdNode(),
-          "maxUsefulNormdProc",
-          t.maxUsefulNormdProc());
+      double most = (t.maxUsefulNormdNode() + SLACK_NANOS) * (double) t.numCpus();
+      limit(region, "usefulTime", t.usefulTime(), all, most);
+      double ofRank = t.maxUsefulNormdProc();
+      limit(region, "maxUsefulNormdNode", t.maxUsefulNormdNode(), "maxUsefulNormdProc", ofRank);
     }
     limit(region, "maxUsefulNormdProc", t.maxUsefulNormdProc(), "elapsedTime", elapsed);
     limit(region, "maxUsefulNormdNode", t.maxUsefulNormdNode(), "elapsedTime", elapsed);
-    limit(
-        region,
-        "gcTime",
-        t.gcTime(),
-        "numMpiRanks times elapsedTime",
-        elapsed * (double) t.numMpiRanks());
+    double ofAllRanks = elapsed * (double) t.numMpiRanks();
+    limit(region, "gcTime", t.gcTime(), "numMpiRanks times elapsedTime", ofAllRanks);
     limit(region, "descheduledTime", t.descheduledTime(), "usefulTime", t.usefulTime());
     double active = (double) t.maxGpuActiveTime();
     limit(region, "maxGpuUsefulTime", (double) t.maxGpuUsefulTime(), "maxGpuActiveTime", active);
@@ -151,11 +139,8 @@ final class ConsistencyChecks {
   private static void agree(JsonValue region, String key, double value, double ofRanks)
       throws UnreadableFileException {
     if (exceeds(value, ofRanks) || exceeds(ofRanks, value)) {
-      throw region
-          .get(key)
-          .damage(
-              "contradicts the rest: it is %s, and the ranks' own times give %s"
-                  .formatted(Units.time(value), Units.time(ofRanks)));
+      String message = "contradicts the rest: it is %s, and the ranks' own times give %s";
+      throw region.get(key).damage(Units.format(message, Units.time(value), Units.time(ofRanks)));
     }
   }
 

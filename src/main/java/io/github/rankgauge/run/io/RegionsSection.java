@@ -42,14 +42,7 @@ final class RegionsSection {
     Map<String, RegionResult> regions = new LinkedHashMap<>();
     for (Map.Entry<String, JsonValue> entry : section.members().entrySet()) {
       JsonValue region = entry.getValue();
-      Totals totals =
-          totalsOf(
-              readTotals(
-                  quantity ->
-                      Optional.of(region.get(quantity.key()))
-                          .filter(
-                              value ->
-                                  !value.isAbsent() || quantity.zero() == Quantity.Zero.REQUIRED)));
+      Totals totals = totalsOf(readTotals(quantity -> find(region, quantity)));
       RankTable ranks = readRanks(region.get("ranks"), worldSize);
       regions.put(
           entry.getKey(),
@@ -80,6 +73,14 @@ final class RegionsSection {
       }
     }
     return values;
+  }
+
+  private static Optional<JsonValue> find(JsonValue region, Quantity quantity)
+      throws UnreadableFileException {
+    JsonValue value = region.get(quantity.key());
+    return value.isAbsent() && quantity.zero() != Quantity.Zero.REQUIRED
+        ? Optional.empty()
+        : Optional.of(value);
   }
 
   static Totals totalsOf(Map<String, Number> values) {

@@ -1,0 +1,24 @@
+package io.github.rankgauge.storage;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The members of a JSON object, or the cells of a CSV row, in order. Unknown values are null. */
+public final class Fields extends LinkedHashMap<String, @Nullable Object> {
+  private static final long serialVersionUID = 1;
+
+  public static Fields of(String key, @Nullable Object value) {
+    return new Fields().with(key, value);
+  }
+
+  public Fields with(String key, @Nullable Object value) {
+    put(key, value);
+    return this;
+  }
+
+  public Fields with(Map<String, ? extends @Nullable Object> more) {
+    putAll(more);
+    return this;
+  }
+}
