@@ -2,6 +2,11 @@
 // binary tree and down again. A collective would be simpler, but on a rank that does not take part
 // it would match one of the program's own calls. Here such a rank is left with at most two
 // messages, from higher ranks and with the largest tag.
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdlib>
+
 #include "abi/family.h"
 #include "jni/binding.h"
 #include "recorder/clock.h"

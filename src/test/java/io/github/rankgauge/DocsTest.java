@@ -69,7 +69,9 @@ class DocsTest {
     Path source =
         Files.writeString(
             folder.resolve("Snippets.java"), FRAME.formatted(String.join("\n", snippets)));
-    Files.copy(Job.PROJECT.resolve("src/test/resources/run-version-1.json"), Files.createDirectory(folder.resolve("out")).resolve("run.json"));
+    Files.copy(
+        Job.PROJECT.resolve("src/test/resources/run-version-1.json"),
+        Files.createDirectory(folder.resolve("out")).resolve("run.json"));
     Files.copy(Gpu.kernels(), folder.resolve("axpy.ptx"));
     Job.in(folder, Job.mpirun(2), Job.jvm("-cp", Job.CLI_JAR, source))
         .with(Gpu.environment())

@@ -30,6 +30,8 @@ import java.util.stream.Stream;
  * }</pre>
  */
 @SuppressWarnings("exports")
+// Javadoc allows @hidden on a method, but Error Prone does not know that.
+@SuppressWarnings("InvalidBlockTag")
 public final class Analysis {
   private final AnalysisScope scope;
   private final List<Finding> findings;
@@ -135,6 +137,8 @@ public final class Analysis {
   // The rest is for the command and its renderers, and is no part of the API.
 
   /**
+   * Analyses one region of a run that has been read.
+   *
    * @hidden
    */
   public static Analysis of(
@@ -147,6 +151,8 @@ public final class Analysis {
   }
 
   /**
+   * The run itself.
+   *
    * @hidden
    */
   public Run run() {
@@ -154,6 +160,8 @@ public final class Analysis {
   }
 
   /**
+   * The run's profile.
+   *
    * @hidden
    */
   public Optional<Profile> profile() {
@@ -161,6 +169,8 @@ public final class Analysis {
   }
 
   /**
+   * Whether a model of the machine was given.
+   *
    * @hidden
    */
   public boolean hasMachine() {
@@ -177,7 +187,7 @@ public final class Analysis {
   }
 
   /**
-   * Those of the region that the findings are about.
+   * The metrics of the analysed region.
    *
    * @hidden
    */
@@ -186,6 +196,8 @@ public final class Analysis {
   }
 
   /**
+   * The measurements of the analysed region.
+   *
    * @hidden
    */
   public RegionResult result() {
@@ -193,6 +205,8 @@ public final class Analysis {
   }
 
   /**
+   * Whether the analysed region is {@code Global}.
+   *
    * @hidden
    */
   public boolean isWholeRun() {
@@ -200,6 +214,8 @@ public final class Analysis {
   }
 
   /**
+   * The number of ranks in the analysed region.
+   *
    * @hidden
    */
   public double ranks() {
@@ -216,6 +232,8 @@ public final class Analysis {
   }
 
   /**
+   * The groups that belong to the analysed region.
+   *
    * @hidden
    */
   public List<CallGroup> within(List<CallGroup> groups) {
@@ -223,6 +241,8 @@ public final class Analysis {
   }
 
   /**
+   * The sums of each MPI function, by falling time.
+   *
    * @hidden
    */
   public List<Map.Entry<String, CallGroup.Sums>> functions() {
@@ -230,6 +250,8 @@ public final class Analysis {
   }
 
   /**
+   * The other regions by falling time, if the whole run is analysed.
+   *
    * @hidden
    */
   public List<Metrics> otherRegions() {
@@ -237,6 +259,8 @@ public final class Analysis {
   }
 
   /**
+   * One part of {@link #transfers}, summed over the functions.
+   *
    * @hidden
    */
   public double sumOfTransfers(ToDoubleFunction<FunctionTime> part) {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What an analysis is of.
+ * The inputs of an analysis: a run, one of its regions, and the models.
  *
  * @param region the region that the findings are about
  * @param machine the model that the run is compared with

@@ -47,8 +47,8 @@ final class Delays {
     double[] pauses = Arrays.stream(ranks.column("gcTime")).asDoubleStream().toArray();
     collector = remove(pauses, pauses);
     fastestClock = rows().mapToDouble(this::clockAt).max().orElse(0);
-    // Ranks that all sleep through their work are uneven, and none of them is at a disadvantage.
-    // Ranks that have too few cores are, even if all fare alike.
+    // If all ranks sleep through their work, that is plain imbalance and no delay.
+    // Too few cores are a delay, even if all ranks suffer equally.
     Set<Integer> sharing =
         Stream.of(Problem.SHARED_CPU, Problem.OVERSUBSCRIBED)
             .flatMap(id -> scope.run().environment().problem(id).stream())
@@ -66,7 +66,7 @@ final class Delays {
             rows().mapToDouble(row -> ranks.perCpu("descheduledTime", row)).toArray());
   }
 
-  /** A rank's clock over the fastest rank's, if that is its trouble. */
+  /** A rank's clock over the fastest rank's, if a slow clock is what delays it. */
   OptionalDouble clockShareOf(int rank) {
     int row = rows().filter(any -> ranks.rankAt(any) == rank).findAny().orElseThrow();
     return descheduledShare(row) >= DESCHEDULED_SHARE ? OptionalDouble.empty() : clockShareAt(row);

@@ -32,7 +32,7 @@ final class Diagnosis {
   /** A finding's words, before it is known what it costs. */
   private record Cause(String id, String subject, String effect, String evidence, String nextStep) {
     /** Where the set-up is at fault, that is what to fix. */
-    Cause blaming(Optional<Problem> fault) {
+    Cause causedBy(Optional<Problem> fault) {
       if (fault.isEmpty()) {
         return this;
       }
@@ -121,7 +121,7 @@ final class Diagnosis {
                 .formatted(rank, Units.time(delay.own()), waitingFor(delay)),
             evidence.cpus(rank),
             "If the rank blocks, overlap or spread its I/O. Otherwise give it a CPU of its own.")
-        .blaming(
+        .causedBy(
             evidence.problemOf(
                 rank, Problem.SHARED_CPU, Problem.TEAM_ONE_CORE, Problem.OVERSUBSCRIBED));
   }
@@ -131,7 +131,7 @@ final class Diagnosis {
     MessageSizeCosts traffic = new MessageSizeCosts(scope);
     MessageSizeCosts.Split split =
         traffic.split(
-            Math.max(0, nanosLostTo(Loss.Cause.COMMUNICATION) - aftermath()),
+            Math.max(0, nanosLostTo(Loss.Cause.COMMUNICATION) - timeAfterFirstExit()),
             scope.ranks(),
             Finding.WORTH_FIXING * (double) scope.result().totals().elapsedTime());
     Optional<Problem> tcp = evidence.problem(Problem.TCP_WITHIN_NODE);
@@ -143,7 +143,7 @@ final class Diagnosis {
                 "each pays the latency",
                 joined(evidence.calls(traffic, traffic.small), where),
                 "Send fewer, larger messages: pack values together, and reduce several in one call.")
-            .blaming(tcp),
+            .causedBy(tcp),
         split.small());
     add(
         new Cause(
@@ -152,7 +152,7 @@ final class Diagnosis {
                 "their bytes take that long",
                 joined(evidence.calls(traffic, traffic.large), where),
                 "Send only what has changed, or compute while non-blocking calls move it.")
-            .blaming(tcp),
+            .causedBy(tcp),
         split.large());
     return split.waiting();
   }
@@ -178,7 +178,7 @@ final class Diagnosis {
             effect,
             "The messages' sizes do not explain that, so the ranks take turns to wait.",
             "Balance each step between two such calls, or let ranks run ahead with non-blocking ones.")
-        .blaming(evidence.problem(Problem.SHARED_CPU, Problem.OVERSUBSCRIBED));
+        .causedBy(evidence.problem(Problem.SHARED_CPU, Problem.OVERSUBSCRIBED));
   }
 
   private void addUnevenWork() {
@@ -188,7 +188,7 @@ final class Diagnosis {
     double loss =
         nanosLostTo(Loss.Cause.UNEVEN_WORK)
             - Math.max(explained, 0)
-            - Math.max(0, aftermath() - nanosLostTo(Loss.Cause.COMMUNICATION));
+            - Math.max(0, timeAfterFirstExit() - nanosLostTo(Loss.Cause.COMMUNICATION));
     String busiest = delays.busiestRank().map(number -> "rank " + number).orElse("the busiest");
     Metrics alone = delays.busiestRank().flatMap(evidence::regionOfOnly).orElse(null);
     if (alone != null) {
@@ -217,7 +217,7 @@ final class Diagnosis {
         loss);
   }
 
-  /** Only a JVM's work is sampled. */
+  /** Only a JVM's computation can be profiled. */
   private String howToLocateWork() {
     if (delays.busiestRank().filter(evidence::isJvm).isEmpty()) {
       return "; regions around its phases show which differ";
@@ -228,7 +228,7 @@ final class Diagnosis {
   }
 
   /** How long the job outlived the first rank that died, which says nothing of the program. */
-  private double aftermath() {
+  private double timeAfterFirstExit() {
     LongSummaryStatistics lives =
         Arrays.stream(scope.result().ranks().column("elapsedTime")).summaryStatistics();
     return scope.run().complete() || lives.getCount() == 0
@@ -250,7 +250,7 @@ final class Diagnosis {
                     + Units.efficiency(metrics.get(Factor.OMP_LOAD_BALANCE))
                     + ".",
                 "Hand the work out in smaller pieces, as schedule(dynamic) does.")
-            .blaming(crowded),
+            .causedBy(crowded),
         nanosLostTo(Loss.Cause.UNEVEN_THREADS));
     add(
         causeOf(
@@ -258,7 +258,7 @@ final class Diagnosis {
                 "every thread of a parallel section waits that long",
                 sections,
                 "Merge small parallel sections into fewer.")
-            .blaming(crowded),
+            .causedBy(crowded),
         nanosLostTo(Loss.Cause.THREAD_SCHEDULING));
     add(
         causeOf(

@@ -13,7 +13,7 @@ import java.util.Locale;
  * @param nextStep what to change
  */
 public record Finding(String id, double seconds, String message, String evidence, String nextStep) {
-  /** Below this share of the elapsed time, a figure is not worth a word. */
+  /** Below this share of the elapsed time, a figure is left out. */
   static final double NEGLIGIBLE_SHARE = 0.02;
 
   /** Below this share, a loss is not worth fixing. The noise of a healthy run stays under it. */

@@ -12,7 +12,7 @@ import java.util.OptionalDouble;
 
 /**
  * Tells how much of MPI's time the number of small messages can explain, and how much the bytes of
- * large ones. What a call takes beyond a generous allowance for its size is waiting, and neither.
+ * large ones. A call's time beyond a generous estimate from its size counts as waiting.
  */
 final class MessageSizeCosts {
   /**
@@ -99,7 +99,7 @@ final class MessageSizeCosts {
         .findAny();
   }
 
-  /** The further a time is beyond its allowance, the less of even that was needed. */
+  /** A call far slower than its estimate was mostly waiting, so it counts for even less. */
   private static double explained(double time, double allowance) {
     return time <= allowance ? time : allowance * Math.max(allowance / time, 1 / BEYOND_MODEL);
   }

@@ -92,7 +92,7 @@ final class ModelComparison {
     return warnings;
   }
 
-  /** Beyond the ends of a whole table, the look-ups' rules hold well enough. */
+  /** A table of the full range extrapolates well enough beyond its ends. */
   private static Optional<String> sizeOutsideTable(AnalysisScope scope, MachineModel machine) {
     if (!machine.has("pingpong")) {
       return Optional.empty();

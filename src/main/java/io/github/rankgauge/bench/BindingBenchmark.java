@@ -184,9 +184,9 @@ public final class BindingBenchmark {
     verify(loops, () -> data.set(last, (byte) (rank + 1)), () -> !plays || data.get(last) == 1);
   }
 
-  private static void verify(Loops loops, Runnable spoil, BooleanSupplier right) {
+  private static void verify(Loops loops, Runnable clearResult, BooleanSupplier right) {
     for (LongConsumer loop : loops.all()) {
-      spoil.run();
+      clearResult.run();
       loop.accept(1);
       if (!right.getAsBoolean()) {
         throw new IllegalStateException("A benchmark gave a wrong result");

@@ -65,27 +65,27 @@ public final class CollectivesBenchmark {
     }
   }
 
-  private Map<String, LongConsumer> loops(Operation operation, CheckedCollective trial) {
+  private Map<String, LongConsumer> loops(Operation operation, CheckedCollective collective) {
     Map<String, LongConsumer> loops = new LinkedHashMap<>();
-    loops.put(YARDSTICK, trial::runInC);
+    loops.put(YARDSTICK, collective::runInC);
     loops.put(
         operation.toString(),
-        CollectivesLoop.of(fast, operation, Choice.OPEN, trial, world.size()));
+        CollectivesLoop.of(fast, operation, Choice.OPEN, collective, world.size()));
     for (Algorithm algorithm : fast.algorithms(operation)) {
       loops.put(
           operation + " " + algorithm,
-          CollectivesLoop.of(fast, operation, Choice.of(algorithm), trial, world.size()));
+          CollectivesLoop.of(fast, operation, Choice.of(algorithm), collective, world.size()));
     }
     return loops;
   }
 
-  private void compare(Operation operation, long bytes, CheckedCollective trial) {
-    Map<String, LongConsumer> loops = loops(operation, trial);
+  private void compare(Operation operation, long bytes, CheckedCollective collective) {
+    Map<String, LongConsumer> loops = loops(operation, collective);
     loops.forEach(
         (name, loop) -> {
-          trial.prepare();
+          collective.prepare();
           loop.accept(1);
-          if (!trial.isRight()) {
+          if (!collective.isRight()) {
             throw new IllegalStateException(name + " gave a wrong result for " + bytes + " bytes");
           }
         });

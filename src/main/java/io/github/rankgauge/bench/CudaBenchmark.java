@@ -81,17 +81,17 @@ public final class CudaBenchmark {
   private List<Comparison> triads(long bytes) {
     long elements = Math.max(1, bytes / Double.BYTES);
     try (StreamArrays arrays = new StreamArrays(device, elements)) {
-      List<LongConsumer> ways = new ArrayList<>();
+      List<LongConsumer> variants = new ArrayList<>();
       for (String kernel : List.of("triad", StreamArrays.PLAIN_TRIAD)) {
         for (int block : StreamArrays.BLOCKS) {
-          LongConsumer way = arrays.runner(kernel, elements, block);
-          arrays.spoil(elements);
-          way.accept(1);
+          LongConsumer variant = arrays.runner(kernel, elements, block);
+          arrays.clearResult(elements);
+          variant.accept(1);
           require(arrays.holdResultOf(kernel, elements), kernel);
-          ways.add(way);
+          variants.add(variant);
         }
       }
-      List<Interleaving.Cost> costs = new Interleaving(3, 31, 5, () -> {}).measure(ways);
+      List<Interleaving.Cost> costs = new Interleaving(3, 31, 5, () -> {}).measure(variants);
       Interleaving.Cost ours = fastest(costs.subList(0, costs.size() / 2));
       Samples plain = fastest(costs.subList(costs.size() / 2, costs.size())).seconds();
       double ideal = 3.0 * Double.BYTES * (double) elements / device.nominalBandwidth();
@@ -116,21 +116,21 @@ public final class CudaBenchmark {
               : () -> pipeline.receive(data, peer, 0);
       Runnable whole =
           world.rank() == 0 ? () -> world.send(data, peer, 0) : () -> world.receive(data, peer, 0);
-      List<LongConsumer> ways = new ArrayList<>();
-      for (Runnable way : List.of(inPieces, whole)) {
+      List<LongConsumer> variants = new ArrayList<>();
+      for (Runnable variant : List.of(inPieces, whole)) {
         byte[] last = {(byte) (world.rank() == 0 ? 1 : 2)};
         Buffer.of(last).copyTo(data.slice(bytes - 1, 1));
-        way.run();
+        variant.run();
         data.slice(bytes - 1, 1).copyTo(Buffer.of(last));
         require(last[0] == 1 || peer == Comm.NO_RANK, "a message");
         // The barrier makes the sender's time last until the message has arrived.
-        ways.add(
+        variants.add(
             once -> {
-              way.run();
+              variant.run();
               world.barrier();
             });
       }
-      List<Interleaving.Cost> costs = new Interleaving(3, 31, 1, world::barrier).measure(ways);
+      List<Interleaving.Cost> costs = new Interleaving(3, 31, 1, world::barrier).measure(variants);
       return Comparison.of(
           "GPU pipeline",
           bytes,

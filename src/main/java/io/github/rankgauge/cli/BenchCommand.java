@@ -127,8 +127,8 @@ final class BenchCommand extends ParallelCommand {
   }
 
   @Override
-  Optional<String> objection(Comm world) {
-    return (makesTables() ? Optional.<String>empty() : besideC().objectionTo(world.size()))
+  Optional<String> usageError(Comm world) {
+    return (makesTables() ? Optional.<String>empty() : besideC().usageErrorOn(world.size()))
         .or(this::wrongOption)
         .or(() -> output.obstacle().filter(reason -> world.rank() == 0));
   }
@@ -174,9 +174,9 @@ final class BenchCommand extends ParallelCommand {
   }
 
   private void refuseOptions() {
-    Optional<String> objection = wrongOption().or(output::obstacle);
-    if (objection.isPresent()) {
-      throw CommandException.wrongUsage(objection.get());
+    Optional<String> usageError = wrongOption().or(output::obstacle);
+    if (usageError.isPresent()) {
+      throw CommandException.wrongUsage(usageError.get());
     }
   }
 

@@ -23,7 +23,7 @@ import java.util.stream.LongStream;
 record ComparisonBench(Benchmark benchmark, List<Long> given) {
   static final long LARGEST = 1L << 30;
 
-  Optional<String> objectionTo(int ranks) {
+  Optional<String> usageErrorOn(int ranks) {
     boolean collectives = benchmark == Benchmark.COLLECTIVES;
     if ((collectives || benchmark == Benchmark.BINDING) && ranks < 2) {
       return Optional.of("this needs two ranks: mpirun -np 2 rankgauge bench " + benchmark);

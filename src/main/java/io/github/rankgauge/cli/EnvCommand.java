@@ -43,7 +43,7 @@ final class EnvCommand extends ParallelCommand {
   }
 
   @Override
-  Optional<String> objection(Comm world) {
+  Optional<String> usageError(Comm world) {
     return output.obstacle().filter(reason -> world.rank() == 0);
   }
 

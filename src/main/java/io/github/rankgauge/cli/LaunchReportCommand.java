@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
  */
 @Command(name = "report-launch", hidden = true)
 final class LaunchReportCommand extends Subcommand {
-  /** The launcher knows better why. */
+  /** The launcher then explains why. */
   private static final int FOUND_NO_RUN = 3;
 
   @Option(names = "--folder")

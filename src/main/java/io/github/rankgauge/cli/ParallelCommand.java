@@ -18,7 +18,7 @@ abstract class ParallelCommand extends Subcommand {
   private int exitCode = ExitCode.OK;
 
   /** What is wrong with the options, as far as this rank can tell before any work. */
-  Optional<String> objection(Comm world) {
+  Optional<String> usageError(Comm world) {
     return Optional.empty();
   }
 
@@ -34,7 +34,7 @@ abstract class ParallelCommand extends Subcommand {
 
   /** Starts MPI, and returns the exit code. */
   final int runOnRanks() {
-    Mpi.run(level, mpi -> exitCode = attempt(mpi.world(), () -> objection(mpi.world())));
+    Mpi.run(level, mpi -> exitCode = attempt(mpi.world(), () -> usageError(mpi.world())));
     return exitCode;
   }
 
@@ -58,9 +58,9 @@ abstract class ParallelCommand extends Subcommand {
     }
   }
 
-  private int attempt(Comm world, Supplier<Optional<String>> objection) throws Exception {
+  private int attempt(Comm world, Supplier<Optional<String>> usageError) throws Exception {
     try {
-      Agreement.refuse(world, objection.get(), CommandException::wrongUsage);
+      Agreement.refuse(world, usageError.get(), CommandException::wrongUsage);
       work(world);
       return ExitCode.OK;
     } catch (CommandException known) {

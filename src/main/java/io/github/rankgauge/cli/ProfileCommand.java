@@ -64,7 +64,7 @@ final class ProfileCommand extends ParallelCommand {
     if (Startup.isOneOfSeveral()) {
       return runOnRanks();
     }
-    Optional<String> wrong = objection(0);
+    Optional<String> wrong = usageError(0);
     if (wrong.isPresent()) {
       throw CommandException.wrongUsage(wrong.get());
     }
@@ -77,11 +77,11 @@ final class ProfileCommand extends ParallelCommand {
   }
 
   @Override
-  Optional<String> objection(Comm world) {
-    return objection(world.rank());
+  Optional<String> usageError(Comm world) {
+    return usageError(world.rank());
   }
 
-  private Optional<String> objection(int rank) {
+  private Optional<String> usageError(int rank) {
     return rows < 1
         ? Optional.of("--rows is at least 1")
         : output.obstacle().filter(reason -> rank == 0);

@@ -2,7 +2,6 @@ package io.github.rankgauge.cli;
 
 import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.machine.MachineModel;
-import io.github.rankgauge.machine.Table;
 import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.report.export.CsvReport;
 import io.github.rankgauge.report.export.JsonReport;

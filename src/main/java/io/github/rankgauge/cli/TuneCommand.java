@@ -110,7 +110,7 @@ final class TuneCommand extends ParallelCommand {
   }
 
   @Override
-  Optional<String> objection(Comm world) {
+  Optional<String> usageError(Comm world) {
     return Optional.ofNullable(output)
         .flatMap(Output::namedBy)
         .filter(named -> named != Output.Format.TEXT)

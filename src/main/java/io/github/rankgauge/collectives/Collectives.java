@@ -334,7 +334,7 @@ public final class Collectives implements AutoCloseable {
     call.check(code);
   }
 
-  /** The engine serves one thread at a time. Below {@code MULTIPLE}, MPI's gate sees to that. */
+  /** The engine serves one thread at a time. Below {@code MULTIPLE}, the session enforces that. */
   private @Nullable EngineLock lockEngine() {
     if (concurrent && !busy.compareAndSet(false, true)) {
       throw new IllegalStateException(

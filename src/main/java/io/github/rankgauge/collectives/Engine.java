@@ -136,13 +136,14 @@ final class Engine {
   }
 
   int broadcast(Call call, Choice choice, Span data, int root) {
-    // A room may be larger than its buffer.
+    // A staging buffer may be larger than the user's.
     Span whole =
         root == rank
             ? call.readable(data, MemoryAccess.HOST)
             : call.writable(data, MemoryAccess.HOST, data.size());
     Span staging = data.needsStaging() ? whole.slice(0, data.size()) : data;
-    Span bytes = isDense(staging) ? staging : call.scratchBuffer(Primitive.BYTE, staging.dataBytes());
+    Span bytes =
+        isDense(staging) ? staging : call.scratchBuffer(Primitive.BYTE, staging.dataBytes());
     // On every rank, so that what a shorter root does not send stays as it was.
     if (!isDense(staging)) {
       repack(call, true, staging, bytes.address());

@@ -7,7 +7,7 @@ import java.util.OptionalDouble;
 
 /** Writes quantities for people, the same in every locale. */
 public final class Units {
-  /** Runs are in the one, and models in the other. */
+  /** Runs are in nanoseconds, and machine models in seconds. */
   public static final double NANOS_PER_SECOND = 1e9;
 
   private static final MathContext THREE_DIGITS = new MathContext(3);

@@ -44,7 +44,7 @@ public final class Agent {
           "cannot make the folder " + folder + ": " + Boot.errorText(error));
     }
     Path libraries = NativeLibraries.unpackProbe();
-    // The probe removes them itself once MPI has started: see probe/watch.h.
+    // The probe removes them itself once MPI has started: see intercept/measured_rank.h.
     Files.createFile(libraries.resolve("of-one-process"));
     libraries.toFile().deleteOnExit();
     try (Stream<Path> files = Files.list(libraries)) {

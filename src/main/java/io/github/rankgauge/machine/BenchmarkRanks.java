@@ -30,7 +30,7 @@ final class BenchmarkRanks {
     }
   }
 
-  /** There are several ranks. */
+  /** Only for use when there are several ranks. */
   Comm comm() {
     return Objects.requireNonNull(comm);
   }
@@ -81,9 +81,9 @@ final class BenchmarkRanks {
     return comm == null ? Optional.empty() : Agreement.difference(comm, own);
   }
 
-  /** Throws on every rank if any has an objection to the request. */
-  void refuse(Optional<String> objection) {
-    Optional<String> any = first(objection);
+  /** Throws on every rank if any has found an error in its arguments. */
+  void refuse(Optional<String> usageError) {
+    Optional<String> any = first(usageError);
     if (any.isPresent()) {
       throw new IllegalArgumentException(any.get());
     }
@@ -108,7 +108,7 @@ final class BenchmarkRanks {
     }
   }
 
-  /** Throws on every rank if any cannot make its own. */
+  /** Throws on every rank if the supplier fails on any. */
   <T> T make(Supplier<T> maker) {
     List<T> made = new ArrayList<>();
     attempt(() -> made.add(maker.get()));

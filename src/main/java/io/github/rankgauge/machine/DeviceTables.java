@@ -12,22 +12,22 @@ final class DeviceTables {
   private static final long USUAL_COPY = 64L << 20;
   private static final int BEYOND_CACHE = 4;
 
-  private final TableContext bench;
+  private final TableContext context;
   private final Device device;
 
   /** Collective. Throws on all ranks if any has no device. */
-  DeviceTables(TableContext bench) {
-    this.bench = bench;
-    device = bench.device();
+  DeviceTables(TableContext context) {
+    this.context = context;
+    device = context.device();
   }
 
   List<Table> stream() {
     long beyond = Math.max(USUAL_ARRAY, BEYOND_CACHE * device.cacheBytes());
     long fitting =
-        device.freeBytes() / 2 / StreamKernel.TRIAD.arrays / bench.placement().ranksHere.size();
-    List<Long> sizes = bench.sizes(Math.min(2 * Long.highestOneBit(beyond - 1), fitting), 0);
+        device.freeBytes() / 2 / StreamKernel.TRIAD.arrays / context.placement().ranksHere.size();
+    List<Long> sizes = context.sizes(Math.min(2 * Long.highestOneBit(beyond - 1), fitting), 0);
     try (StreamArrays arrays = arraysOf(sizes.get(sizes.size() - 1))) {
-      return bench.measureStream(
+      return context.measureStream(
           MachineModel.DEVICE,
           sizes,
           (kernel, length) -> workload(arrays, kernel.symbol(), length));
@@ -45,15 +45,16 @@ final class DeviceTables {
               });
       work.warmUp();
       return List.of(
-          bench.measure(MachineModel.DEVICE + MachineModel.LAUNCH, 1, List.of(0L), bytes -> work));
+          context.measure(
+              MachineModel.DEVICE + MachineModel.LAUNCH, 1, List.of(0L), bytes -> work));
     }
   }
 
   List<Table> copies() {
-    List<Long> sizes = bench.sizes(USUAL_COPY, 1);
+    List<Long> sizes = context.sizes(USUAL_COPY, 1);
     long largest = sizes.get(sizes.size() - 1);
-    try (Bytes host = bench.party().make(() -> device.pinnedMemory().bytes(largest));
-        Bytes there = bench.party().make(() -> device.memory().bytes(largest))) {
+    try (Bytes host = context.ranks().make(() -> device.pinnedMemory().bytes(largest));
+        Bytes there = context.ranks().make(() -> device.memory().bytes(largest))) {
       return List.of(
           copy(MachineModel.UPLOAD, sizes, host, there),
           copy(MachineModel.DOWNLOAD, sizes, there, host));
@@ -61,7 +62,7 @@ final class DeviceTables {
   }
 
   private Table copy(String name, List<Long> sizes, Bytes source, Bytes target) {
-    return bench.measure(
+    return context.measure(
         MachineModel.DEVICE + name,
         1,
         sizes,
@@ -79,14 +80,14 @@ final class DeviceTables {
   }
 
   private StreamArrays arraysOf(long bytes) {
-    return bench.party().make(() -> new StreamArrays(device, StreamKernel.elementsOf(bytes)));
+    return context.ranks().make(() -> new StreamArrays(device, StreamKernel.elementsOf(bytes)));
   }
 
   private static Workload workload(StreamArrays arrays, String kernel, long elements) {
     return new Workload(
         StreamArrays.BLOCKS.stream().map(block -> arrays.runner(kernel, elements, block)).toList(),
         1,
-        () -> arrays.spoil(elements),
+        () -> arrays.clearResult(elements),
         () -> arrays.holdResultOf(kernel, elements));
   }
 }

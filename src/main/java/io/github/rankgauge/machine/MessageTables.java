@@ -24,24 +24,24 @@ final class MessageTables {
   private static final long USUAL_MESSAGE = 32L << 20;
   private static final long USUAL_FOR_ALL_PEERS = 16L << 20;
 
-  private final TableContext bench;
-  private final BenchmarkRanks party;
+  private final TableContext context;
+  private final BenchmarkRanks ranks;
   private final int rank;
   private final @Nullable Device device;
   private final String prefix;
 
-  MessageTables(TableContext bench, boolean onDevice) {
-    device = onDevice ? bench.device() : null;
+  MessageTables(TableContext context, boolean onDevice) {
+    device = onDevice ? context.device() : null;
     prefix = onDevice ? MachineModel.DEVICE : "";
-    this.bench = bench;
-    party = bench.party();
-    rank = party.rank();
+    this.context = context;
+    ranks = context.ranks();
+    rank = ranks.rank();
   }
 
   /** Between the first two ranks that share a node, and between the first two nodes. */
   List<Table> pingPong() {
     List<Table> tables = new ArrayList<>();
-    List<Integer> nodeOfRank = bench.placement().nodeOfRank;
+    List<Integer> nodeOfRank = context.placement().nodeOfRank;
     Map<Integer, Integer> firstOnNode = new HashMap<>();
     for (int other = 0; other < nodeOfRank.size() && tables.isEmpty(); other++) {
       Integer first = firstOnNode.putIfAbsent(nodeOfRank.get(other), other);
@@ -56,28 +56,28 @@ final class MessageTables {
   }
 
   Table halo(Neighbors neighbors) {
-    neighbors.check(party);
+    neighbors.check(ranks);
     int[] peers = neighbors.all();
-    List<Long> sizes = bench.sizes(USUAL_FOR_ALL_PEERS, peers.length);
+    List<Long> sizes = context.sizes(USUAL_FOR_ALL_PEERS, peers.length);
     try (Bytes data = allocate(peers.length * sizes.get(sizes.size() - 1))) {
-      return bench.measure(
+      return context.measure(
           prefix + MachineModel.HALO,
-          party.largest((double) bench.sumOnNode(neighbors.destinations.length))[0]
-              / bench.placement().ranksPerNode,
+          ranks.largest((double) context.sumOnNode(neighbors.destinations.length))[0]
+              / context.placement().ranksPerNode,
           sizes,
           bytes -> halo(neighbors, data, bytes));
     }
   }
 
   List<Table> collectives() {
-    int size = party.size();
-    List<Long> sizes = bench.sizes(USUAL_FOR_ALL_PEERS / size, 2L * size);
+    int size = ranks.size();
+    List<Long> sizes = context.sizes(USUAL_FOR_ALL_PEERS / size, 2L * size);
     long largest = sizes.get(sizes.size() - 1);
-    party.refuseIf(
+    ranks.refuseIf(
         size * largest > Integer.MAX_VALUE,
         "A collective's blocks must together be less than 2 GiB");
-    try (Bytes send = bench.allocate(size * largest);
-        Bytes receive = bench.allocate(size * largest)) {
+    try (Bytes send = context.allocate(size * largest);
+        Bytes receive = context.allocate(size * largest)) {
       return List.of(
           collective(Collective.BARRIER, List.of(0L), send, receive),
           collective(Collective.ALL_REDUCE, sizes, send, receive),
@@ -88,9 +88,9 @@ final class MessageTables {
 
   private Table pingPong(String name, int first, int second) {
     boolean plays = rank == first || rank == second;
-    List<Long> sizes = bench.sizes(USUAL_MESSAGE, plays ? 1 : 0);
+    List<Long> sizes = context.sizes(USUAL_MESSAGE, plays ? 1 : 0);
     try (Bytes data = allocate(plays ? sizes.get(sizes.size() - 1) : 0)) {
-      return bench.measure(
+      return context.measure(
           prefix + name,
           1,
           sizes,
@@ -105,19 +105,19 @@ final class MessageTables {
     }
   }
 
-  /** The lower rank serves. */
+  /** The lower rank sends first. */
   private void bounce(Bytes message, int peer, long trips) {
     if (device == null) {
-      bench.check(
+      context.check(
           Binding.pingPongInC(
-              Span.of(message).address(), message.size(), peer, bench.handle(), trips));
+              Span.of(message).address(), message.size(), peer, context.handle(), trips));
       return;
     }
     for (long half = 0; half < 2 * trips; half++) {
       if ((half % 2 == 0) == (rank < peer)) {
-        party.comm().send(message, peer, 0);
+        ranks.comm().send(message, peer, 0);
       } else {
-        party.comm().receive(message, peer, 0);
+        ranks.comm().receive(message, peer, 0);
       }
     }
   }
@@ -131,9 +131,15 @@ final class MessageTables {
     long address = Span.of(data).address();
     LongConsumer inC =
         times ->
-            bench.check(
+            context.check(
                 Binding.haloInC(
-                    address, bytes, peers, sources, peers.length - sources, bench.handle(), times));
+                    address,
+                    bytes,
+                    peers,
+                    sources,
+                    peers.length - sources,
+                    context.handle(),
+                    times));
     return new Workload(
         List.of(device == null ? inC : times -> exchange(slots, peers, sources, times)),
         2,
@@ -153,8 +159,8 @@ final class MessageTables {
         int slot = (turn + tag * sources) % peers.length;
         requests[slot] =
             (slot < sources) == (tag == 0)
-                ? party.comm().startReceive(slots.get(slot), peers[slot], tag)
-                : party.comm().startSend(slots.get(slot), peers[slot], tag);
+                ? ranks.comm().startReceive(slots.get(slot), peers[slot], tag)
+                : ranks.comm().startSend(slots.get(slot), peers[slot], tag);
       }
       Request.awaitAll(requests);
     }
@@ -162,18 +168,18 @@ final class MessageTables {
 
   private Bytes allocate(long bytes) {
     Device gpu = device;
-    return gpu == null ? bench.allocate(bytes) : party.make(() -> gpu.memory().bytes(bytes));
+    return gpu == null ? context.allocate(bytes) : ranks.make(() -> gpu.memory().bytes(bytes));
   }
 
   private Table collective(Collective which, List<Long> sizes, Bytes send, Bytes receive) {
     CollectiveKind kind = CollectiveKind.of(which);
-    return bench.measure(
+    return context.measure(
         which.table(),
-        (double) Math.max(1, kind.bufferBytes(party.size() - 1, 1)),
+        (double) Math.max(1, kind.bufferBytes(ranks.size() - 1, 1)),
         sizes,
         bytes -> {
-          CheckedCollective trial = new CheckedCollective(party.comm(), kind, bytes, send, receive);
-          return new Workload(List.of(trial::runInC), 1, trial::prepare, trial::isRight);
+          CheckedCollective call = new CheckedCollective(ranks.comm(), kind, bytes, send, receive);
+          return new Workload(List.of(call::runInC), 1, call::prepare, call::isRight);
         });
   }
 }

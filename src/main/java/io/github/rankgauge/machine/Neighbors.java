@@ -30,21 +30,21 @@ final class Neighbors {
   }
 
   /** Collective. Refuses a pattern in which a message would have only one end. */
-  void check(BenchmarkRanks party) {
-    int rank = party.rank();
-    party.refuse(
+  void check(BenchmarkRanks ranks) {
+    int rank = ranks.rank();
+    ranks.refuse(
         Arrays.stream(all())
-            .filter(peer -> peer < 0 || peer >= party.size())
+            .filter(peer -> peer < 0 || peer >= ranks.size())
             .mapToObj(
                 peer ->
                     "Rank %s lists the neighbour %s, but there are %s"
-                        .formatted(rank, peer, Units.count(party.size(), "rank")))
+                        .formatted(rank, peer, Units.count(ranks.size(), "rank")))
             .findFirst());
-    int[] expected = tally(sources, party.size());
-    int[] coming = new int[party.size()];
-    party.comm().allToAll(Buffer.of(tally(destinations, party.size())), Buffer.of(coming));
-    party.refuse(
-        IntStream.range(0, party.size())
+    int[] expected = countByRank(sources, ranks.size());
+    int[] coming = new int[ranks.size()];
+    ranks.comm().allToAll(Buffer.of(countByRank(destinations, ranks.size())), Buffer.of(coming));
+    ranks.refuse(
+        IntStream.range(0, ranks.size())
             .filter(peer -> coming[peer] != expected[peer])
             .mapToObj(
                 peer ->
@@ -54,8 +54,8 @@ final class Neighbors {
             .findFirst());
   }
 
-  private static int[] tally(int[] peers, int ranks) {
-    int[] counts = new int[ranks];
+  private static int[] countByRank(int[] peers, int size) {
+    int[] counts = new int[size];
     Arrays.stream(peers).forEach(peer -> counts[peer]++);
     return counts;
   }

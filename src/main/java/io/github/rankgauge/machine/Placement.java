@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Where the ranks of a party run, and which CPUs each may take for its threads. */
+/** Where the benchmark's ranks run, and which CPUs each may take for its threads. */
 final class Placement {
   private static final long ASSUMED_CACHE = 64L << 20;
 
@@ -31,16 +31,16 @@ final class Placement {
   /** The cores in the smallest share of any rank, and at least 1. */
   final int usualThreads;
 
-  private final BenchmarkRanks party;
+  private final BenchmarkRanks ranks;
   private final List<String> bindings;
   private final List<Integer> cpusHere;
 
   /** Collective. */
-  Placement(BenchmarkRanks party) {
-    this.party = party;
-    nodeOfRank = party.nodeOfRank();
-    bindings = party.share(Ranges.textOf(allowed));
-    ranksHere = ranksOn(nodeOfRank.get(party.rank()));
+  Placement(BenchmarkRanks ranks) {
+    this.ranks = ranks;
+    nodeOfRank = ranks.nodeOfRank();
+    bindings = ranks.share(Ranges.textOf(allowed));
+    ranksHere = ranksOn(nodeOfRank.get(ranks.rank()));
     cpusHere =
         ranksHere.stream()
             .flatMap(rank -> Ranges.numbersIn(bindings.get(rank)).stream())
@@ -50,10 +50,10 @@ final class Placement {
         shareOf(
             allowed,
             ranksHere.stream()
-                .filter(rank -> bindings.get(rank).equals(bindings.get(party.rank())))
+                .filter(rank -> bindings.get(rank).equals(bindings.get(ranks.rank())))
                 .toList());
     long cores = share.stream().map(Host::coreOf).distinct().count();
-    double[] extremes = party.largest(ranksHere.size(), (double) -cores);
+    double[] extremes = ranks.largest(ranksHere.size(), (double) -cores);
     ranksPerNode = (int) extremes[0];
     usualThreads = (int) -extremes[1];
   }
@@ -86,9 +86,9 @@ final class Placement {
         ranksHere.stream().map(bindings::get).filter(Ranges.textOf(allowed)::equals).count();
     boolean onNode = (long) ranksHere.size() * threads > cpusHere.size();
     if (!onNode && rivals * threads <= allowed.size()) {
-      return party.first(Optional.empty());
+      return ranks.first(Optional.empty());
     }
-    return party.first(
+    return ranks.first(
         Optional.of(
             "There are more ranks or threads than cores: on %s, %s of %s must share %s. The times include waiting for a core."
                 .formatted(
@@ -100,34 +100,34 @@ final class Placement {
 
   /** Collective. */
   Identity identity(int threads, String vectors, String device) {
-    List<String> hostOfRank = party.share(Host.name());
+    List<String> hostOfRank = ranks.share(Host.name());
     Map<Integer, String> hosts = new TreeMap<>();
     for (int rank = 0; rank < hostOfRank.size(); rank++) {
       hosts.putIfAbsent(nodeOfRank.get(rank), hostOfRank.get(rank));
     }
     double[] levels = new double[4];
-    if (party.rank() == 0) {
+    if (ranks.rank() == 0) {
       Host.cachesOf(allowed.get(0)).stream()
           .filter(cache -> cache.level() >= 1 && cache.level() <= levels.length)
           .forEach(cache -> levels[cache.level() - 1] = (double) cache.bytes());
     }
-    party.largest(levels);
+    ranks.largest(levels);
     return new Identity(
-        party.ofFirstRank(Instant.now().truncatedTo(ChronoUnit.SECONDS).toString()),
+        ranks.ofFirstRank(Instant.now().truncatedTo(ChronoUnit.SECONDS).toString()),
         List.copyOf(hosts.values()),
-        party.ofFirstRank(Host.processor()),
+        ranks.ofFirstRank(Host.processor()),
         IntStream.range(0, levels.length)
             .filter(index -> levels[index] > 0)
             .boxed()
             .collect(Collectors.toMap(index -> "L" + (index + 1), index -> (long) levels[index])),
-        party.size(),
+        ranks.size(),
         ranksPerNode,
         threads,
         ranksOn(0).stream().map(bindings::get).toList(),
-        party.ofFirstRank(vectors),
-        party.ofFirstRank(party.library()),
-        party.ofFirstRank(System.getProperty("java.vm.name") + " " + Runtime.version()),
-        party.ofFirstRank(device));
+        ranks.ofFirstRank(vectors),
+        ranks.ofFirstRank(ranks.library()),
+        ranks.ofFirstRank(System.getProperty("java.vm.name") + " " + Runtime.version()),
+        ranks.ofFirstRank(device));
   }
 
   /** Ranks with the same CPUs each take some whole cores, or some CPUs if the cores are too few. */
@@ -139,7 +139,7 @@ final class Placement {
                 .values());
     List<List<Integer>> units =
         cores.size() >= rivals.size() ? cores : cpus.stream().map(List::of).toList();
-    int place = rivals.indexOf(party.rank());
+    int place = rivals.indexOf(ranks.rank());
     int first = place * units.size() / rivals.size();
     List<List<Integer>> own =
         units.subList(first, Math.max(first + 1, (place + 1) * units.size() / rivals.size()));

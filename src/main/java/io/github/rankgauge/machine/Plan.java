@@ -23,19 +23,19 @@ record Plan(OptionalInt repetitions, OptionalLong upTo, List<Long> sizes, Option
   private static final long SMALLEST = 8;
 
   /** Collective. */
-  void check(BenchmarkRanks party) {
-    party.refuse(objection());
-    party.refuse(party.difference(describe()).map(how -> "The ranks' settings differ: " + how));
+  void check(BenchmarkRanks ranks) {
+    ranks.refuse(usageError());
+    ranks.refuse(ranks.difference(describe()).map(how -> "The ranks' settings differ: " + how));
   }
 
   /**
    * Collective. The sizes for a table that needs so many buffers of each on this rank's node. With
    * none asked for, they go up to {@code usual}, or as far as half of the free memory allows.
    */
-  List<Long> sizesFor(BenchmarkRanks party, long usual, long buffers) {
+  List<Long> sizesFor(BenchmarkRanks ranks, long usual, long buffers) {
     long free = Host.freeMemory();
     long fitting = Math.max(SMALLEST, Math.min(usual, free / 2 / Math.max(1, buffers)));
-    long agreed = (long) -party.largest((double) -Long.highestOneBit(fitting))[0];
+    long agreed = (long) -ranks.largest((double) -Long.highestOneBit(fitting))[0];
     long largest = upTo.orElse(agreed);
     List<Long> chosen =
         sizes.isEmpty()
@@ -48,7 +48,7 @@ record Plan(OptionalInt repetitions, OptionalLong upTo, List<Long> sizes, Option
             : sizes;
     double last = (double) chosen.get(chosen.size() - 1);
     double needed = last * (double) buffers;
-    party.refuseIf(
+    ranks.refuseIf(
         needed > (double) free,
         "The size %s needs %s of memory on %s, which has %s free"
             .formatted(
@@ -56,7 +56,7 @@ record Plan(OptionalInt repetitions, OptionalLong upTo, List<Long> sizes, Option
     return chosen;
   }
 
-  private Optional<String> objection() {
+  private Optional<String> usageError() {
     long least = Math.min(upTo.orElse(0), sizes.isEmpty() ? 0 : sizes.get(0));
     if (repetitions.orElse(1) < 1 || repetitions.orElse(1) > MOST_REPETITIONS) {
       return Optional.of("There are 1 to 1,000,000 repetitions, not " + repetitions.orElse(1));

@@ -18,7 +18,7 @@ public record Point(long bytes, double seconds, double spread) {
     }
   }
 
-  /** Without a launch. The floor keeps the time positive, with no jump. */
+  /** With the launch overhead subtracted. The floor keeps the time positive, with no jump. */
   Point less(double launch) {
     return new Point(bytes, Math.max(seconds - launch, LEAST_SHARE * seconds), spread);
   }

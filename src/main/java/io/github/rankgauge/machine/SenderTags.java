@@ -13,7 +13,7 @@ final class SenderTags {
     }
   }
 
-  /** An empty message has every mark. */
+  /** An empty message matches any tag. */
   static boolean has(Bytes message, int mark) {
     byte[] last = {(byte) mark};
     if (message.size() > 0) {

@@ -19,7 +19,7 @@ enum StreamKernel {
     this.arrays = arrays;
   }
 
-  /** For a table that does not say. */
+  /** The transfers of a table whose file does not give them. */
   static int transfersOf(String table) {
     return Arrays.stream(values())
         .filter(kernel -> table.endsWith(kernel.table()))

@@ -22,7 +22,7 @@ import java.util.function.Function;
  * the earlier tables stay.
  */
 public final class Survey {
-  private final BenchmarkRanks party;
+  private final BenchmarkRanks ranks;
   private final Map<String, Table> tables = new LinkedHashMap<>();
   private final Map<String, String> warnings = new LinkedHashMap<>();
   private Plan plan = Plan.DEFAULT;
@@ -30,8 +30,8 @@ public final class Survey {
   private int threadsUsed;
   private boolean onDevice;
 
-  Survey(BenchmarkRanks party) {
-    this.party = party;
+  Survey(BenchmarkRanks ranks) {
+    this.ranks = ranks;
   }
 
   /** The timed batches of each point. By default 21, and down to 6 for slow points. */
@@ -62,7 +62,7 @@ public final class Survey {
   /** Gets a line, on rank 0, for each table that is begun or skipped, and for each warning. */
   public Survey progress(Consumer<String> listener) {
     Objects.requireNonNull(listener, "The listener is null");
-    progress = party.rank() == 0 ? listener : message -> {};
+    progress = ranks.rank() == 0 ? listener : message -> {};
     return this;
   }
 
@@ -89,7 +89,7 @@ public final class Survey {
     if (onDevice) {
       copies();
     }
-    if (party.size() < 2) {
+    if (ranks.size() < 2) {
       progress.accept(
           "skipping "
               + (onDevice
@@ -106,7 +106,7 @@ public final class Survey {
 
   /** Makes {@code device.upload} and {@code device.download}, of pinned memory. */
   public Survey copies() {
-    return make(bench -> new DeviceTables(bench).copies());
+    return make(context -> new DeviceTables(context).copies());
   }
 
   /**
@@ -114,14 +114,14 @@ public final class Survey {
    */
   public Survey stream() {
     return onDevice
-        ? make(bench -> new DeviceTables(bench).stream())
+        ? make(context -> new DeviceTables(context).stream())
         : makeOnThreads(ThreadTables::stream);
   }
 
   /** Makes {@code launch}, and on the host also {@code launch.team}. */
   public Survey launch() {
     return onDevice
-        ? make(bench -> new DeviceTables(bench).launch())
+        ? make(context -> new DeviceTables(context).launch())
         : makeOnThreads(ThreadTables::launch);
   }
 
@@ -129,18 +129,19 @@ public final class Survey {
    * Makes {@code pingpong} if two ranks share a node, and {@code pingpong.remote} if two do not.
    */
   public Survey pingPong() {
-    return makeOfMessages(bench -> new MessageTables(bench, onDevice).pingPong());
+    return makeOfMessages(context -> new MessageTables(context, onDevice).pingPong());
   }
 
   /** Makes {@code halo} for the communicator's topology; if it has none, for a grid in 3D. */
   public Survey halo() {
-    if (party.size() > 1 && party.comm() instanceof GraphComm graph) {
+    if (ranks.size() > 1 && ranks.comm() instanceof GraphComm graph) {
       return halo(graph.sources(), graph.destinations());
     }
     return makeOfMessages(
-        bench ->
+        context ->
             List.of(
-                new MessageTables(bench, onDevice).halo(Neighbors.inGrid(bench.party().comm()))));
+                new MessageTables(context, onDevice)
+                    .halo(Neighbors.inGrid(context.ranks().comm()))));
   }
 
   /** Makes {@code halo} with these neighbours, each of which must list this rank too. */
@@ -151,17 +152,17 @@ public final class Survey {
   /** Makes {@code halo} for a directed pattern. Both ends must list each message. */
   public Survey halo(int[] sources, int[] destinations) {
     return makeOfMessages(
-        bench -> {
+        context -> {
           boolean missing = sources == null || destinations == null;
-          bench.party().refuseIf(missing, "A list of neighbours is null");
+          context.ranks().refuseIf(missing, "A list of neighbours is null");
           return List.of(
-              new MessageTables(bench, onDevice).halo(new Neighbors(sources, destinations)));
+              new MessageTables(context, onDevice).halo(new Neighbors(sources, destinations)));
         });
   }
 
   /** Makes the tables of the MPI library's barrier, allreduce, allgather and alltoall. */
   public Survey collectives() {
-    return makeOfMessages(bench -> new MessageTables(bench, false).collectives());
+    return makeOfMessages(context -> new MessageTables(context, false).collectives());
   }
 
   /** The tables so far. Collective; every rank gets the same model. */
@@ -171,7 +172,7 @@ public final class Survey {
         tables.keySet().stream().anyMatch(name -> name.startsWith(MachineModel.DEVICE));
     String device = hasDevice ? Cuda.device(0).name() : "";
     Identity identity =
-        party.apart(own -> new Placement(own).identity(Math.max(1, threadsUsed), vectors, device));
+        ranks.apart(own -> new Placement(own).identity(Math.max(1, threadsUsed), vectors, device));
     return new MachineModel(identity, tables, warnings, "");
   }
 
@@ -182,36 +183,36 @@ public final class Survey {
 
   private boolean allHaveDevices() {
     boolean lacks = NativeLibraries.deviceKernels().isEmpty() || !Cuda.isAvailable();
-    return party.apart(own -> own.largest(lacks ? 1 : 0)[0] == 0);
+    return ranks.apart(own -> own.largest(lacks ? 1 : 0)[0] == 0);
   }
 
   private Survey makeOnThreads(Function<ThreadTables, List<Table>> make) {
     return make(
-        bench -> {
-          if (threadsUsed > 0 && threadsUsed != bench.threads()) {
+        context -> {
+          if (threadsUsed > 0 && threadsUsed != context.threads()) {
             throw new IllegalArgumentException(
                 "A model has one number of threads, and this one has " + threadsUsed);
           }
-          warnOfCrowding(bench, bench.threads());
-          List<Table> made = make.apply(new ThreadTables(bench));
-          threadsUsed = bench.threads();
+          warnOfCrowding(context, context.threads());
+          List<Table> made = make.apply(new ThreadTables(context));
+          threadsUsed = context.threads();
           return made;
         });
   }
 
   private Survey makeOfMessages(Function<TableContext, List<Table>> make) {
-    if (party.size() < 2) {
+    if (ranks.size() < 2) {
       throw new IllegalArgumentException("This table needs two ranks, and there is one");
     }
     return make(
-        bench -> {
-          warnOfCrowding(bench, 1);
-          return make.apply(bench);
+        context -> {
+          warnOfCrowding(context, 1);
+          return make.apply(context);
         });
   }
 
   private Survey make(Function<TableContext, List<Table>> make) {
-    party
+    ranks
         .apart(
             own -> {
               plan.check(own);
@@ -224,8 +225,8 @@ public final class Survey {
     return this;
   }
 
-  private void warnOfCrowding(TableContext bench, int threads) {
-    bench
+  private void warnOfCrowding(TableContext context, int threads) {
+    context
         .placement()
         .crowding(threads)
         .filter(warning -> warnings.putIfAbsent("oversubscribed", warning) == null)

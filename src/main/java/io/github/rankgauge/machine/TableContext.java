@@ -12,23 +12,23 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
-/** What the making of any table needs. All methods are collective. */
+/** The ranks, placement and settings with which a table is measured. All methods are collective. */
 record TableContext(
-    BenchmarkRanks party, Placement placement, Plan plan, Consumer<String> progress) {
+    BenchmarkRanks ranks, Placement placement, Plan plan, Consumer<String> progress) {
   int threads() {
     return plan.threads().orElse(placement.usualThreads);
   }
 
   /** For a table that needs so many buffers of a size on this rank. */
   List<Long> sizes(long usual, long buffers) {
-    return plan.sizesFor(party, usual, sumOnNode(buffers));
+    return plan.sizesFor(ranks, usual, sumOnNode(buffers));
   }
 
   Table measure(String name, double transfers, List<Long> sizes, LongFunction<Workload> workOf) {
     long largest = sizes.get(sizes.size() - 1);
     progress.accept(
         "timing " + name + (largest > 0 ? " up to " + Units.bytes((double) largest) : ""));
-    return new TableTimer(party, plan.repetitions(), sizes).measure(name, transfers, workOf);
+    return new TableTimer(ranks, plan.repetitions(), sizes).measure(name, transfers, workOf);
   }
 
   /** One table for each STREAM kernel. {@code workOf} gets the array length in elements. */
@@ -44,13 +44,13 @@ record TableContext(
 
   /** Sums a value over the ranks of this rank's node. */
   long sumOnNode(long own) {
-    List<String> ofRank = party.share(Long.toString(own));
+    List<String> ofRank = ranks.share(Long.toString(own));
     return placement.ranksHere.stream().mapToLong(rank -> Long.parseLong(ofRank.get(rank))).sum();
   }
 
   /** A buffer whose pages exist. Untouched ones would all be the kernel's one page of zeros. */
   Bytes allocate(long bytes) {
-    Bytes buffer = party.make(() -> Memory.host().bytes(bytes + 1));
+    Bytes buffer = ranks.make(() -> Memory.host().bytes(bytes + 1));
     for (long i = 0; i < buffer.size(); i += 4096) {
       buffer.set(i, (byte) 1);
     }
@@ -59,15 +59,15 @@ record TableContext(
 
   /** This rank's GPU, as {@code Comm.device()} picks it. */
   Device device() {
-    return party.make(() -> Cuda.deviceFor(placement.ranksHere.indexOf(party.rank())));
+    return ranks.make(() -> Cuda.deviceFor(placement.ranksHere.indexOf(ranks.rank())));
   }
 
   /** Throws if a native loop has failed. */
   void check(int code) {
-    Communicator.of(party.comm()).session().check(code);
+    Communicator.of(ranks.comm()).session().check(code);
   }
 
   long handle() {
-    return Communicator.of(party.comm()).handle();
+    return Communicator.of(ranks.comm()).handle();
   }
 }

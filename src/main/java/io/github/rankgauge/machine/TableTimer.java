@@ -28,20 +28,20 @@ final class TableTimer {
   private static final int ESTIMATES = 3;
   private static final double CLEARLY_SLOWER = 1.25;
 
-  private final BenchmarkRanks party;
+  private final BenchmarkRanks ranks;
   private final OptionalInt repetitions;
   private final List<Long> sizes;
   private final double batchSeconds;
 
-  /** The batches of one way at one size. */
+  /** The batches of one variant at one size. */
   private record Batches(
-      LongConsumer way,
+      LongConsumer variant,
       int parts,
       double estimate,
       @SuppressWarnings("ArrayRecordComponent") double[] seconds) {}
 
-  TableTimer(BenchmarkRanks party, OptionalInt repetitions, List<Long> sizes) {
-    this.party = party;
+  TableTimer(BenchmarkRanks ranks, OptionalInt repetitions, List<Long> sizes) {
+    this.ranks = ranks;
     this.repetitions = repetitions;
     this.sizes = sizes;
     batchSeconds = Math.max(SHORTEST_BATCH, SHORTEST_ROUND / sizes.size());
@@ -57,10 +57,10 @@ final class TableTimer {
       for (Batches batches : all.stream().flatMap(List::stream).toList()) {
         int count = batches.seconds.length;
         long operations = operationsFor(batches.estimate);
-        // Another size has had the caches meanwhile.
-        batches.way.accept(operations);
+        // Warms the caches, which another size has used meanwhile.
+        batches.variant.accept(operations);
         for (int i = sweep * count / SWEEPS; i < (sweep + 1) * count / SWEEPS; i++) {
-          batches.seconds[i] = time(batches.way, operations) / batches.parts;
+          batches.seconds[i] = time(batches.variant, operations) / batches.parts;
         }
       }
     }
@@ -68,7 +68,7 @@ final class TableTimer {
     for (int i = 0; i < all.size(); i++) {
       Samples fastest =
           all.get(i).stream()
-              .map(batches -> new Samples(party.largest(batches.seconds)))
+              .map(batches -> new Samples(ranks.largest(batches.seconds)))
               .min(Comparator.comparingDouble(Samples::median))
               .orElseThrow();
       points.add(new Point(sizes.get(i), fastest.median(), fastest.spread()));
@@ -76,32 +76,32 @@ final class TableTimer {
     return new Table(name, transfers, points);
   }
 
-  /** Checks each way, and keeps those that may be the fastest. */
+  /** Checks each variant, and keeps those that may be the fastest. */
   private List<Batches> prepare(String name, Workload work) {
     List<Batches> all = new ArrayList<>();
-    for (LongConsumer way : work.ways()) {
-      work.spoil().run();
-      way.accept(1);
-      party.attempt(
+    for (LongConsumer variant : work.variants()) {
+      work.clearResult().run();
+      variant.accept(1);
+      ranks.attempt(
           () -> {
             if (!work.isRight().getAsBoolean()) {
               throw new IllegalStateException("The benchmark " + name + " gave a wrong result");
             }
           });
-      double seconds = estimate(way);
+      double seconds = estimate(variant);
       int affordable = (int) Math.max(FEWEST_REPETITIONS, SECONDS_FOR_POINT / seconds);
       int count = repetitions.orElse(Math.min(USUAL_REPETITIONS, affordable));
-      all.add(new Batches(way, work.parts(), seconds, new double[count]));
+      all.add(new Batches(variant, work.parts(), seconds, new double[count]));
     }
     double least = all.stream().mapToDouble(batches -> batches.estimate).min().orElseThrow();
     return all.stream().filter(batches -> batches.estimate <= CLEARLY_SLOWER * least).toList();
   }
 
-  /** The first trial is of one operation, and each sizes the next. */
-  private double estimate(LongConsumer way) {
+  /** The first estimate times one operation, and each sets the batch size of the next. */
+  private double estimate(LongConsumer variant) {
     double least = Double.POSITIVE_INFINITY;
     for (int attempt = 0; attempt < ESTIMATES; attempt++) {
-      least = Math.min(least, party.largest(time(way, operationsFor(least)))[0]);
+      least = Math.min(least, ranks.largest(time(variant, operationsFor(least)))[0]);
     }
     return least;
   }
@@ -110,8 +110,8 @@ final class TableTimer {
     return Math.max(1, (long) Math.ceil(batchSeconds / seconds));
   }
 
-  private double time(LongConsumer way, long operations) {
-    party.barrier();
-    return BatchTimer.secondsEach(way, operations);
+  private double time(LongConsumer variant, long operations) {
+    ranks.barrier();
+    return BatchTimer.secondsEach(variant, operations);
   }
 }

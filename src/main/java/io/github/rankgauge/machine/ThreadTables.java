@@ -15,28 +15,28 @@ final class ThreadTables {
 
   private static final List<Long> NO_SIZE = List.of(0L);
 
-  private final TableContext bench;
+  private final TableContext context;
   private final int threads;
 
-  ThreadTables(TableContext bench) {
-    this.bench = bench;
-    threads = bench.threads();
+  ThreadTables(TableContext context) {
+    this.context = context;
+    threads = context.threads();
   }
 
   List<Table> stream() {
     long beyond =
-        BEYOND_CACHE * bench.placement().cacheBytes() / bench.placement().ranksHere.size();
-    List<Long> sizes = bench.sizes(2 * Long.highestOneBit(beyond - 1), StreamKernel.TRIAD.arrays);
+        BEYOND_CACHE * context.placement().cacheBytes() / context.placement().ranksHere.size();
+    List<Long> sizes = context.sizes(2 * Long.highestOneBit(beyond - 1), StreamKernel.TRIAD.arrays);
     return pinned(() -> stream(sizes));
   }
 
   List<Table> launch() {
     Workload empty = Workload.of(times -> Kernels.launchEmpty(threads, times));
-    Table launch = pinned(() -> bench.measure(MachineModel.LAUNCH, 1, NO_SIZE, bytes -> empty));
-    try (Team team = bench.party().make(() -> Team.of(threads))) {
+    Table launch = pinned(() -> context.measure(MachineModel.LAUNCH, 1, NO_SIZE, bytes -> empty));
+    try (Team team = context.ranks().make(() -> Team.of(threads))) {
       Workload onTeam = Workload.repeating(() -> team.run(member -> {}));
       onTeam.warmUp();
-      return List.of(launch, bench.measure("launch.team", 1, NO_SIZE, bytes -> onTeam));
+      return List.of(launch, context.measure("launch.team", 1, NO_SIZE, bytes -> onTeam));
     }
   }
 
@@ -44,8 +44,8 @@ final class ThreadTables {
     long arrays =
         Kernels.allocateArrays(threads, StreamKernel.elementsOf(sizes.get(sizes.size() - 1)));
     try {
-      bench.party().refuseIf(arrays == 0, "There is no memory for STREAM's arrays");
-      return bench.measureStream(
+      context.ranks().refuseIf(arrays == 0, "There is no memory for STREAM's arrays");
+      return context.measureStream(
           "", sizes, (kernel, length) -> workload(arrays, length, kernel.id));
     } finally {
       if (arrays != 0) {
@@ -58,7 +58,7 @@ final class ThreadTables {
     return new Workload(
         IntStream.range(0, Kernels.STORE_WAYS)
             .<LongConsumer>mapToObj(
-                way -> times -> Kernels.runKernel(arrays, elements, kernel, way, times))
+                variant -> times -> Kernels.runKernel(arrays, elements, kernel, variant, times))
             .toList(),
         1,
         () -> Kernels.clearResults(arrays, elements),
@@ -66,14 +66,14 @@ final class ThreadTables {
   }
 
   private <T> T pinned(Supplier<T> work) {
-    bench.party().attempt(this::startThreads);
-    List<Integer> share = bench.placement().share;
+    context.ranks().attempt(this::startThreads);
+    List<Integer> share = context.placement().share;
     // Threads beyond the share are left to the kernel, which can move them to an idle CPU.
-    confine(threads <= share.size() ? share : bench.placement().allowed, threads <= share.size());
+    confine(threads <= share.size() ? share : context.placement().allowed, threads <= share.size());
     try {
       return work.get();
     } finally {
-      confine(bench.placement().allowed, false);
+      confine(context.placement().allowed, false);
     }
   }
 

@@ -7,20 +7,21 @@ import java.util.function.LongConsumer;
 /**
  * What is timed at one size.
  *
- * @param ways each makes the operation so many times, and the fastest counts
+ * @param variants loops that repeat the operation; the fastest counts
  * @param parts how many of the table's times one operation takes: 2 for a round trip
- * @param spoil destroys an earlier result
+ * @param clearResult overwrites an earlier result, so that the check can fail
  * @param isRight looks at this rank's result of one operation
  */
-record Workload(List<LongConsumer> ways, int parts, Runnable spoil, BooleanSupplier isRight) {
+record Workload(
+    List<LongConsumer> variants, int parts, Runnable clearResult, BooleanSupplier isRight) {
   private static final long COMPILING_NANOS = 200_000_000;
 
-  /** One with nothing to check. */
-  static Workload of(LongConsumer way) {
-    return new Workload(List.of(way), 1, () -> {}, () -> true);
+  /** A workload with no result to check. */
+  static Workload of(LongConsumer variant) {
+    return new Workload(List.of(variant), 1, () -> {}, () -> true);
   }
 
-  /** Likewise, with a loop in Java. */
+  /** A workload with no result to check, repeated by a loop in Java. */
   static Workload repeating(Runnable operation) {
     return of(
         times -> {
@@ -30,14 +31,14 @@ record Workload(List<LongConsumer> ways, int parts, Runnable spoil, BooleanSuppl
         });
   }
 
-  Workload checked(Runnable spoiling, BooleanSupplier check) {
-    return new Workload(ways, parts, spoiling, check);
+  Workload checked(Runnable clearResult, BooleanSupplier check) {
+    return new Workload(variants, parts, clearResult, check);
   }
 
-  /** Gives the JIT its time. The ranks may differ in how often they run the operation. */
+  /** Lets the JIT compile the loops. The ranks may differ in how often they run the operation. */
   void warmUp() {
     for (long start = System.nanoTime(); System.nanoTime() - start < COMPILING_NANOS; ) {
-      ways.forEach(way -> way.accept(100));
+      variants.forEach(variant -> variant.accept(100));
     }
   }
 }

@@ -43,7 +43,7 @@ public final class Monitor implements AutoCloseable {
   /** Starts measuring the ranks of a communicator. Collective. */
   public static Monitor start(Comm comm) {
     try (Pause pause = new Pause()) {
-      // Before the ranks meet, since loading CUPTI takes each its own time.
+      // Before the first collective, since loading CUPTI takes a different time on each rank.
       Recorder.watchGpus();
       return new Monitor(RegionReduction.over(Communicator.of(comm)));
     }

@@ -43,11 +43,12 @@ public final class CartesianComm extends GraphComm {
             .reduce(1, (a, b) -> a * b);
     boolean open = Arrays.stream(dimensions).anyMatch(size -> size == 0);
     if (dimensions.length == 0 || periodic.length != dimensions.length) {
-      throw parent.session().refusal("a grid needs a size and a periodic flag for each of its axes");
+      throw refusal(parent, "a grid needs a size and a periodic flag for each of its axes");
     }
     if (Arrays.stream(dimensions).anyMatch(size -> size < 0)
         || (open ? parent.size() % fixed != 0 : parent.size() != fixed)) {
-      throw parent.session().refusal(parent.size() + " ranks do not make a grid of " + Arrays.toString(wanted));
+      throw refusal(
+          parent, parent.size() + " ranks do not make a grid of " + Arrays.toString(wanted));
     }
     Communicator made =
         parent.derive(
@@ -84,7 +85,8 @@ public final class CartesianComm extends GraphComm {
   /** The rank at a place, or {@link #NO_RANK} beyond an edge. */
   public int rankAt(int... coordinates) {
     if (coordinates.length != grid.dimensions.length) {
-      throw core.session().refusal("the grid has " + grid.dimensions.length + " axes, not " + coordinates.length);
+      throw refusal(
+          core, "the grid has " + grid.dimensions.length + " axes, not " + coordinates.length);
     }
     return grid.rankAt(coordinates);
   }
@@ -101,7 +103,7 @@ public final class CartesianComm extends GraphComm {
       kept[checked(axis)] = true;
     }
     if (axes.length == 0) {
-      throw core.session().refusal("a grid needs an axis");
+      throw refusal(core, "a grid needs an axis");
     }
     Grid part = grid.part(IntStream.range(0, kept.length).filter(axis -> kept[axis]).toArray());
     return new CartesianComm(
@@ -164,7 +166,7 @@ public final class CartesianComm extends GraphComm {
 
   private int checked(int axis) {
     if (axis < 0 || axis >= grid.dimensions.length) {
-      throw core.session().refusal("there is no axis " + axis + " among " + grid.dimensions.length);
+      throw refusal(core, "there is no axis " + axis + " among " + grid.dimensions.length);
     }
     return axis;
   }

@@ -9,8 +9,8 @@ import io.github.rankgauge.memory.internal.Span;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries a buffer to or from the host in pieces, through two rooms. For a device's buffer, one
- * room is being copied while MPI uses the other.
+ * Copies a buffer to or from the host in chunks, with double buffering: one staging buffer is
+ * copied to or from the device while MPI uses the other.
  */
 final class ChunkStager implements AutoCloseable {
   private final Span memory;
@@ -21,7 +21,7 @@ final class ChunkStager implements AutoCloseable {
   private Buffer data;
   private long chunks;
 
-  /** For buffers of this one's type and place. */
+  /** For buffers with the element type and memory of {@code like}. */
   ChunkStager(Span like, long chunkBytes) {
     chunkSize = Math.max(1, chunkBytes / like.layout().bytes());
     DeviceBlock device = like.device();
@@ -30,7 +30,9 @@ final class ChunkStager implements AutoCloseable {
             ? Span.allocate(like.layout(), 2 * chunkSize)
             : device.allocateStaging(like.layout(), 2 * chunkSize);
     staging =
-        new Buffer[] {Buffers.over(memory.slice(0, chunkSize)), Buffers.over(memory.slice(chunkSize, chunkSize))};
+        new Buffer[] {
+          Buffers.over(memory.slice(0, chunkSize)), Buffers.over(memory.slice(chunkSize, chunkSize))
+        };
     stream =
         device != null && memory.isGpuAccessible()
             ? Cuda.device(device.ordinal()).newStream()
@@ -38,19 +40,19 @@ final class ChunkStager implements AutoCloseable {
     data = staging[0];
   }
 
-  /** The elements in a full piece. */
+  /** The elements in a full chunk. */
   long chunkSize() {
     return chunkSize;
   }
 
-  /** Begins to take a buffer apart. */
+  /** Starts reading a buffer in chunks. */
   ChunkStager beginRead(Buffer source) {
     beginWrite(source);
     copy(chunkAt(0), staging[0]);
     return this;
   }
 
-  /** The next piece. MPI must be done with the one before. */
+  /** The next chunk. MPI must be done with the one before. */
   Buffer next() {
     long index = chunks++;
     awaitCopies();
@@ -68,12 +70,12 @@ final class ChunkStager implements AutoCloseable {
     return this;
   }
 
-  /** Where the next piece can be put. */
+  /** The staging buffer for the next chunk. */
   Buffer receiveBuffer() {
     return staging[(int) (chunks % 2)];
   }
 
-  /** Sends so many elements of {@link #receiveBuffer} on their way, or as many as fit the buffer. */
+  /** Starts copying elements of {@link #receiveBuffer} into the buffer, as far as they fit. */
   void store(long count) {
     awaitCopies();
     Buffer part = chunkAt(chunks);
@@ -81,7 +83,7 @@ final class ChunkStager implements AutoCloseable {
     chunks++;
   }
 
-  /** Waits for the copies, and lets go of the buffer. */
+  /** Waits for the copies, and releases the buffer. */
   void finish() {
     data = staging[0];
     awaitCopies();

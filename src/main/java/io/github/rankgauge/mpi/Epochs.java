@@ -67,10 +67,6 @@ final class Epochs {
     return locks ? List.of() : take(target);
   }
 
-  IllegalStateException misuse(String reason) {
-    return session.misuse(reason);
-  }
-
   private List<PendingOperation> take(int target) {
     if (target >= 0) {
       return Objects.requireNonNullElse(unfinished.remove(target), List.of());

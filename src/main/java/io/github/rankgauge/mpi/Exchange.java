@@ -98,9 +98,12 @@ final class Exchange {
       @Nullable Blocks receiveBlocks,
       int sources) {
     Span to = call.spanOf(receive);
-    Side outgoing = send == null ? null : divided(call.spanOf(send), destinations, sendBlocks, null);
+    Side outgoing =
+        send == null ? null : divided(call.spanOf(send), destinations, sendBlocks, null);
     Span oneBlock =
-        outgoing == null || varying || destinations == 0 ? null : outgoing.span.slice(0, outgoing.count);
+        outgoing == null || varying || destinations == 0
+            ? null
+            : outgoing.span.slice(0, outgoing.count);
     Side incoming = divided(to, sources, receiveBlocks, oneBlock);
     if (outgoing != null && !varying && destinations == 0) {
       // Open MPI wants blocks of one size on both sides, even on a side that has none.
@@ -246,8 +249,11 @@ final class Exchange {
   /** A block stays as it was where a neighbour is absent, or a rank sends less. */
   private Span stagingFor(Side incoming, MemoryAccess access) {
     Blocks table = incoming.table;
-    Span staging = call.writable(incoming.span, access, table == null ? incoming.count * incoming.blocks : 0);
-    for (int block = 0; table != null && staging != incoming.span && block < incoming.blocks; block++) {
+    Span staging =
+        call.writable(incoming.span, access, table == null ? incoming.count * incoming.blocks : 0);
+    for (int block = 0;
+        table != null && staging != incoming.span && block < incoming.blocks;
+        block++) {
       call.prefill(staging, incoming.span, table.offset(block), table.count(block));
     }
     return staging;

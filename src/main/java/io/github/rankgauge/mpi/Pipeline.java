@@ -46,8 +46,8 @@ public final class Pipeline implements AutoCloseable {
       if (Arrays.stream(comm.core.share(pieceBytes))
           .anyMatch(size -> size != pieceBytes || size < 1 || size > LARGEST_PIECE)) {
         throw comm.core
-                .session()
-                .refusal("all ranks must give one size of piece, from 1 byte to 1 GiB");
+            .session()
+            .refusal("all ranks must give one size of piece, from 1 byte to 1 GiB");
       }
       return new Pipeline(comm.duplicate(), pieceBytes);
     }
@@ -93,7 +93,9 @@ public final class Pipeline implements AutoCloseable {
       if (ended.getAsInt() == 0) {
         message.add(receiving.await());
         receiving =
-            message.isComplete ? receiving : comm.startReceive(message.stager.receiveBuffer(), message.source, tag);
+            message.isComplete
+                ? receiving
+                : comm.startReceive(message.stager.receiveBuffer(), message.source, tag);
       } else if (left-- > 0) {
         sending = comm.startSend(out.next(), to, tag);
       }
@@ -106,7 +108,8 @@ public final class Pipeline implements AutoCloseable {
   public void broadcast(Buffer data, int root) {
     boolean sends = comm.core.member(root) == comm.rank();
     checkSameSize(data);
-    ChunkStager stager = sends ? stagerFor(data, true).beginRead(data) : stagerFor(data, false).beginWrite(data);
+    ChunkStager stager =
+        sends ? stagerFor(data, true).beginRead(data) : stagerFor(data, false).beginWrite(data);
     for (long done = 0; done < data.size(); done += stager.chunkSize()) {
       long count = Math.min(stager.chunkSize(), data.size() - done);
       comm.broadcast(sends ? stager.next() : stager.receiveBuffer().slice(0, count), root);
@@ -135,7 +138,7 @@ public final class Pipeline implements AutoCloseable {
     in.finish();
   }
 
-  /** Frees its rooms and its communicator. Collective. */
+  /** Frees its staging buffers and its communicator. Collective. */
   @Override
   public void close() {
     stagers.values().forEach(ChunkStager::close);
@@ -155,7 +158,7 @@ public final class Pipeline implements AutoCloseable {
     return data.size() / stager.chunkSize() + 1;
   }
 
-  /** Otherwise a rank would wait for a piece for ever, or store the remains of an earlier one. */
+  /** Otherwise a rank would wait for a piece for ever, or store stale data from an earlier one. */
   private void checkSameSize(Buffer data) {
     try (Call call = comm.core.call()) {
       long bytes = call.spanOf(data).dataBytes();
@@ -207,13 +210,9 @@ public final class Pipeline implements AutoCloseable {
       stager.finish();
       if (count > data.size()) {
         throw comm.core
-                .session()
-                .refusal(
-                    "the receive buffer "
-                        + Span.of(data)
-                        + " is too small for "
-                        + count
-                        + " elements");
+            .session()
+            .refusal(
+                "the receive buffer " + Span.of(data) + " is too small for " + count + " elements");
       }
       return new Status(source, tag, count);
     }

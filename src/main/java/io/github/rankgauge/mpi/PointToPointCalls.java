@@ -57,7 +57,13 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
       boolean named = Math.min(core.source(from), call.tagOrAny(tag)) >= 0;
       long outcome =
           Binding.receive(
-              staging.address(), span.size(), type, from, tag, core.handle(), named ? 0 : call.out());
+              staging.address(),
+              span.size(),
+              type,
+              from,
+              tag,
+              core.handle(),
+              named ? 0 : call.out());
       Reference.reachabilityFence(span);
       return named
           ? call.received(outcome, staging, span, from, tag)

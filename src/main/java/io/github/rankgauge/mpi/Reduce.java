@@ -59,7 +59,8 @@ final class Reduce {
     checkFits(call, from, to, from.size());
     MemoryAccess access = accessOf(call, op);
     long sent = send == null ? Binding.IN_PLACE : call.readableBeside(from, to, access).address();
-    Span staging = send == null ? call.updatable(to, access) : call.writable(to, access, from.size());
+    Span staging =
+        send == null ? call.updatable(to, access) : call.writable(to, access, from.size());
     run(comm, call, how, sent, staging.address(), from.size(), from, op, 0);
     boolean getsNothing = how == Binding.EXCLUSIVE_SCAN && comm.rank() == 0;
     call.deliver(staging, to, 0, getsNothing ? 0 : from.size());

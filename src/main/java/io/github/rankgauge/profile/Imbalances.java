@@ -15,7 +15,7 @@ final class Imbalances {
   /** Less than this of a node's excess is the sampling noise of its small callees. */
   private static final double LEAST_SHARE_OF_NODE = 0.25;
 
-  /** Their callers are what a user can change. */
+  /** Skips MPI's frames: their callers are what a user can change. */
   private static final Pattern RUNTIME =
       Pattern.compile("(java|jdk|sun)[./]|io\\.github\\.rankgauge\\.memory\\.");
 

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /**
  * Turns ranks' trees into a profile. A process adds its share of them, one at a time. Then the
- * processes agree on one tree, and reduce their tallies in its numbering.
+ * processes agree on one tree, and reduce their sums in its numbering.
  */
 final class Merger {
   private static final Pattern MPI =
@@ -22,14 +22,14 @@ final class Merger {
   private final List<String> metrics;
 
   /** For each metric, the inclusive values and then the exclusive. */
-  private final List<NodeSums> tallies;
+  private final List<NodeSums> sums;
 
   Merger(List<String> ofTrees) {
     if (ofTrees.isEmpty() || ofTrees.contains(Profile.WORK)) {
       throw new IllegalArgumentException("A tree needs a metric, and none called " + Profile.WORK);
     }
     metrics = Stream.concat(ofTrees.stream(), Stream.of(Profile.WORK)).toList();
-    tallies = Stream.generate(NodeSums::new).limit(2L * metrics.size()).toList();
+    sums = Stream.generate(NodeSums::new).limit(2L * metrics.size()).toList();
   }
 
   static boolean isMpi(String frame) {
@@ -52,14 +52,14 @@ final class Merger {
         values[node] =
             metric < work ? tree.value(node, metric) : inMpi[node] ? 0 : tree.value(node, 0);
       }
-      tallies.get(2 * metric + 1).add(rank, values, places, union.size());
+      sums.get(2 * metric + 1).add(rank, values, places, union.size());
       for (int node = values.length - 1; node > CallTree.ROOT; node--) {
         values[tree.parent(node)] += values[node];
         if (values[tree.parent(node)] < 0) {
           throw new IllegalArgumentException("The sum of rank " + rank + " exceeds 63 bits");
         }
       }
-      tallies.get(2 * metric).add(rank, values, places, union.size());
+      sums.get(2 * metric).add(rank, values, places, union.size());
     }
     ranks.add(rank);
   }
@@ -81,28 +81,22 @@ final class Merger {
         renumbered(
             TreeReduction.broadcast(
                 comm, whole.map(CallTree::canonical), CallTree::pack, CallTree::unpack));
-    for (int i = 0; i < tallies.size(); i++) {
+    for (int i = 0; i < sums.size(); i++) {
       int id = i;
       TreeReduction.reduce(
-          comm,
-          tallies.get(id),
-          tally -> tally.pack(id),
-          (tally, packed) -> tally.merge(id, packed));
+          comm, sums.get(id), one -> one.pack(id), (one, packed) -> one.merge(id, packed));
     }
     return whole.map(any -> profileOf(canonical));
   }
 
   private CallTree renumbered(CallTree canonical) {
     int[] places = canonical.include(union);
-    tallies.forEach(tally -> tally.renumber(ranks, places, canonical.size()));
+    sums.forEach(one -> one.renumber(ranks, places, canonical.size()));
     return canonical;
   }
 
   private Profile profileOf(CallTree canonical) {
     return new Profile(
-        canonical,
-        tallies.get(0).ranks(),
-        metrics,
-        tallies.stream().map(NodeSums::finish).toList());
+        canonical, sums.get(0).ranks(), metrics, sums.stream().map(NodeSums::finish).toList());
   }
 }

@@ -70,7 +70,7 @@ final class NodeSums {
     unbroken = new int[0];
   }
 
-  /** Only the nodes with a value, behind a header that says which of all tallies this is. */
+  /** Only the nodes with a value, behind a header that says which metric this is. */
   byte[] pack(int id) {
     int filled = (int) IntStream.range(0, nodes()).filter(this::isFilled).count();
     ByteBuffer out =
@@ -85,7 +85,7 @@ final class NodeSums {
     return Packed.end(out);
   }
 
-  /** Adds the packed tally of other ranks. */
+  /** Adds the packed sums of other ranks. */
   NodeSums merge(int id, byte[] packed) {
     ByteBuffer in = Packed.open(Packed.METRIC, packed);
     Packed.require(
@@ -123,7 +123,7 @@ final class NodeSums {
     return ranks;
   }
 
-  /** The statistics. This tally is spent. */
+  /** Returns the statistics. This object must not be used afterwards. */
   Statistics finish() {
     Statistics statistics = new Statistics(ranks, rows);
     for (int node = 0; node < nodes(); node++) {

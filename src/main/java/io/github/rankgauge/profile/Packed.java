@@ -5,7 +5,7 @@ import java.nio.ByteOrder;
 
 /**
  * The frame of a packed buffer: its kind, a version, the contents and a checksum, all
- * little-endian. The probe writes the same; see probe/stack_tree.cpp.
+ * little-endian. The probe writes the same; see sampling/stack_tree.cpp.
  */
 final class Packed {
   static final int TREE = 0x54434752;

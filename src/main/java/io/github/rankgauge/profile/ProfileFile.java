@@ -22,7 +22,7 @@ final class ProfileFile {
   private ProfileFile() {}
 
   static void write(Profile profile, Writer out) throws IOException {
-    // With no time in MPI, the work is the first metric over again.
+    // With no time in MPI, the work equals the first metric.
     List<String> others =
         profile.metrics().stream()
             .skip(1)

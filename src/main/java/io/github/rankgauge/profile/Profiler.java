@@ -34,7 +34,7 @@ import jdk.jfr.Recording;
 public final class Profiler implements AutoCloseable {
   static final String UNIT = "nanoseconds";
 
-  /** On a rank's one core, the sampler costs 3.5% at half of this. */
+  /** With half this interval, sampling costs a rank on one core 3.5%. */
   private static final Duration PERIOD = Duration.ofMillis(20);
 
   private final Recording recording;

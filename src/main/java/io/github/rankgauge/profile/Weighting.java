@@ -55,7 +55,7 @@ final class Weighting {
             inNative
                 && sample.thread() != leader
                 && JDK.matcher(stacks.frame(sample.node())).matches();
-        // After a longer gap than its turn takes, the thread was elsewhere in between.
+        // A gap longer than one round of native samples means the thread left native code.
         double weight =
             blocked || own[sample.node()]
                 ? 0

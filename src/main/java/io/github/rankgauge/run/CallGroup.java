@@ -3,7 +3,7 @@ package io.github.rankgauge.run;
 import java.util.Collection;
 
 /**
- * The calls of one MPI function that agree in the first three of these, summed over ranks.
+ * One MPI function's calls with the same region, size bucket and communicator size, over all ranks.
  *
  * @param region the innermost open region
  * @param maxBytes a power of two or 0: each call moved more than half of it, and at most it

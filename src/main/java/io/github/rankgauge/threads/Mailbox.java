@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 class Mailbox extends Padding {
   private static final VarHandle WORD = VarHandles.of(MethodHandles.lookup(), "word", long.class);
 
-  /** While the worker is busy, the complement of the recorder's ticket. Then its reply. */
+  /** While the worker is busy, the complement of the section's handle. Then its reply. */
   @SuppressWarnings("UnusedVariable")
   private long word;
 
@@ -38,7 +38,7 @@ class Mailbox extends Padding {
     WORD.setRelease(this, ~sectionHandle);
   }
 
-  /** The complement of a ticket, which is negative, or else a reply. */
+  /** The complement of a section's handle, which is negative, or else a reply. */
   final long peek() {
     return (long) WORD.getAcquire(this);
   }

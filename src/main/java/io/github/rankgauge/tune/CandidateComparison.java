@@ -56,7 +56,7 @@ final class CandidateComparison {
         .map(Result.Timing::candidate);
   }
 
-  /** Measures the two afresh, since the best of many has had luck on its side. */
+  /** Measures the two again, since the best of many measurements is biased by noise. */
   Optional<Result.Win> confirm(Candidate challenger, Candidate standard) {
     Map<Candidate, Samples> times =
         timeInTurns(List.of(challenger, standard), any -> true, Integer.MAX_VALUE);

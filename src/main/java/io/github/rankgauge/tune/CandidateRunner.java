@@ -21,12 +21,12 @@ import java.util.function.LongConsumer;
 /** The communicators on which a series' candidates run. All methods are collective. */
 final class CandidateRunner implements AutoCloseable {
   private final Comm comm;
-  private final Experiment series;
+  private final MeasurementSeries series;
   private final OpenMpiTuned library;
   private final Collectives fast;
   private final Map<Candidate, Comm> communicators = new LinkedHashMap<>();
 
-  CandidateRunner(Comm comm, Experiment series, OpenMpiTuned library) {
+  CandidateRunner(Comm comm, MeasurementSeries series, OpenMpiTuned library) {
     this.comm = comm;
     this.series = series;
     this.library = library;
@@ -58,21 +58,21 @@ final class CandidateRunner implements AutoCloseable {
   }
 
   /** Makes a candidate's call so many times. */
-  LongConsumer loop(Candidate candidate, CheckedCollective trial) {
+  LongConsumer loop(Candidate candidate, CheckedCollective collective) {
     if (candidate.ours()) {
       return CollectivesLoop.of(
           fast,
           CollectiveFacts.operation(series.target()).orElseThrow(),
           candidate.choice(),
-          trial,
+          collective,
           series.ranks());
     }
     Comm own = Objects.requireNonNull(communicators.get(candidate));
-    return times -> library.run(trial, series.target(), candidate, own, times);
+    return times -> library.run(collective, series.target(), candidate, own, times);
   }
 
-  CandidateComparison.Clock clock(CheckedCollective trial) {
-    return clock(comm, candidate -> loop(candidate, trial));
+  CandidateComparison.Clock clock(CheckedCollective collective) {
+    return clock(comm, candidate -> loop(candidate, collective));
   }
 
   static CandidateComparison.Clock clock(Comm comm, Function<Candidate, LongConsumer> loopOf) {
@@ -84,10 +84,10 @@ final class CandidateRunner implements AutoCloseable {
     };
   }
 
-  boolean isRight(Candidate candidate, CheckedCollective trial) {
-    trial.prepare();
-    loop(candidate, trial).accept(1);
-    return comm.allReduce(trial.isRight() ? 1 : 0, Op.MIN) == 1;
+  boolean isRight(Candidate candidate, CheckedCollective collective) {
+    collective.prepare();
+    loop(candidate, collective).accept(1);
+    return comm.allReduce(collective.isRight() ? 1 : 0, Op.MIN) == 1;
   }
 
   @Override

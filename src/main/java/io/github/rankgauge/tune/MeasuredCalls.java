@@ -34,29 +34,33 @@ final class MeasuredCalls {
   }
 
   /** Those that a job of so many ranks can measure. */
-  List<Experiment> experiments(List<CollectiveKind> targets, int ranks, Consumer<String> warn) {
-    Map<Experiment, Set<Long>> sizes =
-        new TreeMap<>(Comparator.comparingInt(Experiment::ranks).thenComparing(Experiment::target));
+  List<MeasurementSeries> experiments(
+      List<CollectiveKind> targets, int ranks, Consumer<String> warn) {
+    Map<MeasurementSeries, Set<Long>> sizes =
+        new TreeMap<>(
+            Comparator.comparingInt(MeasurementSeries::ranks)
+                .thenComparing(MeasurementSeries::target));
     for (var call : calls.entrySet()) {
       Key key = call.getKey();
       if (targets.contains(key.target())) {
-        Experiment unsized = new Experiment(key.target(), key.ranks(), List.of());
+        MeasurementSeries unsized = new MeasurementSeries(key.target(), key.ranks(), List.of());
         sizes.computeIfAbsent(unsized, any -> new TreeSet<>()).add(sizeOf(key, call.getValue()));
       }
     }
     if (sizes.isEmpty()) {
       throw new IllegalArgumentException("--from: the run has no collective that can be tuned");
     }
-    List<Experiment> tooLarge = sizes.keySet().stream().filter(one -> one.ranks() > ranks).toList();
+    List<MeasurementSeries> tooLarge =
+        sizes.keySet().stream().filter(one -> one.ranks() > ranks).toList();
     if (tooLarge.size() == sizes.size()) {
       throw new IllegalArgumentException(
           "--from: the run has " + tooLarge.get(0) + ", and this job has only " + ranks);
     }
     tooLarge.forEach(one -> warn.accept("skipping " + one + ", since this job has only " + ranks));
     tooLarge.forEach(sizes::remove);
-    List<Experiment> all = new ArrayList<>();
+    List<MeasurementSeries> all = new ArrayList<>();
     sizes.forEach(
-        (one, own) -> all.add(new Experiment(one.target(), one.ranks(), List.copyOf(own))));
+        (one, own) -> all.add(new MeasurementSeries(one.target(), one.ranks(), List.copyOf(own))));
     return all;
   }
 
@@ -68,7 +72,7 @@ final class MeasuredCalls {
   }
 
   /** The seconds that a rank would save if each call of that size were so much shorter. */
-  double saving(Experiment series, long size, double secondsOfCall) {
+  double saving(MeasurementSeries series, long size, double secondsOfCall) {
     return calls.entrySet().stream()
             .filter(
                 call ->

@@ -20,15 +20,15 @@ final class Measurement {
   private static final int COMPILING_CALLS = 500;
 
   private final Comm comm;
-  private final Experiment series;
-  private final TuningPlan request;
+  private final MeasurementSeries series;
+  private final TuningPlan plan;
   private final OpenMpiTuned library;
   private final Set<String> wrong = new TreeSet<>();
 
-  Measurement(Comm comm, Experiment series, TuningPlan request, OpenMpiTuned library) {
+  Measurement(Comm comm, MeasurementSeries series, TuningPlan plan, OpenMpiTuned library) {
     this.comm = comm;
     this.series = series;
-    this.request = request;
+    this.plan = plan;
     this.library = library;
   }
 
@@ -37,28 +37,29 @@ final class Measurement {
     long bytes = series.target().bufferBytes(series.ranks(), largest);
     try (Bytes send = Memory.host().bytes(bytes);
         Bytes receive = Memory.host().bytes(bytes)) {
-      LongFunction<CheckedCollective> trialOf =
+      LongFunction<CheckedCollective> callOf =
           size -> new CheckedCollective(comm, series.target(), size, send, receive);
       List<Result.Point> first;
-      try (CandidateRunner track = new CandidateRunner(comm, series, library)) {
-        compile(track, trialOf.apply(Double.BYTES), crowded ? 0 : COMPILING_BATCHES);
+      try (CandidateRunner runner = new CandidateRunner(comm, series, library)) {
+        compile(runner, callOf.apply(Double.BYTES), crowded ? 0 : COMPILING_BATCHES);
         first =
             series.sizes().stream()
-                .map(size -> compareBothSides(track, trialOf.apply(size), size))
+                .map(size -> compareBothSides(runner, callOf.apply(size), size))
                 .toList();
       }
       // Later, and on new communicators, so that neither a slow spell nor lucky memory counts
       // twice.
       List<Result.Point> confirmed = new ArrayList<>();
-      try (CandidateRunner track = new CandidateRunner(comm, series, library)) {
+      try (CandidateRunner runner = new CandidateRunner(comm, series, library)) {
         JitCompiler.await();
         for (int i = 0; i < first.size(); i++) {
-          CandidateComparison race =
+          CandidateComparison comparison =
               new CandidateComparison(
-                  track.clock(trialOf.apply(series.sizes().get(i))), request.iterations());
+                  runner.clock(callOf.apply(series.sizes().get(i))), plan.iterations());
           confirmed.add(
               new Result.Point(
-                  confirm(race, first.get(i).ours()), confirm(race, first.get(i).library())));
+                  confirm(comparison, first.get(i).ours()),
+                  confirm(comparison, first.get(i).library())));
         }
       }
       int ranksPerNode = Tuner.ranksPerNode(comm.nodes());
@@ -66,9 +67,9 @@ final class Measurement {
     }
   }
 
-  private void compile(CandidateRunner track, CheckedCollective trial, int batches) {
-    CandidateComparison.Clock clock = track.clock(trial);
-    List<Candidate> ours = track.ours(Double.BYTES);
+  private void compile(CandidateRunner runner, CheckedCollective collective, int batches) {
+    CandidateComparison.Clock clock = runner.clock(collective);
+    List<Candidate> ours = runner.ours(Double.BYTES);
     for (int batch = 0; batch < batches && !ours.isEmpty(); batch++) {
       Candidate candidate = ours.get(batch % ours.size());
       // Across a network, that many calls would take long, and the JIT matters little.
@@ -79,44 +80,46 @@ final class Measurement {
     JitCompiler.await();
   }
 
-  private Result.Point compareBothSides(CandidateRunner track, CheckedCollective trial, long size) {
-    trial.prepare();
+  private Result.Point compareBothSides(
+      CandidateRunner runner, CheckedCollective collective, long size) {
+    collective.prepare();
     return new Result.Point(
-        compare(track, trial, size, track.ours(size)),
-        compare(track, trial, size, library.candidates(series)));
+        compare(runner, collective, size, runner.ours(size)),
+        compare(runner, collective, size, library.candidates(series)));
   }
 
-  private Result.Field compare(
-      CandidateRunner track, CheckedCollective trial, long size, List<Candidate> all) {
+  private Result.Ranking compare(
+      CandidateRunner runner, CheckedCollective collective, long size, List<Candidate> all) {
     List<Candidate> right = new ArrayList<>();
     for (Candidate candidate : all) {
-      boolean fails = request.diagnostics() && !track.isRight(candidate, trial);
+      boolean fails = plan.diagnostics() && !runner.isRight(candidate, collective);
       if (fails) {
         String owner = candidate.ours() ? "Rankgauge's " : "the library's ";
         wrong.add(owner + candidate + " at " + size + " bytes");
       }
-      // The default stays, as what the others are held against.
+      // The default stays even if wrong: it is the baseline of the others.
       if (!fails || right.isEmpty()) {
         right.add(candidate);
       }
     }
     return right.isEmpty()
-        ? Result.Field.NONE
-        : new Result.Field(
-            new CandidateComparison(track.clock(trial), request.iterations())
+        ? Result.Ranking.NONE
+        : new Result.Ranking(
+            new CandidateComparison(runner.clock(collective), plan.iterations())
                 .run(right, this::isSafe),
             List.of());
   }
 
-  private Result.Field confirm(CandidateComparison race, Result.Field field) {
+  private Result.Ranking confirm(CandidateComparison comparison, Result.Ranking ranking) {
     List<Result.Win> wins =
         Stream.<Predicate<Candidate>>of(any -> true, this::isSafe)
-            .flatMap(allowed -> CandidateComparison.challenger(field.timings(), allowed).stream())
+            .flatMap(allowed -> CandidateComparison.challenger(ranking.timings(), allowed).stream())
             .distinct()
             .flatMap(
-                challenger -> race.confirm(challenger, field.timings().get(0).candidate()).stream())
+                challenger ->
+                    comparison.confirm(challenger, ranking.timings().get(0).candidate()).stream())
             .toList();
-    return new Result.Field(field.timings(), wins);
+    return new Result.Ranking(ranking.timings(), wins);
   }
 
   private boolean isSafe(Candidate candidate) {

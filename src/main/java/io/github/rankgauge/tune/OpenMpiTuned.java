@@ -95,7 +95,7 @@ public final class OpenMpiTuned {
   }
 
   /** The default first. */
-  List<Candidate> candidates(Experiment series) {
+  List<Candidate> candidates(MeasurementSeries series) {
     return Stream.concat(
             Stream.of(Candidate.LIBRARY_DEFAULT),
             algorithms.getOrDefault(series.target(), List.of()).stream()
@@ -118,12 +118,17 @@ public final class OpenMpiTuned {
     return made;
   }
 
-  /** Runs a trial's call from C, on the candidate's communicator. */
+  /** Runs a checked collective from C, on the candidate's communicator. */
   void run(
-      CheckedCollective trial, CollectiveKind target, Candidate candidate, Comm comm, long times) {
+      CheckedCollective collective,
+      CollectiveKind target,
+      Candidate candidate,
+      Comm comm,
+      long times) {
     Communicator core = Communicator.of(comm);
     boolean selectsByType = target == CollectiveKind.ALLGATHERV && obstacle.isEmpty();
-    trial.runInC(core, selectsByType ? typeOf(core, candidate.id(), trial.count()) : 0, times);
+    collective.runInC(
+        core, selectsByType ? typeOf(core, candidate.id(), collective.count()) : 0, times);
   }
 
   private long typeOf(Communicator comm, int id, long count) {

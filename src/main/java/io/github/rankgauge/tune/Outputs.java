@@ -29,7 +29,7 @@ final class Outputs {
   private final Path checkpoint;
   private final Consumer<String> tell;
 
-  /** {@code request} is all that must be the same for the results to be taken up. */
+  /** {@code request} is the signature that a later run must match to resume. */
   record Saved(String format, int formatVersion, String request, List<Result> results) {}
 
   /** Throws {@link IllegalArgumentException} for a file that will not be writable. */
@@ -58,7 +58,7 @@ final class Outputs {
   }
 
   /** What an interrupted run of the same request has measured. */
-  List<Result> resume(String request, List<Experiment> series) throws IOException {
+  List<Result> resume(String request, List<MeasurementSeries> series) throws IOException {
     if (!Files.exists(checkpoint)) {
       return List.of();
     }
@@ -92,7 +92,7 @@ final class Outputs {
     Files.deleteIfExists(checkpoint);
   }
 
-  private static boolean fits(@Nullable List<Result> results, List<Experiment> series) {
+  private static boolean fits(@Nullable List<Result> results, List<MeasurementSeries> series) {
     return results != null
         && results.size() <= series.size()
         && IntStream.range(0, results.size())

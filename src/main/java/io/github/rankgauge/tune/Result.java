@@ -7,13 +7,13 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /**
- * What a series has shown.
+ * The results of one series.
  *
  * @param ranksPerNode on its fullest node
  * @param points one for each size
  * @param wrong the algorithms that gave a wrong result, and so were left out
  */
-record Result(Experiment series, int ranksPerNode, List<Point> points, List<String> wrong) {
+record Result(MeasurementSeries series, int ranksPerNode, List<Point> points, List<String> wrong) {
   // These constructors refuse what a damaged checkpoint may hold.
   Result {
     points = List.copyOf(points);
@@ -45,10 +45,10 @@ record Result(Experiment series, int ranksPerNode, List<Point> points, List<Stri
    * @param wins at most the best candidate, and the best that is safe for any program, in that
    *     order
    */
-  record Field(List<Timing> timings, List<Win> wins) {
-    static final Field NONE = new Field(List.of(), List.of());
+  record Ranking(List<Timing> timings, List<Win> wins) {
+    static final Ranking NONE = new Ranking(List.of(), List.of());
 
-    Field {
+    Ranking {
       timings = List.copyOf(timings);
       wins = List.copyOf(wins);
     }
@@ -68,7 +68,7 @@ record Result(Experiment series, int ranksPerNode, List<Point> points, List<Stri
     }
   }
 
-  record Point(Field ours, Field library) {
+  record Point(Ranking ours, Ranking library) {
     Point {
       Objects.requireNonNull(ours);
       Objects.requireNonNull(library);

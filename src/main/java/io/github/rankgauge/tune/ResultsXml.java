@@ -83,7 +83,7 @@ final class ResultsXml {
   }
 
   private void addMessages(Element geometry, Result result) {
-    Experiment series = result.series();
+    MeasurementSeries series = result.series();
     Element coll = add(geometry, "coll", "coll_id", CollectiveFacts.pamiId(series.target()));
     List<Candidate> known = candidates.computeIfAbsent(series.target(), any -> new ArrayList<>());
     for (int i = 0; i < series.sizes().size(); i++) {

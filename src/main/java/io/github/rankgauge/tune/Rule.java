@@ -13,15 +13,15 @@ import java.util.stream.Stream;
  *
  * @param wins one for each measured size in it
  */
-record Rule(Experiment series, long least, long most, List<Result.Win> wins) {
-  /** Those for {@code Collectives}. */
+record Rule(MeasurementSeries series, long least, long most, List<Result.Win> wins) {
+  /** The rules for {@code Collectives}. */
   static List<Rule> ofOurs(Result result) {
     return merged(result, point -> point.ours().wins().stream().findFirst());
   }
 
-  /** Those that Open MPI's rules can say. */
+  /** The rules that Open MPI's rules file can express. */
   static List<Rule> ofLibrary(Result result, boolean unsafeToo) {
-    Experiment series = result.series();
+    MeasurementSeries series = result.series();
     Predicate<Result.Win> allowed =
         win ->
             unsafeToo || CollectiveFacts.condition(series.target(), win.candidate().id()).isEmpty();
@@ -64,7 +64,7 @@ record Rule(Experiment series, long least, long most, List<Result.Win> wins) {
 
   private static List<Rule> merged(
       Result result, Function<Result.Point, Optional<Result.Win>> winOf) {
-    Experiment series = result.series();
+    MeasurementSeries series = result.series();
     List<Rule> rules = new ArrayList<>();
     for (int i = 0; i < series.sizes().size(); i++) {
       Result.Win win = winOf.apply(result.points().get(i)).orElse(null);

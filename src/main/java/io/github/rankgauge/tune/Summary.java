@@ -111,7 +111,7 @@ final class Summary {
     double byRules = 0;
     double byOurs = 0;
     for (Result result : results) {
-      Experiment series = result.series();
+      MeasurementSeries series = result.series();
       for (int i = 0; i < series.sizes().size(); i++) {
         Result.Point point = result.points().get(i);
         long size = series.sizes().get(i);
@@ -165,14 +165,14 @@ final class Summary {
         100 * timing.spread());
   }
 
-  private static String timeOf(Result.Field field) {
-    return field.timings().isEmpty() ? "" : Units.seconds(field.timings().get(0).seconds());
+  private static String timeOf(Result.Ranking ranking) {
+    return ranking.timings().isEmpty() ? "" : Units.seconds(ranking.timings().get(0).seconds());
   }
 
-  private static String bestOf(Result.Field field) {
-    return field.wins().stream()
+  private static String bestOf(Result.Ranking ranking) {
+    return ranking.wins().stream()
         .map(win -> Units.format("%s x%.2f", win.candidate(), win.gain()))
         .findFirst()
-        .orElse(field.timings().isEmpty() ? "" : field.timings().get(0).candidate().toString());
+        .orElse(ranking.timings().isEmpty() ? "" : ranking.timings().get(0).candidate().toString());
   }
 }

@@ -53,12 +53,12 @@ public final class Tuner {
   public record Job(
       Supplier<Options> options, Optional<Path> rules, boolean unsafe, Optional<Path> from) {}
 
-  /** What rank 0 makes of it. */
+  /** The command line, parsed and checked by rank 0. */
   private record Setup(
-      TuningPlan request, Outputs outputs, Optional<MeasuredCalls> usage, boolean verbose) {}
+      TuningPlan plan, Outputs outputs, Optional<MeasuredCalls> usage, boolean verbose) {}
 
-  /** What the other ranks are told: the request, and how many of its series are done. */
-  record Order(TuningPlan request, int done) {}
+  /** What the other ranks are told: the plan, and how many of its series are done. */
+  record Order(TuningPlan plan, int done) {}
 
   /** Collective. {@link OpenMpiTuned#prepare} has come before MPI's start. */
   public Tuner(Comm world, Consumer<String> tell) {
@@ -101,9 +101,8 @@ public final class Tuner {
     if (world.rank() == 0) {
       try {
         setup = setUp(job);
-        results.addAll(
-            setup.outputs().resume(signatureOf(setup.request()), setup.request().series()));
-        order = RECORDS.writeValueAsString(new Order(setup.request(), results.size()));
+        results.addAll(setup.outputs().resume(signatureOf(setup.plan()), setup.plan().series()));
+        order = RECORDS.writeValueAsString(new Order(setup.plan(), results.size()));
       } catch (IllegalArgumentException | IOException wrong) {
         mistake = Optional.of(String.valueOf(wrong.getMessage()));
       }
@@ -136,28 +135,28 @@ public final class Tuner {
         job.from().isEmpty()
             ? Optional.empty()
             : Optional.of(new MeasuredCalls(RunFile.read(job.from().get())));
-    TuningPlan request =
+    TuningPlan plan =
         TuningPlan.of(options, world.size(), usage, warning -> tell.accept("warning: " + warning));
     Setup setup =
         new Setup(
-            request,
+            plan,
             new Outputs(options, job.rules(), tell),
             usage,
             TuningPlan.isOn(options, "verbose"));
     if (job.rules().isPresent() && library.obstacle().isPresent()) {
       throw new IllegalArgumentException("--rules: " + library.obstacle().get());
-    } else if (request.memory() * ranksPerNode > Host.freeMemory()) {
+    } else if (plan.memory() * ranksPerNode > Host.freeMemory()) {
       throw new IllegalArgumentException(
           "the largest size needs %s on a node, and %s is free"
               .formatted(
-                  Units.bytes((double) request.memory() * ranksPerNode),
+                  Units.bytes((double) plan.memory() * ranksPerNode),
                   Units.bytes((double) Host.freeMemory())));
     }
     if (crowded) {
       warnings.add(
           "There are more ranks than cores (oversubscribed), so these timings mean little.");
     }
-    if (request.iterations() < CandidateComparison.LEAST_ROUNDS) {
+    if (plan.iterations() < CandidateComparison.LEAST_ROUNDS) {
       warnings.add(
           "With fewer than "
               + CandidateComparison.LEAST_ROUNDS
@@ -167,20 +166,20 @@ public final class Tuner {
     return setup;
   }
 
-  private String signatureOf(TuningPlan request) throws JsonProcessingException {
-    return RECORDS.writeValueAsString(List.of(environment, request));
+  private String signatureOf(TuningPlan plan) throws JsonProcessingException {
+    return RECORDS.writeValueAsString(List.of(environment, plan));
   }
 
   private void describe(Setup setup, PrintWriter out) {
-    TuningPlan request = setup.request();
+    TuningPlan plan = setup.plan();
     environment.forEach((name, value) -> out.println(name + " = " + value));
-    List<Experiment> all = request.series();
+    List<MeasurementSeries> all = plan.series();
     printList(out, "collectives", all.stream().map(one -> CollectiveFacts.pamiName(one.target())));
     Stream<Long> sizes = all.stream().flatMap(one -> one.sizes().stream());
     printList(out, "message_sizes", sizes.filter(size -> size > 0).sorted());
-    printList(out, "geometry_sizes", all.stream().map(Experiment::ranks));
-    out.println("iterations = " + request.iterations());
-    out.println("diagnostics = " + (request.diagnostics() ? 1 : 0));
+    printList(out, "geometry_sizes", all.stream().map(MeasurementSeries::ranks));
+    out.println("iterations = " + plan.iterations());
+    out.println("diagnostics = " + (plan.diagnostics() ? 1 : 0));
     out.println("output_file = " + Printable.of(setup.outputs().xml.toString()) + "\n");
   }
 
@@ -190,15 +189,15 @@ public final class Tuner {
   }
 
   private void measure(Order order, @Nullable Setup setup) throws IOException {
-    List<Experiment> all = order.request().series();
+    List<MeasurementSeries> all = order.plan().series();
     if (order.done() > 0) {
       tell.accept("resuming: " + order.done() + " of " + all.size() + " are done");
     }
-    double left = all.stream().skip(order.done()).mapToDouble(Experiment::weight).sum();
+    double left = all.stream().skip(order.done()).mapToDouble(MeasurementSeries::weight).sum();
     double behind = 0;
     long start = System.nanoTime();
     for (int i = order.done(); i < all.size(); i++) {
-      Experiment series = all.get(i);
+      MeasurementSeries series = all.get(i);
       double seconds =
           (double) (System.nanoTime() - start) / Units.NANOS_PER_SECOND * left / behind;
       tell.accept(
@@ -210,7 +209,7 @@ public final class Tuner {
               behind > 0 ? Units.format(", about %.0f s left", Math.ceil(seconds)) : ""));
       try (Comm part = world.split(world.rank() < series.ranks() ? 0 : 1, world.rank())) {
         if (world.rank() < series.ranks()) {
-          results.add(new Measurement(part, series, order.request(), library).run(crowded));
+          results.add(new Measurement(part, series, order.plan(), library).run(crowded));
         }
       }
       if (setup != null) {
@@ -227,7 +226,7 @@ public final class Tuner {
 
   private void checkpoint(Setup setup) {
     try {
-      setup.outputs().save(signatureOf(setup.request()), results);
+      setup.outputs().save(signatureOf(setup.plan()), results);
     } catch (IOException failure) {
       tell.accept("warning: cannot save the results so far: " + IoErrors.of(failure));
     }
@@ -246,7 +245,7 @@ public final class Tuner {
     summary.addOurs(setup.outputs().xml);
     summary.addLibrary(rules, job.rules(), library);
     setup.usage().ifPresent(usage -> summary.addSavings(usage, rules));
-    if (setup.request().diagnostics()
+    if (setup.plan().diagnostics()
         && results.stream().allMatch(result -> result.wrong().isEmpty())) {
       summary.line("Every algorithm gave the right result.");
     }

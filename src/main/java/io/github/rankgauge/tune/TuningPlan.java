@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** What the tuner is to measure. It is the same on every rank. */
-record TuningPlan(List<Experiment> series, int iterations, boolean diagnostics) {
+record TuningPlan(List<MeasurementSeries> series, int iterations, boolean diagnostics) {
   private static final int MOST_SIZES = 1000;
 
   /** Throws {@link IllegalArgumentException}, with the place of what is wrong. */
@@ -28,7 +28,7 @@ record TuningPlan(List<Experiment> series, int iterations, boolean diagnostics) 
             .get("collectives")
             .map(value -> targets(value, warn))
             .orElse(List.of(CollectiveKind.values()));
-    List<Experiment> experiments = new ArrayList<>();
+    List<MeasurementSeries> experiments = new ArrayList<>();
     if (usage.isPresent()) {
       Optional<Options.Value> given =
           options.get("message_sizes").or(() -> options.get("geometry_sizes"));
@@ -45,11 +45,12 @@ record TuningPlan(List<Experiment> series, int iterations, boolean diagnostics) 
       for (int size : geometries(options.get("geometry_sizes"), ranks)) {
         for (CollectiveKind target : targets) {
           experiments.add(
-              new Experiment(target, size, target == CollectiveKind.BARRIER ? List.of(0L) : sizes));
+              new MeasurementSeries(
+                  target, size, target == CollectiveKind.BARRIER ? List.of(0L) : sizes));
         }
       }
     }
-    for (Experiment one : experiments) {
+    for (MeasurementSeries one : experiments) {
       long largest = Collections.max(one.sizes());
       if (largest > Integer.MAX_VALUE
           || one.target().bufferBytes(one.ranks(), largest) > Integer.MAX_VALUE) {

@@ -25,28 +25,39 @@ class AnalysisTest {
   void itSaysWhatTheReportSays() throws Exception {
     Analysis analysis = Analysis.of(RUN);
     JsonNode report = Job.report(RUN);
-    assertThat(new ObjectMapper().<JsonNode>valueToTree(analysis.findings())).isNotEmpty().isEqualTo(report.get("findings"));
+    assertThat(new ObjectMapper().<JsonNode>valueToTree(analysis.findings()))
+        .isNotEmpty()
+        .isEqualTo(report.get("findings"));
     assertThat(analysis.findings().get(0).id()).isEqualTo("uneven-work");
-    assertThat(analysis.regions()).containsExactlyElementsOf(() -> report.get("regions").fieldNames());
+    assertThat(analysis.regions())
+        .containsExactlyElementsOf(() -> report.get("regions").fieldNames());
     assertThat(analysis.region("Global").mpiLoadBalance()).hasValueCloseTo(0.75, within(0.01));
     assertThat(analysis.toString()).contains("Load balance", "Uneven work costs most");
   }
 
   @Test
   void itCannotBeChanged() throws Exception {
-    Analysis analysis = Analysis.of(RUN, MachineModel.load(STORED.resolve("machine-version-1.json")));
+    Analysis analysis =
+        Analysis.of(RUN, MachineModel.load(STORED.resolve("machine-version-1.json")));
     assertThat(analysis.transfers()).extracting(FunctionTime::function).contains("MPI_Allreduce");
-    for (List<?> list : List.of(analysis.findings(), analysis.warnings(), analysis.transfers(), analysis.regions())) {
+    for (List<?> list :
+        List.of(
+            analysis.findings(), analysis.warnings(), analysis.transfers(), analysis.regions())) {
       assertThatThrownBy(list::clear).isInstanceOf(UnsupportedOperationException.class);
     }
   }
 
   @Test
   void mistakesAreNamed() throws Exception {
-    assertThatThrownBy(() -> Analysis.of(folder)).isInstanceOf(IOException.class).hasMessageContaining("run.json");
-    assertThatThrownBy(() -> Analysis.of(RUN).region("slove")).hasMessageContainingAll("'slove'", "solve");
+    assertThatThrownBy(() -> Analysis.of(folder))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("run.json");
+    assertThatThrownBy(() -> Analysis.of(RUN).region("slove"))
+        .hasMessageContainingAll("'slove'", "solve");
     Files.copy(RUN, folder.resolve("run.json"));
     Files.writeString(folder.resolve("profile.json"), "{\"format\": ");
-    assertThat(Analysis.of(folder).warnings()).extracting(Warning::id).containsExactly("no-profile");
+    assertThat(Analysis.of(folder).warnings())
+        .extracting(Warning::id)
+        .containsExactly("no-profile");
   }
 }

@@ -53,7 +53,9 @@ class OwnJobTest {
 
   @Test
   void aRecorderOfAnotherReleaseDrawsOneWarningAndTheCallsStillCount() throws Exception {
-    Path source = Files.writeString(folder.resolve("other.c"), "char rankgauge_recorder[512], rankgauge_measuring;");
+    Path source =
+        Files.writeString(
+            folder.resolve("other.c"), "char rankgauge_recorder[512], rankgauge_measuring;");
     Path other = folder.resolve("librankgauge_recorder_1.so");
     Job.in(folder, "gcc", "-shared", "-fPIC", source, "-o", other).run().succeeded();
     Path program = Job.compile(folder, "unusual", "-Wl,--no-as-needed", other.toString());

@@ -22,12 +22,12 @@ class OptionsTest {
 
   @Test
   void theDefaultsArePamiTunes() throws IOException {
-    TuningPlan request = TuningPlan.of(read(""), 10, Optional.empty(), warnings::add);
-    assertThat(request.iterations()).isEqualTo(1000);
-    assertThat(request.series().stream().map(Experiment::ranks).distinct())
+    TuningPlan plan = TuningPlan.of(read(""), 10, Optional.empty(), warnings::add);
+    assertThat(plan.iterations()).isEqualTo(1000);
+    assertThat(plan.series().stream().map(MeasurementSeries::ranks).distinct())
         .containsExactly(2, 3, 4, 5, 7, 8, 9, 10);
-    assertThat(request.series()).hasSize(8 * 14);
-    assertThat(request.series().get(0).sizes()).hasSize(21).startsWith(1L).endsWith(1L << 20);
+    assertThat(plan.series()).hasSize(8 * 14);
+    assertThat(plan.series().get(0).sizes()).hasSize(21).startsWith(1L).endsWith(1L << 20);
   }
 
   @Test
@@ -41,8 +41,8 @@ class OptionsTest {
         .isEqualTo(
             new TuningPlan(
                 List.of(
-                    new Experiment(CollectiveKind.ALLGATHERV, 2, sizes),
-                    new Experiment(CollectiveKind.BROADCAST, 2, sizes)),
+                    new MeasurementSeries(CollectiveKind.ALLGATHERV, 2, sizes),
+                    new MeasurementSeries(CollectiveKind.BROADCAST, 2, sizes)),
                 7,
                 true));
     assertThat(warnings).singleElement().asString().contains("amgather");
@@ -97,19 +97,19 @@ class OptionsTest {
             () -> new Outputs(options, Optional.of(folder.resolve("x".repeat(260))), warnings::add))
         .withMessageContaining("too long");
     Outputs outputs = new Outputs(options, Optional.empty(), warnings::add);
-    Experiment series = new Experiment(CollectiveKind.BARRIER, 2, List.of(0L));
+    MeasurementSeries series = new MeasurementSeries(CollectiveKind.BARRIER, 2, List.of(0L));
     List<Result> results =
         List.of(
             new Result(
                 series,
                 2,
-                List.of(new Result.Point(Result.Field.NONE, Result.Field.NONE)),
+                List.of(new Result.Point(Result.Ranking.NONE, Result.Ranking.NONE)),
                 List.of()));
-    outputs.save("request", results);
-    assertThat(outputs.resume("request", List.of(series))).isEqualTo(results);
+    outputs.save("plan", results);
+    assertThat(outputs.resume("plan", List.of(series))).isEqualTo(results);
     Files.writeString(
         checkpoint, Files.readString(checkpoint).replace("\"wins\":[]", "\"wins\":[null]"));
-    assertThat(outputs.resume("request", List.of(series))).isEmpty();
+    assertThat(outputs.resume("plan", List.of(series))).isEmpty();
     assertThat(folder.resolve("out.partial.0")).exists();
   }
 

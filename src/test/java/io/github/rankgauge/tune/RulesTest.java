@@ -137,7 +137,7 @@ class RulesTest {
 
   private static Result won(CollectiveKind target, int ranks, int small, int large) {
     return new Result(
-        new Experiment(target, ranks, List.of(SMALL, LARGE)),
+        new MeasurementSeries(target, ranks, List.of(SMALL, LARGE)),
         ranks,
         List.of(wonBy(small), wonBy(large)),
         List.of());
@@ -146,7 +146,7 @@ class RulesTest {
   private static Result wonEverywhere(CollectiveKind target, int ranks, int id) {
     List<Long> sizes = LongStream.range(0, 22).mapToObj(power -> 1L << power).toList();
     return new Result(
-        new Experiment(target, ranks, sizes),
+        new MeasurementSeries(target, ranks, sizes),
         ranks,
         Collections.nCopies(sizes.size(), wonBy(id)),
         List.of());
@@ -154,6 +154,6 @@ class RulesTest {
 
   private static Result.Point wonBy(int id) {
     Result.Win win = new Result.Win(new Candidate(false, id, "made-up", 0, 0), 1, 2);
-    return new Result.Point(Result.Field.NONE, new Result.Field(List.of(), List.of(win)));
+    return new Result.Point(Result.Ranking.NONE, new Result.Ranking(List.of(), List.of(win)));
   }
 }

@@ -11,7 +11,7 @@ import io.github.rankgauge.mpi.internal.CollectiveKind;
 import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 
-/** Rankgauge's form of a trial's call. */
+/** Rankgauge's form of a checked collective. */
 public final class CollectivesLoop {
   private CollectivesLoop() {}
 

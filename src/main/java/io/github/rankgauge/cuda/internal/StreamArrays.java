@@ -67,7 +67,7 @@ public final class StreamArrays implements AutoCloseable {
   }
 
   /** Destroys an earlier result. */
-  public void spoil(long elements) {
+  public void clearResult(long elements) {
     fill(0, -1, elements);
   }
 

@@ -25,7 +25,7 @@ final class Copying {
     }
   }
 
-  /** A driver cannot reach the heap. Selections never come here: their rooms are off it. */
+  /** The driver cannot access the Java heap. A selection is always staged off it. */
   private static void bounce(Span source, Span target, long from, long count) {
     long piece = Math.min(count, Math.max(1, BOUNCE_BYTES / source.layout().bytes()));
     try (StagingPool.Block block = StagingPool.take(piece * source.layout().bytes(), null)) {

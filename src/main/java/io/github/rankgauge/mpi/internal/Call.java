@@ -15,9 +15,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's call into MPI, from the gate until it is closed. A thread uses the same object for
- * all its calls, so that blocking calls on off-heap buffers allocate nothing. An operation is
- * written once: after {@link #beginRequest} the same steps start its non-blocking form.
+ * One thread's call into MPI, from {@link Session}'s checks until it is closed. A thread uses the
+ * same object for all its calls, so that blocking calls on off-heap buffers allocate nothing. An
+ * operation is written once: after {@link #beginRequest} the same steps start its non-blocking
+ * form.
  */
 public final class Call implements AutoCloseable {
   private static final int STATUSES = 64;
@@ -74,7 +75,7 @@ public final class Call implements AutoCloseable {
     return pending == null ? 0 : out;
   }
 
-  /** The operation that has started, which from now on answers for what it uses. */
+  /** The operation that has started, which now owns the resources that it uses. */
   public PendingOperation endRequest() {
     PendingOperation started = Objects.requireNonNull(pending);
     pending = null;
@@ -119,12 +120,14 @@ public final class Call implements AutoCloseable {
   }
 
   /**
-   * The span, or room where MPI can write in its stead. The room holds an earlier call's data, so
+   * The span, or a staging buffer that MPI can write instead. That holds an earlier call's data, so
    * {@link #deliver} only what MPI is known to have written, or else {@link #prefill} it.
    */
   public Span writable(Span span, MemoryAccess access) {
     checkWritable(span);
-    return span.needsStaging() && !usesDeviceAddress(span, access) ? resources().stagingFor(span) : span;
+    return span.needsStaging() && !usesDeviceAddress(span, access)
+        ? resources().stagingFor(span)
+        : span;
   }
 
   /** As {@link #writable}, for a collective's result: the first elements are prefilled. */
@@ -135,8 +138,8 @@ public final class Call implements AutoCloseable {
   }
 
   /**
-   * Copies a part of a span into its room. A collective does not tell how much it has written, and
-   * writes less if another rank's buffer is shorter.
+   * Copies a part of a span into its staging buffer. A collective does not tell how much it has
+   * written, and writes less if another rank's buffer is shorter.
    */
   public void prefill(Span staging, Span span, long from, long count) {
     if (staging != span) {
@@ -155,7 +158,7 @@ public final class Call implements AutoCloseable {
     return readable(span, access);
   }
 
-  /** The reach of a collective. Open MPI's non-blocking ones touch their buffers on the host. */
+  /** Which memory a collective can access. Open MPI's non-blocking ones read on the host. */
   public MemoryAccess collectiveAccess() {
     return pending == null ? MemoryAccess.DEVICES : MemoryAccess.HOST;
   }
@@ -182,7 +185,7 @@ public final class Call implements AutoCloseable {
     resources().keep(used);
   }
 
-  /** Tells a request that it receives a message of unknown length into a span, through a room. */
+  /** Tells a request that it receives a message of unknown length through a staging buffer. */
   public void expectMessage(Span staging, Span span, int from) {
     Objects.requireNonNull(pending).expect(staging, span, from == Binding.NO_RANK);
   }
@@ -192,7 +195,7 @@ public final class Call implements AutoCloseable {
     return received(outcome, staging, span, (int) word(0), (int) word(1));
   }
 
-  /** Ends a receive into a span, through a room. The outcome is bytes, or minus an error. */
+  /** Ends a receive through a staging buffer. The outcome is bytes, or minus an error. */
   public Status received(long outcome, Span staging, Span span, int source, int tag) {
     long count = outcome == span.dataBytes() ? span.size() : partialCount(outcome, span, source);
     if (staging != span) {
@@ -201,7 +204,7 @@ public final class Call implements AutoCloseable {
     return status(source, tag, count);
   }
 
-  /** A status; one that this thread has had lately is not made again. */
+  /** A status, from a small cache so that repeated receives allocate nothing. */
   public Status status(int source, int tag, long count) {
     int slot = (source * 7 + tag * 13 + (int) count) & (STATUSES - 1);
     Status recent = recentStatuses[slot];
@@ -283,7 +286,7 @@ public final class Call implements AutoCloseable {
     longs.put(index, value);
   }
 
-  /** Makes room for so many words at {@link #out}, which may move. */
+  /** Grows the scratch memory at {@link #out} to {@code count} words. Its address may change. */
   void reserveWords(int count) {
     if ((long) count * Long.BYTES > scratch.size()) {
       scratch = Span.allocate(Primitive.BYTE, 2L * count * Long.BYTES);

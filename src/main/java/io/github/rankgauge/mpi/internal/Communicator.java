@@ -93,7 +93,7 @@ public final class Communicator implements AutoCloseable {
     return size;
   }
 
-  /** Passes the gate. */
+  /** Begins a call, after checking that MPI runs and that this thread may call it. */
   public Call call() {
     Call call = session.enter();
     if (session.isConcurrent()) {

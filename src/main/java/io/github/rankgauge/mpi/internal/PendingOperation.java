@@ -267,8 +267,4 @@ public final class PendingOperation extends OperationResources {
     failure = null;
     session.requests().add(this);
   }
-
-  private IllegalStateException misuse(String reason) {
-    return session.misuse(reason);
-  }
 }

@@ -24,7 +24,7 @@ public final class Requests {
   }
 
   /**
-   * Waits for or tests some requests, in one of the binding's ways. Unless that way wants all, it
+   * Waits for or tests some requests, in one of the binding's modes. Unless the mode needs all, it
    * does nothing while one has ended already that the program has not heard of.
    */
   public static void advance(int how, PendingOperation[] requests) {

@@ -7,7 +7,7 @@ import io.github.rankgauge.natives.DirectBuffers;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** MPI between its start and its end, and the gate that every call passes. */
+/** MPI between its start and its end, and the checks that every call starts with. */
 public final class Session {
   private static final int ENDED = -1;
 
@@ -83,7 +83,7 @@ public final class Session {
     return admit();
   }
 
-  /** Shuts the gate for good. Returns false if it was shut already. */
+  /** Refuses all further calls. Returns false if it did so already. */
   public boolean end() {
     if (hasEnded()) {
       return false;
@@ -93,7 +93,7 @@ public final class Session {
     }
     int threads = inside.compareAndExchange(0, ENDED);
     if (threads > 0) {
-      throw new IllegalStateException(explain("a thread is still in an MPI call"));
+      throw misuse("a thread is still in an MPI call");
     }
     return threads == 0;
   }
@@ -101,6 +101,16 @@ public final class Session {
   /** Puts the rank and the call that the program made before a reason. */
   public String explain(String reason) {
     return "rank " + worldRank + ": " + Failures.publicCall() + ": " + reason;
+  }
+
+  /** The exception for a wrong argument. */
+  public IllegalArgumentException refusal(String reason) {
+    return new IllegalArgumentException(explain(reason));
+  }
+
+  /** The exception for a call in the wrong state. */
+  public IllegalStateException misuse(String reason) {
+    return new IllegalStateException(explain(reason));
   }
 
   /** Throws unless an MPI call has succeeded. */
@@ -158,23 +168,21 @@ public final class Session {
     do {
       threads = inside.get();
       if (threads == ENDED || finalizing.getInt(0) != 0) {
-        throw new IllegalStateException(explain("MPI has been finalized"));
+        throw misuse("MPI has been finalized");
       } else if (call.inOperator) {
-        throw new IllegalStateException(explain("an operator may not call MPI"));
+        throw misuse("an operator may not call MPI");
       } else if (funneled) {
         throw wrongThread();
       } else if (threads > 0 && !concurrent) {
-        throw new IllegalStateException(
-            explain("another thread is in an MPI call, which needs ThreadLevel.MULTIPLE"));
+        throw misuse("another thread is in an MPI call, which needs ThreadLevel.MULTIPLE");
       }
     } while (!inside.compareAndSet(threads, threads + 1));
     return call;
   }
 
   private IllegalStateException wrongThread() {
-    return new IllegalStateException(
-        explain(
-            "at thread level %s only the thread \"%s\" may call MPI. Start MPI with a higher ThreadLevel."
-                .formatted(level, mainThread.getName())));
+    return misuse(
+        "at thread level %s only the thread \"%s\" may call MPI. Start MPI with a higher ThreadLevel."
+            .formatted(level, mainThread.getName()));
   }
 }

@@ -74,8 +74,8 @@ final class Html {
   }
 
   /**
-   * A heading that begins with {@code #} is of a column of figures, and one with {@code =} of one
-   * that is not wrapped; it loses that mark. A column with no text is left out.
+   * A heading that begins with {@code #} marks a column of figures, and {@code =} marks one that is
+   * not wrapped; it loses that mark. A column with no text is left out.
    */
   void addTable(List<String> headings, List<List<String>> rows) {
     int[] columns =

@@ -28,7 +28,9 @@ import org.junit.jupiter.api.io.TempDir;
 class SnapshotMergerTest {
   private static final Path STORED = Job.PROJECT.resolve("src/test/resources/snapshots-version-1");
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final List<String> NAMES = List.of("Global", "", " a b", "\"\\/", "\n\t\u0000\u001f", "né \uD83D\uDE00", "null", "ranks");
+  private static final List<String> NAMES =
+      List.of(
+          "Global", "", " a b", "\"\\/", "\n\t\u0000\u001f", "né \uD83D\uDE00", "null", "ranks");
 
   @TempDir Path folder;
 
@@ -48,59 +50,144 @@ class SnapshotMergerTest {
       int size = 1 + random.nextInt(9);
       Path job = Files.createDirectory(folder.resolve("job" + round));
       Map<String, Long> useful = new HashMap<>();
-      Map<Integer, List<Integer>> nodes = IntStream.range(0, size).boxed().collect(Collectors.groupingBy(rank -> random.nextInt(3)));
+      Map<Integer, List<Integer>> nodes =
+          IntStream.range(0, size)
+              .boxed()
+              .collect(Collectors.groupingBy(rank -> random.nextInt(3)));
       for (List<Integer> ranks : nodes.values()) {
         Map<String, Object> snapshot = snapshotOf(ranks, size, random, useful);
-        Files.writeString(job.resolve("snapshot-a-" + ranks.get(0) + ".json"),
-            "\uFEFF" + JSON.writerWithDefaultPrettyPrinter().writeValueAsString(shuffled(snapshot, random)).replace("\n", "\r\n"));
+        Files.writeString(
+            job.resolve("snapshot-a-" + ranks.get(0) + ".json"),
+            "\uFEFF"
+                + JSON.writerWithDefaultPrettyPrinter()
+                    .writeValueAsString(shuffled(snapshot, random))
+                    .replace("\n", "\r\n"));
       }
       Run run = RunFile.read(job);
       assertThat(run.hosts()).hasSize(nodes.size());
-      nodes.values().forEach(ranks -> ranks.forEach(rank -> assertThat(run.hostOf(rank)).isEqualTo("node \"" + ranks.get(0))));
+      nodes
+          .values()
+          .forEach(
+              ranks ->
+                  ranks.forEach(
+                      rank -> assertThat(run.hostOf(rank)).isEqualTo("node \"" + ranks.get(0))));
       assertThat(run.regions()).containsOnlyKeys(useful.keySet());
-      useful.forEach((name, sum) -> assertThat(run.region(name).totals().usefulTime()).isEqualTo((double) sum));
-      assertThat(run.calls().get("MPI_Send")).containsExactly(new CallGroup("\"", 8, 0, new CallGroup.Sums(size, 1e20 * nodes.size(), 0, 0)));
-      assertThat(run.environment().facts().get("A")).singleElement().matches(value -> value.ranks().size() == size);
+      useful.forEach(
+          (name, sum) ->
+              assertThat(run.region(name).totals().usefulTime()).isEqualTo((double) sum));
+      assertThat(run.calls().get("MPI_Send"))
+          .containsExactly(
+              new CallGroup("\"", 8, 0, new CallGroup.Sums(size, 1e20 * nodes.size(), 0, 0)));
+      assertThat(run.environment().facts().get("A"))
+          .singleElement()
+          .matches(value -> value.ranks().size() == size);
 
       Snapshots.in(job, "").get(0).read().writeRun(job, true, 0);
-      assertThat(RunFile.read(job.resolve("run.json"))).usingRecursiveComparison().ignoringFields("environment").isEqualTo(run);
+      assertThat(RunFile.read(job.resolve("run.json")))
+          .usingRecursiveComparison()
+          .ignoringFields("environment")
+          .isEqualTo(run);
     }
   }
 
   @Test
   void damageIsNamedByFileAndKey() throws Exception {
     Map<String, Object> snapshot = snapshotOf(List.of(0), 1, new Random(1), new HashMap<>());
-    for (String key : List.of("regions", "calls", "ranks", "worldSize", "host", "program", "cpu", "job", "reason", "environment")) {
+    for (String key :
+        List.of(
+            "regions",
+            "calls",
+            "ranks",
+            "worldSize",
+            "host",
+            "program",
+            "cpu",
+            "job",
+            "reason",
+            "environment")) {
       Map<String, Object> damaged = new HashMap<>(snapshot);
       damaged.put(key, List.of(-1));
-      Path file = Files.writeString(folder.resolve("snapshot-a-0.json"), JSON.writeValueAsString(damaged));
-      assertThatThrownBy(() -> RunFile.read(file)).as(key).hasMessageContainingAll("snapshot-a-0.json", key);
+      Path file =
+          Files.writeString(folder.resolve("snapshot-a-0.json"), JSON.writeValueAsString(damaged));
+      assertThatThrownBy(() -> RunFile.read(file))
+          .as(key)
+          .hasMessageContainingAll("snapshot-a-0.json", key);
     }
   }
 
-  private static Map<String, Object> snapshotOf(List<Integer> ranks, int size, Random random, Map<String, Long> useful) {
+  private static Map<String, Object> snapshotOf(
+      List<Integer> ranks, int size, Random random, Map<String, Long> useful) {
     Map<String, Object> regions = new HashMap<>();
     for (String name : NAMES) {
       if (name.equals("Global") || random.nextBoolean()) {
         long[] times = random.longs(ranks.size(), 0, 1L << 45).toArray();
         useful.merge(name, LongStream.of(times).sum(), Long::sum);
-        regions.put(name, Map.of("ranks", Map.of("rank", ranks, "numCpus", Collections.nCopies(ranks.size(), 1.0), "elapsedTime", times, "usefulTime", times, "ofALaterRelease", List.of(Map.of("a", "]")))));
+        regions.put(
+            name,
+            Map.of(
+                "ranks",
+                Map.of(
+                    "rank",
+                    ranks,
+                    "numCpus",
+                    Collections.nCopies(ranks.size(), 1.0),
+                    "elapsedTime",
+                    times,
+                    "usefulTime",
+                    times,
+                    "ofALaterRelease",
+                    List.of(Map.of("a", "]")))));
       }
     }
-    Map<String, Object> snapshot = new HashMap<>(Map.of("format", "rankgauge-snapshot", "formatVersion", 1, "rankgaugeVersion", "0.1.0", "program", "p", "job", "a",
-        "written", "2026-01-01T00:00:00Z", "host", "node \"" + ranks.get(0), "worldSize", size, "regions", regions));
+    Map<String, Object> snapshot =
+        new HashMap<>(
+            Map.of(
+                "format",
+                "rankgauge-snapshot",
+                "formatVersion",
+                1,
+                "rankgaugeVersion",
+                "0.1.0",
+                "program",
+                "p",
+                "job",
+                "a",
+                "written",
+                "2026-01-01T00:00:00Z",
+                "host",
+                "node \"" + ranks.get(0),
+                "worldSize",
+                size,
+                "regions",
+                regions));
     snapshot.put("cpu", null);
-    snapshot.put("ranks", ranks.stream().map(rank -> Map.of("rank", rank, "lastCall", "MPI_Recv", "inLastCall", true)).toList());
-    snapshot.put("calls", Map.of("MPI_Send", Map.of("groups", List.of(Map.of("region", "\"", "maxBytes", 8, "commSize", 0, "count", ranks.size(), "time", 1e20, "bytes", 0)))));
-    snapshot.put("environment", Map.of("facts", Map.of("A", List.of(Map.of("ranks", Ranges.textOf(ranks).replace(",", " , "), "value", "x")))));
+    snapshot.put(
+        "ranks",
+        ranks.stream()
+            .map(rank -> Map.of("rank", rank, "lastCall", "MPI_Recv", "inLastCall", true))
+            .toList());
+    snapshot.put("calls", Map.of("MPI_Send", Map.of("groups", List.of(groupOf(ranks.size())))));
+    snapshot.put(
+        "environment",
+        Map.of(
+            "facts",
+            Map.of(
+                "A",
+                List.of(Map.of("ranks", Ranges.textOf(ranks).replace(",", " , "), "value", "x")))));
     return snapshot;
+  }
+
+  private static Map<String, Object> groupOf(int count) {
+    return Map.of(
+        "region", "\"", "maxBytes", 8, "commSize", 0, "count", count, "time", 1e20, "bytes", 0);
   }
 
   private static Object shuffled(Object value, Random random) {
     if (!(value instanceof Map<?, ?> members)) {
       return value;
     }
-    List<Object> keys = new ArrayList<>(members.keySet().stream().map(String::valueOf).sorted().toList());
+    List<Object> keys =
+        new ArrayList<>(members.keySet().stream().map(String::valueOf).sorted().toList());
     Collections.shuffle(keys, random);
     Map<Object, Object> result = new LinkedHashMap<>();
     keys.forEach(key -> result.put(key, shuffled(members.get(key), random)));
@@ -110,10 +197,15 @@ class SnapshotMergerTest {
   /** Later releases may add keys. */
   private static void assertHolds(JsonNode now, JsonNode then, String place) {
     if (then.isObject()) {
-      then.properties().forEach(member -> assertHolds(now.path(member.getKey()), member.getValue(), place + "/" + member.getKey()));
+      then.properties()
+          .forEach(
+              member ->
+                  assertHolds(
+                      now.path(member.getKey()), member.getValue(), place + "/" + member.getKey()));
     } else if (then.isArray()) {
       assertThat(now.size()).as(place).isEqualTo(then.size());
-      IntStream.range(0, then.size()).forEach(i -> assertHolds(now.get(i), then.get(i), place + "/" + i));
+      IntStream.range(0, then.size())
+          .forEach(i -> assertHolds(now.get(i), then.get(i), place + "/" + i));
     } else if (then.isFloatingPointNumber()) {
       assertThat(now.asDouble()).as(place).isCloseTo(then.asDouble(), Offset.offset(1e-9));
     } else {

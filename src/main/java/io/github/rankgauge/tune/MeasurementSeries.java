@@ -8,9 +8,10 @@ import java.util.List;
  *
  * @param sizes rising
  */
-record Experiment(CollectiveKind target, int ranks, List<Long> sizes) {
+record MeasurementSeries(CollectiveKind target, int ranks, List<Long> sizes) {
   /**
-   * The least size that a measured one speaks for: halfway to the next, and within a factor of 2.
+   * The lower end of the range that a measured size covers: halfway to the size before, and at
+   * least half of its own.
    */
   long least(int index) {
     long size = sizes.get(index);
@@ -18,7 +19,7 @@ record Experiment(CollectiveKind target, int ranks, List<Long> sizes) {
     return index == 0 ? alone : Math.max(alone, most(index - 1) + 1);
   }
 
-  /** The greatest such size. */
+  /** The upper end of that range. */
   long most(int index) {
     long size = sizes.get(index);
     long alone = Math.max(0, 2 * size - 1);
