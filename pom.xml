@@ -385,7 +385,8 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <!-- The fences follow native calls that cannot throw, so they need no finally. -->
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.github.rankgauge -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec -Xep:EnumOrdinal:OFF -Xep:ReachabilityFenceUsage:OFF</arg>
+                    <!-- InvalidBlockTag refuses @hidden on members, which Javadoc allows. -->
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.github.rankgauge -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec -Xep:InvalidBlockTag:OFF -Xep:EnumOrdinal:OFF -Xep:ReachabilityFenceUsage:OFF</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

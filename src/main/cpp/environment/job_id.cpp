@@ -56,7 +56,7 @@ std::string describeJob() {
     const std::string key = variable("OMPI_MCA_orte_precondition_transports");
     return variable("PMIX_NAMESPACE") + (key.empty() ? attempt : key);
   }
-  const std::string id = firstVariable({"PALS_APID", "ALPS_APP_ID", "MPIRUN_ID", "FLUX_JOB_ID"});
+  std::string id = firstVariable({"PALS_APID", "ALPS_APP_ID", "MPIRUN_ID", "FLUX_JOB_ID"});
   if (!id.empty()) return id;
   const std::string step = variable("SLURM_STEP_ID");
   return step.empty() ? "" : variable("SLURM_JOB_ID") + "." + step + attempt;

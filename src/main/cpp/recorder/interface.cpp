@@ -8,17 +8,19 @@
 namespace rankgauge::recorder {
 namespace {
 
-std::string_view callTree;
+char* callTree;
+size_t callTreeBytes;
 
 }  // namespace
 
 void keepCallTree(const signed char* packed, int length) noexcept {
-  void* copy = malloc(length);
-  if (copy != nullptr)
-    callTree = {static_cast<char*>(memcpy(copy, packed, length)), static_cast<size_t>(length)};
+  free(callTree);
+  callTree = static_cast<char*>(malloc(length));
+  callTreeBytes = callTree == nullptr ? 0 : length;
+  if (callTree != nullptr) memcpy(callTree, packed, length);
 }
 
-std::string_view keptCallTree() { return callTree; }
+std::string_view keptCallTree() { return {callTree, callTreeBytes}; }
 
 bool overflowed() {
   const Guard guard;

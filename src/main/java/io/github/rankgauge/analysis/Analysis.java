@@ -30,8 +30,6 @@ import java.util.stream.Stream;
  * }</pre>
  */
 @SuppressWarnings("exports")
-// Javadoc allows @hidden on a method, but Error Prone does not know that.
-@SuppressWarnings("InvalidBlockTag")
 public final class Analysis {
   private final AnalysisScope scope;
   private final List<Finding> findings;
