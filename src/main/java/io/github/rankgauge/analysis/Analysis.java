@@ -6,6 +6,7 @@ import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
 import io.github.rankgauge.run.io.ProfileOfRun;
@@ -36,7 +37,7 @@ public final class Analysis {
   private final List<String> headlines;
   private final List<Warning> warnings;
   private final List<Warning> machineWarnings;
-  private final List<Map.Entry<String, CallGroup.Sums>> functions;
+  private final List<Map.Entry<String, CallSums>> functions;
   private final List<FunctionTime> transfers;
   private final List<Metrics> otherRegions;
 
@@ -243,7 +244,7 @@ public final class Analysis {
    *
    * @hidden
    */
-  public List<Map.Entry<String, CallGroup.Sums>> functions() {
+  public List<Map.Entry<String, CallSums>> functions() {
     return functions;
   }
 

@@ -5,6 +5,7 @@ import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
 import java.util.Comparator;
@@ -58,9 +59,9 @@ record AnalysisScope(
   }
 
   /** The sums of those groups for each MPI function, by falling time. */
-  List<Map.Entry<String, CallGroup.Sums>> functions() {
+  List<Map.Entry<String, CallSums>> functions() {
     return run.calls().entrySet().stream()
-        .map(calls -> Map.entry(calls.getKey(), CallGroup.Sums.of(within(calls.getValue()))))
+        .map(calls -> Map.entry(calls.getKey(), CallSums.of(within(calls.getValue()))))
         .filter(function -> function.getValue().count() > 0)
         .sorted(Comparator.comparingDouble(function -> -function.getValue().time()))
         .toList();

@@ -9,7 +9,7 @@ import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Loss;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Totals;
-import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -324,7 +324,7 @@ final class Diagnosis {
   }
 
   private String costliest() {
-    List<Map.Entry<String, CallGroup.Sums>> functions = scope.functions();
+    List<Map.Entry<String, CallSums>> functions = scope.functions();
     // The list lacks the calls of inner regions, and one of those may have taken longer.
     double unlisted = scope.result().totals().mpiTime() - scope.timeOfFunctions();
     return functions.stream()

@@ -8,7 +8,7 @@ import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Loss;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.profile.Profile;
-import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -89,7 +89,7 @@ final class Evidence {
     if (function == null) {
       return "";
     }
-    CallGroup.Sums sums = function.getValue();
+    CallSums sums = function.getValue();
     double bytes = sums.meanBytes();
     boolean starts = CallKind.of(function.getKey()).role().starts();
     OptionalDouble need = traffic.modelledNanos(Math.round(bytes));

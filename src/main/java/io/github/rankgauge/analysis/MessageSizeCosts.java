@@ -3,6 +3,7 @@ package io.github.rankgauge.analysis;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.machine.Table;
 import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -36,12 +37,12 @@ final class MessageSizeCosts {
   static final class Kind {
     private double explained;
 
-    private final Map<String, CallGroup.Sums> functions = new HashMap<>();
+    private final Map<String, CallSums> functions = new HashMap<>();
     private double startedAllowance;
     private double startedWeight;
 
     /** The function with the most time. */
-    Optional<Map.Entry<String, CallGroup.Sums>> costliest() {
+    Optional<Map.Entry<String, CallSums>> costliest() {
       return functions.entrySet().stream()
           .max(Comparator.comparingDouble(function -> function.getValue().time()));
     }
@@ -105,7 +106,7 @@ final class MessageSizeCosts {
   }
 
   private void add(String function, CallKind.Role role, CallGroup group) {
-    CallGroup.Sums sums = group.sums();
+    CallSums sums = group.sums();
     long bytes = Math.round(sums.meanBytes());
     // A receive is posted with its buffer's size, so the sends say what really came.
     if (role == CallKind.Role.START_RECEIVE || role == CallKind.Role.PROBE) {
@@ -120,7 +121,7 @@ final class MessageSizeCosts {
             .findAny()
             .orElse(LATENCY_NANOS + NANOS_PER_BYTE * (double) bytes);
     double allowance = (double) sums.messages() * steps * each;
-    kind.functions.merge(function, sums, CallGroup.Sums::plus);
+    kind.functions.merge(function, sums, CallSums::plus);
     if (role.starts()) {
       // For both of a message's ends.
       kind.startedAllowance += 2 * allowance;

@@ -3,6 +3,7 @@ package io.github.rankgauge.tune;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.mpi.internal.CollectiveKind;
 import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.Run;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,7 +20,7 @@ final class MeasuredCalls {
   private static final double LEAST_SHARE = 0.01;
 
   private final int worldSize;
-  private final Map<Key, CallGroup.Sums> calls = new LinkedHashMap<>();
+  private final Map<Key, CallSums> calls = new LinkedHashMap<>();
 
   private record Key(CollectiveKind target, int ranks, long bucket) {}
 
@@ -29,7 +30,7 @@ final class MeasuredCalls {
       CollectiveKind.named(function.getKey())
           .ifPresent(target -> function.getValue().forEach(group -> add(target, group)));
     }
-    double all = calls.values().stream().mapToDouble(CallGroup.Sums::time).sum();
+    double all = calls.values().stream().mapToDouble(CallSums::time).sum();
     calls.values().removeIf(sums -> sums.time() < LEAST_SHARE * all);
   }
 
@@ -66,7 +67,7 @@ final class MeasuredCalls {
 
   /** The seconds that a rank has spent in these calls. */
   double seconds() {
-    return calls.values().stream().mapToDouble(CallGroup.Sums::time).sum()
+    return calls.values().stream().mapToDouble(CallSums::time).sum()
         / Units.NANOS_PER_SECOND
         / worldSize;
   }
@@ -92,14 +93,12 @@ final class MeasuredCalls {
   private void add(CollectiveKind target, CallGroup group) {
     if (group.commSize() > 1 && group.commSize() <= Integer.MAX_VALUE && group.sums().count() > 0) {
       calls.merge(
-          new Key(target, (int) group.commSize(), group.maxBytes()),
-          group.sums(),
-          CallGroup.Sums::plus);
+          new Key(target, (int) group.commSize(), group.maxBytes()), group.sums(), CallSums::plus);
     }
   }
 
   /** The mean, in whole doubles where it is that large. */
-  private static long sizeOf(Key key, CallGroup.Sums sums) {
+  private static long sizeOf(Key key, CallSums sums) {
     long mean =
         Math.round(
             sums.bytes()

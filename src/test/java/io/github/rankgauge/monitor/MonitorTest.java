@@ -11,6 +11,7 @@ import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.Run;
 import io.github.rankgauge.run.io.RunFile;
 import io.github.rankgauge.testing.Scenarios;
@@ -67,8 +68,7 @@ class MonitorTest {
       request.await();
       monitor.write(Path.of("prepared.json"));
       assertThat(
-              CallGroup.Sums.of(RunFile.read(Path.of("prepared.json")).calls().get("MPI_Start"))
-                  .bytes())
+              CallSums.of(RunFile.read(Path.of("prepared.json")).calls().get("MPI_Start")).bytes())
           .isEqualTo(200);
     }
   }

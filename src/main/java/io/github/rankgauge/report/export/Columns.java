@@ -10,6 +10,7 @@ import io.github.rankgauge.metrics.NodeSummary;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.metrics.internal.Quantity;
 import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.RankTable;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
@@ -95,7 +96,7 @@ final class Columns {
         .with(of(group.sums()));
   }
 
-  static Fields of(CallGroup.Sums sums) {
+  static Fields of(CallSums sums) {
     return Fields.of("count", sums.count())
         .with("time", whole(sums.time()))
         .with("bytes", whole(sums.bytes()))

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.DeviceSummary;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
@@ -78,7 +79,7 @@ public final class CsvReport {
 
   private static void writeHeader(Table table, Writer out) throws IOException {
     if (table == Table.CALLS) {
-      CallGroup any = new CallGroup("", 0, 0, CallGroup.Sums.NONE);
+      CallGroup any = new CallGroup("", 0, 0, CallSums.NONE);
       out.write(String.join(",", callRow("", any).keySet()) + "\n");
     } else if (table == Table.GPUS) {
       DeviceSummary any = new DeviceSummary("", "", 0, 0, 0, 0, 0);

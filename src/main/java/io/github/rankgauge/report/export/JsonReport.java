@@ -5,6 +5,7 @@ import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.analysis.FunctionTime;
 import io.github.rankgauge.environment.EnvironmentJson;
 import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.DeviceSummary;
 import io.github.rankgauge.run.DeviceUse;
 import io.github.rankgauge.run.Ending;
@@ -105,7 +106,7 @@ public final class JsonReport {
   }
 
   private static Fields calls(List<CallGroup> groups) {
-    return Columns.of(CallGroup.Sums.of(groups))
+    return Columns.of(CallSums.of(groups))
         .with("groups", groups.stream().map(Columns::of).toList());
   }
 }

@@ -10,6 +10,7 @@ import io.github.rankgauge.metrics.internal.FactorTree;
 import io.github.rankgauge.report.LastCalls;
 import io.github.rankgauge.report.Tables;
 import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.DeviceSummary;
 import java.io.IOException;
 import java.io.Writer;
@@ -153,8 +154,8 @@ public final class RunPage {
             .filter(split -> split.need().isPresent())
             .collect(Collectors.toMap(FunctionTime::function, split -> split));
     List<List<String>> rows = new ArrayList<>();
-    for (Map.Entry<String, CallGroup.Sums> function : analysis.functions()) {
-      CallGroup.Sums sums = function.getValue();
+    for (Map.Entry<String, CallSums> function : analysis.functions()) {
+      CallSums sums = function.getValue();
       Optional<FunctionTime> split = Optional.ofNullable(splits.get(function.getKey()));
       rows.add(
           List.of(
@@ -183,7 +184,7 @@ public final class RunPage {
         new StackedBarChart(
             "A rank's time, by the bytes that a call moves at most", List.of("", "MPI"));
     for (var size : bySize.entrySet().stream().limit(Long.SIZE).toList()) {
-      CallGroup.Sums sums = CallGroup.Sums.of(size.getValue());
+      CallSums sums = CallSums.of(size.getValue());
       String calls = Units.count(sums.messages(), "call");
       chart.add(Units.bytes((double) size.getKey()), calls, 0, sums.time() / ranks);
     }

@@ -12,7 +12,7 @@ import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.metrics.internal.FactorTree;
 import io.github.rankgauge.report.LastCalls;
 import io.github.rankgauge.report.Tables;
-import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.DeviceSummary;
 import java.util.Collections;
 import java.util.Comparator;
@@ -103,7 +103,7 @@ public final class TextReport {
   }
 
   private void functions() {
-    List<Map.Entry<String, CallGroup.Sums>> functions = analysis.functions();
+    List<Map.Entry<String, CallSums>> functions = analysis.functions();
     if (functions.isEmpty()) {
       return;
     }
@@ -116,9 +116,9 @@ public final class TextReport {
         "time a rank",
         "share",
         "bytes");
-    for (Map.Entry<String, CallGroup.Sums> function :
+    for (Map.Entry<String, CallSums> function :
         functions.subList(0, Math.min(rows, functions.size()))) {
-      CallGroup.Sums sums = function.getValue();
+      CallSums sums = function.getValue();
       double perRank = sums.time() / analysis.ranks();
       line(
           columns,

@@ -1,6 +1,7 @@
 package io.github.rankgauge.run.io;
 
 import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.storage.JsonValue;
 import io.github.rankgauge.storage.UnreadableFileException;
 import java.util.ArrayList;
@@ -31,7 +32,7 @@ final class CallsSection {
       long maxBytes = group.get("maxBytes").count();
       long commSize = group.get("commSize").count();
       var sums =
-          new CallGroup.Sums(
+          new CallSums(
               group.get("count").count(),
               group.get("time").amount(),
               group.get("bytes").amount(),

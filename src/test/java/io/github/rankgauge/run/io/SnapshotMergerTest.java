@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.rankgauge.internal.Ranges;
 import io.github.rankgauge.run.CallGroup;
+import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.Run;
 import io.github.rankgauge.testing.Job;
 import java.nio.file.Files;
@@ -77,7 +78,7 @@ class SnapshotMergerTest {
               assertThat(run.region(name).totals().usefulTime()).isEqualTo((double) sum));
       assertThat(run.calls().get("MPI_Send"))
           .containsExactly(
-              new CallGroup("\"", 8, 0, new CallGroup.Sums(size, 1e20 * nodes.size(), 0, 0)));
+              new CallGroup("\"", 8, 0, new CallSums(size, 1e20 * nodes.size(), 0, 0)));
       assertThat(run.environment().facts().get("A"))
           .singleElement()
           .matches(value -> value.ranks().size() == size);
