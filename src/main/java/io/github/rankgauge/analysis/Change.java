@@ -20,7 +20,11 @@ import java.util.stream.Stream;
  */
 public record Change(
     int from, int to, String region, Part elapsed, List<Part> parts, List<Part> functions) {
-  /** A time in both runs, in nanoseconds. */
+  /**
+   * A time in both runs, in nanoseconds.
+   *
+   * @hidden
+   */
   public record Part(String id, String label, double before, double after) {
     /** Negative if it has shrunk. */
     public double growth() {

@@ -33,7 +33,11 @@ public final class RunComparison {
   private final Scaling scaling;
   private final List<String> regions;
 
-  /** A run, and what the user calls it. */
+  /**
+   * A run, and what the user calls it.
+   *
+   * @hidden
+   */
   public record Entry(String file, Run run) {
     /** Those of the whole run. */
     public Totals global() {
