@@ -106,14 +106,14 @@ class EnvCommandTest {
   @Test
   void aVariableThatIsLeftOutIsNotStoredInsideAnother() throws Exception {
     String[][] cases = {
-      {"SLURM_EXPORT_ENV", "ALL,OMP_NUM_THREADS=4,DB_PW=hush,hush", "ALL,OMP_NUM_THREADS=4,..."},
-      {"OMPI_MCA_mca_base_env_list", "UCX_TLS=sm;db_pw=hush", "UCX_TLS=sm;..."},
-      {"OMPI_MCA_mca_base_env_list_internal", "OMP_A+DB_PW=hush", "..."},
+      {"SLURM_EXPORT_ENV", "ALL,OMP_NUM_THREADS=4,DB_LOGIN=hush,hush", "ALL,OMP_NUM_THREADS=4,..."},
+      {"OMPI_MCA_mca_base_env_list", "UCX_TLS=sm;db_login=hush", "UCX_TLS=sm;..."},
+      {"OMPI_MCA_mca_base_env_list_internal", "OMP_A+DB_LOGIN=hush", "..."},
       {"PRTE_MCA_envars", "hush.OMP_B=hush", "..."},
       {"HYDRA_LAUNCHER_EXTRA_ARGS", "-genv OTHER hush", "..."},
       {"I_MPI_GTOOL", "tool --login hush", "tool ..."},
-      {"SLURM_TASK_PROLOG", "setenv DB_PW hush", "setenv ..."},
-      {"RANKGAUGE_NOTE", "env 'DB_PW=hush hush' app", "env '..."},
+      {"SLURM_TASK_PROLOG", "setenv DB_LOGIN hush", "setenv ..."},
+      {"RANKGAUGE_NOTE", "env 'DB_LOGIN=hush hush' app", "env '..."},
       {"KMP_AFFINITY", "granularity=fine,compact", "granularity=fine,compact"},
       {"PRTE_MCA_rmaps_default_mapping_policy", "slot:PE=2", "slot:PE=2"},
       {"NCCL_IB_HCA", "=mlx5_0:1", "=mlx5_0:1"},
@@ -121,7 +121,7 @@ class EnvCommandTest {
       {"MVP_NOTE", "-1", "-1"}
     };
     List<String> assignments = Stream.of(cases).map(one -> one[0] + "=" + one[1]).toList();
-    JsonNode env = Job.in(folder, Job.mpirun(1), "DB_PW=hush", assignments, ENV).run().json();
+    JsonNode env = Job.in(folder, Job.mpirun(1), "DB_LOGIN=hush", assignments, ENV).run().json();
     assertThat(env.toString()).doesNotContain("hush");
     for (String[] one : cases) {
       assertThat(only(env.get("facts"), one[0])).isEqualTo(one[2]);

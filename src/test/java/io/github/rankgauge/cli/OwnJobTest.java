@@ -69,8 +69,8 @@ class OwnJobTest {
     Site site = Site.MPICH_4;
     Assumptions.assumeTrue(Site.all().contains(site));
     String both = "\"$@\" ./dying abort; sleep 1; \"$@\" ./unusual";
-    Files.createSymbolicLink(folder.resolve("dying"), site.compile(folder, "dying"));
-    Files.createSymbolicLink(folder.resolve("unusual"), site.compile(folder, "unusual"));
+    site.compile(folder, "dying");
+    site.compile(folder, "unusual");
     Job.in(folder, Job.measured("out"), "sh", "-c", both, "sh", site.launch(2))
         .with("MPIEXEC_PORT_RANGE", "50000:50100")
         .run()

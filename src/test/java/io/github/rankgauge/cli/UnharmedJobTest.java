@@ -59,6 +59,14 @@ class UnharmedJobTest {
     }
   }
 
+  @Test
+  void theLauncherOfAnotherMpiIsNamedOnce() throws Exception {
+    Path program = build(Site.OPEN_MPI_4, "unusual");
+    Job job =
+        Job.in(folder, Job.measured("out"), Site.isolated(), "mpiexec.mpich", "-n", 2, program);
+    assertThat(job.run().succeeded().err()).containsOnlyOnce("MPI sees one rank in each");
+  }
+
   private void compare(Site site, String expected, String line) throws Exception {
     String script = "exec 2> errors; env; " + expand(site, line);
     Path here = Files.createTempDirectory(folder, "job");

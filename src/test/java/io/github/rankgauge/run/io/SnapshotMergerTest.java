@@ -207,7 +207,7 @@ class SnapshotMergerTest {
       assertThat(now.size()).as(place).isEqualTo(then.size());
       IntStream.range(0, then.size())
           .forEach(i -> assertHolds(now.get(i), then.get(i), place + "/" + i));
-    } else if (then.isFloatingPointNumber()) {
+    } else if (then.isNumber() && now.isNumber()) {
       assertThat(now.asDouble()).as(place).isCloseTo(then.asDouble(), Offset.offset(1e-9));
     } else {
       assertThat(now).as(place).isEqualTo(then);
