@@ -50,6 +50,7 @@ OF_TOTALS(busiestRankTime, UNKNOWN, Sum, max, "only from TALP 3.5, which divides
 OF_BOTH(bytesMoved, OPTIONAL, Sum, sum, "what the program has declared that the region read from memory and wrote to it")
 OF_RANK(gpuProblem, OPTIONAL, "why the rank has no GPU times, as a GpuProblem")
 OF_TOTALS(numUnseenGpuRanks, OPTIONAL, Count, sum, "the ranks that started CUDA, and whose use of it could not be measured")
+OF_RANK(peakMemory, UNKNOWN, "the greatest resident size of the rank's process, in bytes; only in Global")
 
 #undef OF_RANK
 #undef OF_BOTH

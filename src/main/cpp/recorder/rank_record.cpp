@@ -1,6 +1,10 @@
 #include "recorder/rank_record.h"
 
+#include <fcntl.h>
 #include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
 
 namespace rankgauge {
 namespace {
@@ -28,11 +32,31 @@ void splitTime(const RegionSums& sums, RankRecord& record) {
   }
 }
 
+// Not getrusage, whose maximum includes the program that ran before exec. 0 if it is unknown.
+int64_t peakResidentBytes() {
+  const int file = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+  if (file < 0) return 0;
+  constexpr char kLabel[] = "\nVmHWM:";
+  int64_t kibibytes = 0;
+  // The user's groups come first, and can fill pages. The pieces overlap, so one holds the line.
+  for (off_t at = 0; kibibytes == 0; at += 1024) {
+    char text[2048] = {};
+    if (pread(file, text, sizeof text - 1, at) <= 0) break;
+    const char* line = strstr(text, kLabel);
+    if (line != nullptr && strchr(line + 1, '\n') != nullptr) {
+      kibibytes = strtoll(line + sizeof kLabel - 1, nullptr, 10);
+    }
+  }
+  close(file);
+  return kibibytes * 1024;
+}
+
 }  // namespace
 
 void measureProcess() {
   static const int64_t cores = sysconf(_SC_NPROCESSORS_ONLN);
   state->process.numAvailableCpus = cores;
+  state->process.peakMemory = std::max(state->process.peakMemory, peakResidentBytes());
 }
 
 RankRecord toRecord(const RegionSums& sums, bool isGlobal) {
