@@ -251,7 +251,7 @@
                   <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
                 </manifest>
                 <manifestEntries>
-                  <Premain-Class>io.github.rankgauge.launch.Agent</Premain-Class>
+                  <Premain-Class>io.github.rankgauge.cli.Agent</Premain-Class>
                   <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                 </manifestEntries>
               </archive>

@@ -1,5 +1,7 @@
-// Rank r touches r * 100 MiB and gives them back. With "die", rank 1 then exits without finalizing.
+// Rank r touches r * 100 MiB and gives them back. With "die", rank 1 is then killed, and no rank
+// makes another MPI call.
 #include <mpi.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -15,12 +17,10 @@ int main(int argc, char** argv) {
     memset(memory, 1, bytes);
     munmap(memory, bytes);
   }
-  const int dies = argc > 1 && strcmp(argv[1], "die") == 0;
-  for (int step = 0; step < (dies ? 4 : 1); step++) {
-    if (dies) usleep(100000);
-    MPI_Barrier(MPI_COMM_WORLD);
+  if (argc > 1 && strcmp(argv[1], "die") == 0) {
+    sleep(rank == 1 ? 4 : 60);
+    raise(SIGKILL);
   }
-  if (dies && rank == 1) exit(7);
   MPI_Finalize();
   return 0;
 }

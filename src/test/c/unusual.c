@@ -1,5 +1,5 @@
 // Legal programs that a profiler can break. The argument names one; each makes three barriers too.
-#define _GNU_SOURCE
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier)
 #include <dlfcn.h>
 #include <errno.h>
 #include <mpi.h>

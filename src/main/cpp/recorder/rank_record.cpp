@@ -32,9 +32,11 @@ void splitTime(const RegionSums& sums, RankRecord& record) {
   }
 }
 
-// Not getrusage, whose maximum includes the program that ran before exec. 0 if it is unknown.
-int64_t peakResidentBytes() {
-  const int file = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+}  // namespace
+
+// Not getrusage, whose maximum includes the program that ran before exec.
+int64_t peakResidentBytes(const char* statusPath) {
+  const int file = open(statusPath, O_RDONLY | O_CLOEXEC);
   if (file < 0) return 0;
   constexpr char kLabel[] = "\nVmHWM:";
   int64_t kibibytes = 0;
@@ -51,12 +53,11 @@ int64_t peakResidentBytes() {
   return kibibytes * 1024;
 }
 
-}  // namespace
-
 void measureProcess() {
   static const int64_t cores = sysconf(_SC_NPROCESSORS_ONLN);
   state->process.numAvailableCpus = cores;
-  state->process.peakMemory = std::max(state->process.peakMemory, peakResidentBytes());
+  state->process.peakMemory =
+      std::max(state->process.peakMemory, peakResidentBytes("/proc/self/status"));
 }
 
 RankRecord toRecord(const RegionSums& sums, bool isGlobal) {

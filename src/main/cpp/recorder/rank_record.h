@@ -9,6 +9,9 @@ namespace rankgauge {
 // too.
 void measureProcess();
 
+// From a process's status file in /proc; 0 if that cannot be read.
+int64_t peakResidentBytes(const char* statusPath);
+
 // A region's sums as quantities. Needs the lock.
 RankRecord toRecord(const RegionSums& sums, bool isGlobal);
 

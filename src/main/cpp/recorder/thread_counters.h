@@ -71,7 +71,7 @@ namespace recorder {
 // Whether measurement is on, so that a call need not ask when it is off.
 extern std::atomic<bool> measuring;
 
-// Null until the thread first meets the recorder.
+// Null until the thread's first call of the recorder.
 extern __attribute__((tls_model("initial-exec"))) __thread ThreadCounters* ownCounters;
 
 }  // namespace recorder

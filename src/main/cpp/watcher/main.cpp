@@ -65,6 +65,7 @@ class Watcher {
       return;
     }
     rank.process = openProcess(peer.pid);
+    rank.pid = peer.pid;
     ranks_.push_back(rank);
     ++alive_;
   }

@@ -9,12 +9,15 @@ namespace rankgauge::watcher {
 struct Rank {
   int connection = -1;
   int process = -1;
+  pid_t pid = 0;
   int arena = -1;
   uint64_t arenaAddress = 0;
   int number = -1;
   bool finalizing = false;
   RankFacts facts;
   RankState state;
+  // A rank updates its own value only in MPI calls.
+  int64_t peakMemory = 0;
 
   // A moment by the wall clock, which nodes share, and by either clock of the recorder.
   struct Moment {

@@ -8,8 +8,10 @@
 
 #include <new>
 
+#include "base/files.h"
 #include "recorder/calls.h"
 #include "recorder/gpu_calls.h"
+#include "recorder/rank_record.h"
 #include "recorder/regions.h"
 #include "watcher/rank.h"
 
@@ -64,6 +66,7 @@ RunPart readCopy(const Rank& rank) {
     const Ticks entered = thread->enteredAt.get();
     if (entered != 0) endCallAt(*thread, std::max(now, entered), 0, 0);
   }
+  state->process.peakMemory = std::max(state->process.peakMemory, rank.peakMemory);
   part.addRecording(rank.number);
   return part;
 }
@@ -79,9 +82,18 @@ RunPart readCopy(const Rank& rank) {
   _exit(fflush(stream) == 0 && ferror(stream) == 0 ? 0 : 1);
 }
 
+void notePeakMemory(Rank& rank) {
+  // In the /proc of another PID namespace, the rank's number is another process's.
+  static const bool ownNamespace = lineOf("/proc/self/status", "Pid:") == std::to_string(getpid());
+  if (rank.end || !ownNamespace) return;
+  const std::string status = "/proc/" + std::to_string(rank.pid) + "/status";
+  rank.peakMemory = std::max(rank.peakMemory, peakResidentBytes(status.c_str()));
+}
+
 }  // namespace
 
 void readArena(Rank& rank) {
+  notePeakMemory(rank);
   int ends[2];
   if (rank.readingIsFinal || pipe(ends) != 0) return;
   const pid_t child = fork();

@@ -1,6 +1,8 @@
 package io.github.rankgauge.run;
 
 import io.github.rankgauge.environment.Environment;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -50,6 +52,16 @@ public record Run(
       String cpu,
       String job,
       boolean mayHaveStacks) {}
+
+  /** Keeps unmodifiable copies, in the given order. */
+  public Run {
+    hosts = List.copyOf(hosts);
+    nodeOfRank = List.copyOf(nodeOfRank);
+    regions = Collections.unmodifiableMap(new LinkedHashMap<>(regions));
+    calls = new LinkedHashMap<>(calls);
+    calls.replaceAll((function, groups) -> List.copyOf(groups));
+    calls = Collections.unmodifiableMap(calls);
+  }
 
   /** Whether the job ended normally. */
   public boolean complete() {

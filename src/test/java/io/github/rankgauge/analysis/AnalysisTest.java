@@ -45,6 +45,8 @@ class AnalysisTest {
             analysis.findings(), analysis.warnings(), analysis.transfers(), analysis.regions())) {
       assertThatThrownBy(list::clear).isInstanceOf(UnsupportedOperationException.class);
     }
+    assertThat(analysis.run().regions()).isUnmodifiable();
+    assertThat(analysis.run().calls()).isUnmodifiable();
   }
 
   @Test

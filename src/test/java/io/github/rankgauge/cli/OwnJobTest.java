@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -62,6 +63,33 @@ class OwnJobTest {
     Job job = Job.in(folder, Job.measured("out"), Job.mpirun(2), program);
     assertThat(job.run().succeeded().err()).containsOnlyOnce("regions need the newer jar");
     assertThat(Job.report(out()).at("/calls/MPI_Barrier/count").asInt()).isEqualTo(6);
+
+    Path hello = Job.PROJECT.resolve("examples/Hello.java");
+    Job newerJar =
+        Job.in(folder, Job.mpirun(2), "LD_PRELOAD=" + other, Job.jvm("-cp", Job.CLI_JAR, hello));
+    assertThat(newerJar.run().succeeded().err()).containsOnlyOnce("regions need the newer command");
+  }
+
+  /** The class names are those of the first release, whose jar a program may still bring. */
+  @ParameterizedTest
+  @CsvSource({"cli, Agent, its own agent", "natives, NativeLibraries, not measured"})
+  void theAgentLetsAProgramWithAnotherReleasesClassesRun(String layer, String name, String said)
+      throws Exception {
+    String text =
+        """
+        package io.github.rankgauge.%s;
+        public class %s {
+          public static void premain(String folder) { System.err.println("its own agent"); }
+          public static void main(String[] arguments) {}
+        }
+        """;
+    Path source = Files.writeString(folder.resolve(name + ".java"), text.formatted(layer, name));
+    Job.in(folder, Job.jvm("-m", "jdk.compiler/com.sun.tools.javac.Main", "-d", ".", source))
+        .run()
+        .succeeded();
+    String main = "io.github.rankgauge." + layer + "." + name;
+    Job job = Job.in(folder, Job.jvm("-javaagent:" + Job.CLI_JAR + "=out", "-cp", ".", main));
+    assertThat(job.run().succeeded().err()).contains(said);
   }
 
   @Test

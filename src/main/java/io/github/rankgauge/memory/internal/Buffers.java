@@ -11,7 +11,7 @@ public final class Buffers {
 
   private Buffers() {}
 
-  /** The memory whose buffers lie over the spans from a source, which is given layout and size. */
+  /** A {@code Memory} that allocates by calling {@code source} with a layout and a size. */
   public static Memory memoryOf(BiFunction<Layout, Long, Span> source) {
     return FACTORY.withSource(source);
   }

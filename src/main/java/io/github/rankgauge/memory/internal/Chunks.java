@@ -9,7 +9,7 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 
-/** What NIO does once per type, done by layout. Booleans and records lie in byte buffers. */
+/** NIO's typed buffer operations, chosen by layout. Booleans and records use byte buffers. */
 final class Chunks {
   private Chunks() {}
 

@@ -100,7 +100,7 @@ public final class Span {
     return new Span(new Storage(layout, array, view, 0, null), Array.getLength(array));
   }
 
-  /** What remains of an NIO buffer. MPI can use it as it lies only if it is direct and in order. */
+  /** The remaining elements. They are copied for MPI unless direct and in native byte order. */
   public static Span ofNio(Primitive layout, Buffer nio, ByteOrder order) {
     Buffer rest = nio.slice();
     boolean direct = rest.isDirect() && order.equals(ByteOrder.nativeOrder());

@@ -1,6 +1,6 @@
 package io.github.rankgauge.mpi.internal;
 
-/** The memory that the code behind a call can use as it lies. */
+/** Which kinds of buffer a call can use directly. Other buffers are copied first. */
 public enum MemoryAccess {
   HOST,
   /** The host's, and a GPU's too if the MPI library is CUDA-aware. */

@@ -86,7 +86,7 @@ public class OperationResources {
     }
   }
 
-  /** Takes up the buffers again, for a persistent request's next start. */
+  /** Prepares the buffers for a persistent request's next start. */
   final void renew(Session session) {
     if (extras != null) {
       extras.before.forEach(Runnable::run);

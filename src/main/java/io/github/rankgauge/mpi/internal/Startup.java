@@ -91,5 +91,11 @@ public final class Startup {
               .formatted(launcher.name(), launcher.size(), loaded);
       throw new MpiException(failure);
     }
+    // Later probes give this warning themselves. Only the first release has this symbol.
+    if (Boot.hasSymbol("rankgauge_recorder") && Binding.commRank(Binding.world()) == 0) {
+      System.err.println(
+          "rankgauge: the probe is of an earlier release. It measures MPI calls, but the program's"
+              + " regions need the newer command: that of the program's jar.");
+    }
   }
 }

@@ -84,6 +84,7 @@ public final class SnapshotMerger {
       if (exits.put(exit.rank(), exit) != null) {
         throw state.get("rank").damage("has a snapshot already");
       }
+      state.get("host").textOr("");
     }
     // Reading them here lets an error name the file and the key.
     for (String key : List.of("rankgaugeVersion", "program", "host")) {

@@ -1,4 +1,4 @@
-package io.github.rankgauge.launch;
+package io.github.rankgauge.cli;
 
 import io.github.rankgauge.internal.IoErrors;
 import io.github.rankgauge.natives.Boot;
@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Measures a Java rank with no {@code rankgauge run}: {@code -javaagent:rankgauge-cli.jar=DIR}. It
  * opens the probe before anything opens MPI, which does what preloading would.
+ *
+ * <p>This class must keep its name and package. If the program brings another release's jar, the
+ * JVM then takes that jar's agent, which fits that jar's other classes.
  */
 public final class Agent {
   private Agent() {}
@@ -31,7 +34,7 @@ public final class Agent {
     } catch (IOException failure) {
       System.err.println(
           "rankgauge: not measured: " + failure.getMessage() + ": " + IoErrors.of(failure));
-    } catch (RuntimeException failure) {
+    } catch (RuntimeException | LinkageError failure) {
       System.err.println("rankgauge: not measured: " + failure.getMessage());
     }
   }
