@@ -26,6 +26,10 @@ final class Delays {
   private final double fastestClock;
   private final RegionResult region;
   private final RankTable ranks;
+  private final double[] useful;
+  private final double[] descheduled;
+  private final double[] pauses;
+  private final double[] cycles;
   private double[] work;
   private final Optional<Delay> collector;
   private final Optional<Delay> descheduling;
@@ -44,7 +48,10 @@ final class Delays {
     region = scope.result();
     ranks = region.ranks();
     work = region.workPerCpu();
-    double[] pauses = Arrays.stream(ranks.column("gcTime")).asDoubleStream().toArray();
+    useful = ranks.perCpu("usefulTime");
+    descheduled = ranks.perCpu("descheduledTime");
+    cycles = ranks.perCpu("cycles");
+    pauses = Arrays.stream(ranks.column("gcTime")).asDoubleStream().toArray();
     collector = remove(pauses, pauses);
     fastestClock = rows().mapToDouble(this::clockAt).max().orElse(0);
     // If all ranks sleep through their work, that is plain imbalance and no delay.
@@ -63,7 +70,7 @@ final class Delays {
                         beyond(sharing.contains(ranks.rankAt(row)) ? 0 : usual, row)
                             + (1 - clockShareAt(row).orElse(1)) * runningTime(row))
                 .toArray(),
-            rows().mapToDouble(row -> ranks.perCpu("descheduledTime", row)).toArray());
+            descheduled);
   }
 
   /** A rank's clock over the fastest rank's, if a slow clock is what delays it. */
@@ -89,9 +96,9 @@ final class Delays {
   Optional<Integer> mostDescheduledRow() {
     return rows()
         .filter(row -> descheduledShare(row) >= DESCHEDULED_SHARE)
-        .filter(row -> matters(ranks.perCpu("descheduledTime", row)))
+        .filter(row -> matters(descheduled[row]))
         .boxed()
-        .max(Comparator.comparingDouble(row -> ranks.perCpu("descheduledTime", row)));
+        .max(Comparator.comparingDouble(row -> descheduled[row]));
   }
 
   private Optional<Delay> remove(double[] delay, double[] shown) {
@@ -118,24 +125,20 @@ final class Delays {
 
   /** 0 for a rank that has run too briefly to tell. */
   private double clockAt(int row) {
-    return matters(runningTime(row)) ? ranks.perCpu("cycles", row) / runningTime(row) : 0;
+    return matters(runningTime(row)) ? cycles[row] / runningTime(row) : 0;
   }
 
   private double runningTime(int row) {
-    return Math.max(
-        0,
-        ranks.perCpu("usefulTime", row)
-            - ranks.perCpu("descheduledTime", row)
-            - (double) ranks.column("gcTime")[row]);
+    return Math.max(0, useful[row] - descheduled[row] - pauses[row]);
   }
 
   private double beyond(double usualShare, int row) {
     double share = descheduledShare(row) - usualShare;
-    return share >= DESCHEDULED_SHARE ? share * ranks.perCpu("usefulTime", row) : 0;
+    return share >= DESCHEDULED_SHARE ? share * useful[row] : 0;
   }
 
   private double descheduledShare(int row) {
-    return ranks.perCpu("descheduledTime", row) / Math.max(ranks.perCpu("usefulTime", row), 1);
+    return descheduled[row] / Math.max(useful[row], 1);
   }
 
   private boolean matters(double nanos) {

@@ -1,6 +1,7 @@
 package io.github.rankgauge.run;
 
 import io.github.rankgauge.metrics.internal.Quantity;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,15 @@ public final class RankTable {
   /** A row's value over its CPUs. */
   public double perCpu(String key, int row) {
     return (double) column(key)[row] / (double) column("numCpus")[row];
+  }
+
+  /** Each row's value over its CPUs. */
+  public double[] perCpu(String key) {
+    long[] values = column(key);
+    long[] cpus = column("numCpus");
+    double[] quotients = new double[rows()];
+    Arrays.setAll(quotients, row -> (double) values[row] / (double) cpus[row]);
+    return quotients;
   }
 
   /** The stored columns, by key. */

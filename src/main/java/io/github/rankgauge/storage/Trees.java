@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.POJONode;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.stream.LongStream;
 
 /**
  * Jackson's trees, except that an array of whole numbers is one {@code long[]}. A large run is tens
@@ -20,15 +19,14 @@ final class Trees {
   static final ObjectMapper MAPPER =
       new ObjectMapper().disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
 
+  /** Collects each array's numbers in turn, so that only their final copy is allocated. */
+  private long[] scratch = new long[16];
+
   private Trees() {}
 
   /** Reads the value that begins at the parser's token. The parser limits the depth. */
   static JsonNode read(JsonParser parser) throws IOException {
-    return switch (parser.currentToken()) {
-      case START_OBJECT -> readObject(parser);
-      case START_ARRAY -> readArray(parser);
-      default -> MAPPER.readTree(parser);
-    };
+    return new Trees().readValue(parser);
   }
 
   /** The numbers of such an array; none for any other node. */
@@ -41,30 +39,42 @@ final class Trees {
     return node.isPojo() ? arrayOf(numbersOf(node)) : node;
   }
 
-  private static JsonNode readObject(JsonParser parser) throws IOException {
+  private JsonNode readValue(JsonParser parser) throws IOException {
+    return switch (parser.currentToken()) {
+      case START_OBJECT -> readObject(parser);
+      case START_ARRAY -> readArray(parser);
+      default -> MAPPER.readTree(parser);
+    };
+  }
+
+  private JsonNode readObject(JsonParser parser) throws IOException {
     ObjectNode object = MAPPER.createObjectNode();
     while (parser.nextToken() == JsonToken.FIELD_NAME) {
       String key = parser.currentName();
       parser.nextToken();
-      object.set(key, read(parser));
+      object.set(key, readValue(parser));
     }
     return object;
   }
 
-  private static JsonNode readArray(JsonParser parser) throws IOException {
-    LongStream.Builder numbers = LongStream.builder();
+  private JsonNode readArray(JsonParser parser) throws IOException {
+    int count = 0;
     JsonToken token = parser.nextToken();
     while (token == JsonToken.VALUE_NUMBER_INT
         && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
-      numbers.add(parser.getLongValue());
+      if (count == scratch.length) {
+        scratch = Arrays.copyOf(scratch, 2 * count);
+      }
+      scratch[count++] = parser.getLongValue();
       token = parser.nextToken();
     }
+    long[] numbers = Arrays.copyOf(scratch, count);
     if (token == JsonToken.END_ARRAY) {
-      return new POJONode(numbers.build().toArray());
+      return new POJONode(numbers);
     }
-    ArrayNode array = arrayOf(numbers.build().toArray());
+    ArrayNode array = arrayOf(numbers);
     for (; token != JsonToken.END_ARRAY; token = parser.nextToken()) {
-      array.add(read(parser));
+      array.add(readValue(parser));
     }
     return array;
   }

@@ -14,10 +14,11 @@ public class OperationResources {
   // demand.
   private @Nullable Span first;
   private @Nullable Span second;
+
+  /** Kept once made, so that a thread's next blocking call need not make them again. */
   private @Nullable Extras extras;
 
-  /** Emptied, so that a thread's next blocking call need not make them again. */
-  private @Nullable Extras spareExtras;
+  private boolean usesExtras;
 
   private static final class Extras {
     final List<StagingPool.Block> stagingBlocks = new ArrayList<>();
@@ -37,7 +38,7 @@ public class OperationResources {
 
   /** Whether {@link #finish} or {@link #release} has anything to do but unpin. */
   final boolean hasExtras() {
-    return extras != null;
+    return usesExtras;
   }
 
   final void pin(Span span, Session session) {
@@ -88,16 +89,16 @@ public class OperationResources {
 
   /** Prepares the buffers for a persistent request's next start. */
   final void renew(Session session) {
-    if (extras != null) {
-      extras.before.forEach(Runnable::run);
+    if (usesExtras) {
+      extras().before.forEach(Runnable::run);
     }
     changePins(1, session);
   }
 
   /** The operation has succeeded. */
   final void finish() {
-    if (extras != null) {
-      extras.after.forEach(Runnable::run);
+    if (usesExtras) {
+      extras().after.forEach(Runnable::run);
     }
   }
 
@@ -111,19 +112,20 @@ public class OperationResources {
   }
 
   final void release() {
-    if (extras != null) {
-      extras.held.forEach(Span::release);
-      extras.stagingBlocks.forEach(StagingPool.Block::close);
-      extras.clear();
-      spareExtras = extras;
-      extras = null;
+    if (usesExtras) {
+      Extras used = extras();
+      used.held.forEach(Span::release);
+      used.stagingBlocks.forEach(StagingPool.Block::close);
+      used.clear();
+      usesExtras = false;
     }
   }
 
   private Extras extras() {
     if (extras == null) {
-      extras = spareExtras != null ? spareExtras : new Extras();
+      extras = new Extras();
     }
+    usesExtras = true;
     return extras;
   }
 }

@@ -8,6 +8,7 @@ import io.github.rankgauge.run.Run;
 import io.github.rankgauge.storage.JsonValue;
 import io.github.rankgauge.storage.UnreadableFileException;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
@@ -87,7 +88,9 @@ final class ConsistencyChecks {
   static void check(JsonValue place, RankTable ranks) throws UnreadableFileException {
     long[] elapsed = ranks.column("elapsedTime");
     long[] cpus = ranks.column("numCpus");
-    if (IntStream.range(0, ranks.rows()).map(ranks::rankAt).distinct().count() < ranks.rows()) {
+    BitSet listed = new BitSet();
+    IntStream.range(0, ranks.rows()).map(ranks::rankAt).forEach(listed::set);
+    if (listed.cardinality() < ranks.rows()) {
       throw place.damage("lists a rank twice");
     }
     for (String key : THREAD_TIMES) {
