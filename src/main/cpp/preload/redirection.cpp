@@ -8,9 +8,14 @@
 namespace rankgauge {
 namespace {
 
-bool isLoaded(uintptr_t address) {
+// The address alone does not tell: after dlclose, another library may be loaded there.
+bool isOriginalLoaded(const Redirection& function) {
   bool loaded = false;
-  forEachLoadedObject([&](const LoadedObject& object) { loaded |= object.contains(address); });
+  forEachLoadedObject([&](const LoadedObject& object) {
+    if (!object.contains(function.original)) return;
+    const uintptr_t now = object.functionNamed(function.name);
+    loaded = now == reinterpret_cast<uintptr_t>(function.entry) || now == function.original;
+  });
   return loaded;
 }
 
@@ -47,7 +52,7 @@ unsigned long long loadsSoFar() {
 bool canRedirect(const LoadedObject& library, const Redirection& function) {
   const uintptr_t address = library.functionNamed(function.name);
   return library.contains(address) &&
-         (function.original == 0 || function.original == address || !isLoaded(function.original));
+         (function.original == 0 || function.original == address || !isOriginalLoaded(function));
 }
 
 void redirect(const LoadedObject& library, Redirection* functions, size_t count) {
