@@ -16,6 +16,11 @@ inline int inPieces(int64_t send, int64_t receive, int64_t count, int64_t type, 
 
 int allReduce(int64_t send, int64_t receive, int64_t count, int64_t type, int64_t op, int64_t comm,
               int64_t request) noexcept {
+  // MVAPICH 4.1 aborts on an empty allreduce whose operator does not commute.
+  if (count == 0) {
+    type = toLong(MPI_INT);
+    op = toLong(MPI_SUM);
+  }
   return inPieces(send, receive, count, type, request, [=](const void* from, void* to, int length) {
     return RANKGAUGE_CALL_OR_START(request, Allreduce, Iallreduce, from, to, length, typeOf(type),
                                    opOf(op), commOf(comm));

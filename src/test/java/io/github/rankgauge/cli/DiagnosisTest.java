@@ -129,6 +129,11 @@ class DiagnosisTest {
         .doesNotContain("mixed-settings");
 
     Files.setLastModifiedTime(folder.resolve("profiled/profile.json"), FileTime.fromMillis(0));
+    assertThat(firstFinding("profiled").get("evidence").asText()).contains("Balancing");
+
+    Path file = folder.resolve("profiled/run.json");
+    ObjectNode ofFirstRelease = (ObjectNode) new ObjectMapper().readTree(file.toFile());
+    Files.writeString(file, ofFirstRelease.remove(List.of("job", "profiled")).toString());
     assertThat(firstFinding("profiled").get("evidence").asText())
         .as("an earlier run's profile")
         .doesNotContain("Balancing");

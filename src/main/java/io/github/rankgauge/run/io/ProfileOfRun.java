@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 
 /** The profile in a run's folder. */
 public final class ProfileOfRun {
+  /** Copying a folder changes its files' times, in any order. */
+  private static final long COPYING_MILLIS = 2000;
+
   private ProfileOfRun() {}
 
   /** Where the profile of a run's folder or file would be. */
@@ -28,6 +31,7 @@ public final class ProfileOfRun {
                 ? Stream.of(stacksBeside(input), beside(input))
                 : Stream.of(beside(input)))
             .filter(any -> !any.equals(RunFile.locate(input)) && Files.isRegularFile(any))
+            .filter(any -> !run.origin().job().isEmpty() || !isOlder(any, RunFile.locate(input)))
             .findFirst()
             .orElse(null);
     if (file == null || !run.complete()) {
@@ -40,6 +44,11 @@ public final class ProfileOfRun {
       warn.accept("the profile is left out: " + unreadable.getMessage());
       return Optional.empty();
     }
+  }
+
+  /** The first release's runs have no job's id, and an earlier run's profile may lie beside them. */
+  private static boolean isOlder(Path profile, Path run) {
+    return profile.toFile().lastModified() < run.toFile().lastModified() - COPYING_MILLIS;
   }
 
   /** Likewise for a new run, whose ranks' trees it replaces with their merge. */
