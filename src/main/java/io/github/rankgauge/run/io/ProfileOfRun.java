@@ -46,7 +46,9 @@ public final class ProfileOfRun {
     }
   }
 
-  /** The first release's runs have no job's id, and an earlier run's profile may lie beside them. */
+  /**
+   * The first release's runs have no job's id, and an earlier run's profile may lie beside them.
+   */
   private static boolean isOlder(Path profile, Path run) {
     return profile.toFile().lastModified() < run.toFile().lastModified() - COPYING_MILLIS;
   }
