@@ -38,7 +38,8 @@ include(Quantities)
 include(Recorder)
 
 # A library takes from these archives only what it uses.
-set(per_family ${CPP}/abi/predefined.cpp ${CPP}/environment/mpi_library.cpp ${CPP}/run/mpi_gather.cpp)
+set(per_family abi/predefined environment/mpi_library intercept/awaited intercept/communicators run/mpi_gather)
+list(TRANSFORM per_family REPLACE "(.+)" "${CPP}/\\1.cpp")
 sources_of(sources environment run sampling)
 list(REMOVE_ITEM sources ${per_family})
 add_library(common STATIC ${sources})

@@ -75,8 +75,9 @@ static void step(const char* fault, int number) {
     large_messages();
   } else if (strcmp(fault, "crash") == 0 && rank == 1 && number == 2) {
     abort();
-  } else if (strcmp(fault, "even") == 0 || strcmp(fault, "crash") == 0 ||
-             strcmp(fault, "hog") == 0) {
+  } else if (strcmp(fault, "crash") == 0) {
+    compute(1.2);
+  } else if (strcmp(fault, "even") == 0 || strcmp(fault, "hog") == 0) {
     compute(0.15);
   }
 }

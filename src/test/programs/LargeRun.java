@@ -37,7 +37,49 @@ public final class LargeRun {
       out.print(region == 0 ? "\"Global\": {" : ",\"region " + region + "\": {");
       region();
     }
-    out.print("}}");
+    out.print("}");
+    traffic();
+    states(regions);
+    out.print("}");
+  }
+
+  /** Each rank sends to six neighbours. */
+  private void traffic() {
+    int[] steps = {1, 10, 50, ranks - 1, ranks - 10, ranks - 50};
+    out.print(",\"traffic\": {\"unknown\": 0");
+    column("from", 6 * ranks, pair -> pair / 6);
+    column("to", 6 * ranks, pair -> (pair / 6 + steps[pair % 6]) % ranks);
+    column("count bytes", 6 * ranks, pair -> random.nextInt(1_000_000_000));
+    out.print("}");
+  }
+
+  /** As many instants as a job of this size keeps at most. Each region has a halo and a sum. */
+  private void states(int regions) {
+    int instants = Math.min(4096, Math.max((1 << 21) / ranks, 128));
+    int level = 64 - Long.numberOfLeadingZeros(ELAPSED / instants >> 18);
+    String[] kinds = {"computing", "MPI_Waitall", "large", "MPI_Waitall", "small", "MPI_Allreduce"};
+    out.print(",\"states\": {\"level\": " + level + ", \"groups\": [[]], \"activities\": [");
+    for (int i = 0; i < 3 * regions; i++) {
+      out.printf(
+          "%s{\"state\": \"%s\", \"function\": \"%s\", \"site\": \"a.c:%d\", \"regions\": [\"Global\"%s]}",
+          i == 0 ? "" : ",",
+          kinds[i % 3 * 2],
+          kinds[i % 3 * 2 + 1],
+          i,
+          i < 3 ? "" : ",\"region " + i / 3 + "\"");
+    }
+    out.print("], \"ranks\": [");
+    for (int rank = 0; rank < ranks; rank++) {
+      int[] kind = random.ints(instants, 0, 12).map(any -> any < 3 ? any : 0).toArray();
+      out.printf(
+          "%s{\"rank\": %d, \"first\": 1, \"clockError\": 9000, \"groups\": [], \"peerLists\": [[],[%d,%d],[1]]",
+          rank == 0 ? "" : ",", rank, 2 * ((rank + 1) % ranks), 2 * ((rank + 10) % ranks));
+      column("activity", instants, instant -> instant % regions * 3 + kind[instant]);
+      column("peers", instants, instant -> kind[instant]);
+      column("left", instants, instant -> random.nextInt(50_000_000));
+      out.print("}");
+    }
+    out.print("]}");
   }
 
   private void region() {
@@ -78,9 +120,13 @@ public final class LargeRun {
   }
 
   private void column(String keys, IntToLongFunction value) {
+    column(keys, ranks, value);
+  }
+
+  private void column(String keys, int rows, IntToLongFunction value) {
     for (String key : keys.split(" ")) {
       out.print(",\n\"" + key + "\": [" + value.applyAsLong(0));
-      IntStream.range(1, ranks).forEach(rank -> out.print("," + value.applyAsLong(rank)));
+      IntStream.range(1, rows).forEach(row -> out.print("," + value.applyAsLong(row)));
       out.print("]");
     }
   }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace rankgauge {
 
@@ -30,6 +31,20 @@ class JsonReader {
   void elements(Read read) {
     size_t index = 0;
     items('[', ']', [&] { read(index++); });
+  }
+
+  // Reads an array as a column of a table, which grows to its length.
+  template <class Row, class ReadCell>
+  void column(std::vector<Row>& table, ReadCell readCell) {
+    elements([&](size_t index) {
+      readCell(index < table.size() ? table[index] : table.emplace_back());
+    });
+  }
+
+  std::vector<int64_t> integers() {
+    std::vector<int64_t> all;
+    elements([&](size_t /*index*/) { all.push_back(integer()); });
+    return all;
   }
 
   std::string text();

@@ -1,6 +1,7 @@
 #include "base/json_writer.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cinttypes>
 #include <cmath>
 #include <cstdlib>
@@ -35,7 +36,14 @@ void JsonWriter::close(char bracket) {
 
 void JsonWriter::value(int64_t number) {
   separate();
-  fprintf(file_, "%" PRId64, number);
+  char digits[24];
+  fwrite(digits, 1, std::to_chars(digits, std::end(digits), number).ptr - digits, file_);
+}
+
+void JsonWriter::values(const std::vector<int64_t>& numbers) {
+  open('[');
+  for (const int64_t number : numbers) value(number);
+  close(']');
 }
 
 // printf would write the decimal mark of the program's locale.

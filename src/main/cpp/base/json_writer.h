@@ -7,6 +7,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace rankgauge {
 
@@ -24,6 +25,7 @@ class JsonWriter {
   void value(int64_t number);
   // Not negative; rounded to twelve decimals.
   void value(double number);
+  void values(const std::vector<int64_t>& numbers);
   void null();
   void boolean(bool truth);
   void text(std::string_view utf8);

@@ -19,6 +19,10 @@ constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+constexpr std::string_view fileNameOf(std::string_view path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
 inline std::string trimmed(std::string text, const char* blanks) {
   text.erase(text.find_last_not_of(blanks) + 1);
   return text.erase(0, text.find_first_not_of(blanks));

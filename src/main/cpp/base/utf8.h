@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace rankgauge {
@@ -20,6 +21,17 @@ inline size_t sequenceLength(std::string_view text) {
     if ((byte(at) & 0xC0U) != 0x80) return 0;
   }
   return length;
+}
+
+// With a question mark for each byte that is not part of a well-formed sequence.
+inline std::string asValidUtf8(std::string_view text) {
+  std::string valid;
+  while (!text.empty()) {
+    const size_t length = sequenceLength(text);
+    valid += length == 0 ? "?" : text.substr(0, length);
+    text.remove_prefix(length == 0 ? 1 : length);
+  }
+  return valid;
 }
 
 }  // namespace rankgauge

@@ -7,12 +7,19 @@
 #include <climits>
 #include <cstdio>
 
+#include "base/files.h"
+#include "base/packing.h"
+
 namespace rankgauge {
 
 std::string ascii(std::string name) {
   std::replace_if(
       name.begin(), name.end(), [](char letter) { return (letter & 0x80) != 0; }, '?');
   return name;
+}
+
+uint64_t nodeId() {
+  return checksumOf(hostName() + readWholeFile("/proc/sys/kernel/random/boot_id").value_or(""));
 }
 
 std::string processorName() {

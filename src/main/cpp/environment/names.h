@@ -12,6 +12,8 @@ namespace rankgauge {
 std::string ascii(std::string name);
 
 std::string hostName();
+// Tells nodes apart, also containers that have the same host name.
+uint64_t nodeId();
 // Empty where the kernel names none.
 std::string processorName();
 std::string uuidOf(const DeviceRecord& device);

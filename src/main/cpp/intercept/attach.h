@@ -13,6 +13,7 @@ namespace rankgauge {
 // A Fortran call's arguments are passed on unread: their sizes depend on the compiler's options.
 struct FortranCall {
   void* next;
+  const void* caller;
   std::array<Word, 16> arguments;
 
   void passOn() const {

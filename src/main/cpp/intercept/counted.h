@@ -6,10 +6,7 @@
 #include <iterator>
 #include <utility>
 
-#include "base/text.h"
-#include "intercept/functions.h"
-#include "intercept/payload.h"
-#include "recorder/interface.h"
+#include "intercept/tracked_call.h"
 
 namespace rankgauge {
 
@@ -22,34 +19,8 @@ inline void registerFunctions() {
   }
 }
 
-constexpr bool hasRoot(std::string_view name, Shape shape) {
-  const bool reducesToOne =
-      shape == Shape::kReduce && contains(name, "educe") && !contains(name, "llreduce");
-  return reducesToOne || shape == Shape::kBroadcast || shape == Shape::kGather ||
-         shape == Shape::kGatherV || shape == Shape::kScatter || shape == Shape::kScatterV;
-}
-
-template <Function kFunction>
-inline constexpr Signature kSignatureOf = signatureOf(kFunctionNames[indexOf(kFunction)]);
-
-template <Function kFunction, class Args>
-inline Payload payloadOf(const Args& args) {
-  constexpr Signature kSignature = kSignatureOf<kFunction>;
-  constexpr Shape kShape = kSignature.shape;
-  Payload payload;
-  if constexpr (kShape >= Shape::kBarrier) {
-    constexpr bool kRooted = hasRoot(kFunctionNames[indexOf(kFunction)], kShape);
-    payload = collectivePayload<kShape, kRooted, kSignature.neighbors>(args);
-  } else {
-    payload = pointPayload<kShape>(args);
-  }
-  if constexpr (kSignature.persistent) {
-    const MPI_Request request = *std::get<std::tuple_size_v<Args> - 1>(args);
-    const bool hasPeer = payload.commSize != kProcNull;
-    persistentSizes.remember(toLong(request), hasPeer ? payload.bytes : PersistentSizes::kNoPeer);
-    payload.bytes = 0;
-  }
-  return payload;
+constexpr bool isTracked(Signature signature, Role role) {
+  return signature.shape != Shape::kNone || role.awaits != Awaits::kNothing || role.makesRequest;
 }
 
 template <class T>
@@ -57,52 +28,64 @@ struct Exactly {
   using Type = T;
 };
 
-template <Function kFunction, class... Args>
-__attribute__((always_inline)) inline int callForPayload(Payload& payload, int (*call)(Args...),
-                                                         typename Exactly<Args>::Type... args) {
-  std::tuple<Args...> all(args...);
-  [[maybe_unused]] MPI_Status ownStatus;
-  if constexpr (kSignatureOf<kFunction>.shape == Shape::kReceive) {
-    MPI_Status*& status = std::get<sizeof...(Args) - 1>(all);
-    if (status == MPI_STATUS_IGNORE) status = &ownStatus;
-  }
-  const int code = std::apply(call, all);
-  if (__builtin_expect(code == MPI_SUCCESS, true)) payload = payloadOf<kFunction>(all);
-  return code;
-}
+// What a Fortran call learns from the C call that it makes.
+struct InnerCall {
+  Payload payload;
+  bool isFailedPoll = false;
+  Awaited awaited;
+};
 
-// Where the current Fortran call wants the payload of the C call that it makes. The flag spares
-// other programs the thread-local look-up.
-inline thread_local Payload* wantedPayload;
+// Where the current Fortran call wants that. The flag spares other programs the thread-local
+// look-up.
+inline thread_local InnerCall* wantedCall;
 inline std::atomic<bool> hasFortranCalls;
 
-// A persistent request is sized even while nothing counts, since it may be started later.
+// A persistent request is tracked even while nothing counts, since it may be started later.
 template <Function kFunction, class... Args>
 __attribute__((noinline)) int uncounted(int (*call)(Args...),
                                         typename Exactly<Args>::Type... args) {
-  Payload* wanted = hasFortranCalls.load(std::memory_order_relaxed)
-                        ? std::exchange(wantedPayload, nullptr)
-                        : nullptr;
+  InnerCall* wanted = hasFortranCalls.load(std::memory_order_relaxed)
+                          ? std::exchange(wantedCall, nullptr)
+                          : nullptr;
   if (wanted == nullptr && !kSignatureOf<kFunction>.persistent) return call(args...);
-  Payload unused;
-  return callForPayload<kFunction>(wanted != nullptr ? *wanted : unused, call, args...);
+  CallScratch<kFunction> scratch;
+  TrackedCall<kFunction, Args...> tracked(scratch, args...);
+  const int code = tracked.make(call);
+  if (code != MPI_SUCCESS) return code;
+  const Payload payload = tracked.track(recorder::ownCounters);
+  if (wanted != nullptr) {
+    wanted->payload = payload;
+    wanted->isFailedPoll = tracked.isFailedPoll();
+    tracked.findAwaited(*recorder::ownCounters, payload, wanted->awaited);
+  }
+  return code;
 }
 
-// Not noexcept: a program's own error handler may throw through MPI.
+// Not noexcept: a program's own error handler may throw through MPI. It is always inlined, so that
+// the return address is the hook's.
 template <Function kFunction, class... Args>
 __attribute__((always_inline)) inline int counted(int (*call)(Args...),
                                                   typename Exactly<Args>::Type... args) {
-  ThreadCounters* counters = enterCall(functionIds[indexOf(kFunction)]);
+  constexpr Role kRole = kRoleOf<kFunction>;
+  ThreadCounters* counters = enterCall(functionIds[indexOf(kFunction)], kRole.polls());
   if (__builtin_expect(counters == nullptr, false)) {
-    if constexpr (kSignatureOf<kFunction>.shape == Shape::kNone) {
-      return call(args...);
-    } else {
+    if constexpr (isTracked(kSignatureOf<kFunction>, kRole)) {
       return uncounted<kFunction>(call, args...);
+    } else {
+      return call(args...);
     }
   }
-  Payload payload;
-  const int code = callForPayload<kFunction>(payload, call, args...);
-  leaveCall(counters, payload.bytes, payload.commSize);
+  CallScratch<kFunction> scratch;
+  TrackedCall<kFunction, Args...> tracked(scratch, args...);
+  const int code = tracked.make(call);
+  const bool succeeded = __builtin_expect(code == MPI_SUCCESS, true);
+  const Payload payload = succeeded ? tracked.track(counters) : Payload{};
+  const bool isFailedPoll = succeeded && tracked.isFailedPoll();
+  if (__builtin_expect(leaveCall(counters, payload.bytes, payload.commSize, isFailedPoll), false)) {
+    Awaited awaited;
+    if (succeeded) tracked.findAwaited(*counters, payload, awaited);
+    awaited.describe(__builtin_return_address(0));
+  }
   return code;
 }
 

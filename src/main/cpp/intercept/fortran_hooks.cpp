@@ -1,5 +1,5 @@
-// The probe's hooks for Fortran. They time the routine, and take its payload from the C call that
-// it makes.
+// The probe's hooks for Fortran. They time the routine, and take its payload and its peers from the
+// C call that it makes.
 #include "intercept/attach.h"
 #include "intercept/counted.h"
 #include "sampling/mpi_stacks.h"
@@ -7,22 +7,16 @@
 namespace rankgauge {
 namespace {
 
-void withoutPayload(int function, const FortranCall& call) {
-  ThreadCounters* counters = enterCall(functionIds[function]);
-  call.passOn();
-  if (counters != nullptr) leaveCall(counters, 0, 0);
-  noteCall(kFunctionNames[function]);
-}
-
-void withPayload(int function, const FortranCall& call) {
-  ThreadCounters* counters = enterCall(functionIds[function]);
+template <bool kTracks, bool kPolls>
+void timeRoutine(int function, const FortranCall& call) {
+  ThreadCounters* counters = enterCall(functionIds[function], kPolls);
   if (counters == nullptr) return call.passOn();
-  Payload payload;
-  Payload*& wanted = wantedPayload;
-  wanted = &payload;
+  InnerCall inner;
+  if (kTracks) wantedCall = &inner;
   call.passOn();
-  wanted = nullptr;
-  leaveCall(counters, payload.bytes, payload.commSize);
+  if (kTracks) wantedCall = nullptr;
+  if (leaveCall(counters, inner.payload.bytes, inner.payload.commSize, inner.isFailedPoll))
+    inner.awaited.describe(call.caller);
   noteCall(kFunctionNames[function]);
 }
 
@@ -34,5 +28,7 @@ rankgauge::FortranHook rankgauge_fortran_hook(const char* name, int* function) {
   *function = indexOf(name);
   if (*function < 0) return nullptr;
   hasFortranCalls = true;
-  return signatureOf(name).shape == Shape::kNone ? withoutPayload : withPayload;
+  const Role role = roleOf(name);
+  if (role.polls()) return timeRoutine<true, true>;
+  return isTracked(signatureOf(name), role) ? timeRoutine<true, false> : timeRoutine<false, false>;
 }

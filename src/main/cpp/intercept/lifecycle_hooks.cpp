@@ -9,6 +9,7 @@
 #include "abi/family.h"
 #include "abi/mpi_symbols.h"
 #include "intercept/attach.h"
+#include "intercept/communicators.h"
 #include "intercept/measured_rank.h"
 
 namespace rankgauge {
@@ -26,6 +27,8 @@ Function* nextSessionFinalize;
 std::mutex lock;
 bool worldIsOpen;
 int openSessions;
+// The session whose world gives the peers their ranks.
+MPI_Group sessionOfPeers;
 bool hasLeft;
 bool exiting;
 
@@ -66,18 +69,28 @@ void beginWorld() {
   beginMeasuring(rank, size, parent != MPI_COMM_NULL);
 }
 
+MPI_Group worldOfSession(MPI_Group session) {
+  static const auto groupOfSet = reinterpret_cast<int (*)(MPI_Group, const char*, MPI_Group*)>(
+      symbolOfMpi("PMPI_Group_from_session_pset"));
+  MPI_Group world = MPI_GROUP_NULL;
+  if (groupOfSet != nullptr) groupOfSet(session, "mpi://WORLD", &world);
+  return world;
+}
+
 // In both families a session's handle has the form of a group's.
 void beginSession(MPI_Group session) {
   ++openSessions;
+  if (groupOfSession == nullptr && !worldIsOpen) {
+    sessionOfPeers = session;
+    groupOfSession = [] { return worldOfSession(sessionOfPeers); };
+  }
   static bool begun;
   if (std::exchange(begun, true)) return;
   if (!worldIsOpen && !hasLeft) {
-    const auto groupOfSet = reinterpret_cast<int (*)(MPI_Group, const char*, MPI_Group*)>(
-        symbolOfMpi("PMPI_Group_from_session_pset"));
-    MPI_Group world = MPI_GROUP_NULL;
+    MPI_Group world = worldOfSession(session);
     int rank = 0;
     int size = 0;
-    if (groupOfSet == nullptr || groupOfSet(session, "mpi://WORLD", &world) != MPI_SUCCESS) return;
+    if (world == MPI_GROUP_NULL) return;
     PMPI_Group_rank(world, &rank);
     PMPI_Group_size(world, &size);
     PMPI_Group_free(&world);
@@ -111,6 +124,8 @@ int finalize(Word a1, Word a2, Word a3, Word a4) {
 
 int finalizeSession(Word a1, Word a2, Word a3, Word a4) {
   std::unique_lock guard(lock);
+  const auto* session = reinterpret_cast<const MPI_Group*>(a1);
+  if (session != nullptr && *session == sessionOfPeers) groupOfSession = nullptr;
   if (--openSessions == 0 && !worldIsOpen) readRecording();
   const bool isAfterOnExit = exiting;
   guard.unlock();

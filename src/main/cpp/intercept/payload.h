@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "abi/family.h"
-#include "intercept/persistent_sizes.h"
 #include "intercept/shapes.h"
 #include "recorder/interface.h"
 
@@ -41,9 +40,8 @@ int64_t sumOf(const Count* counts, int length) {
 // The ranks that take part in a collective call, asked for only as needed.
 class Peers {
  public:
-  Peers(MPI_Comm comm, bool neighbors) : comm_(comm), neighbors_(neighbors) {
-    PMPI_Comm_size(comm, &size_);
-  }
+  Peers(MPI_Comm comm, int size, bool neighbors)
+      : comm_(comm), neighbors_(neighbors), size_(size) {}
 
   int size() const { return size_; }
 
@@ -93,32 +91,8 @@ class Peers {
 
   MPI_Comm comm_;
   bool neighbors_;
-  int size_ = 0;
+  int size_;
 };
-
-// The position of a collective's communicator. Its root, if it has one, comes just before.
-constexpr size_t commIndex(Shape shape, bool rooted) {
-  switch (shape) {
-    case Shape::kBarrier:
-      return 0;
-    case Shape::kBroadcast:
-      return 4;
-    case Shape::kReduce:
-      return rooted ? 6 : 5;
-    case Shape::kReduceScatter:
-    case Shape::kReduceScatterBlock:
-      return 5;
-    case Shape::kAllGather:
-    case Shape::kAllToAll:
-      return 6;
-    case Shape::kGather:
-    case Shape::kScatter:
-    case Shape::kAllGatherV:
-      return 7;
-    default:
-      return 8;
-  }
-}
 
 template <size_t kCount, size_t kType, class Args>
 uint64_t bytesAt(const Args& args) {
@@ -180,9 +154,9 @@ uint64_t collectiveBytes(const Args& args, const Peers& peers) {
 }
 
 template <Shape kShape, bool kRooted, bool kNeighbors, class Args>
-Payload collectivePayload(const Args& args) {
+Payload collectivePayload(const Args& args, int commSize) {
   constexpr size_t kComm = commIndex(kShape, kRooted);
-  const Peers peers(std::get<kComm>(args), kNeighbors);
+  const Peers peers(std::get<kComm>(args), commSize, kNeighbors);
   const auto size = static_cast<uint32_t>(peers.size());
   if constexpr (kRooted) {
     // Across an intercommunicator, the root's group has no block of its own.
@@ -208,15 +182,6 @@ constexpr size_t peerIndex(Shape shape) {
   }
 }
 
-inline Payload startedPayload(int count, const MPI_Request* requests) {
-  Payload payload{0, count > 0 ? kProcNull : 0};
-  for (int i = 0; i < count; ++i) {
-    const uint64_t bytes = persistentSizes.find(toLong(requests[i]));
-    if (bytes != PersistentSizes::kNoPeer) payload = {payload.bytes + bytes, 0};
-  }
-  return payload;
-}
-
 template <Shape kShape, class Args>
 Payload pointPayload(const Args& args) {
   using std::get;
@@ -238,10 +203,6 @@ Payload pointPayload(const Args& args) {
     return {bytesOf(1, get<2>(args))};
   } else if constexpr (kShape == Shape::kCompareAndSwap) {
     return {bytesOf(1, get<3>(args))};
-  } else if constexpr (kShape == Shape::kStart) {
-    return startedPayload(1, get<0>(args));
-  } else if constexpr (kShape == Shape::kStartAll) {
-    return startedPayload(get<0>(args), get<1>(args));
   } else {
     return {};
   }

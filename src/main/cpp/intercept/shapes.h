@@ -122,4 +122,35 @@ constexpr Signature signatureOf(std::string_view function) {
   return signature;
 }
 
+constexpr bool hasRoot(std::string_view name, Shape shape) {
+  const bool reducesToOne =
+      shape == Shape::kReduce && contains(name, "educe") && !contains(name, "llreduce");
+  return reducesToOne || shape == Shape::kBroadcast || shape == Shape::kGather ||
+         shape == Shape::kGatherV || shape == Shape::kScatter || shape == Shape::kScatterV;
+}
+
+// The position of a collective's communicator. Its root, if it has one, comes just before.
+constexpr size_t commIndex(Shape shape, bool rooted) {
+  switch (shape) {
+    case Shape::kBarrier:
+      return 0;
+    case Shape::kBroadcast:
+      return 4;
+    case Shape::kReduce:
+      return rooted ? 6 : 5;
+    case Shape::kReduceScatter:
+    case Shape::kReduceScatterBlock:
+      return 5;
+    case Shape::kAllGather:
+    case Shape::kAllToAll:
+      return 6;
+    case Shape::kGather:
+    case Shape::kScatter:
+    case Shape::kAllGatherV:
+      return 7;
+    default:
+      return 8;
+  }
+}
+
 }  // namespace rankgauge

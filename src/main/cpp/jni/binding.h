@@ -164,6 +164,10 @@ int fetchAndUpdate(int64_t operands, int64_t type, int target, int64_t index, in
 
 // Out: the operator that folds Totals.
 int createFold(int64_t out) noexcept;
+// Collective. Gives the ranks a common clock, unless the probe or an earlier call has. Returns what
+// stopAligningClocks needs, or 0.
+int64_t alignClocks(int64_t comm) noexcept;
+void stopAligningClocks(int64_t alignment) noexcept;
 // These two are collective, and return 0 or an errno; see run/mpi_gather.h. The second gives rank 0
 // a run with no measurements, as in jni/run_text.h.
 int writeRun(int64_t comm, const char* path, bool replace) noexcept;

@@ -48,10 +48,10 @@ __attribute__((noinline)) void enter(Routine routine, const char* name, FortranC
 }
 
 #define RANKGAUGE_WORDS(...) __VA_ARGS__
-#define RANKGAUGE_FORTRAN(symbol, name, parameters, arguments) \
-  void enter_##symbol parameters {                             \
-    FortranCall call{nullptr, {RANKGAUGE_WORDS arguments}};    \
-    enter(symbol, "MPI_" #name, call);                         \
+#define RANKGAUGE_FORTRAN(symbol, name, parameters, arguments)                           \
+  void enter_##symbol parameters {                                                       \
+    FortranCall call{nullptr, __builtin_return_address(0), {RANKGAUGE_WORDS arguments}}; \
+    enter(symbol, "MPI_" #name, call);                                                   \
   }
 #include "mpi_fortran.inc"
 #undef RANKGAUGE_FORTRAN

@@ -1,5 +1,7 @@
 #include "recorder/calls.h"
 
+#include "recorder/polling.h"
+
 namespace rankgauge {
 namespace {
 
@@ -14,17 +16,34 @@ __attribute__((noinline, cold)) CallRow* addRow(Thread& thread, CallKey key) {
 
 }  // namespace
 
-ThreadCounters* recorder::enterAnyCall(int function) {
+ThreadCounters* recorder::enterAnyCall(int function, bool polls) {
   if (!recorder::measuring) return nullptr;
   Thread* thread = currentThread();
   if (thread == nullptr || thread->pauses != 0 || thread->enteredAt.get() != 0) return nullptr;
-  thread->beginCall(function, transitionTime(*thread));
+  if (polls && thread->followsFailedPoll()) {
+    const Ticks now = state->clock.now();
+    if (wasIdleSincePoll(*thread, now)) {
+      thread->continuePolling(function, now);
+      return thread;
+    }
+  }
+  const Ticks now = transitionTime(*thread);
+  thread->beginCall(function, now);
+  endInterval(*thread, now, function);
   return thread;
 }
 
-void recorder::leaveAnyCall(ThreadCounters* counters, uint64_t bytes, uint32_t commSize) {
+bool recorder::leaveAnyCall(ThreadCounters* counters, uint64_t bytes, uint32_t commSize,
+                            bool isFailedPoll) {
   auto& thread = static_cast<Thread&>(*counters);
-  endCallAt(thread, transitionTime(thread), bytes, commSize);
+  const Ticks now = state->clock.now();
+  if (now >= thread.dueAt.get()) takeReadings(thread, now);
+  endCallAt(thread, now, bytes, commSize);
+  if (isFailedPoll) thread.noteFailedPoll(now);
+  if (!isSampled(thread)) return false;
+  state->samples->endCall(now, isFailedPoll);
+  updateDueTimes(thread);
+  return state->samples->lacksDescription();
 }
 
 void endCallAt(Thread& thread, Ticks now, uint64_t bytes, uint32_t commSize) {

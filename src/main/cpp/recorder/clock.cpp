@@ -54,10 +54,7 @@ void Clock::start() {
 int64_t Clock::nanos(Ticks ticks) {
   while (nanosPerTick_ == 0) {
     const Reading end = correlate(kAttempts, monotonicNanos);
-    if (end.nanos - origin_.nanos >= kShortestCalibration) {
-      nanosPerTick_ = static_cast<double>(end.nanos - origin_.nanos) /
-                      static_cast<double>(end.ticks - origin_.ticks);
-    }
+    if (end.nanos - origin_.nanos >= kShortestCalibration) nanosPerTick_ = nanosPerTickUntil(end);
   }
   return llround(static_cast<double>(ticks) * nanosPerTick_);
 }

@@ -42,6 +42,13 @@ class Clock {
     int64_t nanos;
   };
 
+  // By a reading of the monotonic clock. Just after start() it is rough.
+  double nanosPerTickUntil(Reading end) const {
+    if (!usesCounter_ || end.ticks <= origin_.ticks || end.nanos <= origin_.nanos) return 1;
+    return static_cast<double>(end.nanos - origin_.nanos) /
+           static_cast<double>(end.ticks - origin_.ticks);
+  }
+
   // Reads this clock and another at the same moment. Keeps the tightest attempt, since any one may
   // be interrupted.
   template <class ReadNanos>

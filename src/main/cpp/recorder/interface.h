@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "recorder/clock.h"
+#include "recorder/common_clock.h"
 #include "recorder/control.h"
 #include "recorder/records.h"
 #include "recorder/thread_counters.h"
@@ -30,8 +31,18 @@ namespace recorder {
 // Functions for which there is no room share the id 0.
 int functionId(const char* name);
 // The slow paths of enterCall and leaveCall.
-ThreadCounters* enterAnyCall(int function);
-void leaveAnyCall(ThreadCounters* counters, uint64_t bytes, uint32_t commSize);
+ThreadCounters* enterAnyCall(int function, bool polls);
+bool leaveAnyCall(ThreadCounters* counters, uint64_t bytes, uint32_t commSize, bool isFailedPoll);
+void describeCall(const CallDescription& call);
+
+// The calling thread's counters for a peer; never null. The thread must be in a call that counts.
+SentMessages* sentMessagesTo(Peer peer);
+// Finds or makes a group; kAllRanks when there is no room.
+Peer groupOf(const GroupKey& key, bool isMember);
+// Before the handle is used again.
+void forgetCommunicator(int64_t comm);
+// For one thread at a time.
+void alignClock(const ClockMapping& mapping);
 
 // Finds or makes a region; -1 when there is no room. Ids count from 0 without gaps.
 int regionId(std::string_view name);
@@ -46,6 +57,10 @@ void setUnseenTeams(bool unseen);
 void readRegion(int id, RegionReading& reading);
 // Several groups may have the same key. `visit` must not call the recorder.
 void readCalls(void (*visit)(void* context, const CallGroup* group), void* context);
+// Likewise, a peer may come several times.
+void readSentMessages(void (*visit)(void* context, Peer to, const SentMessages& sent),
+                      void* context);
+void readSamples(SampleReader& reader);
 // What keepCallTree got; empty if it was not called.
 std::string_view keptCallTree();
 // Whether anything went unrecorded for lack of memory.
@@ -57,33 +72,43 @@ SharedArena sharedArena();
 #pragma GCC visibility pop
 
 // Returns null for a call that does not count: measurement is off, the thread is paused, or it is
-// in MPI already. Any other result must be passed to leaveCall.
-__attribute__((always_inline)) inline ThreadCounters* enterCall(int function) {
+// in MPI already. Any other result must be passed to leaveCall. A poll is a call like MPI_Test.
+__attribute__((always_inline)) inline ThreadCounters* enterCall(int function, bool polls = false) {
   ThreadCounters* own = recorder::ownCounters;
   if (__builtin_expect(own == nullptr || (own->enteredAt.get() | own->slowPath.get()) != 0,
                        false)) {
     const bool isNested = own != nullptr && own->enteredAt.get() != 0;
-    return isNested ? nullptr : recorder::enterAnyCall(function);
+    return isNested ? nullptr : recorder::enterAnyCall(function, polls);
   }
   const Ticks now = processorCounter();
-  if (__builtin_expect(now >= own->meterDueAt.get(), false))
-    return recorder::enterAnyCall(function);
+  if (polls && own->followsFailedPoll()) {
+    if (__builtin_expect(now - own->failedPollAt >= kLongestBusyGap, false))
+      return recorder::enterAnyCall(function, polls);
+    own->continuePolling(function, now);
+    return own;
+  }
+  if (__builtin_expect(now >= own->callDueAt.get(), false))
+    return recorder::enterAnyCall(function, polls);
   own->beginCall(function, now);
   return own;
 }
 
-__attribute__((always_inline)) inline void leaveCall(ThreadCounters* own, uint64_t bytes,
-                                                     uint32_t commSize) {
+// Returns whether a sample was taken, and describeCall must follow.
+[[nodiscard]] __attribute__((always_inline)) inline bool leaveCall(ThreadCounters* own,
+                                                                   uint64_t bytes,
+                                                                   uint32_t commSize,
+                                                                   bool isFailedPoll = false) {
   const RecentCall& recent = own->recent[own->function.get()];
   if (__builtin_expect(bytes - recent.leastBytes < recent.bucketWidth, true) &&
       __builtin_expect(recent.place == placeOf(*own, commSize), true)) {
     const Ticks now = processorCounter();
-    if (__builtin_expect(now < own->meterDueAt.get(), true)) {
+    if (__builtin_expect(now < (isFailedPoll ? own->dueAt : own->callDueAt).get(), true)) {
       addCall(*recent.counters, own->endCall(now), bytes);
-      return;
+      if (isFailedPoll) own->noteFailedPoll(now);
+      return false;
     }
   }
-  recorder::leaveAnyCall(own, bytes, commSize);
+  return recorder::leaveAnyCall(own, bytes, commSize, isFailedPoll);
 }
 
 // Keeps Rankgauge's own work out of the measurement.

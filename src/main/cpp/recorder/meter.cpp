@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace rankgauge {
 namespace {
@@ -17,6 +17,8 @@ namespace {
 constexpr Ticks kShortestPeriod = 500000;
 constexpr Ticks kLongestPeriod = 5000000;
 constexpr Ticks kPeriodOverCost = 500;
+// About 0.1 ms; less is the noise of interrupts.
+constexpr Ticks kLeastPreemption = 250000;
 
 bool countersAre(const char* mode) {
   const char* setting = getenv("RANKGAUGE_COUNTERS");
@@ -70,7 +72,6 @@ void Meter::close() {
 }
 
 Ticks Meter::read(const Clock& clock, Ticks now, Ticks notUseful, Progress& totals) {
-  const int programsError = errno;
   const bool first = !started_;
   if (first) start();
   Reading next{now, notUseful, monotonicNanos(), nanosOf(CLOCK_THREAD_CPUTIME_ID), {}};
@@ -80,18 +81,30 @@ Ticks Meter::read(const Clock& clock, Ticks now, Ticks notUseful, Progress& tota
   if (!first) addDifference(next, totals);
   last_ = next;
   period_ = std::clamp((clock.now() - now) * kPeriodOverCost, kShortestPeriod, kLongestPeriod);
-  errno = programsError;
   return exact_ ? 0 : now + period_;
 }
 
-void Meter::addDifference(const Reading& next, Progress& totals) const {
+// Whether the thread has lost its CPU since the last call, and has not slept.
+bool Meter::wasPreempted() {
+  rusage usage{};
+  getrusage(RUSAGE_THREAD, &usage);
+  const int64_t sleeps = usage.ru_nvcsw - std::exchange(sleeps_, usage.ru_nvcsw);
+  return usage.ru_nivcsw - std::exchange(preemptions_, usage.ru_nivcsw) > 0 && sleeps == 0;
+}
+
+void Meter::addDifference(const Reading& next, Progress& totals) {
   const Ticks window = next.ticks - last_.ticks;
   const Ticks useful = window - (next.notUseful - last_.notUseful);
-  if (useful <= 0 || next.nanos <= last_.nanos) return;
+  if (next.nanos <= last_.nanos) return;
   const double onCpu =
       real(next.cpuNanos - last_.cpuNanos) * real(window) / real(next.nanos - last_.nanos);
+  const Ticks offCpu = window - static_cast<Ticks>(onCpu);
+  lastPreemption_ = offCpu > kLeastPreemption && wasPreempted() ? offCpu : 0;
+  if (useful <= 0) return;
   // Up to one period of the window precedes the latest interval, and may belong to another region.
-  totals.descheduled += std::max<Ticks>(useful - static_cast<Ticks>(onCpu) - period_, 0);
+  const Ticks descheduled = std::max<Ticks>(useful - static_cast<Ticks>(onCpu) - period_, 0);
+  totals.descheduled += descheduled;
+  totals.preempted += lastPreemption_ > 0 ? descheduled : 0;
 
   const uint64_t running = next.events.running - last_.events.running;
   if (running == 0) return;

@@ -18,6 +18,16 @@ class Meter {
 
   void close();
 
+  // How long the thread was ready to run and had no CPU, between the last two readings.
+  Ticks lastPreemption() const { return lastPreemption_; }
+  // Since the last reading. It costs a system call.
+  int64_t nanosOffCpu() const {
+    return monotonicNanos() - last_.nanos - (nanosOf(CLOCK_THREAD_CPUTIME_ID) - last_.cpuNanos);
+  }
+  double nanosPerTick(const Clock& clock) const {
+    return clock.nanosPerTickUntil({last_.ticks, last_.nanos});
+  }
+
   // Whether a thread had no counters, so that the process's sums would be too small.
   bool lacksCounters() const { return started_ && files_[0] < 0; }
 
@@ -38,12 +48,16 @@ class Meter {
   };
 
   void start();
-  void addDifference(const Reading& next, Progress& totals) const;
+  bool wasPreempted();
+  void addDifference(const Reading& next, Progress& totals);
 
   bool started_;
   bool exact_;
   int files_[2];
   Ticks period_;
+  Ticks lastPreemption_;
+  int64_t sleeps_;
+  int64_t preemptions_;
   Reading last_;
 };
 

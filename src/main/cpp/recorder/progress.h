@@ -9,6 +9,7 @@ namespace rankgauge {
   X(all)                                                                    \
   X(mpi)                                                                    \
   X(mpiCalls)                                                               \
+  X(polling)    /* The part of mpi that lay between polls. */               \
   X(ownWait)    /* In a parallel section that has not ended. */             \
   X(teamWait)   /* Of all threads, in the sections that have. */            \
   X(scheduling) /* The part of teamWait that every thread of a team had. */ \
@@ -18,6 +19,7 @@ namespace rankgauge {
   X(sections)                                                               \
   X(tasks)                                                                  \
   X(descheduled)                                                            \
+  X(preempted) /* The part of descheduled without a sleep. */               \
   X(cycles)                                                                 \
   X(instructions)
 

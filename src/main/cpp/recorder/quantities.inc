@@ -26,7 +26,7 @@ OF_BOTH(cycles, UNKNOWN, Sum, sum, "cycles in useful time, or 0 where they were 
 OF_BOTH(instructions, UNKNOWN, Sum, sum, "instructions in useful time, or 0 where they were not counted")
 OF_BOTH(elapsedTime, REQUIRED, Count, max, "the longest wall time that a rank spent in the region")
 OF_BOTH(usefulTime, REQUIRED, Sum, sum, "thread time in the program's own code")
-OF_BOTH(mpiTime, REQUIRED, Sum, sum, "thread time inside MPI")
+OF_BOTH(mpiTime, REQUIRED, Sum, sum, "thread time inside MPI, or in a loop that only polls it")
 OF_TOTALS(idleTime, REQUIRED, Sum, sum, "each rank's elapsed time short of the longest, which counts as waiting in MPI")
 OF_BOTH(mpiWorkerIdleTime, REQUIRED, Sum, sum, "workers idle while their main thread is in MPI")
 OF_BOTH(ompLoadImbalanceTime, REQUIRED, Sum, sum, "waiting in parallel sections beyond the thread that waited least")
@@ -51,6 +51,8 @@ OF_BOTH(bytesMoved, OPTIONAL, Sum, sum, "what the program has declared that the 
 OF_RANK(gpuProblem, OPTIONAL, "why the rank has no GPU times, as a GpuProblem")
 OF_TOTALS(numUnseenGpuRanks, OPTIONAL, Count, sum, "the ranks that started CUDA, and whose use of it could not be measured")
 OF_RANK(peakMemory, UNKNOWN, "the greatest resident size of the rank's process, in bytes; only in Global")
+OF_BOTH(pollingTime, OPTIONAL, Sum, sum, "the part of mpiTime that lay between the polls of such a loop")
+OF_BOTH(preemptedTime, OPTIONAL, Sum, sum, "the part of descheduledTime in which the thread was ready to run")
 
 #undef OF_RANK
 #undef OF_BOTH

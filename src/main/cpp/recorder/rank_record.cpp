@@ -19,6 +19,7 @@ void splitTime(const RegionSums& sums, RankRecord& record) {
   const int64_t available = record.numCpus * record.elapsedTime;
   const int64_t inside = nanosUpTo(threads.all, available);
   record.mpiTime = nanosUpTo(threads.mpi, inside);
+  record.pollingTime = nanosUpTo(threads.polling, record.mpiTime);
   const int64_t waiting = nanosUpTo(threads.ownWait + threads.teamWait, inside - record.mpiTime);
   record.ompSchedulingTime = nanosUpTo(threads.scheduling, waiting);
   record.ompLoadImbalanceTime = waiting - record.ompSchedulingTime;
@@ -86,6 +87,7 @@ RankRecord toRecord(const RegionSums& sums, bool isGlobal) {
   // The collector's pauses keep every thread off its CPU too.
   record.descheduledTime =
       nanosUpTo(threads.descheduled - sums.collector * sums.mostThreads, record.usefulTime);
+  record.preemptedTime = nanosUpTo(threads.preempted, record.descheduledTime);
   return record;
 }
 

@@ -1,7 +1,9 @@
 // What the recorder has measured of a region, as plain structs.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 
 namespace rankgauge {
 
@@ -53,6 +55,58 @@ struct CallGroup {
   int64_t count;
   int64_t time;
   int64_t bytes;
+};
+
+// Whom a call involves: a world rank, one of these, or a group from kFirstGroup down.
+using Peer = int32_t;
+constexpr Peer kNoPeer = -1;
+constexpr Peer kAllRanks = -2;
+constexpr Peer kFirstGroup = -3;
+
+// A group's size and the world ranks of its first, second and last member. The members agree on
+// this without a message, and translating all of their ranks would take quadratic time in Open MPI.
+using GroupKey = std::array<int32_t, 4>;
+
+// run/states_section.cpp has their names.
+enum class RankActivity : uint8_t {
+  kPaused,
+  kComputing,
+  kOtherCall,
+  kSmallMessage,
+  kLargeMessage,
+  kDescheduled,  // In MPI, and without a CPU.
+};
+
+// What only the code around an MPI call knows of it.
+struct CallDescription {
+  RankActivity activity;
+  std::string_view site;
+  const Peer* peers;
+  size_t peerCount;
+};
+
+constexpr int64_t kUnfinished = int64_t{1} << 53U;
+
+// For computing, the function and the site are those of the call that ends it.
+struct StateSample {
+  CallDescription call;
+  const char* function;
+  const int32_t* regions;
+  size_t regionCount;
+  // The nanoseconds from the instant to the interval's end, or kUnfinished.
+  int64_t left;
+};
+
+// Its methods are called in this order.
+class SampleReader {
+ public:
+  virtual void addGroup(Peer group, const GroupKey& key, bool isMember) = 0;
+  // `clockError` is negative unless the clock was aligned.
+  virtual void begin(int level, int64_t firstCell, int64_t clockError) = 0;
+  virtual void add(const StateSample& sample) = 0;
+
+ protected:
+  ~SampleReader() = default;
 };
 
 }  // namespace rankgauge

@@ -3,6 +3,7 @@
 #include "recorder/calls.h"
 #include "recorder/collector.h"
 #include "recorder/devices.h"
+#include "recorder/peers.h"
 #include "recorder/rank_record.h"
 #include "recorder/sections.h"
 
@@ -139,6 +140,11 @@ bool recorder::switchOn() noexcept {
       row.set({});
       row.atLastReset = {};
     });
+    forgetSentMessages();
+    if (state->samples == nullptr) state->samples = state->arena.allocate<StateSamples>();
+    if (state->samples != nullptr) state->samples->restart(state->clock.now());
+    thread->failedPollAt = 0;
+    thread->dueAt.set(0);
     state->global.region = state->regions[kGlobalRegion];
     state->global.thread = thread;
     state->global.region->visits.first = &state->global;
@@ -149,6 +155,7 @@ bool recorder::switchOn() noexcept {
     transitionTime(*thread);
     const Ticks now = state->clock.now();
     for (int id = 0; id < state->regionCount; ++id) restart(*state->regions[id], now);
+    endInterval(*thread, now);
   }
   return true;
 }
@@ -173,6 +180,7 @@ void recorder::pauseThread() noexcept {
   updateSlowPath(*thread);
   const Ticks now = transitionTime(*thread);
   forEachVisit(*thread, [now](Visit& visit) { endTiming(visit, now); });
+  if (thread->enteredAt.get() == 0) endInterval(*thread, now);
 }
 
 void recorder::resumeThread() noexcept {
@@ -185,6 +193,7 @@ void recorder::resumeThread() noexcept {
   forEachVisit(*thread, [now](Visit& visit) {
     if (shouldTime(visit)) beginTiming(visit, now);
   });
+  if (thread->enteredAt.get() == 0) endInterval(*thread, now);
 }
 
 bool recorder::startRegion(int id) noexcept {
@@ -240,7 +249,9 @@ void recorder::resetRegion(int id) noexcept {
   forEachCallRow([id](CallRow& row) {
     if (row.key.region() == id) row.atLastReset = row.sums();
   });
-  restart(*state->regions[id], state->clock.now());
+  Thread* thread = ownThread();
+  restart(*state->regions[id], thread != nullptr ? transitionTime(*thread) : state->clock.now());
+  if (state->samples != nullptr) state->regions[id]->firstInstant = state->samples->nextInstant();
 }
 
 void recorder::addMovedBytes(int id, int64_t bytes) noexcept {

@@ -18,8 +18,6 @@ State* state;
 
 namespace {
 
-constexpr int64_t kNanosBetweenProcessReadings = 100000000;
-
 pthread_key_t exitKey;
 
 void retireThread(void* own) {
@@ -27,7 +25,10 @@ void retireThread(void* own) {
   auto& thread = *static_cast<Thread*>(own);
   thread.waiting.stop(state->clock.now());
   thread.meter.close();
-  thread.meterDueAt.set(0);
+  thread.meterDueAt = 0;
+  thread.failedPollAt = 0;
+  thread.dueAt.set(0);
+  thread.callDueAt.set(0);
   thread.depth = 0;
   thread.gpu = {};
   thread.slot = nullptr;
@@ -92,19 +93,6 @@ bool prepare() {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, createState);
   return state != nullptr;
-}
-
-void readMeter(Thread& thread, Ticks now) {
-  // Work may have been handed to another thread, whose meter would tell nothing of this one.
-  if (&thread != ownThread() || !recorder::measuring) return;
-  const Ticks notUseful =
-      thread.ticksInMpi(now) + thread.waiting.at(now) + thread.ticksInGpuCalls(now);
-  thread.meterDueAt.set(thread.meter.read(state->clock, now, notUseful, thread.changeExtra()));
-  if (!state->lacksCounters && thread.meter.lacksCounters()) state->lacksCounters = true;
-  if (const int64_t nanos = monotonicNanos(); nanos >= state->processDueAt.get()) {
-    state->processDueAt.set(nanos + kNanosBetweenProcessReadings);
-    measureProcess();
-  }
 }
 
 Thread* registerThread() {

@@ -10,10 +10,13 @@
 #include "recorder/interface.h"
 #include "recorder/lock.h"
 #include "recorder/meter.h"
+#include "recorder/state_samples.h"
 
 namespace rankgauge {
 
+struct Group;
 struct MemberSlot;
+struct PeerRow;
 struct Section;
 struct Visit;
 
@@ -56,6 +59,13 @@ struct Thread : ThreadCounters {
   CallTable calls;
   GpuCalls gpu;
   Meter meter;
+  Ticks meterDueAt;
+  // What wasIdleSincePoll saw when it last looked.
+  int64_t sleeps;
+  Ticks pollingAtLongGap;
+  PeerRow* peerRows;
+  // To processes outside the world, which nothing reads.
+  SentMessages sentOutside;
   bool exited;
   Thread* next;
 
@@ -84,6 +94,7 @@ class ProgressMark {
     at_ = now;
     mpi_ = thread.ticksInMpi(now);
     mpiCalls_ = thread.mpiCalls.get();
+    polling_ = thread.pollingTicks.get();
     waited_ = thread.waiting.at(now);
     if (!hasCurrentExtra(thread)) {
       thread_ = &thread;
@@ -105,6 +116,7 @@ class ProgressMark {
     sums.all += now - at_;
     sums.mpi += thread.ticksInMpi(now) - mpi_;
     sums.mpiCalls += thread.mpiCalls.get() - mpiCalls_;
+    sums.polling += thread.pollingTicks.get() - polling_;
     sums.ownWait += thread.waiting.at(now) - waited_;
     if (!hasCurrentExtra(thread)) sums.add(thread.extra.since(extra_));
   }
@@ -122,6 +134,7 @@ class ProgressMark {
   Ticks at_;
   Ticks mpi_;
   int64_t mpiCalls_;
+  Ticks polling_;
   Ticks waited_;
   const Thread* thread_;
   int64_t extraVersion_;
@@ -160,6 +173,8 @@ struct Region {
   // those intervals, by ordinal, or null.
   Coverage openIntervals;
   DeviceTicks* devices;
+  // Earlier samples are from before its reset.
+  int64_t firstInstant;
 };
 
 // One thread's visit to one region. It is timed unless measurement is off or the thread is paused.
@@ -201,6 +216,9 @@ struct State {
   Counter switches;
   Clock clock;
   Stopwatch collector;
+  PublishedMapping commonClock;
+  // Of the thread that Global follows; null until measurement has been on.
+  StateSamples* samples;
 
   // Guards everything but a thread's own counters.
   alignas(64) Lock lock;
@@ -217,6 +235,8 @@ struct State {
   // The quantities of the whole process, and when a thread is next to measure them.
   RankRecord process;
   Counter processDueAt;
+  Group* groups;
+  int groupCount;
   Gpus gpus;
   const char* functions[ThreadCounters::kMaxFunctions];
   Region* regions[CallKey::kMaxRegions];
@@ -253,12 +273,23 @@ inline Thread* currentThread() {
   return __builtin_expect(ownThread() != nullptr, true) ? ownThread() : registerThread();
 }
 
-void readMeter(Thread& thread, Ticks now);
+inline bool isSampled(const Thread& thread) {
+  return state->global.thread == &thread && state->samples != nullptr;
+}
 
-// The current time, for a thread that changes activity. Also reads its meter if that is due.
+// Reads the thread's meter, and samples its state.
+void takeReadings(Thread& thread, Ticks now);
+void updateDueTimes(Thread& thread);
+// Ends the sampled interval, if the thread is sampled; see StateSamples::endInterval.
+void endInterval(Thread& thread, Ticks at, int64_t function = 0);
+
+// The current time, for a thread that changes activity other than by an MPI call.
 inline Ticks transitionTime(Thread& thread) {
   const Ticks now = state->clock.now();
-  if (__builtin_expect(now >= thread.meterDueAt.get(), false)) readMeter(thread, now);
+  // The time since the last poll has had another use.
+  if (__builtin_expect(thread.failedPollAt != 0, false) && &thread == ownThread())
+    thread.failedPollAt = 0;
+  if (__builtin_expect(now >= thread.dueAt.get(), false)) takeReadings(thread, now);
   return now;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "recorder/counter.h"
+#include "recorder/records.h"
 
 namespace rankgauge {
 
@@ -22,8 +23,27 @@ struct RecentCall {
   CallCounters* counters;
 };
 
+struct SentMessages {
+  Counter count;
+  Counter bytes;
+};
+
+// A cache of what a communicator's rank means. A negative rank stands for the whole communicator.
+struct alignas(32) KnownPeer {
+  int64_t comm;  // 0 while there is none.
+  int32_t rank;
+  Peer peer;
+  SentMessages* sent;
+  // Only for the whole communicator.
+  int32_t commSize;
+};
+
+// About 2 us of a processor's counter. A shorter gap between two polls is the loop's own cost.
+constexpr int64_t kLongestBusyGap = 4096;
+
 struct ThreadCounters {
   static constexpr int kMaxFunctions = 2048;
+  static constexpr int kKnownPeers = 256;
 
   // When the current call began; 0 between calls.
   Counter enteredAt;
@@ -35,9 +55,32 @@ struct ThreadCounters {
   Counter innermostRegion;
   Counter mpiTicks;
   Counter mpiCalls;
-  // From this time on a call must ask the recorder, which then reads the thread's meter.
-  Counter meterDueAt;
+  // From this time on a call must ask the recorder: dueAt has come, or a sample needs its end.
+  Counter callDueAt;
+  // From this time on any transition must, since the meter or a sample is due.
+  Counter dueAt;
+  // When the last poll that failed ended, and mpiCalls then. A region's edge resets the time to 0.
+  int64_t failedPollAt;
+  int64_t callsAtFailedPoll;
+  // The part of mpiTicks that lay between polls.
+  Counter pollingTicks;
+  KnownPeer knownPeers[kKnownPeers];
   RecentCall recent[kMaxFunctions];
+
+  bool followsFailedPoll() const {
+    return failedPollAt != 0 && callsAtFailedPoll == mpiCalls.get();
+  }
+
+  void noteFailedPoll(int64_t now) {
+    failedPollAt = now;
+    callsAtFailedPoll = mpiCalls.get();
+  }
+
+  // The poll begins where the last one ended.
+  void continuePolling(int id, int64_t now) {
+    pollingTicks.add(now - failedPollAt);
+    beginCall(id, failedPollAt);
+  }
 
   void beginCall(int id, int64_t now) {
     function.set(id);

@@ -72,7 +72,7 @@ std::map<std::string, CallsSection::Sums> CallsSection::byFunction() const {
   return all;
 }
 
-void CallsSection::write(JsonWriter& json, const Placement* /*ofRun*/) const {
+void CallsSection::write(JsonWriter& json, const Destination& /*destination*/) const {
   for (const auto& [function, all] : byFunction()) {
     json.key(function).open('{');
     json.key("groups").open('[');

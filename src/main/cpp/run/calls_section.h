@@ -21,7 +21,7 @@ class CallsSection {
 
   void addRecording(int64_t rank);
   void merge(JsonReader& json);
-  void write(JsonWriter& json, const Placement* ofRun) const;
+  void write(JsonWriter& json, const Destination& destination) const;
 
   std::map<std::string, Sums> byFunction() const;
 

@@ -59,7 +59,7 @@ void EnvironmentSection::merge(JsonReader& json) {
   });
 }
 
-void EnvironmentSection::write(JsonWriter& json, const Placement* /*ofRun*/) const {
+void EnvironmentSection::write(JsonWriter& json, const Destination& /*destination*/) const {
   json.key("facts").open('{');
   for (const auto& [name, values] : facts_) {
     json.key(name).open('[');

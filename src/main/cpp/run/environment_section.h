@@ -12,7 +12,7 @@ class EnvironmentSection {
   // The facts that only the recorder knows: the rank's threads, and the GPUs that it has used.
   void addRecording(int64_t rank);
   void merge(JsonReader& json);
-  void write(JsonWriter& json, const Placement* ofRun) const;
+  void write(JsonWriter& json, const Destination& destination) const;
 
   void add(const RankFacts& facts, int64_t rank);
   // The facts `node` and `ranksOnNode`, which no rank knows by itself.

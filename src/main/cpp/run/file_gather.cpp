@@ -12,6 +12,7 @@
 #include "base/files.h"
 #include "base/output_file.h"
 #include "base/packing.h"
+#include "base/text.h"
 #include "environment/names.h"
 #include "environment/probe_folder.h"
 #include "run/run_part.h"
@@ -27,6 +28,8 @@ constexpr const char* kEnded = "ended-";
 constexpr const char* kRanks = "ranks-";
 constexpr const char* kTrees = "trees-";
 constexpr const char* kMerged = "merged-";
+
+constexpr const char* kClock = "clock";
 
 constexpr char kJoins = '+';
 constexpr char kLeaves = '-';
@@ -85,9 +88,7 @@ void warnOfMissingRanks(const JobHeader& job) {
 }  // namespace
 
 FileGather::FileGather(Job job) : job_(std::move(job)), path_(job_.runFolder + "/.job-" + job_.id) {
-  // Containers on different nodes may have the same host name.
-  const std::string boot = readWholeFile("/proc/sys/kernel/random/boot_id").value_or("");
-  node_ = std::to_string(checksumOf(hostName() + boot));
+  node_ = std::to_string(nodeId());
 }
 
 void FileGather::join() const {
@@ -200,6 +201,19 @@ void FileGather::remove() const {
   for (const std::string& name : entriesOf(job_.runFolder, "snapshot-" + job_.id + "-")) {
     unlink((job_.runFolder + "/" + name).c_str());
   }
+}
+
+bool FileGather::spansNodes() const { return entriesOf(path_ + "/" + kRunning).size() > 1; }
+
+void FileGather::announceClock(const std::string& server) const {
+  append(path_ + "/" + kClock, server + "\n");
+}
+
+std::string FileGather::announcedClock() const {
+  // Listing makes NFS ask its server, where it would remember for a while that a name was missing.
+  if (entriesOf(path_, kClock).empty()) return "";
+  const std::string line = readWholeFile(path_ + "/" + kClock).value_or("");
+  return endsWith(line, "\n") ? line : "";
 }
 
 bool FileGather::isDone() const {

@@ -34,6 +34,12 @@ class FileGather {
   // Whether the last rank has left, and the run has been written.
   bool isDone() const;
 
+  // Whether ranks of several nodes have joined.
+  bool spansNodes() const;
+  // Passes the text of sampling/clock_alignment.h to the other nodes. It is empty until then.
+  void announceClock(const std::string& server) const;
+  std::string announcedClock() const;
+
  private:
   std::string ofNode(const char* kind) const { return path_ + "/" + kind + node_; }
   bool isLastOfNode() const;

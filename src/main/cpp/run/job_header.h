@@ -31,6 +31,14 @@ struct Placement {
   std::vector<int64_t> nodeOfRank;
 };
 
+// What a section is written into.
+struct Destination {
+  // 0 if it is not known.
+  int64_t worldSize;
+  // Null for a snapshot.
+  const Placement* run;
+};
+
 struct JobHeader {
   std::string version;
   std::string program;

@@ -17,20 +17,13 @@ constexpr std::pair<const char*, int64_t RankRecord::*> kColumns[] = {
 #include "recorder/quantities.inc"
 };
 
-// Reads a column into a table, which grows to its length.
-template <class Row, class ReadCell>
-void readColumn(JsonReader& json, std::vector<Row>& table, ReadCell readCell) {
-  json.elements(
-      [&](size_t index) { readCell(index < table.size() ? table[index] : table.emplace_back()); });
-}
-
 void readRanks(JsonReader& json, Rows& rows) {
   std::vector<std::pair<int64_t, RankRecord>> table;
   json.members([&](const std::string& key) {
-    if (key == "rank") readColumn(json, table, [&](auto& row) { row.first = json.integer(); });
+    if (key == "rank") json.column(table, [&](auto& row) { row.first = json.integer(); });
     for (const auto& column : kColumns) {
       if (key != column.first) continue;
-      readColumn(json, table, [&](auto& row) { row.second.*column.second = json.integer(); });
+      json.column(table, [&](auto& row) { row.second.*column.second = json.integer(); });
     }
   });
   for (const auto& [rank, record] : table) rows[rank].record = record;
@@ -40,7 +33,7 @@ void readDevices(JsonReader& json, Rows& rows) {
   std::vector<std::pair<int64_t, DeviceRecord>> table;
   json.members([&](const std::string& key) {
     const auto column = [&](const char* name, auto readCell) {
-      if (key == name) readColumn(json, table, readCell);
+      if (key == name) json.column(table, readCell);
     };
     column("rank", [&](auto& row) { row.first = json.integer(); });
     column("uuid", [&](auto& row) { setUuid(row.second, json.text()); });
@@ -131,11 +124,11 @@ void RegionsSection::merge(JsonReader& json) {
   });
 }
 
-void RegionsSection::write(JsonWriter& json, const Placement* ofRun) const {
+void RegionsSection::write(JsonWriter& json, const Destination& destination) const {
   for (const std::string& name : names_) {
     const Rows& rows = regions_.at(name);
     json.key(name).open('{');
-    if (ofRun != nullptr) writeTotals(json, rows, *ofRun);
+    if (destination.run != nullptr) writeTotals(json, rows, *destination.run);
     writeRanks(json, rows);
     writeDevices(json, rows);
     json.close('}');

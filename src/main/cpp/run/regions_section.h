@@ -12,7 +12,7 @@ class RegionsSection {
  public:
   void addRecording(int64_t rank);
   void merge(JsonReader& json);
-  void write(JsonWriter& json, const Placement* ofRun) const;
+  void write(JsonWriter& json, const Destination& destination) const;
 
  private:
   using Rows = std::map<int64_t, RankRow>;

@@ -58,7 +58,7 @@ void RunPart::writeRun(FILE* file) {
 void RunPart::writeSections(JsonWriter& json, const Placement* ofRun) const {
   forEachSection(*this, [&](const char* name, const auto& section) {
     json.key(name).open('{');
-    section.write(json, ofRun);
+    section.write(json, Destination{job.worldSize, ofRun});
     json.close('}');
   });
 }

@@ -6,6 +6,8 @@
 #include "run/calls_section.h"
 #include "run/environment_section.h"
 #include "run/regions_section.h"
+#include "run/states_section.h"
+#include "run/traffic_section.h"
 
 namespace rankgauge {
 
@@ -15,6 +17,8 @@ class RunPart {
   RegionsSection regions;
   CallsSection calls;
   EnvironmentSection environment;
+  StatesSection states;
+  TrafficSection traffic;
 
   // This process as a rank, with its facts and nothing recorded.
   static RunPart ofRank(int64_t rank, int64_t worldSize, const RankFacts& facts);
@@ -31,13 +35,15 @@ class RunPart {
 
  private:
   // A section has three methods. addRecording(rank) reads the recorder, in the rank or in its
-  // watcher. write(json, ofRun) writes the members of the section's object; `ofRun` is null for a
-  // snapshot. merge(json) adds such an object.
+  // watcher. write(json, destination) writes the members of the section's object. merge(json) adds
+  // such an object.
   template <class Part, class Visit>
   static void forEachSection(Part& part, Visit visit) {
     visit("regions", part.regions);
     visit("calls", part.calls);
     visit("environment", part.environment);
+    visit("traffic", part.traffic);
+    visit("states", part.states);
   }
 
   void writeSections(JsonWriter& json, const Placement* ofRun) const;

@@ -1,11 +1,7 @@
 #include "sampling/symbols.h"
 
 #include <cxxabi.h>
-#include <fcntl.h>
 #include <link.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -13,6 +9,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "base/mapped_file.h"
 #include "base/text.h"
 
 namespace rankgauge {
@@ -63,24 +60,11 @@ void nameFromTables(std::string_view file, uintptr_t base, Names& names) {
   }
 }
 
-void nameFromFile(const char* path, uintptr_t base, Names& names) {
-  const int file = open(path, O_RDONLY | O_CLOEXEC);
-  struct stat status {};
-  void* bytes = file >= 0 && fstat(file, &status) == 0
-                    ? mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, file, 0)
-                    : MAP_FAILED;
-  if (file >= 0) close(file);
-  if (bytes == MAP_FAILED) return;
-  nameFromTables({static_cast<const char*>(bytes), static_cast<size_t>(status.st_size)}, base,
-                 names);
-  munmap(bytes, status.st_size);
-}
-
 int nameWithin(dl_phdr_info* object, size_t /*size*/, void* all) {
   Names& names = *static_cast<Names*>(all);
   const bool isProgram = object->dlpi_name[0] == 0;
   const std::string path = isProgram ? program_invocation_short_name : object->dlpi_name;
-  const std::string file = path.substr(path.rfind('/') + 1);
+  const std::string file = std::string(fileNameOf(path));
   const bool isProbe = startsWith(file, "librankgauge_");
   bool any = false;
   for (int i = 0; i < object->dlpi_phnum; ++i) {
@@ -101,6 +85,10 @@ int nameWithin(dl_phdr_info* object, size_t /*size*/, void* all) {
 }
 
 }  // namespace
+
+void nameFromFile(const char* path, uintptr_t base, Names& names) {
+  nameFromTables(MappedFile(path).bytes(), base, names);
+}
 
 void nameAddresses(Names& names) {
   for (auto& entry : names) entry.second = "[unknown]";

@@ -10,4 +10,7 @@ namespace rankgauge {
 // Fills in each address's function, or else its file and offset. Those in the probe stay empty.
 void nameAddresses(std::map<uintptr_t, std::string>& names);
 
+// Replaces the names of those addresses that lie in a function of one file, loaded at `base`.
+void nameFromFile(const char* path, uintptr_t base, std::map<uintptr_t, std::string>& names);
+
 }  // namespace rankgauge

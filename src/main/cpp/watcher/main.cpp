@@ -16,6 +16,7 @@
 #include "base/signals.h"
 #include "run/watcher_protocol.h"
 #include "watcher/exit_status.h"
+#include "watcher/node_clock.h"
 #include "watcher/snapshot.h"
 
 namespace rankgauge::watcher {
@@ -28,7 +29,11 @@ constexpr int kReapingMillis = 200;
 class Watcher {
  public:
   Watcher(const char* folder, const char* jobId, int64_t interval, int listener, int signals)
-      : interval_(interval), listener_(listener), signals_(signals), file_(folder) {
+      : folder_(folder),
+        interval_(interval),
+        listener_(listener),
+        signals_(signals),
+        file_(folder) {
     job_.id = jobId;
   }
 
@@ -36,6 +41,7 @@ class Watcher {
     do {
       awaitEvents();
       if (written_) return file_.remove();
+      clock_.update(ranks_);
       if (monotonicNanos() >= due_ || alive_ == 0) snapshot();
     } while (alive_ > 0);
   }
@@ -44,7 +50,9 @@ class Watcher {
   void awaitEvents() {
     std::vector<pollfd> events{{listener_, POLLIN, 0}, {signals_, POLLIN, 0}};
     for (const Rank& rank : ranks_) events.push_back({rank.connection, POLLIN, 0});
-    const int64_t millis = std::max<int64_t>(due_ - monotonicNanos(), 0) / kMilli + 1;
+    int64_t nanos = std::max<int64_t>(due_ - monotonicNanos(), 0);
+    if (clock_.isWaiting()) nanos = std::min(nanos, (monotonicNanos() - begun_) / 8);
+    const int64_t millis = nanos / kMilli + 1;
     poll(events.data(), events.size(), static_cast<int>(millis));
     const Rank::Moment now{nanosOf(CLOCK_REALTIME), monotonicNanos(), processorCounter()};
     for (size_t i = 0; i + 2 < events.size(); ++i) {
@@ -80,6 +88,7 @@ class Watcher {
       job_.worldSize = message.worldSize;
       job_.spawned = message.spawned != 0;
       if (job_.program.empty() || rank.number == 0) job_.program = envelope.text;
+      clock_.add(rank, {folder_, job_.id, rank.number, message.worldSize, job_.spawned});
     }
     if (message.kind == Message::kFacts) rank.facts = factsFromLines(envelope.text);
     if (message.kind == Message::kFinalizing) rank.finalizing = true;
@@ -145,6 +154,7 @@ class Watcher {
   }
 
   JobHeader job_;
+  std::string folder_;
   int64_t interval_;
   int listener_;
   int signals_;
@@ -156,6 +166,7 @@ class Watcher {
   bool askedAgain_ = false;
   bool written_ = false;
   SnapshotFile file_;
+  NodeClock clock_;
 };
 
 // The launcher waits for whoever holds a rank's pipes.

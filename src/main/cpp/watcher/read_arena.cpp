@@ -61,6 +61,7 @@ RunPart readCopy(const Rank& rank) {
   for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
     endGpuCallAt(*thread, now);
   }
+  if (state->samples != nullptr && state->global.timed) state->samples->extend(now);
   endAllTiming(now);
   for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
     const Ticks entered = thread->enteredAt.get();

@@ -34,7 +34,15 @@ inline int asOneCall(Engine& engine, Function function, int64_t bytes, Run run) 
                                  ? enterCall(functionIds[indexOf(function)])
                                  : nullptr;
   const int code = run(segment);
-  if (counters != nullptr) leaveCall(counters, bytes, engine.size);
+  if (counters != nullptr) {
+    const Peer members = knownPeer(*counters, engine.comm, kMembers).peer;
+    if (__builtin_expect(leaveCall(counters, bytes, engine.size), false)) {
+      Awaited awaited;
+      awaited.setSize(static_cast<uint64_t>(bytes) > kLargestSmallMessage);
+      awaited.add(members);
+      awaited.describe(nullptr);
+    }
+  }
   return segment.isOutOfStep() ? OUT_OF_STEP : code;
 }
 

@@ -11,6 +11,7 @@
 
 #include "jni/mpi/convert.h"
 #include "jni/mpi/finalization.h"
+#include "sampling/call_sites.h"
 
 namespace rankgauge::binding {
 namespace {
@@ -72,6 +73,7 @@ int init(int level) noexcept {
 
 int join(int64_t out) noexcept {
   registerFunctions();
+  treatAllCallersAsJava();
   int level = MPI_THREAD_SINGLE;
   int onMainThread = 0;
   PMPI_Query_thread(&level);

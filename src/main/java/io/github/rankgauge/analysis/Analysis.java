@@ -34,6 +34,7 @@ import java.util.stream.Stream;
 public final class Analysis {
   private final AnalysisScope scope;
   private final List<Finding> findings;
+  private final List<Wait> waits;
   private final List<String> headlines;
   private final List<Warning> warnings;
   private final List<Warning> machineWarnings;
@@ -43,7 +44,14 @@ public final class Analysis {
 
   private Analysis(AnalysisScope scope, List<Warning> more) {
     this.scope = scope;
-    Diagnosis diagnosis = new Diagnosis(scope);
+    Optional<MpiTimes> times =
+        timeline().map(timeline -> new MpiTimes(timeline, scope.region(), scope.result()));
+    waits =
+        times.stream()
+            .flatMap(known -> known.calls(Timeline.Use.WAITING::equals).stream())
+            .map(CallTime::asWait)
+            .toList();
+    Diagnosis diagnosis = new Diagnosis(scope, times);
     findings = List.copyOf(diagnosis.findings());
     headlines = diagnosis.headlines();
     warnings = Stream.concat(WarningRules.about(scope).stream(), more.stream()).toList();
@@ -54,7 +62,15 @@ public final class Analysis {
             .orElse(List.of());
     functions = scope.functions();
     transfers =
-        List.copyOf(scope.machine().map(machine -> Transfers.of(scope, machine)).orElse(List.of()));
+        scope
+            .machine()
+            .map(
+                machine ->
+                    Transfers.of(
+                        scope,
+                        machine,
+                        times.filter(any -> scope.metrics().transferTime().isPresent())))
+            .orElse(List.of());
     otherRegions = scope.otherRegions();
   }
 
@@ -76,6 +92,11 @@ public final class Analysis {
   /** The losses that are worth fixing, the largest first. */
   public List<Finding> findings() {
     return findings;
+  }
+
+  /** Who waits for whom, the costliest first. There are none in a run without state samples. */
+  public List<Wait> waits() {
+    return waits;
   }
 
   /** Reasons to read the figures with care, and faults of the job's set-up. */
@@ -146,7 +167,8 @@ public final class Analysis {
       String region,
       Optional<MachineModel> machine,
       Optional<Profile> profile) {
-    return new Analysis(new AnalysisScope(run, model, region, machine, profile), List.of());
+    return new Analysis(
+        new AnalysisScope(SampledRun.of(run), model, region, machine, profile), List.of());
   }
 
   /**
@@ -156,6 +178,15 @@ public final class Analysis {
    */
   public Run run() {
     return scope.run();
+  }
+
+  /**
+   * What all ranks did when, if the run's samples tell.
+   *
+   * @hidden
+   */
+  public Optional<Timeline> timeline() {
+    return scope.sampled().timeline();
   }
 
   /**
@@ -272,6 +303,7 @@ public final class Analysis {
     Optional<Profile> profile =
         ProfileOfRun.read(path, run, problem -> problems.add(new Warning("no-profile", problem)));
     return new Analysis(
-        new AnalysisScope(run, Model.HYBRID_V2, Run.GLOBAL, machine, profile), problems);
+        new AnalysisScope(SampledRun.of(run), Model.HYBRID_V2, Run.GLOBAL, machine, profile),
+        problems);
   }
 }

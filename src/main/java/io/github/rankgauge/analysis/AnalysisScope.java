@@ -21,13 +21,17 @@ import java.util.Optional;
  * @param profile that of the whole run
  */
 record AnalysisScope(
-    Run run,
+    SampledRun sampled,
     Model model,
     String region,
     Optional<MachineModel> machine,
     Optional<Profile> profile) {
-  AnalysisScope(Run run, Model model, String region) {
-    this(run, model, region, Optional.empty(), Optional.empty());
+  AnalysisScope(SampledRun sampled, Model model, String region) {
+    this(sampled, model, region, Optional.empty(), Optional.empty());
+  }
+
+  Run run() {
+    return sampled.run();
   }
 
   Metrics metrics() {
@@ -35,11 +39,11 @@ record AnalysisScope(
   }
 
   Metrics metricsOf(String name) {
-    return new Metrics(name, run.region(name).totals(), model);
+    return sampled.metricsOf(name, model);
   }
 
   RegionResult result() {
-    return run.region(region);
+    return run().region(region);
   }
 
   /** The ranks in the region, as a divisor. */
@@ -60,7 +64,7 @@ record AnalysisScope(
 
   /** The sums of those groups for each MPI function, by falling time. */
   List<Map.Entry<String, CallSums>> functions() {
-    return run.calls().entrySet().stream()
+    return run().calls().entrySet().stream()
         .map(calls -> Map.entry(calls.getKey(), CallSums.of(within(calls.getValue()))))
         .filter(function -> function.getValue().count() > 0)
         .sorted(Comparator.comparingDouble(function -> -function.getValue().time()))
@@ -73,7 +77,7 @@ record AnalysisScope(
 
   /** For the whole run its other regions, by falling time; for a region none. */
   List<Metrics> otherRegions() {
-    return run.regions().keySet().stream()
+    return run().regions().keySet().stream()
         .filter(name -> isWholeRun() && !name.equals(Run.GLOBAL))
         .map(this::metricsOf)
         .sorted(Comparator.comparingLong(other -> -other.totals().elapsedTime()))

@@ -24,6 +24,7 @@ final class Delays {
   private static final double SLOW_CLOCK = 0.85;
 
   private final double fastestClock;
+  private final boolean lacksCores;
   private final RegionResult region;
   private final RankTable ranks;
   private final double[] useful;
@@ -56,6 +57,10 @@ final class Delays {
     fastestClock = rows().mapToDouble(this::clockAt).max().orElse(0);
     // If all ranks sleep through their work, that is plain imbalance and no delay.
     // Too few cores are a delay, even if all ranks suffer equally.
+    // Older runs cannot tell whether a rank had no core or slept.
+    double[] starved =
+        scope.run().states().ranks().isEmpty() ? useful : ranks.perCpu("preemptedTime");
+    lacksCores = mean(starved) >= DESCHEDULED_SHARE * mean(useful);
     Set<Integer> sharing =
         Stream.of(Problem.SHARED_CPU, Problem.OVERSUBSCRIBED)
             .flatMap(id -> scope.run().environment().problem(id).stream())
@@ -67,7 +72,7 @@ final class Delays {
             rows()
                 .mapToDouble(
                     row ->
-                        beyond(sharing.contains(ranks.rankAt(row)) ? 0 : usual, row)
+                        beyond(lacksCores(sharing, starved, row) ? 0 : usual, row)
                             + (1 - clockShareAt(row).orElse(1)) * runningTime(row))
                 .toArray(),
             descheduled);
@@ -77,6 +82,15 @@ final class Delays {
   OptionalDouble clockShareOf(int rank) {
     int row = rows().filter(any -> ranks.rankAt(any) == rank).findAny().orElseThrow();
     return descheduledShare(row) >= DESCHEDULED_SHARE ? OptionalDouble.empty() : clockShareAt(row);
+  }
+
+  /** Whether the ranks spend much of their useful time ready to run, and without a CPU. */
+  boolean lacksCores() {
+    return lacksCores;
+  }
+
+  private boolean lacksCores(Set<Integer> sharing, double[] starved, int row) {
+    return sharing.contains(ranks.rankAt(row)) && starved[row] >= DESCHEDULED_SHARE * useful[row];
   }
 
   Optional<Delay> collector() {

@@ -2,20 +2,20 @@ package io.github.rankgauge.analysis;
 
 import static io.github.rankgauge.analysis.Evidence.joined;
 
+import io.github.rankgauge.analysis.Timeline.Use;
 import io.github.rankgauge.environment.Problem;
-import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.internal.Ranges;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Loss;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Totals;
-import io.github.rankgauge.run.CallSums;
+import io.github.rankgauge.run.Run;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
@@ -24,39 +24,35 @@ import java.util.stream.IntStream;
 final class Diagnosis {
   private static final String COSTS = " costs ";
 
+  /** A shorter job shows how MPI starts, and not how the program runs. */
+  private static final long SHORTEST_NANOS = 50_000_000;
+
+  private static final long SHORTEST_FAILED_NANOS = 2_000_000_000;
+
   private final AnalysisScope scope;
   private final Delays delays;
   private final Evidence evidence;
+  private final CommunicationCauses communication;
   private final List<Finding> findings = new ArrayList<>();
 
-  /** A finding's words, before it is known what it costs. */
-  private record Cause(String id, String subject, String effect, String evidence, String nextStep) {
-    /** Where the set-up is at fault, that is what to fix. */
-    Cause causedBy(Optional<Problem> fault) {
-      if (fault.isEmpty()) {
-        return this;
-      }
-      String symptom = Printable.of(fault.get().symptom());
-      return new Cause(id, subject, effect, joined(evidence, symptom), fault.get().remedy());
-    }
-  }
-
-  Diagnosis(AnalysisScope scope) {
+  Diagnosis(AnalysisScope scope, Optional<MpiTimes> times) {
     this.scope = scope;
     delays = new Delays(scope);
     evidence = new Evidence(scope);
-    delays.collector().ifPresent(delay -> add(collector(delay), delay.gain()));
-    double unexplained = addTraffic();
-    Delays.Delay slow = delays.descheduling().orElse(null);
-    if (slow != null) {
-      // A rank that shares its core answers a message only in its next time slice.
-      boolean sharesCore =
-          evidence.problemOf(slow.rank(), Problem.SHARED_CPU, Problem.OVERSUBSCRIBED).isPresent();
-      add(slowCore(slow), slow.gain() + (sharesCore ? unexplained : 0));
-      unexplained = sharesCore ? 0 : unexplained;
+    double loss = Math.max(0, nanosLostTo(Loss.Cause.COMMUNICATION) - timeAfterFirstExit());
+    communication = new CommunicationCauses(scope, times, evidence, loss);
+    if (reasonForNoAdvice().isPresent()) {
+      return;
     }
-    add(communication(), unexplained);
-    addUnevenWork();
+    delays
+        .collector()
+        .ifPresent(delay -> add(located(collector(delay), delay.rank()), delay.gain()));
+    Optional<Problem> crowded = problemOfAllRanks(Problem.SHARED_CPU, Problem.OVERSUBSCRIBED);
+    if (crowded.isPresent() && delays.lacksCores()) {
+      addTooFewCores(crowded.get(), loss);
+    } else {
+      addOfMpi();
+    }
     addOfThreadsAndGpus();
     findings.sort(Comparator.comparingDouble(Finding::seconds).reversed());
   }
@@ -66,24 +62,37 @@ final class Diagnosis {
     return findings;
   }
 
-  private String nothingToFix() {
+  private Optional<String> reasonForNoAdvice() {
+    long elapsed = scope.run().region(Run.GLOBAL).totals().elapsedTime();
     if (scope.metrics().parallelEfficiency().isEmpty()) {
-      return "No time was measured, so there is nothing to judge.";
+      return Optional.of("No time was measured, so there is nothing to judge.");
+    } else if (!scope.run().complete()
+        && (double) elapsed - timeAfterFirstExit() < SHORTEST_FAILED_NANOS) {
+      return Optional.of("The job failed as it began, so there is nothing to judge.");
+    } else if (elapsed < SHORTEST_NANOS) {
+      return Optional.of(
+          "The job lasted only "
+              + Units.time((double) elapsed)
+              + ", so there is nothing to judge.");
     }
+    return Optional.empty();
+  }
+
+  private String nothingToFix() {
     return Units.format(
-        "There is nothing to fix%s%s: no loss is as much as %.0f%% of the %s.",
+        "Little is lost to parallelism: no loss is as much as %.0f%% of the %s. In that respect there is nothing to fix%s%s; how fast the ranks compute was not judged.",
+        100 * Finding.WORTH_FIXING,
+        whole(),
         scope.result().totals().numUnseenTeams() > 0 ? " in MPI" : "",
         !scope.run().complete()
             ? " but what ended the job"
-            : scope.run().environment().problems().isEmpty() ? "" : " but the set-up",
-        100 * Finding.WORTH_FIXING,
-        whole());
+            : scope.run().environment().problems().isEmpty() ? "" : " but the set-up");
   }
 
   /** The findings' messages, of which the first says that it costs most; or that there is none. */
   List<String> headlines() {
     if (findings.isEmpty()) {
-      return List.of(nothingToFix());
+      return List.of(reasonForNoAdvice().orElseGet(this::nothingToFix));
     }
     return IntStream.range(0, findings.size())
         .mapToObj(
@@ -126,95 +135,109 @@ final class Diagnosis {
                 rank, Problem.SHARED_CPU, Problem.TEAM_ONE_CORE, Problem.OVERSUBSCRIBED));
   }
 
-  /** Adds what messages explain of the communication loss, and returns the rest. */
-  private double addTraffic() {
-    MessageSizeCosts traffic = new MessageSizeCosts(scope);
-    MessageSizeCosts.Split split =
-        traffic.split(
-            Math.max(0, nanosLostTo(Loss.Cause.COMMUNICATION) - timeAfterFirstExit()),
-            scope.ranks(),
-            Finding.WORTH_FIXING * (double) scope.result().totals().elapsedTime());
-    Optional<Problem> tcp = evidence.problem(Problem.TCP_WITHIN_NODE);
-    String where = evidence.region(Loss.Cause.COMMUNICATION);
-    add(
-        new Cause(
-                "small-messages",
-                "The number of small messages",
-                "each pays the latency",
-                joined(evidence.calls(traffic, traffic.small), where),
-                "Send fewer, larger messages: pack values together, and reduce several in one call.")
-            .causedBy(tcp),
-        split.small());
-    add(
-        new Cause(
-                "bandwidth",
-                "Moving large messages",
-                "their bytes take that long",
-                joined(evidence.calls(traffic, traffic.large), where),
-                "Send only what has changed, or compute while non-blocking calls move it.")
-            .causedBy(tcp),
-        split.large());
-    return split.waiting();
+  private Optional<Problem> problemOfAllRanks(String... ids) {
+    return evidence
+        .problem(ids)
+        .filter(problem -> problem.ranks().size() == scope.run().nodeOfRank().size());
   }
 
-  private Cause communication() {
-    String effect = "even the busiest rank spends that long in MPI" + costliest();
-    if (!scope.run().complete()) {
-      return causeOf(
-          Loss.Cause.COMMUNICATION,
-          effect,
-          "The job did not end normally, so that may be the wait for a dead or stuck rank.",
-          "Fix what ended the job, and measure again.");
-    }
-    if (scope.run().calls().isEmpty()) {
-      return causeOf(
-          Loss.Cause.COMMUNICATION,
-          effect,
-          "",
-          "Measure with 'rankgauge run', which tells the calls and their sizes.");
-    }
-    return causeOf(
-            Loss.Cause.COMMUNICATION,
-            effect,
-            "The messages' sizes do not explain that, so the ranks take turns to wait.",
-            "Balance each step between two such calls, or let ranks run ahead with non-blocking ones.")
-        .causedBy(evidence.problem(Problem.SHARED_CPU, Problem.OVERSUBSCRIBED));
+  /** Ranks that take turns on a core wait for each other whatever the program does. */
+  private void addTooFewCores(Problem crowded, double inMpi) {
+    double uneven = unevenWork();
+    double offCpu = delays.descheduling().map(Delays.Delay::gain).orElse(0.0);
+    Cause cause =
+        new Cause(
+            Finding.SLOW_CORE,
+            "Having no CPU",
+            "the ranks share too few cores, which is a fault of the launch",
+            "",
+            "");
+    add(
+        cause.causedBy(Optional.of(crowded)).by(crowded.ranks()),
+        offCpu + inMpi + Math.max(uneven, 0));
   }
 
-  private void addUnevenWork() {
+  private void addOfMpi() {
+    Delays.Delay slow = delays.descheduling().orElse(null);
+    double inTurn = communication.nanos(Use.WAITING);
+    double offCpu = communication.nanos(Use.DESCHEDULED);
+    double unexplained = communication.nanos(Use.UNEXPLAINED);
+    if (slow == null) {
+      add(
+          communication
+              .descheduling()
+              .causedBy(evidence.problem(Problem.SHARED_CPU, Problem.OVERSUBSCRIBED)),
+          offCpu);
+    } else if (evidence
+        .problemOf(slow.rank(), Problem.SHARED_CPU, Problem.OVERSUBSCRIBED)
+        .isPresent()) {
+      // A rank that shares its core answers a message only in its next time slice.
+      add(located(slowCore(slow), slow.rank()), slow.gain() + offCpu + inTurn + unexplained);
+      inTurn = 0;
+      unexplained = 0;
+    } else {
+      add(located(slowCore(slow), slow.rank()), slow.gain() + offCpu);
+    }
+    boolean isUneven = isWorthFixing(nanosLostTo(Loss.Cause.UNEVEN_WORK));
+    add(communication.serialization(delays.busiestRank().filter(any -> isUneven)), inTurn);
+    add(communication.smallMessages(), communication.nanos(Use.SMALL_TRANSFER));
+    add(communication.bandwidth(), communication.nanos(Use.LARGE_TRANSFER));
+    add(communication.unexplained(), unexplained);
+    addUnevenWork();
+  }
+
+  /** With the call in which the others wait for a rank. */
+  private Cause located(Cause cause, int rank) {
+    return cause.by(rank).at(communication.waitsFor(rank), scope.isWholeRun());
+  }
+
+  /** The imbalance that no delay explains. */
+  private double unevenWork() {
     double explained =
         delays.collector().map(Delays.Delay::imbalance).orElse(0.0)
             + delays.descheduling().map(Delays.Delay::imbalance).orElse(0.0);
-    double loss =
-        nanosLostTo(Loss.Cause.UNEVEN_WORK)
-            - Math.max(explained, 0)
-            - Math.max(0, timeAfterFirstExit() - nanosLostTo(Loss.Cause.COMMUNICATION));
-    String busiest = delays.busiestRank().map(number -> "rank " + number).orElse("the busiest");
-    Metrics alone = delays.busiestRank().flatMap(evidence::regionOfOnly).orElse(null);
+    return nanosLostTo(Loss.Cause.UNEVEN_WORK)
+        - Math.max(explained, 0)
+        - Math.max(0, timeAfterFirstExit() - nanosLostTo(Loss.Cause.COMMUNICATION));
+  }
+
+  private void addUnevenWork() {
+    double loss = unevenWork();
+    Optional<Integer> rank = delays.busiestRank();
+    Optional<CallTime> wait = rank.flatMap(communication::waitsFor);
+    Optional<Ranges> late =
+        rank.map(
+            one ->
+                wait.map(CallTime::roots)
+                    .filter(roots -> roots.contains(one))
+                    .orElse(Ranges.of(IntStream.of(one))));
+    String busiest = late.map(CallWords::named).orElse("the busiest");
+    String effect = wait.map(CallWords::waitOf).orElse("the other ranks wait for " + busiest);
+    Metrics alone = rank.flatMap(evidence::regionOfOnly).orElse(null);
     if (alone != null) {
       double ranks = scope.ranks();
       double serial = Math.min(loss, Losses.usefulPerCpu(alone) * (ranks - 1) / ranks);
       if (isWorthFixing(serial)) {
-        add(
+        Cause cause =
             new Cause(
                 Finding.idOf(Loss.Cause.SERIAL_SECTION),
                 "Code on one rank",
-                "the other ranks wait for " + busiest,
+                effect,
                 "Only that rank runs the region " + Evidence.named(alone) + ".",
-                "Spread that region over all ranks."),
-            serial);
+                "Spread that region over all ranks.");
+        add(located(cause, rank.orElseThrow()), serial);
         loss -= serial;
       }
     }
     String profile = evidence.profile();
     String less = profile.isEmpty() ? " less work" + howToLocateWork() : " less of that work";
-    add(
+    Cause cause =
         causeOf(
             Loss.Cause.UNEVEN_WORK,
-            "the other ranks wait for " + busiest,
-            joined(evidence.work(), profile),
-            "Give " + busiest + less + "."),
-        loss);
+            effect,
+            joined(evidence.work(), wait.map(CallWords::arrivalOf).orElse(""), profile),
+            "Give " + busiest + less + ".");
+    add(late.map(cause::by).orElse(cause).at(wait, scope.isWholeRun()), loss);
   }
 
   /** Only a JVM's computation can be profiled. */
@@ -294,10 +317,21 @@ final class Diagnosis {
       String message =
           Units.format(
               "%s%s%s (%.0f%% of the %s): %s.",
-              cause.subject, COSTS, Units.time(nanos), 100 * shareOf(nanos), whole(), cause.effect);
+              cause.subject(),
+              COSTS,
+              Units.time(nanos),
+              100 * shareOf(nanos),
+              whole(),
+              cause.effect());
       findings.add(
           new Finding(
-              cause.id, nanos / Units.NANOS_PER_SECOND, message, cause.evidence, cause.nextStep));
+              cause.id(),
+              nanos / Units.NANOS_PER_SECOND,
+              message,
+              cause.evidence(),
+              cause.nextStep() + " That can save up to " + Units.time(nanos) + ".",
+              cause.ranks().map(Ranges::toString),
+              cause.site()));
     }
   }
 
@@ -321,16 +355,5 @@ final class Diagnosis {
 
   private double shareOf(double nanos) {
     return nanos / (double) Math.max(scope.result().totals().elapsedTime(), 1);
-  }
-
-  private String costliest() {
-    List<Map.Entry<String, CallSums>> functions = scope.functions();
-    // The list lacks the calls of inner regions, and one of those may have taken longer.
-    double unlisted = scope.result().totals().mpiTime() - scope.timeOfFunctions();
-    return functions.stream()
-        .findFirst()
-        .filter(function -> function.getValue().time() >= unlisted)
-        .map(function -> ", and " + Printable.of(function.getKey()) + " takes longest")
-        .orElse("");
   }
 }

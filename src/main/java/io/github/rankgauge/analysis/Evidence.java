@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Collectors;
@@ -22,6 +23,9 @@ import java.util.stream.Collectors;
  */
 final class Evidence {
   private static final int FRAME_WIDTH = 50;
+
+  /** As in intercept/awaited.h. */
+  private static final long LARGEST_SMALL = 8 << 10;
 
   private final AnalysisScope scope;
   private final Environment environment;
@@ -84,22 +88,51 @@ final class Evidence {
                 profile.format(all.get(0).saving()));
   }
 
-  String calls(MessageSizeCosts traffic, MessageSizeCosts.Kind kind) {
-    var function = kind.costliest().orElse(null);
-    if (function == null) {
+  /** What a rank sends in a function's small calls or its large ones. */
+  String calls(String function, boolean large) {
+    CallKind.Role role = CallKind.of(function).role();
+    boolean completes = role == CallKind.Role.COMPLETE || role == CallKind.Role.PROBE;
+    // A wait has no bytes, so the calls that start the most messages stand for it.
+    Map.Entry<String, CallSums> calls =
+        scope.functions().stream()
+            .map(Map.Entry::getKey)
+            .filter(name -> completes ? startsMessages(name) : name.equals(function))
+            .map(name -> Map.entry(name, sumsOf(name, large)))
+            .filter(any -> any.getValue().messages() > 0)
+            .max(Comparator.comparingLong(any -> any.getValue().messages()))
+            .orElse(null);
+    if (calls == null) {
       return "";
     }
-    CallSums sums = function.getValue();
+    CallSums sums = calls.getValue();
     double bytes = sums.meanBytes();
-    boolean starts = CallKind.of(function.getKey()).role().starts();
-    OptionalDouble need = traffic.modelledNanos(Math.round(bytes));
+    boolean starts = CallKind.of(calls.getKey()).role().starts();
     return "A rank makes %s to %s%s%s%s."
         .formatted(
             Units.count(Math.round((double) sums.messages() / ranks), "call"),
-            Printable.name(function.getKey()),
+            Printable.name(calls.getKey()),
             bytes > 0 ? " with " + Units.bytes(bytes) : "",
             starts ? "" : ", in " + Units.time(sums.time() / (double) sums.messages()) + " each",
-            need.isEmpty() ? "" : "; such a message needs " + Units.time(need.orElse(0)) + " here");
+            scope
+                .machine()
+                .flatMap(machine -> Transfers.linkOf(scope, machine))
+                .map(link -> Units.seconds(link.seconds(Math.round(bytes))))
+                .map(need -> "; such a message needs " + need + " here")
+                .orElse(""));
+  }
+
+  /** A receive is posted with its buffer's size, so the sends say what really came. */
+  private static boolean startsMessages(String function) {
+    CallKind.Role role = CallKind.of(function).role();
+    return role == CallKind.Role.SEND || (role.starts() && role != CallKind.Role.START_RECEIVE);
+  }
+
+  private CallSums sumsOf(String function, boolean large) {
+    CallKind kind = CallKind.of(function);
+    return CallSums.of(
+        scope.within(scope.run().calls().getOrDefault(function, List.of())).stream()
+            .filter(group -> (kind.blockBytes(group) > LARGEST_SMALL) == large)
+            .toList());
   }
 
   String collector(int rank) {

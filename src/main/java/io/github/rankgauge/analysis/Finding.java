@@ -2,6 +2,7 @@ package io.github.rankgauge.analysis;
 
 import io.github.rankgauge.metrics.Loss;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * A loss that is worth fixing.
@@ -10,9 +11,18 @@ import java.util.Locale;
  * @param seconds how much of the elapsed time it took
  * @param message one sentence
  * @param evidence what the other measurements say of it; may be empty
- * @param nextStep what to change
+ * @param nextStep what to change, and the most that it can save
+ * @param ranks those that cause it, such as {@code 0-2,5}
+ * @param site the MPI call in which the time is lost, as in a {@link Wait}
  */
-public record Finding(String id, double seconds, String message, String evidence, String nextStep) {
+public record Finding(
+    String id,
+    double seconds,
+    String message,
+    String evidence,
+    String nextStep,
+    Optional<String> ranks,
+    Optional<String> site) {
   /** Below this share of the elapsed time, a figure is left out. */
   static final double NEGLIGIBLE_SHARE = 0.02;
 

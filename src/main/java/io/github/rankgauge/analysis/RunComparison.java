@@ -27,7 +27,11 @@ import java.util.stream.IntStream;
 public final class RunComparison {
   private static final int NAMES_LISTED = 5;
 
+  /** A smaller share of the time changes no figure that is shown. */
+  private static final double LEAST_POLLING = 0.005;
+
   private final List<Entry> entries;
+  private final List<SampledRun> sampled;
   private final Model model;
   private final Optional<Scaling> given;
   private final Scaling scaling;
@@ -49,6 +53,7 @@ public final class RunComparison {
   public RunComparison(List<Entry> runs, Model model, Optional<Scaling> given) {
     entries =
         runs.stream().sorted(Comparator.comparingLong(entry -> entry.global().numCpus())).toList();
+    sampled = entries.stream().map(entry -> SampledRun.of(entry.run())).toList();
     this.model = model;
     this.given = given;
     scaling = given.orElseGet(() -> Scaling.guess(globals()));
@@ -94,13 +99,23 @@ public final class RunComparison {
                       ? " and " + Units.count(others.size() - NAMES_LISTED, "other")
                       : ""));
     }
-    for (Entry entry : entries) {
-      for (Warning warning :
-          WarningRules.aboutFigures(new AnalysisScope(entry.run(), model, Run.GLOBAL))) {
-        notes.add(Printable.of(entry.file()) + ": " + warning.message());
+    for (int run = 0; run < entries.size(); run++) {
+      String file = Printable.of(entries.get(run).file());
+      for (Warning warning : WarningRules.aboutFigures(scopeOf(run, Run.GLOBAL))) {
+        notes.add(file + ": " + warning.message());
+      }
+      if (entries.get(run).run().states().ranks().isEmpty() && anyRunPolls()) {
+        notes.add(
+            file
+                + " counts the time between the tests of a polling loop as useful, as TALP and Rankgauge's first release do. The newer runs count it as waiting.");
       }
     }
     return notes;
+  }
+
+  private boolean anyRunPolls() {
+    return globals().stream()
+        .anyMatch(run -> run.pollingTime() > LEAST_POLLING * (run.usefulTime() + run.mpiTime()));
   }
 
   /** The runs. */
@@ -135,7 +150,7 @@ public final class RunComparison {
 
   /** A run's metrics. */
   public Metrics metrics(int run, String region) {
-    return new Metrics(region, entries.get(run).run().region(region).totals(), model);
+    return sampled.get(run).metricsOf(region, model);
   }
 
   /** A run's factor against the reference. */
@@ -157,7 +172,7 @@ public final class RunComparison {
   }
 
   private AnalysisScope scopeOf(int run, String region) {
-    return new AnalysisScope(entries.get(run).run(), model, region);
+    return new AnalysisScope(sampled.get(run), model, region);
   }
 
   /** A sum over only some of the ranks would look like a gain. */

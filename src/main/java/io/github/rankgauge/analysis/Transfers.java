@@ -32,10 +32,12 @@ final class Transfers {
   }
 
   /** By falling time; none if the model has no ping-pong. */
-  static List<FunctionTime> of(AnalysisScope scope, MachineModel machine) {
-    return linkOf(scope, machine)
-        .map(link -> new Transfers(scope, machine, link).splits)
-        .orElse(List.of());
+  static List<FunctionTime> of(
+      AnalysisScope scope, MachineModel machine, Optional<MpiTimes> times) {
+    return linkOf(scope, machine).stream()
+        .flatMap(link -> new Transfers(scope, machine, link).splits.stream())
+        .map(split -> times.map(known -> withSamples(split, known)).orElse(split))
+        .toList();
   }
 
   /** The ping-pong that fits the run best. */
@@ -58,7 +60,11 @@ final class Transfers {
     needOfRole.merge(kind.role(), need, Double::sum);
     boolean known = kind.role() != CallKind.Role.UNKNOWN;
     splits.add(
-        new FunctionTime(function, time, known ? OptionalDouble.of(need) : OptionalDouble.empty()));
+        new FunctionTime(
+            function,
+            time,
+            known ? OptionalDouble.of(need) : OptionalDouble.empty(),
+            OptionalDouble.empty()));
   }
 
   private double secondsOfCall(CallKind kind, CallGroup group) {
@@ -107,6 +113,14 @@ final class Transfers {
   }
 
   private static FunctionTime withNeed(FunctionTime split, double need) {
-    return new FunctionTime(split.function(), split.time(), OptionalDouble.of(need));
+    return new FunctionTime(
+        split.function(), split.time(), OptionalDouble.of(need), split.sampledTransfer());
+  }
+
+  /** A function that no sample has met is too short to wait. */
+  private static FunctionTime withSamples(FunctionTime split, MpiTimes times) {
+    double transfer = split.time() * times.transferShareOf(split.function()).orElse(1);
+    return new FunctionTime(
+        split.function(), split.time(), split.need(), OptionalDouble.of(transfer));
   }
 }

@@ -77,6 +77,11 @@ final class WarningRules {
           "The job did not end normally; this is what was measured until then. %s",
           Printable.of(run.ending().orElseThrow().reason()));
     }
+    if (Timeline.hasUnalignedClocks(run)) {
+      warn(
+          "unaligned-clocks",
+          "The nodes' clocks were not aligned, so waiting cannot be told from transfer. That takes UDP over IPv4 to rank 0's node, and a job that lasts some tenths of a second, with neither RANKGAUGE_ALIGN_CLOCKS nor RANKGAUGE_SNAPSHOTS off.");
+    }
     long missing = run.nodeOfRank().size() - run.region(Run.GLOBAL).totals().numMpiRanks();
     if (missing > 0 && run.complete() && !run.origin().job().isEmpty()) {
       warn(

@@ -28,6 +28,7 @@ final class Output {
     JSON,
     CSV,
     TALP,
+    TRACE,
     HTML,
     COLLAPSED,
     SPEEDSCOPE,

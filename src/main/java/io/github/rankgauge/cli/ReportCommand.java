@@ -3,11 +3,14 @@ package io.github.rankgauge.cli;
 import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.profile.Profile;
+import io.github.rankgauge.report.Table;
 import io.github.rankgauge.report.export.CsvReport;
 import io.github.rankgauge.report.export.JsonReport;
 import io.github.rankgauge.report.export.TalpReport;
+import io.github.rankgauge.report.export.TraceReport;
 import io.github.rankgauge.report.html.RunPage;
 import io.github.rankgauge.report.text.TextReport;
+import io.github.rankgauge.report.text.TextTable;
 import io.github.rankgauge.run.Run;
 import io.github.rankgauge.run.io.ProfileOfRun;
 import io.github.rankgauge.run.io.RunFile;
@@ -26,7 +29,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "report",
-    description = "Show the efficiency of a recorded run, as text, json, csv, html or talp.",
+    description = "Show the efficiency of a recorded run, as text, json, csv, html, talp or trace.",
     sortOptions = false)
 final class ReportCommand extends Subcommand {
 
@@ -42,7 +45,8 @@ final class ReportCommand extends Subcommand {
           Output.Format.JSON,
           Output.Format.CSV,
           Output.Format.HTML,
-          Output.Format.TALP);
+          Output.Format.TALP,
+          Output.Format.TRACE);
 
   @Mixin private View view = new View();
 
@@ -50,13 +54,14 @@ final class ReportCommand extends Subcommand {
       names = "--table",
       paramLabel = "TABLE",
       description =
-          "The rows of the CSV: regions (the default), calls, ranks, nodes, gpus or expected.")
-  private CsvReport.@Nullable Table table;
+          "One table, as text or CSV: regions (the default of CSV), calls, ranks, nodes, gpus, waits, messages or expected.")
+  private @Nullable Table table;
 
   @Option(
       names = "--machine",
       paramLabel = "FILE",
-      description = "A model from rankgauge bench. It splits MPI's time into transfer and waiting.")
+      description =
+          "A model from rankgauge bench. It tells what the machine needs for each MPI function.")
   private @Nullable Path machineFile;
 
   @Option(
@@ -68,17 +73,18 @@ final class ReportCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    if (table != null && output.format() != Output.Format.CSV) {
-      throw CommandException.wrongUsage("--table needs --format csv");
+    if (table != null
+        && output.format() != Output.Format.CSV
+        && output.format() != Output.Format.TEXT) {
+      throw CommandException.wrongUsage("--table needs --format text or csv");
     }
-    if (table == CsvReport.Table.EXPECTED && machineFile == null) {
+    if (table == Table.EXPECTED && machineFile == null) {
       throw CommandException.wrongUsage("--table expected needs --machine");
     }
     Run run = RunFile.read(input);
     String region =
         view.regionAmong(run.regions().keySet(), "the run has no region '%s'; it has %s");
-    if ((table == CsvReport.Table.RANKS || table == CsvReport.Table.NODES)
-        && run.region(region).ranks().rows() == 0) {
+    if ((table == Table.RANKS || table == Table.NODES) && run.region(region).ranks().rows() == 0) {
       throw CommandException.wrongUsage(input + " lists no ranks in the region '" + region + "'");
     }
     output.protect(RunFile.locate(input));
@@ -86,7 +92,11 @@ final class ReportCommand extends Subcommand {
       warn("the job did not end normally, which TALP's format cannot say");
     }
     Analysis analysis = Analysis.of(run, view.model(), region, machine(), profileOf(run));
-    if (output.format() == Output.Format.CSV) {
+    if (output.format() == Output.Format.TRACE && analysis.timeline().isEmpty()) {
+      throw CommandException.failed(
+          input + " has no timeline: that takes state samples of every rank, on aligned clocks");
+    }
+    if (output.format() == Output.Format.CSV || table != null) {
       analysis.machineWarnings().forEach(warning -> warn(warning.message()));
     }
     output.write(out -> write(analysis, out));
@@ -101,7 +111,10 @@ final class ReportCommand extends Subcommand {
   /** Only the formats that have findings need it. */
   private Optional<Profile> profileOf(Run run) throws IOException {
     output.protect(ProfileOfRun.beside(input));
-    boolean needed = output.format() != Output.Format.CSV && output.format() != Output.Format.TALP;
+    boolean needed =
+        table == null
+            && List.of(Output.Format.TEXT, Output.Format.JSON, Output.Format.HTML)
+                .contains(output.format());
     return needed ? ProfileOfRun.read(input, run, this::warn) : Optional.empty();
   }
 
@@ -118,8 +131,15 @@ final class ReportCommand extends Subcommand {
       case JSON -> JsonReport.write(analysis, out);
       case HTML -> RunPage.write(analysis, out);
       case TALP -> TalpReport.write(analysis, out);
-      case CSV -> CsvReport.write(analysis, table == null ? CsvReport.Table.REGIONS : table, out);
-      default -> out.write(TextReport.of(analysis));
+      case CSV -> CsvReport.write(analysis, table == null ? Table.REGIONS : table, out);
+      case TRACE -> TraceReport.write(analysis.run(), analysis.timeline().orElseThrow(), out);
+      default -> {
+        if (table == null) {
+          out.write(TextReport.of(analysis));
+        } else {
+          TextTable.write(analysis, table, out);
+        }
+      }
     }
   }
 }

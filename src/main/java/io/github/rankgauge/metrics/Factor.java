@@ -8,6 +8,10 @@ public enum Factor {
   MPI_PARALLEL_EFFICIENCY("mpiParallelEfficiency"),
   /** What is left by the time that even the busiest rank spends in MPI. */
   MPI_COMMUNICATION_EFFICIENCY("mpiCommunicationEfficiency"),
+  /** The part of that which waiting leaves, on a network that costs nothing. It needs samples. */
+  MPI_SERIALIZATION_EFFICIENCY("mpiSerializationEfficiency"),
+  /** The part of it which the network leaves. It needs samples. */
+  MPI_TRANSFER_EFFICIENCY("mpiTransferEfficiency"),
   /** The average rank's work over the busiest rank's. */
   MPI_LOAD_BALANCE("mpiLoadBalance"),
   /** The part of load balance that lies within nodes. */
@@ -37,6 +41,11 @@ public enum Factor {
 
   Factor(String key) {
     this.key = key;
+  }
+
+  /** Whether it is estimated from samples, and so has an error. */
+  public boolean isEstimate() {
+    return this == MPI_SERIALIZATION_EFFICIENCY || this == MPI_TRANSFER_EFFICIENCY;
   }
 
   /** The name in JSON, in CSV and on the command line, which is also TALP's. */

@@ -1,8 +1,10 @@
 package io.github.rankgauge.metrics;
 
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
 
 /** Every efficiency formula. docs/metrics.md has them in symbols. */
 final class Formulas {
@@ -31,6 +33,25 @@ final class Formulas {
     return hybrid(model == Model.HYBRID_V1, factor, t);
   }
 
+  /** One of the two parts of communication efficiency, given a rank's mean transfer time. */
+  static Optional<Estimate> estimate(Model model, Factor factor, Totals t, Estimate transferTime) {
+    double communication = compute(model, Factor.MPI_COMMUNICATION_EFFICIENCY, t).orElse(0);
+    if (communication <= 0) {
+      return Optional.empty();
+    }
+    double elapsed = (double) t.elapsedTime();
+    DoubleUnaryOperator factorAt =
+        time -> {
+          double transfer = Math.max(communication, Math.min(1 - time / elapsed, 1));
+          return factor == Factor.MPI_TRANSFER_EFFICIENCY ? transfer : communication / transfer;
+        };
+    double value = factorAt.applyAsDouble(transferTime.value());
+    double above = factorAt.applyAsDouble(transferTime.value() + transferTime.error());
+    double below = factorAt.applyAsDouble(transferTime.value() - transferTime.error());
+    return Optional.of(
+        new Estimate(value, Math.max(Math.abs(above - value), Math.abs(below - value))));
+  }
+
   static OptionalDouble ratio(double numerator, double denominator) {
     return denominator > 0 ? OptionalDouble.of(numerator / denominator) : OptionalDouble.empty();
   }
@@ -53,6 +74,7 @@ final class Formulas {
       case MPI_PARALLEL_EFFICIENCY ->
           v1 ? ratio(t.usefulTime(), t.usefulTime() + mpi) : ratio(meanOutsideMpi, elapsed);
       case MPI_COMMUNICATION_EFFICIENCY -> ratio(busiestRank, elapsed);
+      case MPI_SERIALIZATION_EFFICIENCY, MPI_TRANSFER_EFFICIENCY -> OptionalDouble.empty();
       case MPI_LOAD_BALANCE -> ratio(meanOutsideMpi, busiestRank);
       case MPI_LOAD_BALANCE_IN -> ratio(busiestNode, busiestRank);
       case MPI_LOAD_BALANCE_OUT -> ratio(meanOutsideMpi, busiestNode);

@@ -3,6 +3,7 @@ package io.github.rankgauge.metrics;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.internal.FactorTree;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.StringJoiner;
 
@@ -13,8 +14,15 @@ import java.util.StringJoiner;
  * @param region the region's name
  * @param totals what was measured
  * @param model how the factors are computed from it
+ * @param transferTime the nanoseconds in which the mean rank is in MPI and waits for no other; only
+ *     the analysis of a stored run has it, and only with enough samples
  */
-public record Metrics(String region, Totals totals, Model model) {
+public record Metrics(String region, Totals totals, Model model, Optional<Estimate> transferTime) {
+  /** The metrics that need no samples. */
+  public Metrics(String region, Totals totals, Model model) {
+    this(region, totals, model, Optional.empty());
+  }
+
   /** The metrics in the default model. */
   public Metrics(String region, Totals totals) {
     this(region, totals, Model.HYBRID_V2);
@@ -22,12 +30,25 @@ public record Metrics(String region, Totals totals, Model model) {
 
   /** The same measurements in another model. */
   public Metrics in(Model other) {
-    return new Metrics(region, totals, other);
+    return new Metrics(region, totals, other, transferTime);
   }
 
   /** Any one factor. */
   public OptionalDouble get(Factor factor) {
-    return Formulas.compute(model, factor, totals);
+    return factor.isEstimate()
+        ? estimateOf(factor).stream().mapToDouble(Estimate::value).findAny()
+        : Formulas.compute(model, factor, totals);
+  }
+
+  /** How far off a factor that {@linkplain Factor#isEstimate is an estimate} may be. */
+  public OptionalDouble errorOf(Factor factor) {
+    return estimateOf(factor).stream().mapToDouble(Estimate::error).findAny();
+  }
+
+  private Optional<Estimate> estimateOf(Factor factor) {
+    return transferTime
+        .filter(any -> factor.isEstimate())
+        .flatMap(time -> Formulas.estimate(model, factor, totals, time));
   }
 
   /** The share of all CPU time that is useful. */

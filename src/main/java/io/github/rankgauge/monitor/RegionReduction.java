@@ -29,6 +29,7 @@ final class RegionReduction implements AutoCloseable {
 
   private final Communicator all;
   private final Communicator node;
+  private long clockAlignment;
 
   /** Takes over two private communicators: all ranks, and those of them on this node. */
   RegionReduction(Communicator all, Communicator node) {
@@ -40,7 +41,11 @@ final class RegionReduction implements AutoCloseable {
   /** A reduction over the ranks of a program's communicator. */
   static RegionReduction over(Communicator comm) {
     Communicator all = comm.privateCopy();
-    return new RegionReduction(all, all.splitByNode());
+    RegionReduction ranks = new RegionReduction(all, all.splitByNode());
+    try (Call call = all.call()) {
+      ranks.clockAlignment = Binding.alignClocks(all.handle());
+    }
+    return ranks;
   }
 
   /** Whether this is rank 0. */
@@ -86,6 +91,8 @@ final class RegionReduction implements AutoCloseable {
 
   @Override
   public void close() {
+    Binding.stopAligningClocks(clockAlignment);
+    clockAlignment = 0;
     node.close();
     all.close();
   }

@@ -17,6 +17,7 @@ import java.util.Optional;
  * @param nodeOfRank each rank's index into {@code hosts}
  * @param regions by name; {@link #GLOBAL} is always there
  * @param calls by MPI function
+ * @param traffic by sender and then by receiver; empty also if it was not recorded
  */
 public record Run(
     Origin origin,
@@ -27,7 +28,9 @@ public record Run(
     List<Integer> nodeOfRank,
     Map<String, RegionResult> regions,
     Map<String, List<CallGroup>> calls,
-    Environment environment) {
+    Environment environment,
+    States states,
+    List<Traffic> traffic) {
   /** The region that is the whole run. */
   public static final String GLOBAL = "Global";
 
@@ -57,6 +60,7 @@ public record Run(
   public Run {
     hosts = List.copyOf(hosts);
     nodeOfRank = List.copyOf(nodeOfRank);
+    traffic = List.copyOf(traffic);
     regions = Collections.unmodifiableMap(new LinkedHashMap<>(regions));
     calls = new LinkedHashMap<>(calls);
     calls.replaceAll((function, groups) -> List.copyOf(groups));

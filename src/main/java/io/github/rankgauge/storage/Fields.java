@@ -2,6 +2,7 @@ package io.github.rankgauge.storage;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The members of a JSON object, or the cells of a CSV row, in order. Unknown values are null. */
@@ -14,6 +15,11 @@ public final class Fields extends LinkedHashMap<String, @Nullable Object> {
 
   public Fields with(String key, @Nullable Object value) {
     put(key, value);
+    return this;
+  }
+
+  public Fields without(Predicate<@Nullable Object> unwanted) {
+    values().removeIf(unwanted);
     return this;
   }
 

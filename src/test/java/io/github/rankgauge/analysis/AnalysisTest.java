@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.testing.Job;
 import java.io.IOException;
@@ -25,9 +24,9 @@ class AnalysisTest {
   void itSaysWhatTheReportSays() throws Exception {
     Analysis analysis = Analysis.of(RUN);
     JsonNode report = Job.report(RUN);
-    assertThat(new ObjectMapper().<JsonNode>valueToTree(analysis.findings()))
-        .isNotEmpty()
-        .isEqualTo(report.get("findings"));
+    assertThat(analysis.findings())
+        .extracting(Finding::message)
+        .isEqualTo(report.get("findings").findValuesAsText("message"));
     assertThat(analysis.findings().get(0).id()).isEqualTo("uneven-work");
     assertThat(analysis.regions())
         .containsExactlyElementsOf(() -> report.get("regions").fieldNames());

@@ -44,7 +44,7 @@ class DiagnosisTest {
     "small, small-messages, '800,000 calls to MPI_Allreduce with 8 B'",
     "blocks, small-messages, MPI_Alltoall with 12 KiB",
     "large, bandwidth, 240 calls to MPI_Isend with 16 MiB",
-    "turns, communication, take turns"
+    "turns, serialization, take turns"
   })
   void theFirstFindingNamesTheFault(String fault, String id, String words) throws Exception {
     String text = measure(fault, Site.OPEN_MPI_4.launch(2, "--bind-to", "core"), faults, fault);
@@ -98,7 +98,9 @@ class DiagnosisTest {
   @Test
   void theWaitForADeadRankIsNoLoss() throws Exception {
     Job.Result result = Job.in(folder, Job.measured("crash"), Job.mpirun(2), faults, "crash").run();
-    assertThat(result.err()).contains("did not end normally").doesNotContain("take turns");
+    assertThat(result.err())
+        .contains("did not end normally")
+        .doesNotContain("take turns", "nothing to judge");
     // The launcher lets rank 0 wait for a second.
     assertThat(Job.report(folder.resolve("crash")).get("findings"))
         .allMatch(finding -> finding.get("seconds").asDouble() < 0.5);

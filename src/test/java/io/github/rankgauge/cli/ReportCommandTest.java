@@ -145,7 +145,8 @@ class ReportCommandTest {
     assertRefused(report(RUN, "-o", run), "would replace the results of a run");
     assertRefused(report(folder, "--region", "Solve"), "it has Global, solve");
     assertRefused(report(folder, "--model", "v3"), "hybrid-v2");
-    assertRefused(report(folder, "--table", "calls"), "needs --format csv");
+    assertRefused(
+        report(folder, "--table", "calls", "--format", "json"), "needs --format text or csv");
     assertThat(run).hasSameBinaryContentAs(RUN);
   }
 

@@ -40,6 +40,11 @@ public final class FactorTree {
           new Line(
               Factor.MPI_COMMUNICATION_EFFICIENCY,
               (product ? "|- Communication" : "MPI communication") + " efficiency"));
+      if (runs.stream().anyMatch(run -> run.transferTime().isPresent())) {
+        String indent = product ? "|  " : "";
+        lines.add(new Line(Factor.MPI_SERIALIZATION_EFFICIENCY, indent + "|- Serialization"));
+        lines.add(new Line(Factor.MPI_TRANSFER_EFFICIENCY, indent + "`- Transfer"));
+      }
       lines.add(
           new Line(Factor.MPI_LOAD_BALANCE, product ? "`- Load balance" : "MPI load balance"));
       if (any(runs, totals -> totals.numNodes() > 1)) {

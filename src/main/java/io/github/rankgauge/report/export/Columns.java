@@ -2,7 +2,9 @@ package io.github.rankgauge.report.export;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.rankgauge.analysis.Analysis;
+import io.github.rankgauge.analysis.Finding;
 import io.github.rankgauge.analysis.FunctionTime;
+import io.github.rankgauge.analysis.Wait;
 import io.github.rankgauge.memory.internal.Struct;
 import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Metrics;
@@ -14,6 +16,7 @@ import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.RankTable;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
+import io.github.rankgauge.run.Traffic;
 import io.github.rankgauge.storage.Fields;
 import java.math.BigDecimal;
 import java.util.List;
@@ -30,6 +33,9 @@ final class Columns {
     Fields row = new Fields();
     for (Factor factor : Factor.values()) {
       row.put(factor.key(), orNull(metrics.get(factor)));
+      if (factor.isEstimate()) {
+        row.put(factor.key() + "Error", orNull(metrics.errorOf(factor)));
+      }
     }
     Struct layout = Struct.of(Totals.class);
     for (int i = 0; i < Quantity.OF_TOTALS.size(); i++) {
@@ -50,12 +56,38 @@ final class Columns {
   }
 
   static Fields of(FunctionTime split) {
-    boolean known = split.need().isPresent();
+    boolean known = split.isSplit();
     return Fields.of("function", split.function())
         .with("time", whole(split.time()))
-        .with("neededTime", known ? whole(split.need().orElse(0)) : null)
+        .with("neededTime", split.need().isPresent() ? whole(split.need().orElse(0)) : null)
         .with("transferTime", known ? whole(split.transfer()) : null)
         .with("waitingTime", known ? whole(split.waiting()) : null);
+  }
+
+  static Fields of(Finding finding) {
+    return Fields.of("id", finding.id())
+        .with("seconds", finding.seconds())
+        .with("message", finding.message())
+        .with("evidence", finding.evidence())
+        .with("nextStep", finding.nextStep())
+        .with("ranks", finding.ranks().orElse(null))
+        .with("site", finding.site().orElse(null));
+  }
+
+  static Fields of(Wait wait) {
+    return Fields.of("seconds", wait.seconds())
+        .with("function", wait.function())
+        .with("site", wait.site().orElse(null))
+        .with("ranks", wait.ranks())
+        .with("lateRanks", wait.lateRanks())
+        .with("lateSite", wait.lateSite().orElse(null));
+  }
+
+  static Fields of(Traffic pair) {
+    return Fields.of("from", pair.from())
+        .with("to", pair.to() == Traffic.OTHER_PEERS ? null : pair.to())
+        .with("count", pair.count())
+        .with("bytes", pair.bytes());
   }
 
   /** A record of strings and numbers, under its components' names. */

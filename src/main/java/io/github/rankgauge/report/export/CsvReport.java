@@ -5,16 +5,20 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import io.github.rankgauge.analysis.Analysis;
+import io.github.rankgauge.analysis.Wait;
+import io.github.rankgauge.report.Table;
 import io.github.rankgauge.run.CallGroup;
 import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.DeviceSummary;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
+import io.github.rankgauge.run.Traffic;
 import io.github.rankgauge.storage.Fields;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Collection;
 import java.util.Iterator;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,45 +33,31 @@ public final class CsvReport {
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
           .build();
 
-  /** What a row stands for. */
-  public enum Table {
-    /** A region. */
-    REGIONS,
-    /** An MPI function's calls in one region, size bucket and communicator size. */
-    CALLS,
-    /** A rank in a region. */
-    RANKS,
-    /** A node in a region. */
-    NODES,
-    /** A GPU in a region. */
-    GPUS,
-    /** An MPI function beside what the machine needs for it. */
-    EXPECTED
-  }
-
   private CsvReport() {}
 
   /** Writes the table for all regions, or for the report's own unless that is the whole run. */
   public static void write(Analysis analysis, Table table, Writer out) throws IOException {
     Run run = analysis.run();
-    if (table == Table.EXPECTED) {
-      writeRows(analysis.transfers().stream().map(Columns::of).iterator(), out);
-      return;
-    }
-    Stream<String> regions =
-        analysis.isWholeRun()
-            ? run.regions().keySet().stream()
-            : Stream.of(analysis.metrics().region());
     Stream<Fields> rows =
-        table == Table.CALLS
-            ? run.calls().entrySet().stream()
-                .flatMap(
-                    calls ->
-                        analysis.within(calls.getValue()).stream()
-                            .map(group -> callRow(calls.getKey(), group)))
-            : regions.flatMap(
-                name ->
-                    rowsOf(analysis, table, name).map(row -> Fields.of("region", name).with(row)));
+        switch (table) {
+          case EXPECTED -> analysis.transfers().stream().map(Columns::of);
+          case WAITS -> analysis.waits().stream().map(Columns::of);
+          case MESSAGES -> run.traffic().stream().map(Columns::of);
+          case CALLS ->
+              run.calls().entrySet().stream()
+                  .flatMap(
+                      calls ->
+                          analysis.within(calls.getValue()).stream()
+                              .map(group -> callRow(calls.getKey(), group)));
+          default ->
+              (analysis.isWholeRun()
+                      ? run.regions().keySet().stream()
+                      : Stream.of(analysis.metrics().region()))
+                  .flatMap(
+                      name ->
+                          rowsOf(analysis, table, name)
+                              .map(row -> Fields.of("region", name).with(row)));
+        };
     if (!writeRows(rows.iterator(), out)) {
       writeHeader(table, out);
     }
@@ -78,13 +68,17 @@ public final class CsvReport {
   }
 
   private static void writeHeader(Table table, Writer out) throws IOException {
-    if (table == Table.CALLS) {
-      CallGroup any = new CallGroup("", 0, 0, CallSums.NONE);
-      out.write(String.join(",", callRow("", any).keySet()) + "\n");
-    } else if (table == Table.GPUS) {
-      DeviceSummary any = new DeviceSummary("", "", 0, 0, 0, 0, 0);
-      out.write("region," + String.join(",", Columns.ofRecord(any).keySet()) + "\n");
-    }
+    Fields any =
+        switch (table) {
+          case CALLS -> callRow("", new CallGroup("", 0, 0, CallSums.NONE));
+          case GPUS ->
+              Fields.of("region", "")
+                  .with(Columns.ofRecord(new DeviceSummary("", "", 0, 0, 0, 0, 0)));
+          case WAITS -> Columns.of(new Wait(0, "", Optional.empty(), "", "", Optional.empty()));
+          case MESSAGES -> Columns.of(new Traffic(0, 0, 0, 0));
+          default -> new Fields();
+        };
+    out.write(any.isEmpty() ? "" : String.join(",", any.keySet()) + "\n");
   }
 
   /** The header comes from the first row. Returns whether there was one. */

@@ -3,6 +3,7 @@ package io.github.rankgauge.report.export;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.analysis.FunctionTime;
+import io.github.rankgauge.analysis.Timeline;
 import io.github.rankgauge.environment.EnvironmentJson;
 import io.github.rankgauge.run.CallGroup;
 import io.github.rankgauge.run.CallSums;
@@ -42,6 +43,11 @@ public final class JsonReport {
         JsonFile.writeMembers(
             json, Fields.of("environment", EnvironmentJson.fieldsOf(run.environment())));
       }
+      JsonFile.writeMembers(
+          json, Fields.of("messages", run.traffic().stream().map(Columns::of).iterator()));
+      if (!run.states().ranks().isEmpty()) {
+        JsonFile.writeMembers(json, Fields.of("states", StatesJson.fieldsOf(run.states())));
+      }
     }
     out.write('\n');
   }
@@ -75,7 +81,11 @@ public final class JsonReport {
   }
 
   private static Fields diagnosis(Analysis analysis) {
-    Fields all = Fields.of("findings", analysis.findings()).with("warnings", analysis.warnings());
+    Fields all =
+        Fields.of("findings", analysis.findings().stream().map(Columns::of).toList())
+            .with("warnings", analysis.warnings())
+            .with("waits", analysis.waits().stream().map(Columns::of).toList())
+            .with("clockError", analysis.timeline().map(Timeline::clockError).orElse(null));
     if (!analysis.transfers().isEmpty()) {
       all.put(
           "expected",

@@ -49,14 +49,17 @@ public final class TalpReport {
             .with("Application", regions));
   }
 
-  private static Fields fieldsOf(Metrics metrics, Run run) {
-    Totals t = metrics.totals();
+  private static Fields fieldsOf(Metrics own, Run run) {
+    RegionResult region = TalpAccounting.of(run, run.region(own.region()));
+    Totals t = region.totals();
+    Metrics metrics = new Metrics(own.region(), t, own.model(), own.transferTime());
     Fields keys = new Fields();
     // TALP prints 0 for what has no value.
     Columns.of(metrics)
         .forEach(
             (key, value) -> keys.put(SPELLINGS.getOrDefault(key, key), value == null ? 0 : value));
     keys.remove("idleTime");
+    keys.remove("pollingTime");
     keys.put("mpiTime", Columns.whole(t.mpiTime() + t.idleTime()));
     if (run.origin().countsIdleWorkersTwice()) {
       keys.remove("mpiWorkerIdleTime");
@@ -64,7 +67,7 @@ public final class TalpReport {
     double cpus = (double) Math.max(t.numCpus(), 1);
     keys.put("usefulNormdApp", Columns.whole(t.usefulTime() / cpus));
     keys.put("mpiNormdApp", Columns.whole((t.mpiTime() + t.idleTime()) / cpus));
-    keys.put("mpiNormdOfMaxUseful", Columns.whole(mpiOfMostUseful(run.region(metrics.region()))));
+    keys.put("mpiNormdOfMaxUseful", Columns.whole(mpiOfMostUseful(region)));
     return keys;
   }
 

@@ -95,6 +95,7 @@ final class Html {
     return label
         .replace("|-", "\u251c\u2500")
         .replace("`-", "\u2514\u2500")
+        .replace("|  ", "\u2502\u2003")
         .replace("   ", "\u2003\u2003");
   }
 

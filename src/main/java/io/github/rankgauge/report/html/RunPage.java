@@ -5,13 +5,16 @@ import io.github.rankgauge.analysis.Finding;
 import io.github.rankgauge.analysis.FunctionTime;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.internal.FactorTree;
 import io.github.rankgauge.report.LastCalls;
+import io.github.rankgauge.report.RunRows;
 import io.github.rankgauge.report.Tables;
 import io.github.rankgauge.run.CallGroup;
 import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.DeviceSummary;
+import io.github.rankgauge.run.Traffic;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -48,11 +51,17 @@ public final class RunPage {
     run.findings();
     run.table("Where the job ended", LastCalls.HEADINGS, LastCalls.rows(analysis.run()));
     run.efficiency();
+    run.table(
+        "Who waits for whom",
+        RunRows.WAIT_HEADINGS,
+        analysis.waits().stream().map(RunRows::of).toList());
+    RunRows.clocksOf(analysis).ifPresent(run.page::addNote);
     run.page.addSection("Time per rank", RankChart.markup(analysis.result()));
     run.regions();
     run.devices();
     run.calls();
     run.sizes();
+    run.messages();
     if (analysis.profile().isPresent()) {
       ProfilePage.addTo(run.page, analysis.profile().get());
     } else {
@@ -93,7 +102,10 @@ public final class RunPage {
           Units.format(
               "<tr><td>%s</td><td class=\"figure\">%s</td><td><div class=\"bar\"><div class=\"%s\" style=\"width:%.1f%%\"></div></div></td></tr>",
               Html.escaped(Html.withBranches(line.label())),
-              Units.efficiency(value),
+              (Units.efficiency(value)
+                      + " "
+                      + RunRows.errorOf(metrics, line.factor()).replace("+-", "\u00b1"))
+                  .strip(),
               Svg.colour(filled < GOOD_EFFICIENCY ? 1 : 0),
               100 * filled));
     }
@@ -112,6 +124,8 @@ public final class RunPage {
               Units.time((double) region.totals().elapsedTime()),
               Units.efficiency(region.parallelEfficiency()),
               Units.efficiency(region.mpiCommunicationEfficiency()),
+              Units.efficiency(region.get(Factor.MPI_SERIALIZATION_EFFICIENCY)),
+              Units.efficiency(region.get(Factor.MPI_TRANSFER_EFFICIENCY)),
               Units.efficiency(region.mpiLoadBalance()),
               (rate.isEmpty() ? "" : Units.rate(rate.orElse(0)))
                   + (share.isEmpty()
@@ -126,6 +140,8 @@ public final class RunPage {
             "#Time",
             "#Parallel",
             "#Communication",
+            "#Serialization",
+            "#Transfer",
             "#Balance",
             "#Memory traffic"),
         rows);
@@ -133,17 +149,7 @@ public final class RunPage {
 
   private void devices() {
     List<List<String>> rows =
-        DeviceSummary.of(analysis.run(), analysis.result()).stream()
-            .map(
-                gpu ->
-                    List.of(
-                        gpu.uuid(),
-                        gpu.host(),
-                        gpu.users(),
-                        Units.time((double) gpu.gpuUsefulTime()),
-                        Units.time((double) gpu.gpuCommunicationTime()),
-                        Units.time((double) gpu.gpuInactiveTime())))
-            .toList();
+        DeviceSummary.of(analysis.run(), analysis.result()).stream().map(RunRows::of).toList();
     table("GPUs", List.of("GPU", "Host", "Used by", "#Kernels", "#Copies", "#Idle"), rows);
   }
 
@@ -151,7 +157,7 @@ public final class RunPage {
     double elapsed = (double) Math.max(1, analysis.result().totals().elapsedTime());
     Map<String, FunctionTime> splits =
         analysis.transfers().stream()
-            .filter(split -> split.need().isPresent())
+            .filter(FunctionTime::isSplit)
             .collect(Collectors.toMap(FunctionTime::function, split -> split));
     List<List<String>> rows = new ArrayList<>();
     for (Map.Entry<String, CallSums> function : analysis.functions()) {
@@ -191,6 +197,15 @@ public final class RunPage {
     page.addSection("Message sizes", chart.markup());
   }
 
+  private void messages() {
+    List<Traffic> pairs = Traffic.largestFirst(analysis.run().traffic());
+    if (analysis.isWholeRun()) {
+      List<List<String>> rows = pairs.stream().limit(MOST_ROWS).map(RunRows::of).toList();
+      table("Who sends to whom", RunRows.MESSAGE_HEADINGS, rows);
+      noteRowsBeyondLimit(pairs.size());
+    }
+  }
+
   private void environment() {
     if (analysis.run().environment().isKnown()) {
       page.add("h2", "Environment");
@@ -203,8 +218,12 @@ public final class RunPage {
       page.add("h2", title);
       page.addTable(headings, rows.subList(0, Math.min(MOST_ROWS, rows.size())));
     }
-    if (rows.size() > MOST_ROWS) {
-      page.addNote(Units.format("And %,d more: see --format json.", rows.size() - MOST_ROWS));
+    noteRowsBeyondLimit(rows.size());
+  }
+
+  private void noteRowsBeyondLimit(int rows) {
+    if (rows > MOST_ROWS) {
+      page.addNote(Units.format("And %,d more: see --format json.", rows - MOST_ROWS));
     }
   }
 }

@@ -3,23 +3,30 @@ package io.github.rankgauge.report.text;
 import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.analysis.Finding;
 import io.github.rankgauge.analysis.FunctionTime;
+import io.github.rankgauge.analysis.Wait;
 import io.github.rankgauge.analysis.Warning;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
+import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.NodeSummary;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.metrics.internal.FactorTree;
 import io.github.rankgauge.report.LastCalls;
+import io.github.rankgauge.report.RunRows;
 import io.github.rankgauge.report.Tables;
 import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.DeviceSummary;
+import io.github.rankgauge.run.RankTable;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,9 +35,12 @@ public final class TextReport {
   private static final int BAR_WIDTH = 20;
   private static final int ROWS = 5;
   private static final int ROWS_BESIDE_LARGE_TREE = 3;
-  private static final int LARGE_TREE = 6;
+  private static final int LARGE_TREE = 8;
   private static final int FINDINGS = 3;
   private static final int MOST_GPUS = 4;
+  private static final int MOST_RANKS = 16;
+  private static final int WAITS = 3;
+  private static final double LEAST_WAIT = 0.01;
 
   private final Analysis analysis;
   private final Totals totals;
@@ -57,6 +67,7 @@ public final class TextReport {
     page.withinUsefulTime();
     page.functions();
     page.transfers();
+    page.waits();
     page.ranks();
     page.gpus();
     page.regions();
@@ -72,8 +83,10 @@ public final class TextReport {
       OptionalDouble value = analysis.metrics().get(factor.factor());
       int filled = (int) Math.round(BAR_WIDTH * Math.max(0, Math.min(1, value.orElse(0))));
       String bar = value.isEmpty() ? "" : "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled);
-      line("%-30s %5s  %s", factor.label(), Units.efficiency(value), bar);
+      String error = RunRows.errorOf(analysis.metrics(), factor.factor());
+      line("%-30s %5s  %s  %s", factor.label(), Units.efficiency(value), bar, error);
     }
+    RunRows.clocksOf(analysis).ifPresent(clocks -> line("%s", clocks));
   }
 
   private void withinUsefulTime() {
@@ -139,14 +152,7 @@ public final class TextReport {
     line("");
     line(columns, "Against the machine", "time a rank", "it needs", "transfer", "waiting");
     for (FunctionTime split : analysis.transfers().stream().limit(rows).toList()) {
-      DoubleFunction<String> known = split.need().isPresent() ? perRank : nanos -> "n/a";
-      line(
-          columns,
-          Printable.name(split.function()),
-          perRank.apply(split.time()),
-          known.apply(split.need().orElse(0)),
-          known.apply(split.transfer()),
-          known.apply(split.waiting()));
+      line(columns, TextTable.cellsOf(split, analysis.ranks()).toArray());
     }
     line(
         columns,
@@ -155,6 +161,27 @@ public final class TextReport {
         perRank.apply(analysis.sumOfTransfers(split -> split.need().orElse(0))),
         perRank.apply(analysis.sumOfTransfers(FunctionTime::transfer)),
         perRank.apply(analysis.sumOfTransfers(FunctionTime::waiting)));
+  }
+
+  private void waits() {
+    double least = LEAST_WAIT * (double) totals.elapsedTime() / Units.NANOS_PER_SECOND;
+    List<Wait> waits =
+        analysis.waits().stream().filter(wait -> wait.seconds() >= least).limit(WAITS).toList();
+    if (waits.isEmpty()) {
+      return;
+    }
+    String columns = "%-44s %11s %11s %11s";
+    line("");
+    line(columns, "Waiting in", "time a rank", "ranks", "for ranks");
+    for (Wait wait : waits) {
+      List<String> cells = RunRows.of(wait);
+      line(
+          columns,
+          Printable.shortened(cells.get(0) + wait.site().map(site -> " at " + site).orElse(""), 44),
+          cells.get(2),
+          Printable.shortened(cells.get(3), 11),
+          Printable.shortened(cells.get(4), 11));
+    }
   }
 
   private void bandwidths() {
@@ -197,6 +224,7 @@ public final class TextReport {
     line("");
     rank("Busiest", byWork.get(0));
     rank("Idlest", byWork.get(work.length - 1));
+    mpiTimes();
     Map<Integer, NodeSummary> nodes = analysis.result().nodes(analysis.run());
     if (nodes.size() > 1) {
       Map.Entry<Integer, NodeSummary> worst =
@@ -209,6 +237,26 @@ public final class TextReport {
           Units.efficiency(worst.getValue().parallelEfficiency()),
           Units.efficiency(worst.getValue().loadBalance()));
     }
+  }
+
+  private void mpiTimes() {
+    RankTable ranks = analysis.result().ranks();
+    long[] times = ranks.column("mpiTime");
+    LongSummaryStatistics all = Arrays.stream(times).summaryStatistics();
+    text.append(
+        Lines.wrapped(
+                times.length > MOST_RANKS
+                    ? "MPI time: %s to %s; --table ranks has each rank's."
+                        .formatted(
+                            Units.time((double) all.getMin()), Units.time((double) all.getMax()))
+                    : IntStream.range(0, times.length)
+                        .mapToObj(
+                            row ->
+                                ranks.rankAt(row)
+                                    + ":~"
+                                    + Units.time((double) times[row]).replace(' ', '~'))
+                        .collect(Collectors.joining(", ", "MPI time of rank ", "")))
+            .replace('~', ' '));
   }
 
   private void rank(String title, int row) {
@@ -258,23 +306,25 @@ public final class TextReport {
     if (regions.isEmpty()) {
       return;
     }
-    String columns = "%-26s %15s %10s %9s %7s %8s";
+    String columns = "%-24s %10s %8s %8s %5s %7s %6s %5s";
     int world = analysis.run().nodeOfRank().size();
     line("");
-    line(columns, "Region", "ranks", "time", "parallel", "comm.", "balance");
+    line(columns, "Region", "ranks", "time", "parallel", "comm.", "balance", "serial", "trans");
     for (Metrics region : regions.subList(0, Math.min(rows, regions.size()))) {
       long ranks = region.totals().numMpiRanks();
       line(
           columns,
-          Printable.name(region.region()),
+          Printable.shortened(region.region(), 24),
           ranks + (ranks < world ? " of " + world : ""),
           Units.time((double) region.totals().elapsedTime()),
           Units.efficiency(region.parallelEfficiency()),
           Units.efficiency(region.mpiCommunicationEfficiency()),
-          Units.efficiency(region.mpiLoadBalance()));
+          Units.efficiency(region.mpiLoadBalance()),
+          Units.efficiency(region.get(Factor.MPI_SERIALIZATION_EFFICIENCY)),
+          Units.efficiency(region.get(Factor.MPI_TRANSFER_EFFICIENCY)));
     }
     if (regions.size() > rows) {
-      line("and %,d more: see --region NAME, or --format csv", regions.size() - rows);
+      line("and %,d more: see --region NAME, or --table regions", regions.size() - rows);
     }
   }
 

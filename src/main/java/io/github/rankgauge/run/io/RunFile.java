@@ -108,7 +108,9 @@ public final class RunFile {
         Arrays.stream(nodeOfRank).mapToObj(node -> (int) node).toList(),
         RegionsSection.read(top.get("regions"), nodeOfRank.length),
         CallsSection.read(top.get("calls")),
-        EnvironmentJson.read(top, nodeOfRank.length));
+        EnvironmentJson.read(top, nodeOfRank.length),
+        StatesSection.read(top.get("states"), nodeOfRank.length),
+        TrafficSection.read(top, nodeOfRank.length));
   }
 
   private static Ending readEnding(JsonValue top, int worldSize) throws UnreadableFileException {

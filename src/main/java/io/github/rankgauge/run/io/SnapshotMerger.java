@@ -96,6 +96,8 @@ public final class SnapshotMerger {
     RegionsSection.checkSnapshot(snapshot.get("regions"), worldSize);
     CallsSection.read(snapshot.get("calls"));
     EnvironmentJson.read(snapshot, worldSize);
+    StatesSection.read(snapshot.get("states"), worldSize);
+    TrafficSection.read(snapshot, worldSize);
     String time = snapshot.get("written").text();
     written = time.compareTo(written) > 0 ? time : written;
     if (snapshot.get("signalledAt").countOr(RankExit.NEVER) < signalledAt) {

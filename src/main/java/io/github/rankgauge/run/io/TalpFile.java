@@ -6,6 +6,7 @@ import io.github.rankgauge.metrics.internal.Quantity;
 import io.github.rankgauge.run.RankTable;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
+import io.github.rankgauge.run.States;
 import io.github.rankgauge.storage.JsonValue;
 import io.github.rankgauge.storage.UnreadableFileException;
 import java.util.ArrayList;
@@ -79,7 +80,9 @@ public final class TalpFile {
         nodeOfRank,
         regions,
         Map.of(),
-        Environment.UNKNOWN);
+        Environment.UNKNOWN,
+        States.NONE,
+        List.of());
   }
 
   private static int versionOf(JsonValue top) throws UnreadableFileException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.rankgauge.internal.Ranges;
 import io.github.rankgauge.run.CallGroup;
 import io.github.rankgauge.run.CallSums;
@@ -41,7 +42,8 @@ class SnapshotMergerTest {
     JsonNode then = JSON.readTree(STORED.resolve("report.json").toFile());
     JsonNode now = Job.report(STORED);
     assertThat(now.get("reason").asText()).contains("MPI_Abort");
-    assertHolds(now, then, "");
+    // Findings are no measurements, and follow the rules of the release that reads them.
+    assertHolds(now, ((ObjectNode) then).without("findings"), "");
   }
 
   @Test
@@ -114,6 +116,10 @@ class SnapshotMergerTest {
           .as(key)
           .hasMessageContainingAll("snapshot-a-0.json", key);
     }
+    snapshot.put(
+        "ranks", List.of(Map.of("rank", 0, "lastCall", "", "inLastCall", true, "host", 1)));
+    Path file = Files.writeString(folder.resolve("one.json"), JSON.writeValueAsString(snapshot));
+    assertThatThrownBy(() -> RunFile.read(file)).hasMessageContaining("ranks[0].host");
   }
 
   private static Map<String, Object> snapshotOf(
@@ -207,7 +213,9 @@ class SnapshotMergerTest {
       assertThat(now.size()).as(place).isEqualTo(then.size());
       IntStream.range(0, then.size())
           .forEach(i -> assertHolds(now.get(i), then.get(i), place + "/" + i));
-    } else if (then.isNumber() && now.isNumber()) {
+    } else if (then.isFloatingPointNumber()
+        ? now.isNumber()
+        : then.isNumber() && now.isFloatingPointNumber()) {
       assertThat(now.asDouble()).as(place).isCloseTo(then.asDouble(), Offset.offset(1e-9));
     } else {
       assertThat(now).as(place).isEqualTo(then);

@@ -1,0 +1,232 @@
+// One call's arguments, and what they tell of its peers once it has succeeded.
+#pragma once
+
+#include "intercept/awaited.h"
+#include "intercept/communicators.h"
+#include "intercept/functions.h"
+#include "intercept/payload.h"
+#include "intercept/requests.h"
+
+namespace rankgauge {
+
+template <Function kFunction>
+inline constexpr Signature kSignatureOf = signatureOf(kFunctionNames[indexOf(kFunction)]);
+template <Function kFunction>
+inline constexpr Role kRoleOf = roleOf(kFunctionNames[indexOf(kFunction)]);
+
+// A window's data moves when it is synchronized, so those calls get the size of the last access.
+inline std::atomic<bool> lastAccessWasLarge;
+
+// What must outlast a call, apart from the arguments so that those can stay in registers. It is
+// not initialized, which would cost as much as the rest of the hook.
+template <Function kFunction>
+struct CallScratch {
+  static constexpr int kSize = kRoleOf<kFunction>.awaits > Awaits::kOne ? kMaxRequests : 1;
+
+  MPI_Request requests[kSize];
+  MPI_Status statuses[kRoleOf<kFunction>.awaits > Awaits::kAny ? kSize : 1];
+};
+
+template <Function kFunction, class... Args>
+class TrackedCall {
+ public:
+  explicit TrackedCall(CallScratch<kFunction>& scratch, Args... args)
+      : scratch_(scratch), args_(args...) {}
+
+  __attribute__((always_inline)) int make(int (*call)(Args...)) {
+    if constexpr (kRole.completes()) {
+      saveRequests();
+      // MPI_STATUS_IGNORE and MPI_STATUSES_IGNORE are the same in both families.
+      if (__builtin_expect(wantsStatuses.load(std::memory_order_relaxed), false) &&
+          at<kLast>() == MPI_STATUS_IGNORE && requestCount() <= kMaxRequests) {
+        at<kLast>() = scratch_.statuses;
+      }
+    } else if constexpr (kHasStatus || kSignature.shape == Shape::kReceive) {
+      if (at<kLast>() == MPI_STATUS_IGNORE) at<kLast>() = scratch_.statuses;
+    }
+    return std::apply(call, args_);
+  }
+
+  // Also counts the call's messages, and remembers its requests. `own` is null in a call that does
+  // not count, which is tracked only if it makes a persistent request.
+  __attribute__((always_inline)) Payload track(ThreadCounters* own) {
+    Payload payload = payloadOf(own);
+    if constexpr (kSignature.persistent) {
+      persistentRequests.remember(toLong(*at<kLast>()), factsOf(payload, peerOf));
+      payload.bytes = 0;
+    } else if constexpr (kSignature.shape == Shape::kStart) {
+      payload = start(*own, 1, at<0>());
+    } else if constexpr (kSignature.shape == Shape::kStartAll) {
+      payload = start(*own, at<0>(), at<1>());
+    } else if constexpr (kRole.to != kAbsent && kRole.from == kAbsent) {
+      const KnownPeer& to = knownPeer(*own, object(), at<kRole.to>());
+      count(*to.sent, payload.bytes);
+      if constexpr (kRole.makesRequest) {
+        const auto receiver = [&to](int64_t /*comm*/, int /*rank*/) { return to.peer; };
+        startedRequests.remember(toLong(*at<kLast>()), factsOf(payload, receiver));
+      }
+    } else {
+      if constexpr (kRole.to != kAbsent) {
+        count(*knownPeer(*own, object(), at<kRole.to>()).sent, payload.bytes);
+      }
+      if constexpr (kRole.makesRequest) {
+        startedRequests.remember(toLong(*at<kLast>()), factsOf(payload, cached(*own)));
+      } else if constexpr (kRole.awaits == Awaits::kMembers && kSignature.shape == Shape::kNone) {
+        knownPeer(*own, object(), kMembers);
+      } else if constexpr (kRole.awaits == Awaits::kWindow && kSignature.shape != Shape::kNone) {
+        lastAccessWasLarge.store(isLarge(payload), std::memory_order_relaxed);
+      }
+    }
+    return payload;
+  }
+
+  bool isFailedPoll() {
+    if constexpr (kRole.polls()) return *at<kRole.flag>() == 0;
+    return false;
+  }
+
+  __attribute__((always_inline)) void findAwaited(ThreadCounters& own, Payload payload,
+                                                  Awaited& awaited) {
+    if (kRole.movesMessages) awaited.setSize(isLarge(payload) && !kOnlyPostsReceive);
+    if constexpr (kRole.completes()) {
+      awaited.add(completion());
+    } else if constexpr (kRole.makesRequest || kRole.awaits == Awaits::kNothing) {
+      return;
+    } else if constexpr (kRole.awaits == Awaits::kRanks) {
+      findRanks(own, awaited);
+    } else if constexpr (kRole.awaits == Awaits::kMembers) {
+      awaited.add(knownPeer(own, object(), kMembers).peer);
+    } else if constexpr (kRole.awaits == Awaits::kAllRanks) {
+      awaited.add(kAllRanks);
+    } else {
+      if (kRole.awaits == Awaits::kWindow) awaited.setSize(lastAccessWasLarge);
+      awaited.addLater(kRole.awaits, object());
+    }
+  }
+
+ private:
+  static constexpr Signature kSignature = kSignatureOf<kFunction>;
+  static constexpr Role kRole = kRoleOf<kFunction>;
+  static constexpr bool kHasRoot = hasRoot(kFunctionNames[indexOf(kFunction)], kSignature.shape);
+  static constexpr bool kHasStatus = kRole.from != kAbsent && !kRole.makesRequest;
+  static constexpr bool kOnlyPostsReceive =
+      kRole.makesRequest && kRole.from != kAbsent && kRole.to == kAbsent;
+
+  template <int kIndex>
+  auto& at() {
+    return std::get < kIndex == kLast ? sizeof...(Args) - 1 : kIndex > (args_);
+  }
+
+  int64_t object() { return toLong(at<kRole.object>()); }
+
+  // Asking for a communicator's members also makes this rank known as one of them.
+  __attribute__((always_inline)) Payload payloadOf(ThreadCounters* own) {
+    if constexpr (kSignature.shape >= Shape::kBarrier) {
+      int size = 0;
+      if (kSignature.persistent) {
+        PMPI_Comm_size(commOf(object()), &size);
+      } else {
+        size = knownPeer(*own, object(), kMembers).commSize;
+      }
+      return collectivePayload<kSignature.shape, kHasRoot, kSignature.neighbors>(args_, size);
+    } else {
+      return pointPayload<kSignature.shape>(args_);
+    }
+  }
+
+  static auto cached(ThreadCounters& own) {
+    return [&own](int64_t comm, int rank) { return knownPeer(own, comm, rank).peer; };
+  }
+
+  static void count(SentMessages& sent, uint64_t bytes) {
+    sent.count.add(1);
+    sent.bytes.add(static_cast<int64_t>(bytes));
+  }
+
+  // An all-to-all's bytes are those of all its blocks.
+  static bool isLarge(Payload payload) {
+    constexpr bool kHasBlocks = kSignature.shape >= Shape::kAllToAll && !kSignature.neighbors;
+    return payload.bytes > kLargestSmallMessage * (kHasBlocks ? payload.commSize : 1);
+  }
+
+  template <class PeerOf>
+  RequestFacts factsOf(Payload payload, PeerOf peerOf) {
+    RequestFacts facts{0, payload.bytes, kNoPeer, RequestFacts::kOther, isLarge(payload)};
+    if constexpr (kRole.from != kAbsent) {
+      const bool isWildcard = at<kRole.from>() == MPI_ANY_SOURCE;
+      facts.comm = object();
+      facts.peer = peerOf(object(), at<kRole.from>());
+      facts.kind = isWildcard ? RequestFacts::kWildcardReceive : RequestFacts::kReceive;
+      if ((isWildcard || facts.isLarge) && !wantsStatuses.load(std::memory_order_relaxed))
+        wantsStatuses = true;
+    } else if constexpr (kRole.to != kAbsent) {
+      facts.peer = peerOf(object(), at<kRole.to>());
+      facts.kind = RequestFacts::kSend;
+    } else if constexpr (kRole.object != kAbsent) {
+      facts.peer = peerOf(object(), kMembers);
+    } else if (kRole.awaits == Awaits::kAllRanks) {
+      facts.peer = kAllRanks;
+    }
+    if (kSignature.persistent && payload.commSize == kProcNull)
+      facts.kind = RequestFacts::kProcNull;
+    return facts;
+  }
+
+  static Payload start(ThreadCounters& own, int requestCount, const MPI_Request* requests) {
+    Payload payload{0, requestCount > 0 ? kProcNull : 0};
+    for (int i = 0; i < requestCount; ++i) {
+      const RequestFacts facts = persistentRequests.find(toLong(requests[i]));
+      startedRequests.remember(toLong(requests[i]), facts);
+      if (facts.kind != RequestFacts::kProcNull) payload = {payload.bytes + facts.bytes, 0};
+      if (facts.kind == RequestFacts::kSend && facts.peer >= 0)
+        count(*knownPeer(own, kWorldRanks, facts.peer).sent, facts.bytes);
+    }
+    return payload;
+  }
+
+  void findRanks(ThreadCounters& own, Awaited& awaited) {
+    if constexpr (kRole.to != kAbsent) awaited.add(knownPeer(own, object(), at<kRole.to>()).peer);
+    if constexpr (kRole.from != kAbsent) {
+      const bool hasCome = !isFailedPoll() && at<kRole.from>() != MPI_PROC_NULL;
+      const MPI_Status& status = *at<kLast>();
+      awaited.add(knownPeer(own, object(), hasCome ? status.MPI_SOURCE : at<kRole.from>()).peer);
+      if (hasCome && static_cast<uint64_t>(receivedBytes(status)) > kLargestSmallMessage)
+        awaited.setSize(true);
+    }
+  }
+
+  int requestCount() {
+    if constexpr (kRole.awaits != Awaits::kOne) return at<0>();
+    return 1;
+  }
+
+  // MPI overwrites the handles of those that it completes.
+  void saveRequests() {
+    if constexpr (kFunction == Function::Request_get_status) {
+      scratch_.requests[0] = at<0>();
+    } else {
+      const MPI_Request* requests = at < kRole.awaits == Awaits::kOne ? 0 : 1 > ();
+      if (requests == nullptr || requestCount() > kMaxRequests) return;
+      for (int i = 0; i < requestCount(); ++i) scratch_.requests[i] = requests[i];
+    }
+  }
+
+  Completion completion() {
+    Completion all{scratch_.requests, requestCount(), requestCount(), nullptr, nullptr};
+    if (isFailedPoll()) return all;
+    if (at<kLast>() != MPI_STATUS_IGNORE) all.statuses = at<kLast>();
+    if constexpr (kRole.awaits == Awaits::kAny) {
+      all.count = 1;
+      all.indices = at<2>();
+    } else if constexpr (kRole.awaits == Awaits::kSome) {
+      all.count = *at<2>();
+      all.indices = at<3>();
+    }
+    return all;
+  }
+
+  CallScratch<kFunction>& scratch_;
+  std::tuple<Args...> args_;
+};
+
+}  // namespace rankgauge

@@ -1,0 +1,216 @@
+package io.github.rankgauge.analysis;
+
+import io.github.rankgauge.run.Run;
+import io.github.rankgauge.run.States;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * What every rank was doing at each instant of a run, and why. Instants count from 0. Only the
+ * command uses it.
+ *
+ * @hidden
+ */
+@SuppressWarnings("exports")
+public final class Timeline {
+  /** Within a node, two ranks' readings of one moment differ by less than this. */
+  private static final long NODE_TOLERANCE_NANOS = 300;
+
+  /** A small message never takes this long, so the rank waits for something that was not seen. */
+  private static final long SLOWEST_SMALL_NANOS = 1_000_000;
+
+  /** Ranks whose samples lie further apart than this are not of one job. */
+  private static final int MOST_INSTANTS = 1 << 17;
+
+  private static final long[] NO_PEERS = {};
+
+  private final States states;
+  private final List<States.Activity> activities;
+  private final States.State[] stateOfActivity;
+  private final int afterEnd;
+  private final long first;
+  private final long clockError;
+  private final int[][] roots;
+  private final byte[][] uses;
+
+  /**
+   * What a rank's time at an instant is spent on.
+   *
+   * @hidden
+   */
+  public enum Use {
+    OUTSIDE_MPI,
+    /** Its root computes. */
+    WAITING,
+    /** Its root is in MPI and has no CPU. */
+    DESCHEDULED,
+    SMALL_TRANSFER,
+    LARGE_TRANSFER,
+    /** The rest of MPI's time, which counts as transfer too. */
+    UNEXPLAINED;
+
+    private static final Use[] ALL = values();
+
+    /** Whether an ideal network would save it. */
+    public boolean isTransfer() {
+      return compareTo(SMALL_TRANSFER) >= 0;
+    }
+  }
+
+  private Timeline(Run run, long first, int instants, long clockError) {
+    states = run.states();
+    this.first = first;
+    this.clockError = clockError;
+    activities = new ArrayList<>(states.activities());
+    afterEnd = activities.size();
+    // The probe stops where MPI_Finalize begins, which then waits for the other ranks.
+    activities.add(
+        run.complete() && !run.origin().job().isEmpty()
+            ? new States.Activity(States.State.OTHER, "MPI_Finalize", "", List.of(Run.GLOBAL))
+            : new States.Activity(States.State.PAUSED, "", "", List.of()));
+    stateOfActivity = activities.stream().map(States.Activity::state).toArray(States.State[]::new);
+    roots = new int[instants][];
+    uses = new byte[instants][];
+    followChains();
+  }
+
+  /** Empty unless every rank has samples, on one clock. */
+  static Optional<Timeline> of(Run run) {
+    List<States.Rank> ranks = run.states().ranks();
+    if (ranks.isEmpty() || ranks.size() < run.nodeOfRank().size() || hasUnalignedClocks(run)) {
+      return Optional.empty();
+    }
+    long first = ranks.stream().mapToLong(States.Rank::first).max().orElseThrow();
+    LongSummaryStatistics ends = ranks.stream().mapToLong(States.Rank::end).summaryStatistics();
+    // What the others do after a rank has died says nothing of the program.
+    long instants = (run.complete() ? ends.getMax() : ends.getMin()) - first;
+    long samples = ranks.stream().mapToLong(rank -> rank.activity().length).sum();
+    long error = ranks.stream().mapToLong(States.Rank::clockError).max().orElseThrow();
+    return instants <= 0
+            || instants > MOST_INSTANTS
+            || instants * ranks.size() > samples + (1 << 25)
+        ? Optional.empty()
+        : Optional.of(new Timeline(run, first, (int) instants, Math.max(error, 0)));
+  }
+
+  static boolean hasUnalignedClocks(Run run) {
+    return run.hosts().size() > 1
+        && run.states().ranks().stream().anyMatch(rank -> rank.clockError() < 0);
+  }
+
+  /** How many there are. */
+  public int instants() {
+    return roots.length;
+  }
+
+  /** All of the job's. */
+  public int ranks() {
+    return states.ranks().size();
+  }
+
+  /** The nanoseconds that an instant stands for. */
+  public long step() {
+    return states.step();
+  }
+
+  /** By how many nanoseconds a node's clock may be off from rank 0's; 0 on one node. */
+  public long clockError() {
+    return clockError;
+  }
+
+  /** What a rank does. */
+  public States.Activity activity(int instant, int rank) {
+    return activities.get(activityIndex(instant, rank));
+  }
+
+  /** The rank at the root of its chain, which may be itself. */
+  public int root(int instant, int rank) {
+    return roots[instant][rank];
+  }
+
+  /** What its time is spent on. */
+  public Use use(int instant, int rank) {
+    return Use.ALL[uses[instant][rank]];
+  }
+
+  List<States.Activity> activities() {
+    return activities;
+  }
+
+  int activityIndex(int instant, int rank) {
+    States.Rank own = states.ranks().get(rank);
+    long at = first + instant - own.first();
+    return at < own.activity().length ? (int) own.activity()[(int) at] : afterEnd;
+  }
+
+  /** Whether that is the activity of a rank whose measurement has ended. */
+  boolean isAfterEnd(int activityIndex) {
+    return activityIndex == afterEnd;
+  }
+
+  /** The nanoseconds until its call or its computing ends. */
+  long left(int instant, int rank) {
+    States.Rank own = states.ranks().get(rank);
+    long at = first + instant - own.first();
+    return at < own.left().length ? own.left()[(int) at] : States.UNFINISHED;
+  }
+
+  private void followChains() {
+    int groups = states.groups().size();
+    int[] ofAll =
+        IntStream.rangeClosed(0, groups)
+            .filter(group -> group == groups || states.groups().get(group).length == 0)
+            .toArray();
+    int[][] groupsOfRank =
+        states.ranks().stream()
+            .map(rank -> Arrays.stream(rank.groups()).mapToInt(group -> (int) group))
+            .map(own -> IntStream.concat(own, Arrays.stream(ofAll)).toArray())
+            .toArray(int[][]::new);
+    WaitChains chains = new WaitChains(groupsOfRank, groups + 1, NODE_TOLERANCE_NANOS + clockError);
+    long[] allRanks = {2L * groups + 1};
+    for (int instant = 0; instant < roots.length; instant++) {
+      for (int rank = 0; rank < ranks(); rank++) {
+        load(chains, instant, rank, allRanks);
+      }
+      chains.findRoots();
+      roots[instant] = chains.roots.clone();
+      uses[instant] = new byte[ranks()];
+      for (int rank = 0; rank < ranks(); rank++) {
+        uses[instant][rank] = (byte) useOf(chains, rank).ordinal();
+      }
+    }
+  }
+
+  private void load(WaitChains chains, int instant, int rank, long[] allRanks) {
+    States.Rank own = states.ranks().get(rank);
+    int activity = activityIndex(instant, rank);
+    chains.states[rank] = stateOfActivity[activity];
+    chains.left[rank] = left(instant, rank);
+    if (!chains.states[rank].isInMpi()) {
+      chains.peers[rank] = NO_PEERS;
+    } else if (activity == afterEnd) {
+      chains.peers[rank] = allRanks;
+    } else {
+      int at = (int) (first + instant - own.first());
+      chains.peers[rank] = own.peerLists().get((int) own.peers()[at]);
+    }
+  }
+
+  private static Use useOf(WaitChains chains, int rank) {
+    if (!chains.states[rank].isInMpi()) {
+      return Use.OUTSIDE_MPI;
+    }
+    int root = chains.roots[rank];
+    return switch (chains.states[root]) {
+      case PAUSED, COMPUTING -> Use.WAITING;
+      case OTHER -> root == rank ? Use.UNEXPLAINED : Use.WAITING;
+      case SMALL -> chains.left[rank] > SLOWEST_SMALL_NANOS ? Use.UNEXPLAINED : Use.SMALL_TRANSFER;
+      case LARGE -> Use.LARGE_TRANSFER;
+      case DESCHEDULED -> Use.DESCHEDULED;
+    };
+  }
+}

@@ -1,0 +1,135 @@
+package io.github.rankgauge.analysis;
+
+import io.github.rankgauge.metrics.Estimate;
+import io.github.rankgauge.run.RankTable;
+import io.github.rankgauge.run.RegionResult;
+import io.github.rankgauge.run.Run;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A rank's mean transfer time in each region: the samples' share of transfer, applied to the exact
+ * time in MPI.
+ */
+final class TransferEstimates {
+  private static final int FEWEST_INSTANTS = 20;
+
+  /** Beyond this share of the elapsed time, an error leaves the estimate worthless. */
+  private static final double LARGEST_ERROR = 0.1;
+
+  private final Map<String, Sums> regions = new HashMap<>();
+  private final Map<String, Estimate> estimates = new HashMap<>();
+
+  /** A region's samples. The instants are independent, and the ranks at one instant are not. */
+  private static final class Sums {
+    int latestInstant = -1;
+    int instants;
+    int instantsInMpi;
+    double mpi;
+    double transfer;
+    double mpiSquares;
+    double transferSquares;
+    double products;
+    double withinClockError;
+    double transferAfterEnd;
+    private double mpiNow;
+    private double transferNow;
+
+    void endInstant() {
+      instants++;
+      instantsInMpi += mpiNow > 0 ? 1 : 0;
+      mpi += mpiNow;
+      transfer += transferNow;
+      mpiSquares += mpiNow * mpiNow;
+      transferSquares += transferNow * transferNow;
+      products += mpiNow * transferNow;
+      mpiNow = 0;
+      transferNow = 0;
+    }
+
+    /** Two standard errors of the ratio, with room for a use that no sample has met. */
+    double errorOfShare() {
+      double share = transfer / mpi;
+      double residuals = transferSquares - 2 * share * products + share * share * mpiSquares;
+      return (2 * Math.sqrt(Math.max(residuals, 0)) + withinClockError / 2) / mpi
+          + 1.0 / instantsInMpi;
+    }
+  }
+
+  TransferEstimates(Run run, Timeline timeline) {
+    count(timeline);
+    regions.forEach(
+        (name, sums) -> {
+          if (run.regions().containsKey(name) && sums.instants >= FEWEST_INSTANTS) {
+            estimate(sums, run.region(name), timeline).ifPresent(time -> estimates.put(name, time));
+          }
+        });
+  }
+
+  /** In nanoseconds; empty where the samples are too few. */
+  Optional<Estimate> of(String region) {
+    return Optional.ofNullable(estimates.get(region));
+  }
+
+  /** The mean elapsed time that a rank spends in MPI. */
+  static double meanTimeInMpi(RegionResult region) {
+    RankTable ranks = region.ranks();
+    double[] mpi = ranks.perCpu("mpiTime");
+    double[] idleWorkers = ranks.perCpu("mpiWorkerIdleTime");
+    double sum = 0;
+    for (int row = 0; row < mpi.length; row++) {
+      sum += mpi[row] + idleWorkers[row];
+    }
+    return sum / Math.max(1, ranks.rows());
+  }
+
+  private static Optional<Estimate> estimate(Sums sums, RegionResult region, Timeline timeline) {
+    double inMpi = meanTimeInMpi(region);
+    double afterEnd = sums.transferAfterEnd * (double) timeline.step() / timeline.ranks();
+    double value = afterEnd + (sums.mpi > 0 ? inMpi * sums.transfer / sums.mpi : inMpi);
+    double error = sums.mpi > 0 ? inMpi * Math.min(sums.errorOfShare(), 1) : inMpi;
+    // No rank can save more than the busiest one spends in MPI.
+    error = Math.min(error, region.totals().minMpiNormdProc());
+    return error <= LARGEST_ERROR * (double) region.totals().elapsedTime()
+        ? Optional.of(new Estimate(value, error))
+        : Optional.empty();
+  }
+
+  private void count(Timeline timeline) {
+    List<List<Sums>> ofActivity =
+        timeline.activities().stream()
+            .map(
+                activity ->
+                    activity.regions().stream()
+                        .map(name -> regions.computeIfAbsent(name, any -> new Sums()))
+                        .toList())
+            .toList();
+    List<Sums> met = new ArrayList<>();
+    for (int instant = 0; instant < timeline.instants(); instant++) {
+      for (int rank = 0; rank < timeline.ranks(); rank++) {
+        int activity = timeline.activityIndex(instant, rank);
+        Timeline.Use use = timeline.use(instant, rank);
+        boolean isShort =
+            timeline.clockError() > 0 && timeline.left(instant, rank) < timeline.clockError();
+        for (Sums sums : ofActivity.get(activity)) {
+          if (sums.latestInstant != instant) {
+            sums.latestInstant = instant;
+            met.add(sums);
+          }
+          if (timeline.isAfterEnd(activity)) {
+            sums.transferAfterEnd += use.isTransfer() ? 1 : 0;
+          } else if (use != Timeline.Use.OUTSIDE_MPI) {
+            sums.mpiNow++;
+            sums.transferNow += use.isTransfer() ? 1 : 0;
+            sums.withinClockError += isShort ? 1 : 0;
+          }
+        }
+      }
+      met.forEach(Sums::endInstant);
+      met.clear();
+    }
+  }
+}

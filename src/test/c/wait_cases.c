@@ -1,0 +1,154 @@
+// Single cases of waiting and of traffic, by the argument's name.
+#include <mpi.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "../../../include/rankgauge.h"
+
+static int rank;
+static char data[2][1000];
+
+static void work(double seconds) {
+  for (const double start = MPI_Wtime(); MPI_Wtime() - start < seconds;) {
+  }
+}
+
+// Rank 1 works for 0.4 s, and rank 0 tests until then, with so much work between its tests.
+static void test_between(double seconds) {
+  if (rank == 1) {
+    work(0.4);
+    MPI_Send(data[0], 1, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
+    return;
+  }
+  MPI_Request request;
+  MPI_Irecv(data[0], 1, MPI_BYTE, 1, 0, MPI_COMM_WORLD, &request);
+  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done;) {
+    if (seconds > 0) work(seconds);
+  }
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void only_polls(void) { test_between(0); }
+static void works_briefly(void) { test_between(20e-6); }
+static void works_long(void) { test_between(2e-3); }
+
+static void slow_start(void) {
+  work(rank == 1 ? 0.08 : 0);
+  for (int step = 0; step < 100; ++step) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    work(0.005);
+  }
+}
+
+static void slow_end(void) {
+  for (int step = 0; step < 100; ++step) {
+    work(0.005);
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+  work(rank == 1 ? 0.08 : 0);
+}
+
+static void take_turns(int steps) {
+  for (int step = 0; step < steps; ++step) {
+    work(step % 2 == rank ? 0.006 : 0.002);
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+}
+
+static void killed(void) {
+  take_turns(150);
+  if (rank == 1) (void)raise(SIGKILL);
+  MPI_Barrier(MPI_COMM_WORLD);
+}
+
+// Long enough for the samples to be thinned twice.
+static void long_job(void) { take_turns(450); }
+
+static void regions(void) {
+  rankgauge_start("outer");
+  rankgauge_start("turns");
+  take_turns(60);
+  rankgauge_stop("turns");
+  rankgauge_start("brief");
+  take_turns(0);
+  MPI_Barrier(MPI_COMM_WORLD);
+  rankgauge_stop("brief");
+  rankgauge_start("even");
+  for (int step = 0; step < 60; ++step) {
+    work(0.006);
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+  rankgauge_stop("even");
+  rankgauge_stop("outer");
+}
+
+static void pass_on(MPI_Comm comm, int bytes) {
+  int own = 0;
+  MPI_Comm_rank(comm, &own);
+  MPI_Sendrecv(data[0], bytes, MPI_BYTE, (own + 1) % 3, 0, data[1], bytes, MPI_BYTE, MPI_ANY_SOURCE,
+               0, comm, MPI_STATUS_IGNORE);
+}
+
+// On three ranks, each sends 3 messages of 1,020 bytes in all to the next, and 1 of 100 bytes back.
+static void traffic(void) {
+  // MPI gives the second communicator the handle of the first.
+  for (int order = 1; order >= -1; order -= 2) {
+    MPI_Comm comm;
+    MPI_Comm_split(MPI_COMM_WORLD, 0, order * rank, &comm);
+    pass_on(comm, order == 1 ? 1000 : 100);
+    MPI_Comm_free(&comm);
+  }
+  MPI_Request request;
+  MPI_Send_init(data[0], 10, MPI_BYTE, (rank + 1) % 3, 0, MPI_COMM_WORLD, &request);
+  for (int round = 0; round < 2; ++round) {
+    MPI_Start(&request);
+    MPI_Recv(data[1], 10, MPI_BYTE, (rank + 2) % 3, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    // NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): it does not know persistent requests.
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+  }
+  MPI_Request_free(&request);
+  MPI_Send(data[0], 7, MPI_BYTE, MPI_PROC_NULL, 0, MPI_COMM_WORLD);
+  MPI_Bcast(data[0], 9, MPI_BYTE, 0, MPI_COMM_WORLD);
+}
+
+// Ranks 0 and 1 are one side, and rank 2 is the other, and late.
+static void across_groups(void) {
+  MPI_Comm side;
+  MPI_Comm both;
+  MPI_Comm_split(MPI_COMM_WORLD, rank / 2, rank, &side);
+  MPI_Intercomm_create(side, 0, MPI_COMM_WORLD, rank < 2 ? 2 : 0, 0, &both);
+  if (rank == 2) usleep(300000);
+  MPI_Allreduce(data[0], data[1], 1, MPI_BYTE, MPI_BOR, both);
+  if (rank == 2) MPI_Send(data[0], 5, MPI_BYTE, 1, 0, both);
+  if (rank == 1) MPI_Recv(data[0], 5, MPI_BYTE, 0, 0, both, MPI_STATUS_IGNORE);
+  MPI_Comm_free(&both);
+  MPI_Comm_free(&side);
+}
+
+static void brief(void) { take_turns(1); }
+
+static const struct {
+  const char* name;
+  void (*play)(void);
+} CASES[] = {{"only-polls", only_polls},
+             {"works-briefly", works_briefly},
+             {"works-long", works_long},
+             {"slow-start", slow_start},
+             {"slow-end", slow_end},
+             {"killed", killed},
+             {"long", long_job},
+             {"regions", regions},
+             {"traffic", traffic},
+             {"across-groups", across_groups},
+             {"brief", brief}};
+
+int main(int count, char** arguments) {
+  MPI_Init(NULL, NULL);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  for (size_t i = 0; count == 2 && i < sizeof CASES / sizeof *CASES; ++i) {
+    if (strcmp(CASES[i].name, arguments[1]) == 0) CASES[i].play();
+  }
+  MPI_Finalize();
+  return 0;
+}
