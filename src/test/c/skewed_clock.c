@@ -1,5 +1,5 @@
-// Preloaded, it shifts the clocks of the host "second" by SKEW_SECONDS, and lets them gain SKEW_PPM
-// from the moment SKEW_FROM of the wall clock.
+// Preloaded, it shifts the wall clock of the host "second" by SKEW_SECONDS, and lets both of its
+// clocks gain SKEW_PPM from the moment SKEW_FROM. Shifting the monotonic clock would break time-outs.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdint.h>
@@ -38,7 +38,7 @@ int clock_gettime(clockid_t clock, struct timespec* time) {
   if (clock != CLOCK_REALTIME && clock != CLOCK_MONOTONIC) return real_clock(clock, time);
   int64_t nanos = read_clock(clock);
   const int64_t from = clock == CLOCK_REALTIME ? wall_from : monotonic_from;
-  nanos += shift + (int64_t)(gain * (double)(nanos - from));
+  nanos += (clock == CLOCK_REALTIME ? shift : 0) + (int64_t)(gain * (double)(nanos - from));
   time->tv_sec = nanos / 1000000000;
   time->tv_nsec = nanos % 1000000000;
   return 0;

@@ -16,9 +16,8 @@ program turns
     call MPI_Irecv(received, 1, MPI_INTEGER, 1 - rank, 0, MPI_COMM_WORLD, request)
     call MPI_Send(sent, 1, MPI_INTEGER, 1 - rank, 0, MPI_COMM_WORLD)
     done = .false.
-    do while (.not. done)
-      call MPI_Test(request, done, MPI_STATUS_IGNORE) ! waits here
-    end do
+    ! On one line, since gfortran gives the call of a generic procedure the line before it.
+    do while (.not. done); call MPI_Test(request, done, MPI_STATUS_IGNORE); end do ! waits here
   end do
   call MPI_Finalize()
 end program

@@ -1,5 +1,5 @@
 // The clock that all ranks of a job share, in nanoseconds. It is the wall clock of rank 0's node as
-// of the start, carried on by the monotonic clock, so that it never jumps.
+// of the start, carried on by a clock of that node, so that it never jumps.
 #pragma once
 
 #include <atomic>
@@ -25,6 +25,20 @@ inline int64_t nodeTimeShift() {
   return shift;
 }
 
+// A node's time as a fixed function of the processor's counter. All processes of the node agree on
+// it, whatever NTP or a preloaded library does to their clocks.
+struct CounterTime {
+  Clock::Reading origin;
+  // 0 where the node's time is that of the monotonic clock instead.
+  double nanosPerTick;
+
+  bool isUsed() const { return nanosPerTick != 0; }
+  int64_t at(Ticks ticks) const {
+    return origin.nanos +
+           static_cast<int64_t>(static_cast<double>(ticks - origin.ticks) * nanosPerTick);
+  }
+};
+
 // From a node's time to the common clock.
 struct ClockMapping {
   // The node's time at which the offset was measured; 0 if the clocks are not aligned.
@@ -33,8 +47,10 @@ struct ClockMapping {
   double drift;
   // How far off the result is, in the mean over the job so far.
   int64_t error;
+  CounterTime counter;
 
   bool isAligned() const { return measuredAt != 0; }
+  bool changesTime() const { return offset != 0 || counter.isUsed(); }
 
   int64_t commonTime(int64_t nodeTime) const {
     return nodeTime + offset +

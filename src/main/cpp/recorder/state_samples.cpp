@@ -23,7 +23,9 @@ int64_t StateSamples::commonTime(Ticks ticks) const {
 void StateSamples::readClocks() {
   const Clock::Reading now = state->clock.correlate(2, monotonicNanos);
   state->commonClock.copyTo(mapping_);
-  anchor_ = {now.ticks, mapping_.commonTime(now.nanos + shift_)};
+  const Ticks counter = state->clock.usesCounter() ? now.ticks : processorCounter();
+  const int64_t nodeTime = mapping_.counter.isUsed() ? mapping_.counter.at(counter) : now.nanos + shift_;
+  anchor_ = {now.ticks, mapping_.commonTime(nodeTime)};
   nanosPerTick_ = state->clock.nanosPerTickUntil(now) * (1 + mapping_.drift);
 }
 
@@ -81,7 +83,7 @@ void StateSamples::advance(const Thread& thread, Ticks now, Ticks preempted) {
   const Ticks unsampledFrom = std::clamp(dueAt_, anchor_.ticks, std::max(now, anchor_.ticks));
   readClocks();
   // The samples that were taken before the clocks were aligned have no partners on other nodes.
-  if (!wasAligned && mapping_.offset != 0) startAt(commonTime(unsampledFrom));
+  if (!wasAligned && mapping_.changesTime()) startAt(commonTime(unsampledFrom));
   if (commonTime(now) >= nextInstant()) {
     Sample sample = sampleOf(thread);
     if (isInMpi(sample.activity) && 3 * preempted > now - thread.enteredAt.get()) {
@@ -130,7 +132,7 @@ void StateSamples::read(SampleReader& reader) const {
   ClockMapping latest = mapping_;
   state->commonClock.copyTo(latest);
   // A mapping that came after the last transition has not been applied.
-  const bool isAligned = mapping_.isAligned() || (latest.isAligned() && latest.offset == 0);
+  const bool isAligned = mapping_.isAligned() || (latest.isAligned() && !latest.changesTime());
   reader.begin(cells_.level, cells_.first, isAligned ? latest.error : -1);
   for (int64_t i = 0; i < cells_.count; ++i) {
     const Sample& sample = samples_[i];

@@ -68,10 +68,10 @@ Server parseServer(const std::string& text) {
 }
 
 // Asks at all of the server's addresses, and takes the first answer.
-std::optional<ClockMeasurement> measure(int socket, Server& server, int64_t shift) {
-  const int64_t begun = monotonicNanos() + shift;
+std::optional<ClockMeasurement> measure(int socket, Server& server, const std::function<int64_t()>& now) {
+  const int64_t begun = now();
   for (sockaddr_in& address : server.addresses) {
-    const Datagram question{server.key, monotonicNanos() + shift, 0};
+    const Datagram question{server.key, now(), 0};
     sendto(socket, &question, sizeof question, MSG_NOSIGNAL, asAny(address), sizeof address);
   }
   for (pollfd ready{socket, POLLIN, 0}; poll(&ready, 1, kAnswerMillis) > 0;) {
@@ -79,7 +79,7 @@ std::optional<ClockMeasurement> measure(int socket, Server& server, int64_t shif
     sockaddr_in from{};
     socklen_t size = sizeof from;
     if (recvfrom(socket, &answer, sizeof answer, 0, asAny(from), &size) <= 0) break;
-    const int64_t roundTrip = monotonicNanos() + shift - answer.askedAt;
+    const int64_t roundTrip = now() - answer.askedAt;
     if (answer.key != server.key || answer.askedAt < begun) continue;
     server.addresses = {from};
     const int64_t middle = answer.askedAt + roundTrip / 2;
@@ -100,6 +100,10 @@ ClockAlignment::~ClockAlignment() {
 
 bool ClockAlignment::isSwitchedOff() {
   return strcasecmp(variable("RANKGAUGE_ALIGN_CLOCKS").c_str(), "off") == 0;
+}
+
+int64_t ClockAlignment::now() const {
+  return counter_.isUsed() ? counter_.at(processorCounter()) : monotonicNanos() + shift_;
 }
 
 void ClockAlignment::open() {
@@ -137,7 +141,7 @@ void ClockAlignment::answer(uint64_t key) {
     socklen_t size = sizeof from;
     const ssize_t length = recvfrom(socket_, &datagram, sizeof datagram, 0, asAny(from), &size);
     if (length != sizeof datagram || datagram.key != key) continue;
-    datagram.answeredAt = monotonicNanos() + shift_;
+    datagram.answeredAt = now();
     sendto(socket_, &datagram, sizeof datagram, MSG_NOSIGNAL, asAny(from), size);
   }
 }
@@ -159,11 +163,14 @@ void ClockAlignment::ask(const std::string& server, const Publish& publish) {
   do {
     std::optional<ClockMeasurement> best;
     for (int question = 0; question < kQuestionsInBurst; ++question) {
-      const std::optional<ClockMeasurement> next = measure(socket_, known, shift_);
+      const std::optional<ClockMeasurement> next = measure(socket_, known, [this] { return now(); });
       if (!next) break;
       if (!best || next->roundTrip < best->roundTrip) best = next;
     }
-    if (best && estimate.add(*best)) publish(estimate.mapping());
+    if (!best || !estimate.add(*best)) continue;
+    ClockMapping mapping = estimate.mapping();
+    mapping.counter = counter_;
+    publish(mapping);
   } while (pause(10 * kMilli + (monotonicNanos() - begun) / 4));
 }
 

@@ -17,7 +17,7 @@ class ClockAlignment {
   // Called on the alignment's own thread.
   using Publish = std::function<void(const ClockMapping&)>;
 
-  ClockAlignment() = default;
+  explicit ClockAlignment(CounterTime counter = {}) : counter_(counter) {}
   ~ClockAlignment();
   ClockAlignment(const ClockAlignment&) = delete;
   ClockAlignment& operator=(const ClockAlignment&) = delete;
@@ -25,7 +25,7 @@ class ClockAlignment {
   static bool isSwitchedOff();
 
   // The mapping of the server's own node.
-  static ClockMapping ofServer() { return {1, 0, 0, 0}; }
+  ClockMapping ofServer() const { return {1, 0, 0, 0, counter_}; }
 
   // Call one of these two, once. The first returns the text that the second needs: the key, the
   // port and the addresses. `findServer` is asked again while it gives nothing. Failures are
@@ -34,6 +34,7 @@ class ClockAlignment {
   void follow(std::function<std::string()> findServer, Publish publish);
 
  private:
+  int64_t now() const;
   void open();
   void start(const std::function<void()>& work);
   void answer(uint64_t key);
@@ -41,6 +42,7 @@ class ClockAlignment {
   // False once the alignment is to end.
   bool pause(int64_t nanos) const;
 
+  CounterTime counter_;
   int socket_ = -1;
   int64_t shift_ = nodeTimeShift();
   std::atomic<bool> stopping_{false};

@@ -24,7 +24,7 @@ class ClockEstimate {
       older_ = newer_ = next;
       begunAt_ = next.at;
       fastest_ = next.roundTrip;
-      mapping_ = {next.at, next.offset, 0, next.roundTrip / 2};
+      mapping_ = {next.at, next.offset, 0, next.roundTrip / 2, {}};
       return true;
     }
     // A slow answer tells less than the prediction does, unless the network has become slower.
@@ -34,7 +34,7 @@ class ClockEstimate {
     const int64_t miss = std::abs(mapping_.commonTime(next.at) - next.at - next.offset);
     errorSum_ += real(fastest_ + miss) / 2 * real(next.at - mapping_.measuredAt);
     mapping_ = {next.at, next.offset, driftUntil(next),
-                static_cast<int64_t>(errorSum_ / real(std::max<int64_t>(next.at - begunAt_, 1)))};
+                static_cast<int64_t>(errorSum_ / real(std::max<int64_t>(next.at - begunAt_, 1))), {}};
     return true;
   }
 

@@ -22,14 +22,21 @@ void NodeClock::update(const std::vector<Rank>& ranks) {
     const FileGather folder(job_);
     if (!folder.spansNodes()) return;
     begun_ = true;
+    alignment_.emplace(counterTime());
     if (hasRankZero_) {
-      folder.announceClock(alignment_.serve());
-      publish(ClockAlignment::ofServer());
+      folder.announceClock(alignment_->serve());
+      publish(alignment_->ofServer());
     } else {
-      alignment_.follow([folder] { return folder.announcedClock(); },
+      alignment_->follow([folder] { return folder.announcedClock(); },
                         [this](const ClockMapping& mapping) { publish(mapping); });
     }
   });
+}
+
+CounterTime NodeClock::counterTime() const {
+  if (!clock_.usesCounter()) return {};
+  const Clock::Reading now = clock_.correlate(4, monotonicNanos);
+  return {{now.ticks, now.nanos + nodeTimeShift()}, clock_.nanosPerTickUntil(now)};
 }
 
 void NodeClock::publish(const ClockMapping& mapping) {

@@ -12,6 +12,8 @@ namespace rankgauge::watcher {
 
 class NodeClock {
  public:
+  NodeClock() { clock_.start(); }
+
   // After a rank's hello. The job's rank is that one.
   void add(const Rank& rank, const Job& job);
 
@@ -22,10 +24,12 @@ class NodeClock {
   bool isWaiting() const { return !begun_ && job_.size > static_cast<int>(arenas_.size()); }
 
  private:
+  CounterTime counterTime() const;
   void publish(const ClockMapping& mapping);
   void writeInto(int arena) const;
 
   Job job_;
+  Clock clock_{};
   bool begun_ = ClockAlignment::isSwitchedOff();
   bool hasRankZero_ = false;
   std::mutex lock_;
@@ -33,7 +37,7 @@ class NodeClock {
   ClockMapping mapping_{};
   int64_t version_ = 0;
   // Last, so that its thread ends first.
-  ClockAlignment alignment_;
+  std::optional<ClockAlignment> alignment_;
 };
 
 }  // namespace rankgauge::watcher

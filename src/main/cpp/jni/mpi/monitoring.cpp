@@ -45,7 +45,7 @@ int64_t alignClocks(int64_t comm) noexcept {
     errorOf([&] { alignment->serve().copy(server, sizeof server - 1); });
   PMPI_Bcast(server, sizeof server, MPI_CHAR, 0, commOf(comm));
   if (!alignment) return 0;
-  recorder::alignClock(ownNode == firstNode ? ClockAlignment::ofServer() : ClockMapping{});
+  recorder::alignClock(ownNode == firstNode ? alignment->ofServer() : ClockMapping{});
   if (ownNode != firstNode && server[0] != '\0')
     errorOf([&] {
       alignment->follow([text = std::string(server)] { return text; }, recorder::alignClock);

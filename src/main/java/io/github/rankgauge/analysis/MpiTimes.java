@@ -27,7 +27,8 @@ final class MpiTimes {
       States.Activity activity = activities.get(i);
       isInRegion[i] = activity.state().isInMpi() && activity.regions().contains(region);
     }
-    calls = split(TransferEstimates.meanTimeInMpi(result) / (double) Math.max(1, countSamples()));
+    double samples = (double) countSamples();
+    calls = split(timeline.timeInMpi(samples, result) / Math.max(1, samples));
   }
 
   /** The calls with some uses, the costliest first. */

@@ -1,5 +1,6 @@
 package io.github.rankgauge.analysis;
 
+import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
 import io.github.rankgauge.run.States;
 import java.util.ArrayList;
@@ -23,8 +24,8 @@ public final class Timeline {
   /** A small message never takes this long, so the rank waits for something that was not seen. */
   private static final long SLOWEST_SMALL_NANOS = 1_000_000;
 
-  /** Ranks whose samples lie further apart than this are not of one job. */
-  private static final int MOST_INSTANTS = 1 << 17;
+  /** In instants, for a job that is as short as its ranks' start is uneven. */
+  private static final int MOST_START_SPREAD = 1000;
 
   private static final long[] NO_PEERS = {};
 
@@ -33,6 +34,7 @@ public final class Timeline {
   private final States.State[] stateOfActivity;
   private final int afterEnd;
   private final long first;
+  private final boolean coversAllMpiTime;
   private final long clockError;
   private final int[][] roots;
   private final byte[][] uses;
@@ -64,6 +66,7 @@ public final class Timeline {
   private Timeline(Run run, long first, int instants, long clockError) {
     states = run.states();
     this.first = first;
+    coversAllMpiTime = run.complete();
     this.clockError = clockError;
     activities = new ArrayList<>(states.activities());
     afterEnd = activities.size();
@@ -90,16 +93,19 @@ public final class Timeline {
     long instants = (run.complete() ? ends.getMax() : ends.getMin()) - first;
     long samples = ranks.stream().mapToLong(rank -> rank.activity().length).sum();
     long error = ranks.stream().mapToLong(States.Rank::clockError).max().orElseThrow();
-    return instants <= 0
-            || instants > MOST_INSTANTS
-            || instants * ranks.size() > samples + (1 << 25)
+    return instants <= 0 || instants * ranks.size() > samples + (1 << 25)
         ? Optional.empty()
         : Optional.of(new Timeline(run, first, (int) instants, Math.max(error, 0)));
   }
 
+  /** Ranks begin together, so samples that begin far apart are on different clocks too. */
   static boolean hasUnalignedClocks(Run run) {
-    return run.hosts().size() > 1
-        && run.states().ranks().stream().anyMatch(rank -> rank.clockError() < 0);
+    List<States.Rank> ranks = run.states().ranks();
+    LongSummaryStatistics firsts = ranks.stream().mapToLong(States.Rank::first).summaryStatistics();
+    long longest = ranks.stream().mapToLong(rank -> rank.left().length).max().orElse(0);
+    return !ranks.isEmpty()
+        && (firsts.getMax() - firsts.getMin() > longest + MOST_START_SPREAD
+            || (run.hosts().size() > 1 && ranks.stream().anyMatch(rank -> rank.clockError() < 0)));
   }
 
   /** How many there are. */
@@ -135,6 +141,19 @@ public final class Timeline {
   /** What its time is spent on. */
   public Use use(int instant, int rank) {
     return Use.ALL[uses[instant][rank]];
+  }
+
+  /**
+   * The mean rank's time that so many samples in MPI stand for: all that the counters have, unless
+   * that includes the wait for a dead rank.
+   */
+  double timeInMpi(double samples, RegionResult region) {
+    if (!coversAllMpiTime) {
+      return samples * (double) step() / ranks();
+    }
+    double[] mpi = region.ranks().perCpu("mpiTime");
+    double[] idleWorkers = region.ranks().perCpu("mpiWorkerIdleTime");
+    return (Arrays.stream(mpi).sum() + Arrays.stream(idleWorkers).sum()) / Math.max(1, mpi.length);
   }
 
   List<States.Activity> activities() {

@@ -1,7 +1,6 @@
 package io.github.rankgauge.analysis;
 
 import io.github.rankgauge.metrics.Estimate;
-import io.github.rankgauge.run.RankTable;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
 import java.util.ArrayList;
@@ -74,20 +73,8 @@ final class TransferEstimates {
     return Optional.ofNullable(estimates.get(region));
   }
 
-  /** The mean elapsed time that a rank spends in MPI. */
-  static double meanTimeInMpi(RegionResult region) {
-    RankTable ranks = region.ranks();
-    double[] mpi = ranks.perCpu("mpiTime");
-    double[] idleWorkers = ranks.perCpu("mpiWorkerIdleTime");
-    double sum = 0;
-    for (int row = 0; row < mpi.length; row++) {
-      sum += mpi[row] + idleWorkers[row];
-    }
-    return sum / Math.max(1, ranks.rows());
-  }
-
   private static Optional<Estimate> estimate(Sums sums, RegionResult region, Timeline timeline) {
-    double inMpi = meanTimeInMpi(region);
+    double inMpi = timeline.timeInMpi(sums.mpi, region);
     double afterEnd = sums.transferAfterEnd * (double) timeline.step() / timeline.ranks();
     double value = afterEnd + (sums.mpi > 0 ? inMpi * sums.transfer / sums.mpi : inMpi);
     double error = sums.mpi > 0 ? inMpi * Math.min(sums.errorOfShare(), 1) : inMpi;
