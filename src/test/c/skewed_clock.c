@@ -1,5 +1,6 @@
 // Preloaded, it shifts the wall clock of the host "second" by SKEW_SECONDS, and lets both of its
-// clocks gain SKEW_PPM from the moment SKEW_FROM. Shifting the monotonic clock would break time-outs.
+// clocks gain SKEW_PPM from the moment SKEW_FROM. Shifting the monotonic clock would break
+// time-outs.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdint.h>

@@ -34,7 +34,7 @@ static void works_briefly(void) { test_between(20e-6); }
 static void works_long(void) { test_between(2e-3); }
 
 static void slow_start(void) {
-  work(rank == 1 ? 0.08 : 0);
+  work(rank == 1 ? 0.065 : 0);
   for (int step = 0; step < 100; ++step) {
     MPI_Barrier(MPI_COMM_WORLD);
     work(0.005);
@@ -126,22 +126,27 @@ static void across_groups(void) {
   MPI_Comm_free(&side);
 }
 
+// Both ranks test 100,000 times for each message.
+static void tests_often(void) {
+  for (int step = 0; step < 20; ++step) {
+    for (int test = 0, found = 0; test < 100000; ++test)
+      MPI_Iprobe(1 - rank, 1, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+    MPI_Sendrecv_replace(data[0], 8, MPI_BYTE, 1 - rank, 0, 1 - rank, 0, MPI_COMM_WORLD,
+                         MPI_STATUS_IGNORE);
+  }
+}
+
 static void brief(void) { take_turns(1); }
 
 static const struct {
   const char* name;
   void (*play)(void);
-} CASES[] = {{"only-polls", only_polls},
-             {"works-briefly", works_briefly},
-             {"works-long", works_long},
-             {"slow-start", slow_start},
-             {"slow-end", slow_end},
-             {"killed", killed},
-             {"long", long_job},
-             {"regions", regions},
-             {"traffic", traffic},
-             {"across-groups", across_groups},
-             {"brief", brief}};
+} CASES[] = {{"only-polls", only_polls}, {"works-briefly", works_briefly},
+             {"works-long", works_long}, {"slow-start", slow_start},
+             {"slow-end", slow_end},     {"killed", killed},
+             {"long", long_job},         {"regions", regions},
+             {"traffic", traffic},       {"across-groups", across_groups},
+             {"brief", brief},           {"tests-often", tests_often}};
 
 int main(int count, char** arguments) {
   MPI_Init(NULL, NULL);

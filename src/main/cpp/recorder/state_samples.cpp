@@ -24,7 +24,8 @@ void StateSamples::readClocks() {
   const Clock::Reading now = state->clock.correlate(2, monotonicNanos);
   state->commonClock.copyTo(mapping_);
   const Ticks counter = state->clock.usesCounter() ? now.ticks : processorCounter();
-  const int64_t nodeTime = mapping_.counter.isUsed() ? mapping_.counter.at(counter) : now.nanos + shift_;
+  const int64_t nodeTime =
+      mapping_.counter.isUsed() ? mapping_.counter.at(counter) : now.nanos + shift_;
   anchor_ = {now.ticks, mapping_.commonTime(nodeTime)};
   nanosPerTick_ = state->clock.nanosPerTickUntil(now) * (1 + mapping_.drift);
 }

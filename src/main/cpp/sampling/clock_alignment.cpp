@@ -68,7 +68,8 @@ Server parseServer(const std::string& text) {
 }
 
 // Asks at all of the server's addresses, and takes the first answer.
-std::optional<ClockMeasurement> measure(int socket, Server& server, const std::function<int64_t()>& now) {
+std::optional<ClockMeasurement> measure(int socket, Server& server,
+                                        const std::function<int64_t()>& now) {
   const int64_t begun = now();
   for (sockaddr_in& address : server.addresses) {
     const Datagram question{server.key, now(), 0};
@@ -163,7 +164,8 @@ void ClockAlignment::ask(const std::string& server, const Publish& publish) {
   do {
     std::optional<ClockMeasurement> best;
     for (int question = 0; question < kQuestionsInBurst; ++question) {
-      const std::optional<ClockMeasurement> next = measure(socket_, known, [this] { return now(); });
+      const std::optional<ClockMeasurement> next =
+          measure(socket_, known, [this] { return now(); });
       if (!next) break;
       if (!best || next->roundTrip < best->roundTrip) best = next;
     }

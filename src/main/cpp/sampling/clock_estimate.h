@@ -33,8 +33,11 @@ class ClockEstimate {
     slowInARow_ = 0;
     const int64_t miss = std::abs(mapping_.commonTime(next.at) - next.at - next.offset);
     errorSum_ += real(fastest_ + miss) / 2 * real(next.at - mapping_.measuredAt);
-    mapping_ = {next.at, next.offset, driftUntil(next),
-                static_cast<int64_t>(errorSum_ / real(std::max<int64_t>(next.at - begunAt_, 1))), {}};
+    mapping_ = {next.at,
+                next.offset,
+                driftUntil(next),
+                static_cast<int64_t>(errorSum_ / real(std::max<int64_t>(next.at - begunAt_, 1))),
+                {}};
     return true;
   }
 

@@ -69,6 +69,17 @@ std::string fromHex(const std::string& hex) {
   return bytes;
 }
 
+// Finds the bracket that opens the last one, so that a lambda or an operator keeps its own.
+std::string withoutParameters(const std::string& function) {
+  const size_t end = function.rfind(')');
+  int depth = 0;
+  for (size_t at = end; end != std::string::npos && at > 0; --at) {
+    depth += function[at] == ')' ? 1 : function[at] == '(' ? -1 : 0;
+    if (depth == 0) return function.substr(0, at);
+  }
+  return function;
+}
+
 // A file that has been built again since the job began would give wrong lines.
 void nameOffsets(const std::string& path, const std::string& buildId,
                  std::map<uintptr_t, std::string>& names) {
@@ -80,7 +91,11 @@ void nameOffsets(const std::string& path, const std::string& buildId,
       if (contains(MappedFile(file.c_str()).bytes(), fromHex(buildId))) files.push_back(file);
     }
   }
-  for (const std::string& file : files) nameFromFile(file.c_str(), 0, names);
+  std::map<uintptr_t, std::string> functions = names;
+  for (const std::string& file : files) nameFromFile(file.c_str(), 0, functions);
+  for (const auto& [offset, function] : functions) {
+    if (function != names[offset]) names[offset] = withoutParameters(function);
+  }
   for (const std::string& file : files) findSourceLines(file, names);
 }
 

@@ -28,7 +28,7 @@ void NodeClock::update(const std::vector<Rank>& ranks) {
       publish(alignment_->ofServer());
     } else {
       alignment_->follow([folder] { return folder.announcedClock(); },
-                        [this](const ClockMapping& mapping) { publish(mapping); });
+                         [this](const ClockMapping& mapping) { publish(mapping); });
     }
   });
 }

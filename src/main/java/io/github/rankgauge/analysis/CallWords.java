@@ -57,7 +57,8 @@ final class CallWords {
         if (inside < PHASE_SHARE * call.nanos()) {
           continue;
         } else if (start == 0) {
-          return ", mostly at start-up, in the first " + LENGTHS[length - 1] + " of the run";
+          String when = length == 1 ? "at start-up" : "at the start";
+          return ", mostly " + when + ", in the first " + LENGTHS[length - 1] + " of the run";
         } else if (start + length == CallTime.PHASES) {
           return ", mostly in the last " + LENGTHS[length - 1] + " of the run";
         }

@@ -5,9 +5,11 @@ import static io.github.rankgauge.analysis.Evidence.joined;
 import io.github.rankgauge.analysis.Timeline.Use;
 import io.github.rankgauge.environment.Problem;
 import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Estimate;
 import io.github.rankgauge.metrics.Loss;
 import io.github.rankgauge.run.CallSums;
+import io.github.rankgauge.run.Traffic;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -17,6 +19,11 @@ import java.util.function.ToDoubleFunction;
 
 /** Shares out the time that even the busiest rank spends in MPI, and words each part. */
 final class CommunicationCauses {
+  /** For both of its ends, over TCP. */
+  private static final double SLOWEST_MESSAGE_NANOS = 60_000;
+
+  private static final long POLLS_IN_VAIN = 100;
+
   private final AnalysisScope scope;
   private final Evidence evidence;
   private final Optional<MpiTimes> times;
@@ -91,6 +98,20 @@ final class CommunicationCauses {
   }
 
   Cause smallMessages() {
+    Optional<CallTime> poll =
+        costliest(Use.SMALL_TRANSFER, CallTime::nanos).filter(this::pollsInVain);
+    if (poll.isPresent()) {
+      Cause cause =
+          new Cause(
+              "polling",
+              "Testing for messages",
+              CallWords.placeOf(poll.get()) + " is called far more often than a message comes",
+              Units.format(
+                  "A rank tests %,.0f times for each message.",
+                  (double) callsOf(poll.get()) / (double) messages()),
+              "Test once for each batch of work, and wait where there is nothing else to do.");
+      return located(cause, poll);
+    }
     return ofTransfer(
         Use.SMALL_TRANSFER,
         "small-messages",
@@ -132,6 +153,21 @@ final class CommunicationCauses {
     String region = evidence.region(Loss.Cause.COMMUNICATION);
     return located(
         new Cause("communication", "Communication", effect, joined(proof, region), nextStep), call);
+  }
+
+  /** Whether the tests take longer for each message than any network's latency explains. */
+  private boolean pollsInVain(CallTime call) {
+    return call.key.function().matches("MPI_(Test.*|Im?probe)")
+        && call.nanos() * scope.ranks() > SLOWEST_MESSAGE_NANOS * (double) messages()
+        && callsOf(call) > POLLS_IN_VAIN * messages();
+  }
+
+  private long callsOf(CallTime call) {
+    return CallSums.of(scope.run().calls().getOrDefault(call.key.function(), List.of())).count();
+  }
+
+  private long messages() {
+    return Math.max(1, scope.run().traffic().stream().mapToLong(Traffic::count).sum());
   }
 
   private Cause ofTransfer(Use use, String id, String subject, String effect, String nextStep) {

@@ -33,17 +33,17 @@ class PlantedWaitsTest {
     waits = Job.compile(folder, "waits", "-g");
   }
 
-  @QuickCases(9)
+  @QuickCases(4)
   @ParameterizedTest
   @CsvSource({
-    "sender, one, 2, uneven-work, 1",
     "medium, turns, 2, serialization, 0-1",
-    "large, turns, 2, serialization, 0-1",
-    "wildcard, turns, 2, serialization, 0-1",
+    "chain, one, 4, uneven-work, 1",
+    "sleepy, one, 2, uneven-work, 1",
     "persistent, turns, 2, serialization, 0-1",
     "fence, turns, 2, serialization, 0-1",
-    "sleepy, one, 2, uneven-work, 1",
-    "chain, one, 4, uneven-work, 1",
+    "large, turns, 2, serialization, 0-1",
+    "wildcard, turns, 2, serialization, 0-1",
+    "sender, one, 2, uneven-work, 1",
     "pairs, one, 4, uneven-work, 1",
     "receiver, one, 2, uneven-work, 1",
     "broadcast, one, 2, uneven-work, 1",
@@ -86,6 +86,7 @@ class PlantedWaitsTest {
                     }));
   }
 
+  @Tag("full")
   @Test
   void withNoWaitThereIsNothingToFix() throws Exception {
     onAQuietMachine(
@@ -98,6 +99,7 @@ class PlantedWaitsTest {
         });
   }
 
+  @Tag("full")
   @Test
   void aSiteWithoutLinesIsItsFunctionOrItsAddress() throws Exception {
     Path bare = Files.createDirectory(folder.resolve("bare"));

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.run.Traffic;
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.QuickCases;
 import io.github.rankgauge.testing.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,6 +68,7 @@ class WaitCasesTest {
         .containsOnlyOnce("run-version-1.json counts the time between the tests");
   }
 
+  @QuickCases(1)
   @ParameterizedTest
   @ValueSource(strings = {"works-briefly", "works-long"})
   void workBetweenTestsStaysUseful(String name) throws Exception {
@@ -74,6 +76,7 @@ class WaitCasesTest {
         () -> assertFactor(measure(name, 2).region("Global"), Factor.MPI_LOAD_BALANCE, 1));
   }
 
+  @QuickCases(1)
   @ParameterizedTest
   @CsvSource({"slow-start, at start-up, MPI_Barrier", "slow-end, in the last, MPI_Finalize"})
   void aLossOfOnePhaseIsPlacedInIt(String name, String phase, String function) throws Exception {
@@ -151,7 +154,7 @@ class WaitCasesTest {
 
   @TestFactory
   Stream<DynamicTest> messagesAreCountedInWorldRanks() {
-    return Site.all().stream()
+    return Site.forSlowTests().stream()
         .map(
             site ->
                 DynamicTest.dynamicTest(
@@ -173,6 +176,7 @@ class WaitCasesTest {
                     }));
   }
 
+  @Tag("full")
   @Test
   void anIntercommunicatorsPeersAreOnItsOtherSide() throws Exception {
     onAQuietMachine(
@@ -185,6 +189,12 @@ class WaitCasesTest {
         .hasToString("[{\"from\":2,\"to\":1,\"count\":1,\"bytes\":5}]");
     assertThat(report("across-groups --table messages --format csv").out())
         .isEqualTo("from,to,count,bytes\n2,1,1,5\n");
+  }
+
+  @Test
+  void testsThatFarOutnumberTheMessagesAreNamed() throws Exception {
+    onAQuietMachine(
+        () -> assertThat(measure("tests-often", 2).findings().get(0).id()).isEqualTo("polling"));
   }
 
   @Test

@@ -144,6 +144,7 @@ class EnvCommandTest {
     assertThat(folder.resolve("x.html")).content().startsWith("<!DOCTYPE").contains("mpiLibrary");
   }
 
+  @Tag("full")
   @ParameterizedTest
   @CsvSource({
     "env -o x.csv, x.csv",

@@ -13,6 +13,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +53,7 @@ class OwnJobTest {
     assertThat(report(out()).out()).startsWith("unusual");
   }
 
+  @Tag("full")
   @Test
   void aRecorderOfAnotherReleaseDrawsOneWarningAndTheCallsStillCount() throws Exception {
     Path source =
@@ -107,6 +109,7 @@ class OwnJobTest {
     assertThat(report(out().resolve("run.1.json")).out()).contains("called MPI_Abort");
   }
 
+  @Tag("full")
   @ParameterizedTest
   @MethodSource("io.github.rankgauge.testing.Site#all")
   void jobsThatShareAFolderAtOnceEachReportTheirOwn(Site site) throws Exception {
@@ -143,6 +146,7 @@ class OwnJobTest {
     }
   }
 
+  @Tag("full")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aFolderBeyondAsciiGetsItsRunInTheCLocale(boolean byAgent) throws Exception {

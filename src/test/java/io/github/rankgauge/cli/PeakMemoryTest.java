@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.QuickCases;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,6 +16,7 @@ class PeakMemoryTest {
 
   @TempDir Path folder;
 
+  @QuickCases(1)
   @ParameterizedTest
   @ValueSource(strings = {"finalize", "die"})
   void eachRankHasItsOwnPeakThoughItGaveTheMemoryBack(String ending) throws Exception {

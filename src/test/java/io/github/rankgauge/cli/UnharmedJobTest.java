@@ -33,8 +33,13 @@ class UnharmedJobTest {
 
   @TestFactory
   Stream<DynamicTest> aJobRunsAsItDoesWithoutRankgauge() throws Exception {
-    return Files.readAllLines(Job.PROJECT.resolve("src/test/resources/unusual-jobs.txt")).stream()
-        .filter(line -> !line.isBlank() && !line.startsWith("#"))
+    List<String> jobs =
+        Files.readAllLines(Job.PROJECT.resolve("src/test/resources/unusual-jobs.txt")).stream()
+            .filter(line -> !line.isBlank() && !line.startsWith("#"))
+            .toList();
+    // Every second job is left to the full run.
+    return jobs.stream()
+        .filter(line -> Site.isFullRun() || jobs.indexOf(line) % 2 == 0)
         .map(line -> line.split(" \\| ", 4))
         .flatMap(
             job ->

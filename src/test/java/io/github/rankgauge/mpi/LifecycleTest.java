@@ -47,6 +47,7 @@ class LifecycleTest {
     }
   }
 
+  @Tag("full")
   @QuickCases(2)
   @ParameterizedTest
   @ValueSource(strings = {"funneledAndLate", "closedOnAnotherThread", "closedInRun", "lateExit"})
