@@ -41,6 +41,10 @@ class TrackedCall {
           at<kLast>() == MPI_STATUS_IGNORE && requestCount() <= kMaxRequests) {
         at<kLast>() = scratch_.statuses;
       }
+    } else if constexpr (kHasStatus && kRole.to != kAbsent) {
+      // Filling a status costs MPI time, and an exchange has the size of what it sends.
+      if (at<kRole.from>() == MPI_ANY_SOURCE && at<kLast>() == MPI_STATUS_IGNORE)
+        at<kLast>() = scratch_.statuses;
     } else if constexpr (kHasStatus || kSignature.shape == Shape::kReceive) {
       if (at<kLast>() == MPI_STATUS_IGNORE) at<kLast>() = scratch_.statuses;
     }
@@ -187,10 +191,11 @@ class TrackedCall {
   void findRanks(ThreadCounters& own, Awaited& awaited) {
     if constexpr (kRole.to != kAbsent) awaited.add(knownPeer(own, object(), at<kRole.to>()).peer);
     if constexpr (kRole.from != kAbsent) {
-      const bool hasCome = !isFailedPoll() && at<kRole.from>() != MPI_PROC_NULL;
-      const MPI_Status& status = *at<kLast>();
-      awaited.add(knownPeer(own, object(), hasCome ? status.MPI_SOURCE : at<kRole.from>()).peer);
-      if (hasCome && static_cast<uint64_t>(receivedBytes(status)) > kLargestSmallMessage)
+      const bool hasCome =
+          !isFailedPoll() && at<kRole.from>() != MPI_PROC_NULL && at<kLast>() != MPI_STATUS_IGNORE;
+      const MPI_Status* status = at<kLast>();
+      awaited.add(knownPeer(own, object(), hasCome ? status->MPI_SOURCE : at<kRole.from>()).peer);
+      if (hasCome && static_cast<uint64_t>(receivedBytes(*status)) > kLargestSmallMessage)
         awaited.setSize(true);
     }
   }

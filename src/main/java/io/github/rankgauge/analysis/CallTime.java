@@ -2,16 +2,14 @@ package io.github.rankgauge.analysis;
 
 import io.github.rankgauge.internal.Ranges;
 import io.github.rankgauge.internal.Units;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
-/**
- * The time that one call spends on one use, and the ranks and the tenths of the run that have it.
- */
+/** The samples in which one call is put to one use. Times are the mean over all ranks. */
 final class CallTime {
   static final int PHASES = 10;
 
@@ -19,52 +17,58 @@ final class CallTime {
   private static final double NAMED_SHARE = 0.2;
 
   final Key key;
-  private final Map<Integer, double[]> byRank = new HashMap<>();
-  private final Map<Integer, double[]> byRoot = new HashMap<>();
-  private final Map<String, double[]> byLateSite = new LinkedHashMap<>();
-  private final double[] byPhase = new double[PHASES];
-  private double nanos;
+  private final double nanosOfSample;
+  private final Map<String, int[]> byLateSite = new LinkedHashMap<>();
+  private final int[] byPhase = new int[PHASES];
+
+  // An entry for each sample, which takes far less than a map with one for each rank.
+  private int[] ranks = new int[4];
+  private int[] roots = new int[4];
+  private int samples;
 
   /** The function and the site are empty if they are not known. */
   record Key(Timeline.Use use, String function, String site) {}
 
-  CallTime(Key key) {
+  CallTime(Key key, double nanosOfSample) {
     this.key = key;
+    this.nanosOfSample = nanosOfSample;
   }
 
-  void add(int rank, int root, String lateSite, int phase, double more) {
-    addTo(byRank, rank, more);
-    addTo(byRoot, root, more);
-    addTo(byLateSite, lateSite, more);
-    byPhase[phase] += more;
-    nanos += more;
+  void add(int rank, int root, String lateSite, int phase) {
+    if (samples == ranks.length) {
+      ranks = Arrays.copyOf(ranks, 2 * samples);
+      roots = Arrays.copyOf(roots, 2 * samples);
+    }
+    ranks[samples] = rank;
+    roots[samples++] = root;
+    byLateSite.computeIfAbsent(lateSite, any -> new int[1])[0]++;
+    byPhase[phase]++;
   }
 
-  /** As the mean over ranks. */
   double nanos() {
-    return nanos;
+    return samples * nanosOfSample;
   }
 
   double nanosInPhase(int phase) {
-    return byPhase[phase];
+    return byPhase[phase] * nanosOfSample;
   }
 
   /** The part that one rank spends. */
   double nanosOf(int rank) {
-    return byRank.getOrDefault(rank, new double[1])[0];
+    return nanosWith(ranks, rank);
   }
 
   /** The part that one rank causes. */
   double nanosCausedBy(int root) {
-    return byRoot.getOrDefault(root, new double[1])[0];
+    return nanosWith(roots, root);
   }
 
   Ranges ranks() {
-    return named(byRank);
+    return named(ranks);
   }
 
   Ranges roots() {
-    return named(byRoot);
+    return named(roots);
   }
 
   Optional<String> site() {
@@ -73,12 +77,15 @@ final class CallTime {
 
   /** The call at which the late ranks arrive most often. */
   Optional<String> lateSite() {
-    return Optional.of(greatest(byLateSite).getKey()).filter(site -> !site.isEmpty());
+    String site =
+        Collections.max(byLateSite.entrySet(), Map.Entry.comparingByValue(Arrays::compare))
+            .getKey();
+    return Optional.of(site).filter(known -> !known.isEmpty());
   }
 
   Wait asWait() {
     return new Wait(
-        nanos / Units.NANOS_PER_SECOND,
+        nanos() / Units.NANOS_PER_SECOND,
         key.function,
         site(),
         ranks().toString(),
@@ -86,19 +93,15 @@ final class CallTime {
         lateSite());
   }
 
-  private static <K> void addTo(Map<K, double[]> times, K key, double more) {
-    times.computeIfAbsent(key, any -> new double[1])[0] += more;
+  private double nanosWith(int[] column, int rank) {
+    return (double) Arrays.stream(column, 0, samples).filter(any -> any == rank).count()
+        * nanosOfSample;
   }
 
-  private static <K> Map.Entry<K, double[]> greatest(Map<K, double[]> times) {
-    return Collections.max(times.entrySet(), Comparator.comparingDouble(one -> one.getValue()[0]));
-  }
-
-  private static Ranges named(Map<Integer, double[]> times) {
-    double most = greatest(times).getValue()[0];
-    return Ranges.of(
-        times.entrySet().stream()
-            .filter(rank -> rank.getValue()[0] >= NAMED_SHARE * most)
-            .mapToInt(Map.Entry::getKey));
+  private Ranges named(int[] column) {
+    int[] counts = new int[Arrays.stream(column, 0, samples).max().orElse(0) + 1];
+    Arrays.stream(column, 0, samples).forEach(rank -> counts[rank]++);
+    double least = NAMED_SHARE * Arrays.stream(counts).max().orElse(0);
+    return Ranges.of(IntStream.range(0, counts.length).filter(rank -> counts[rank] >= least));
   }
 }

@@ -73,30 +73,31 @@ final class MpiTimes {
   private List<CallTime> split(double nanosOfSample) {
     double nanosAfterEnd = (double) timeline.step() / timeline.ranks();
     Map<CallTime.Key, CallTime> byKey = new LinkedHashMap<>();
+    CallTime[][] known = new CallTime[Timeline.Use.values().length][isInRegion.length];
     for (int instant = 0; instant < timeline.instants(); instant++) {
       int phase = instant * CallTime.PHASES / timeline.instants();
       for (int rank = 0; rank < timeline.ranks(); rank++) {
-        int activity = timeline.activityIndex(instant, rank);
-        if (isInRegion[activity]) {
-          int root = timeline.root(instant, rank);
-          double nanos = timeline.isAfterEnd(activity) ? nanosAfterEnd : nanosOfSample;
-          String lateSite = timeline.activity(instant, root).site();
-          byKey
-              .computeIfAbsent(keyOf(instant, rank), CallTime::new)
-              .add(rank, root, lateSite, phase, nanos);
+        int own = timeline.activityIndex(instant, rank);
+        if (!isInRegion[own]) {
+          continue;
         }
+        Timeline.Use use = timeline.use(instant, rank);
+        int root = timeline.root(instant, rank);
+        // A rank that waits for another's transfer is counted at that rank's call.
+        int call = use.isTransfer() ? timeline.activityIndex(instant, root) : own;
+        if (known[use.ordinal()][call] == null) {
+          States.Activity activity = timeline.activities().get(call);
+          double nanos = timeline.isAfterEnd(call) ? nanosAfterEnd : nanosOfSample;
+          known[use.ordinal()][call] =
+              byKey.computeIfAbsent(
+                  new CallTime.Key(use, activity.function(), activity.site()),
+                  key -> new CallTime(key, nanos));
+        }
+        known[use.ordinal()][call].add(rank, root, timeline.activity(instant, root).site(), phase);
       }
     }
     return byKey.values().stream()
         .sorted(Comparator.comparingDouble(call -> -call.nanos()))
         .toList();
-  }
-
-  /** A rank that waits for another's transfer is counted at that rank's call. */
-  private CallTime.Key keyOf(int instant, int rank) {
-    Timeline.Use use = timeline.use(instant, rank);
-    States.Activity call =
-        timeline.activity(instant, use.isTransfer() ? timeline.root(instant, rank) : rank);
-    return new CallTime.Key(use, call.function(), call.site());
   }
 }

@@ -5,10 +5,13 @@ import io.github.rankgauge.run.Run;
 import io.github.rankgauge.run.States;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What every rank was doing at each instant of a run, and why. Instants count from 0. Only the
@@ -27,6 +30,14 @@ public final class Timeline {
   /** In instants, for a job that is as short as its ranks' start is uneven. */
   private static final int MOST_START_SPREAD = 1000;
 
+  /** Added to the number of a use. */
+  private static final int WITHIN_CLOCK_ERROR = 8;
+
+  private static final int BLOCK = 16;
+
+  /** More would take more memory, and reading the file takes longer anyway. */
+  private static final int THREADS = 4;
+
   private static final long[] NO_PEERS = {};
 
   private final States states;
@@ -36,6 +47,9 @@ public final class Timeline {
   private final long first;
   private final boolean coversAllMpiTime;
   private final long clockError;
+
+  // By instant, and then by rank.
+  private final int[][] activityIndices;
   private final int[][] roots;
   private final byte[][] uses;
 
@@ -76,6 +90,7 @@ public final class Timeline {
             ? new States.Activity(States.State.OTHER, "MPI_Finalize", "", List.of(Run.GLOBAL))
             : new States.Activity(States.State.PAUSED, "", "", List.of()));
     stateOfActivity = activities.stream().map(States.Activity::state).toArray(States.State[]::new);
+    activityIndices = new int[instants][];
     roots = new int[instants][];
     uses = new byte[instants][];
     followChains();
@@ -140,7 +155,7 @@ public final class Timeline {
 
   /** What its time is spent on. */
   public Use use(int instant, int rank) {
-    return Use.ALL[uses[instant][rank]];
+    return Use.ALL[uses[instant][rank] % WITHIN_CLOCK_ERROR];
   }
 
   /**
@@ -161,9 +176,7 @@ public final class Timeline {
   }
 
   int activityIndex(int instant, int rank) {
-    States.Rank own = states.ranks().get(rank);
-    long at = first + instant - own.first();
-    return at < own.activity().length ? (int) own.activity()[(int) at] : afterEnd;
+    return activityIndices[instant][rank];
   }
 
   /** Whether that is the activity of a rank whose measurement has ended. */
@@ -171,51 +184,85 @@ public final class Timeline {
     return activityIndex == afterEnd;
   }
 
-  /** The nanoseconds until its call or its computing ends. */
-  long left(int instant, int rank) {
-    States.Rank own = states.ranks().get(rank);
-    long at = first + instant - own.first();
-    return at < own.left().length ? own.left()[(int) at] : States.UNFINISHED;
+  /** Whether a rank's call or computing ends too soon for the nodes' clocks to order it. */
+  boolean endsWithinClockError(int instant, int rank) {
+    return uses[instant][rank] >= WITHIN_CLOCK_ERROR;
   }
 
   private void followChains() {
     int groups = states.groups().size();
-    int[] ofAll =
+    List<Integer> ofAll =
         IntStream.rangeClosed(0, groups)
             .filter(group -> group == groups || states.groups().get(group).length == 0)
-            .toArray();
+            .boxed()
+            .toList();
+    // Equal lists share an array, which then stays in the cache.
+    Map<List<Long>, int[]> distinct = new HashMap<>();
     int[][] groupsOfRank =
         states.ranks().stream()
-            .map(rank -> Arrays.stream(rank.groups()).mapToInt(group -> (int) group))
-            .map(own -> IntStream.concat(own, Arrays.stream(ofAll)).toArray())
+            .map(rank -> Arrays.stream(rank.groups()).boxed().toList())
+            .map(
+                own ->
+                    distinct.computeIfAbsent(
+                        own,
+                        any ->
+                            Stream.concat(own.stream(), ofAll.stream())
+                                .mapToInt(Number::intValue)
+                                .toArray()))
             .toArray(int[][]::new);
-    WaitChains chains = new WaitChains(groupsOfRank, groups + 1, NODE_TOLERANCE_NANOS + clockError);
-    long[] allRanks = {2L * groups + 1};
-    for (int instant = 0; instant < roots.length; instant++) {
-      for (int rank = 0; rank < ranks(); rank++) {
-        load(chains, instant, rank, allRanks);
+    IntStream.range(0, THREADS)
+        .parallel()
+        .forEach(
+            thread -> {
+              WaitChains chains =
+                  new WaitChains(groupsOfRank, groups + 1, NODE_TOLERANCE_NANOS + clockError);
+              for (int start = thread * BLOCK; start < instants(); start += THREADS * BLOCK) {
+                followBlock(start, chains);
+              }
+            });
+  }
+
+  /**
+   * The samples lie by rank and are needed by instant, so a cache line of them is turned at once.
+   */
+  private void followBlock(int start, WaitChains chains) {
+    int count = Math.min(BLOCK, instants() - start);
+    long[][] left = new long[count][ranks()];
+    long[][][] peers = new long[count][ranks()][];
+    long[] allRanks = {2L * states.groups().size() + 1};
+    for (int i = 0; i < count; i++) {
+      activityIndices[start + i] = new int[ranks()];
+    }
+    for (int rank = 0; rank < ranks(); rank++) {
+      States.Rank own = states.ranks().get(rank);
+      for (int i = 0; i < count; i++) {
+        long at = first + start + i - own.first();
+        boolean hasEnded = at >= own.left().length;
+        int activity = hasEnded ? afterEnd : (int) own.activity()[(int) at];
+        activityIndices[start + i][rank] = activity;
+        left[i][rank] = hasEnded ? States.UNFINISHED : own.left()[(int) at];
+        if (!stateOfActivity[activity].isInMpi()) {
+          peers[i][rank] = NO_PEERS;
+        } else {
+          peers[i][rank] = hasEnded ? allRanks : own.peerLists().get((int) own.peers()[(int) at]);
+        }
       }
-      chains.findRoots();
-      roots[instant] = chains.roots.clone();
-      uses[instant] = new byte[ranks()];
-      for (int rank = 0; rank < ranks(); rank++) {
-        uses[instant][rank] = (byte) useOf(chains, rank).ordinal();
-      }
+    }
+    for (int i = 0; i < count; i++) {
+      System.arraycopy(left[i], 0, chains.left, 0, ranks());
+      System.arraycopy(peers[i], 0, chains.peers, 0, ranks());
+      followInstant(start + i, chains);
     }
   }
 
-  private void load(WaitChains chains, int instant, int rank, long[] allRanks) {
-    States.Rank own = states.ranks().get(rank);
-    int activity = activityIndex(instant, rank);
-    chains.states[rank] = stateOfActivity[activity];
-    chains.left[rank] = left(instant, rank);
-    if (!chains.states[rank].isInMpi()) {
-      chains.peers[rank] = NO_PEERS;
-    } else if (activity == afterEnd) {
-      chains.peers[rank] = allRanks;
-    } else {
-      int at = (int) (first + instant - own.first());
-      chains.peers[rank] = own.peerLists().get((int) own.peers()[at]);
+  private void followInstant(int instant, WaitChains chains) {
+    Arrays.setAll(chains.states, rank -> stateOfActivity[activityIndex(instant, rank)]);
+    chains.findRoots();
+    roots[instant] = chains.roots.clone();
+    uses[instant] = new byte[ranks()];
+    for (int rank = 0; rank < ranks(); rank++) {
+      int mark = chains.left[rank] < clockError ? WITHIN_CLOCK_ERROR : 0;
+      uses[instant][rank] = (byte) (useOf(chains, rank).ordinal() + mark);
     }
   }
 

@@ -4,10 +4,13 @@ import io.github.rankgauge.metrics.Estimate;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A rank's mean transfer time in each region: the samples' share of transfer, applied to the exact
@@ -24,7 +27,6 @@ final class TransferEstimates {
 
   /** A region's samples. The instants are independent, and the ranks at one instant are not. */
   private static final class Sums {
-    int latestInstant = -1;
     int instants;
     int instantsInMpi;
     double mpi;
@@ -94,29 +96,33 @@ final class TransferEstimates {
                         .map(name -> regions.computeIfAbsent(name, any -> new Sums()))
                         .toList())
             .toList();
-    List<Sums> met = new ArrayList<>();
+    // By activity, at one instant: its samples, those in transfer, and those that end too soon.
+    int[][] counts = new int[ofActivity.size()][3];
     for (int instant = 0; instant < timeline.instants(); instant++) {
+      List<Integer> present = new ArrayList<>();
       for (int rank = 0; rank < timeline.ranks(); rank++) {
         int activity = timeline.activityIndex(instant, rank);
-        Timeline.Use use = timeline.use(instant, rank);
-        boolean isShort =
-            timeline.clockError() > 0 && timeline.left(instant, rank) < timeline.clockError();
+        if (counts[activity][0]++ == 0) {
+          present.add(activity);
+        }
+        counts[activity][1] += timeline.use(instant, rank).isTransfer() ? 1 : 0;
+        counts[activity][2] += timeline.endsWithinClockError(instant, rank) ? 1 : 0;
+      }
+      Set<Sums> met = new HashSet<>();
+      for (int activity : present) {
+        met.addAll(ofActivity.get(activity));
         for (Sums sums : ofActivity.get(activity)) {
-          if (sums.latestInstant != instant) {
-            sums.latestInstant = instant;
-            met.add(sums);
-          }
           if (timeline.isAfterEnd(activity)) {
-            sums.transferAfterEnd += use.isTransfer() ? 1 : 0;
-          } else if (use != Timeline.Use.OUTSIDE_MPI) {
-            sums.mpiNow++;
-            sums.transferNow += use.isTransfer() ? 1 : 0;
-            sums.withinClockError += isShort ? 1 : 0;
+            sums.transferAfterEnd += counts[activity][1];
+          } else if (timeline.activities().get(activity).state().isInMpi()) {
+            sums.mpiNow += counts[activity][0];
+            sums.transferNow += counts[activity][1];
+            sums.withinClockError += counts[activity][2];
           }
         }
+        Arrays.fill(counts[activity], 0);
       }
       met.forEach(Sums::endInstant);
-      met.clear();
     }
   }
 }
