@@ -1,7 +1,7 @@
 // Preloaded, it shifts the wall clock of the host "second" by SKEW_SECONDS, and lets both of its
 // clocks gain SKEW_PPM from the moment SKEW_FROM. Shifting the monotonic clock would break
 // time-outs.
-#define _GNU_SOURCE
+#define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier)
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdlib.h>

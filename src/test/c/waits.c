@@ -176,7 +176,7 @@ static double ideal_time(enum needs needs, int steps) {
   double done[MOST_RANKS] = {0};
   double last = 0;
   for (int step = 0; step < steps; ++step) {
-    double ready[MOST_RANKS];
+    double ready[MOST_RANKS] = {0};
     for (int r = 0; r < size; ++r) ready[r] = done[r] + all_works[r][step];
     for (int r = 0; r < size * size; ++r) {
       if (is_needed(needs, r / size, r % size) && ready[r % size] > done[r / size])
