@@ -136,17 +136,112 @@ static void tests_often(void) {
   }
 }
 
+// Rank 0 sleeps and tests each request in turn, of which one is null and one inactive.
+static void tests_each(void) {
+  if (rank == 1) {
+    test_between(0);
+    return;
+  }
+  MPI_Request requests[3] = {MPI_REQUEST_NULL};
+  MPI_Send_init(data[1], 1, MPI_BYTE, MPI_PROC_NULL, 0, MPI_COMM_WORLD, &requests[1]);
+  MPI_Irecv(data[0], 1, MPI_BYTE, 1, 0, MPI_COMM_WORLD, &requests[2]);
+  for (int done = 0; !done; usleep(200)) {
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    for (int i = 0; i < 3; ++i) MPI_Test(&requests[i], &done, MPI_STATUS_IGNORE);
+  }
+  MPI_Request_free(&requests[1]);
+}
+
+// After one test that fails, rank 0 works in tiny pieces between queries.
+static void works_between_queries(void) {
+  int found = 0;
+  MPI_Iprobe(1 - rank, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+  for (const double start = MPI_Wtime(); MPI_Wtime() - start < 0.3; work(1e-6)) {
+    if (rank == 0) MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  }
+}
+
+// Rank 0 waits for two messages. Rank 1 has sent its own at once, and rank 2 is late.
+static void one_of_two_is_late(void) {
+  for (int step = 0, found = 0; step < 15; ++step) {
+    MPI_Request requests[2];
+    MPI_Status statuses[2];
+    for (int i = 0; rank == 0 && i < 2; ++i)
+      MPI_Irecv(data[i], 1, MPI_BYTE, i + 1, 0, MPI_COMM_WORLD, &requests[i]);
+    // NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): it does not follow the loop.
+    if (rank == 0) MPI_Waitall(2, requests, statuses);
+    for (int piece = 0; rank == 2 && piece < 10; ++piece) {
+      for (const double start = MPI_Wtime(); MPI_Wtime() - start < 0.002;) work(1e-5);
+      if (piece % 2 == 0) MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+      if (piece % 2 == 1) MPI_Iprobe(0, 0, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+    }
+    if (rank > 0) MPI_Send(data[0], 1, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
+    if (rank == 1) usleep(15000);
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+}
+
+static char large[2][100][1 << 17];
+
+static void many_large(void) {
+  MPI_Request requests[200];
+  MPI_Status statuses[200];
+  for (int step = 0; step < 100; ++step) {
+    for (int i = 0; i < 100; ++i) {
+      MPI_Irecv(large[0][i], 1 << 17, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, &requests[i]);
+      MPI_Isend(large[1][i], 1 << 17, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, &requests[100 + i]);
+    }
+    MPI_Waitall(200, requests, statuses);
+  }
+}
+
+// Rank 1 starts its send first, and works while rank 0 receives it.
+static void overlapped(void) {
+  for (int step = 0; step < 200; ++step) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    if (rank == 0) MPI_Recv(large, sizeof large, MPI_BYTE, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    if (rank == 1) MPI_Isend(large, sizeof large, MPI_BYTE, 0, 0, MPI_COMM_WORLD, &request);
+    for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done;) work(1e-5);
+  }
+}
+
+static void puts_and_works(void) {
+  MPI_Win window;
+  char* memory = NULL;
+  MPI_Win_allocate(sizeof large, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &memory, &window);
+  MPI_Win_lock_all(0, window);
+  for (int step = 0; step < 150; ++step) {
+    MPI_Put(large, sizeof large, MPI_BYTE, 1 - rank, 0, sizeof large, MPI_BYTE, window);
+    MPI_Win_flush(1 - rank, window);
+    work(step == 0 ? 0.001 * rank : 0.001);
+  }
+  MPI_Win_unlock_all(window);
+  MPI_Win_free(&window);
+}
+
 static void brief(void) { take_turns(1); }
 
 static const struct {
   const char* name;
   void (*play)(void);
-} CASES[] = {{"only-polls", only_polls}, {"works-briefly", works_briefly},
-             {"works-long", works_long}, {"slow-start", slow_start},
-             {"slow-end", slow_end},     {"killed", killed},
-             {"long", long_job},         {"regions", regions},
-             {"traffic", traffic},       {"across-groups", across_groups},
-             {"brief", brief},           {"tests-often", tests_often}};
+} CASES[] = {{"only-polls", only_polls},
+             {"works-briefly", works_briefly},
+             {"works-long", works_long},
+             {"slow-start", slow_start},
+             {"slow-end", slow_end},
+             {"killed", killed},
+             {"long", long_job},
+             {"regions", regions},
+             {"traffic", traffic},
+             {"across-groups", across_groups},
+             {"brief", brief},
+             {"tests-often", tests_often},
+             {"tests-each", tests_each},
+             {"works-between-queries", works_between_queries},
+             {"one-of-two-is-late", one_of_two_is_late},
+             {"many-large", many_large},
+             {"overlapped", overlapped},
+             {"puts", puts_and_works}};
 
 int main(int count, char** arguments) {
   MPI_Init(NULL, NULL);

@@ -11,10 +11,10 @@ namespace rankgauge {
 
 void Awaited::add(const Completion& completion) {
   setSize(false);
-  if (completion.requestCount > kMaxRequests) return add(kAllRanks);
+  if (completion.requestCount > kMaxRequests) add(kAllRanks);
   for (int i = 0; i < completion.count; ++i) {
     const int index = completion.indices == nullptr ? i : completion.indices[i];
-    if (index < 0 || index >= completion.requestCount) continue;
+    if (index < 0 || index >= std::min(completion.requestCount, kMaxRequests)) continue;
     if (completion.requests[index] == MPI_REQUEST_NULL) continue;
     RequestFacts facts = startedRequests.find(toLong(completion.requests[index]));
     const bool isWildcard = facts.kind == RequestFacts::kWildcardReceive;
@@ -27,7 +27,7 @@ void Awaited::add(const Completion& completion) {
       if (source != kNoPeer) facts.peer = source;
     }
     if (facts.isLarge) setSize(true);
-    add(facts.peer);
+    if (completion.requestCount <= kMaxRequests) add(facts.peer);
   }
 }
 

@@ -10,7 +10,8 @@ namespace rankgauge {
 // Up to about this size a message's latency outweighs its bytes, in a node and between nodes.
 constexpr uint64_t kLargestSmallMessage = 8 << 10;
 
-// A call that completes more requests than this counts as waiting for any rank.
+// A call with more requests than this counts as waiting for any rank, and the first ones tell its
+// size.
 constexpr int kMaxRequests = 128;
 
 // The requests that a call has completed, or that it has polled in vain.

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/errors.h"
+#include "intercept/freed_handles.h"
 
 namespace rankgauge {
 namespace {
@@ -57,12 +58,21 @@ class OwnedGroup {
     const int count = size();
     if (world.size() == 0 || (isMember && count == world.size())) return kAllRanks;
     if (count == 0 || (isMember && count == 1)) return kNoPeer;
-    const GroupKey key{count, translate(0, world), translate(1, world),
+    const GroupKey key{count, translate(0, world), hashOfMembers(world),
                        translate(count - 1, world)};
     return key[1] == kNoPeer && key[3] == kNoPeer ? kNoPeer : recorder::groupOf(key, isMember);
   }
 
  private:
+  // Of every member of a small group, and of evenly spaced ones of a large one.
+  int32_t hashOfMembers(const OwnedGroup& world) const {
+    constexpr int kMembersAsked = 16;
+    uint32_t hash = 0;
+    for (int rank = 1; rank < size(); rank += 1 + size() / kMembersAsked)
+      hash = (hash + translate(rank, world)) * 0x9E3779B1U;
+    return static_cast<int32_t>(hash >> 2U);
+  }
+
   MPI_Group group_ = MPI_GROUP_NULL;
 };
 
@@ -124,13 +134,24 @@ Peer peerIfAlive(int64_t comm, int rank) {
     const std::lock_guard guard(lock);
     if (translations.count(comm) == 0) return kNoPeer;
   }
-  return peerOf(comm, rank);
+  Peer peer = kNoPeer;
+  freedHandles.unlessFreed(comm, [&] {
+    int size = 0;
+    if (comm == toLong(MPI_COMM_WORLD)) PMPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (size == 0 || rank < size) peer = peerOf(comm, rank);
+    return 0;
+  });
+  return peer;
 }
 
 void learnPeer(KnownPeer& known, int64_t comm, int rank) {
-  const Peer peer = peerOf(comm, rank);
-  known = {comm, rank, peer, recorder::sentMessagesTo(peer), 0};
-  if (rank == kMembers) PMPI_Comm_size(commOf(comm), &known.commSize);
+  known = {0, rank, kNoPeer, nullptr, 0};
+  freedHandles.unlessFreed(comm, [&] {
+    known = {comm, rank, peerOf(comm, rank), nullptr, 0};
+    if (rank == kMembers) PMPI_Comm_size(commOf(comm), &known.commSize);
+    return 0;
+  });
+  known.sent = recorder::sentMessagesTo(known.peer);
 }
 
 Peer membersOfWindow(MPI_Win window) { return OwnedGroup(PMPI_Win_get_group, window).asPeer(true); }

@@ -42,7 +42,7 @@ __attribute__((always_inline)) inline const KnownPeer& knownPeer(ThreadCounters&
   return known;
 }
 
-// For a communicator that may have been freed since: kNoPeer if it was.
+// For a communicator that may have been freed since: kNoPeer if it was, or has no such rank.
 Peer peerIfAlive(int64_t comm, int rank);
 
 }  // namespace rankgauge

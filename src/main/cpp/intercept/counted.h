@@ -20,7 +20,8 @@ inline void registerFunctions() {
 }
 
 constexpr bool isTracked(Signature signature, Role role) {
-  return signature.shape != Shape::kNone || role.awaits != Awaits::kNothing || role.makesRequest;
+  return signature.shape != Shape::kNone || role.awaits != Awaits::kNothing || role.makesRequest ||
+         role.frees;
 }
 
 template <class T>
@@ -31,7 +32,7 @@ struct Exactly {
 // What a Fortran call learns from the C call that it makes.
 struct InnerCall {
   Payload payload;
-  bool isFailedPoll = false;
+  CallOutcome outcome = CallOutcome::kDone;
   Awaited awaited;
 };
 
@@ -55,7 +56,7 @@ __attribute__((noinline)) int uncounted(int (*call)(Args...),
   const Payload payload = tracked.track(recorder::ownCounters);
   if (wanted != nullptr) {
     wanted->payload = payload;
-    wanted->isFailedPoll = tracked.isFailedPoll();
+    wanted->outcome = tracked.outcome(*recorder::ownCounters);
     tracked.findAwaited(*recorder::ownCounters, payload, wanted->awaited);
   }
   return code;
@@ -67,7 +68,7 @@ template <Function kFunction, class... Args>
 __attribute__((always_inline)) inline int counted(int (*call)(Args...),
                                                   typename Exactly<Args>::Type... args) {
   constexpr Role kRole = kRoleOf<kFunction>;
-  ThreadCounters* counters = enterCall(functionIds[indexOf(kFunction)], kRole.polls());
+  ThreadCounters* counters = enterCall(functionIds[indexOf(kFunction)], kRole.kind());
   if (__builtin_expect(counters == nullptr, false)) {
     if constexpr (isTracked(kSignatureOf<kFunction>, kRole)) {
       return uncounted<kFunction>(call, args...);
@@ -80,8 +81,9 @@ __attribute__((always_inline)) inline int counted(int (*call)(Args...),
   const int code = tracked.make(call);
   const bool succeeded = __builtin_expect(code == MPI_SUCCESS, true);
   const Payload payload = succeeded ? tracked.track(counters) : Payload{};
-  const bool isFailedPoll = succeeded && tracked.isFailedPoll();
-  if (__builtin_expect(leaveCall(counters, payload.bytes, payload.commSize, isFailedPoll), false)) {
+  const CallOutcome outcome =
+      succeeded || kRole.isQuery ? tracked.outcome(*counters) : CallOutcome::kDone;
+  if (__builtin_expect(leaveCall(counters, payload.bytes, payload.commSize, outcome), false)) {
     Awaited awaited;
     if (succeeded) tracked.findAwaited(*counters, payload, awaited);
     awaited.describe(__builtin_return_address(0));

@@ -7,15 +7,16 @@
 namespace rankgauge {
 namespace {
 
-template <bool kTracks, bool kPolls>
+template <bool kTracks, CallKind kKind>
 void timeRoutine(int function, const FortranCall& call) {
-  ThreadCounters* counters = enterCall(functionIds[function], kPolls);
+  ThreadCounters* counters = enterCall(functionIds[function], kKind);
   if (counters == nullptr) return call.passOn();
   InnerCall inner;
   if (kTracks) wantedCall = &inner;
   call.passOn();
   if (kTracks) wantedCall = nullptr;
-  if (leaveCall(counters, inner.payload.bytes, inner.payload.commSize, inner.isFailedPoll))
+  if (kKind == CallKind::kQuery) inner.outcome = counters->outcomeOfQuery();
+  if (leaveCall(counters, inner.payload.bytes, inner.payload.commSize, inner.outcome))
     inner.awaited.describe(call.caller);
   noteCall(kFunctionNames[function]);
 }
@@ -29,6 +30,10 @@ rankgauge::FortranHook rankgauge_fortran_hook(const char* name, int* function) {
   if (*function < 0) return nullptr;
   hasFortranCalls = true;
   const Role role = roleOf(name);
-  if (role.polls()) return timeRoutine<true, true>;
-  return isTracked(signatureOf(name), role) ? timeRoutine<true, false> : timeRoutine<false, false>;
+  if (role.polls()) return timeRoutine<true, CallKind::kPoll>;
+  if (isTracked(signatureOf(name), role))
+    return role.isQuery ? timeRoutine<true, CallKind::kQuery>
+                        : timeRoutine<true, CallKind::kOrdinary>;
+  return role.isQuery ? timeRoutine<false, CallKind::kQuery>
+                      : timeRoutine<false, CallKind::kOrdinary>;
 }

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "abi/family.h"
+#include "intercept/freed_handles.h"
 #include "intercept/shapes.h"
 #include "recorder/interface.h"
 
@@ -16,10 +17,14 @@ struct Payload {
   uint32_t commSize = 0;
 };
 
-__attribute__((noinline)) inline uint64_t sizeOf(MPI_Datatype type) {
+inline uint64_t sizeOfLiving(MPI_Datatype type) {
   MPI_Count size = 0;
   PMPI_Type_size_x(type, &size);
   return size > 0 ? size : 0;
+}
+
+__attribute__((noinline)) inline uint64_t sizeOf(MPI_Datatype type) {
+  return freedHandles.unlessFreed(toLong(type), [type] { return sizeOfLiving(type); });
 }
 
 inline uint64_t bytesOf(int64_t count, MPI_Datatype type) {
@@ -173,6 +178,7 @@ constexpr size_t peerIndex(Shape shape) {
     case Shape::kSend:
     case Shape::kFetchAndOp:
       return 3;
+    case Shape::kPartitions:
     case Shape::kCompareAndSwap:
       return 4;
     case Shape::kBufferAt4:
@@ -199,6 +205,8 @@ Payload pointPayload(const Args& args) {
   } else if constexpr (kShape >= Shape::kBuffer && kShape <= Shape::kBufferAt4) {
     constexpr size_t kCount = 1 + static_cast<size_t>(kShape) - static_cast<size_t>(Shape::kBuffer);
     return {bytesAt<kCount, kCount + 1>(args)};
+  } else if constexpr (kShape == Shape::kPartitions) {
+    return {get<1>(args) * bytesAt<2, 3>(args)};
   } else if constexpr (kShape == Shape::kFetchAndOp) {
     return {bytesOf(1, get<2>(args))};
   } else if constexpr (kShape == Shape::kCompareAndSwap) {

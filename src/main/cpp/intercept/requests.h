@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <utility>
 
 #include "recorder/records.h"
 
@@ -18,6 +19,8 @@ struct RequestFacts {
   Peer peer;
   Kind kind;
   bool isLarge;
+  // A poll has found it complete, and its handle has stayed.
+  bool isReported = false;
 };
 
 inline size_t hashOfRequest(int64_t request) {
@@ -38,6 +41,12 @@ class StartedRequests {
                                     : RequestFacts{0, 0, kAllRanks, RequestFacts::kOther, false};
   }
 
+  // Whether a poll has found it complete before.
+  bool report(int64_t request) {
+    Entry& entry = entries_[indexOf(request)];
+    return entry.request != request || std::exchange(entry.facts.isReported, true);
+  }
+
  private:
   struct Entry {
     int64_t request;
@@ -53,6 +62,7 @@ class StartedRequests {
 class PersistentRequests {
  public:
   void remember(int64_t request, const RequestFacts& facts) {
+    exist_.store(true, std::memory_order_relaxed);
     for (size_t attempt = 0; attempt < kAttempts; ++attempt) {
       Entry& entry = entries_[indexOf(request, attempt)];
       int64_t owner = 0;
@@ -62,6 +72,8 @@ class PersistentRequests {
       }
     }
   }
+
+  bool exist() const { return exist_.load(std::memory_order_relaxed); }
 
   // A request that did not fit into the table has no bytes.
   RequestFacts find(int64_t request) const {
@@ -85,6 +97,7 @@ class PersistentRequests {
     return (hashOfRequest(request) + attempt) % kEntries;
   }
 
+  std::atomic<bool> exist_;
   Entry entries_[kEntries];
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "intercept/shapes.h"
+#include "recorder/thread_counters.h"
 
 namespace rankgauge {
 
@@ -35,8 +36,14 @@ struct Role {
   // It does not wait itself, and its last argument gets a request that does.
   bool makesRequest = false;
   bool movesMessages = true;
+  bool isQuery = false;
+  // A communicator or a datatype, which its first argument points to.
+  bool frees = false;
 
   constexpr bool polls() const { return flag != kAbsent; }
+  constexpr CallKind kind() const {
+    return polls() ? CallKind::kPoll : isQuery ? CallKind::kQuery : CallKind::kOrdinary;
+  }
   constexpr bool completes() const { return awaits >= Awaits::kOne; }
 };
 
@@ -59,6 +66,16 @@ constexpr Role withRequest(Role role) {
 constexpr Role withoutMessages(Role role) {
   role.movesMessages = false;
   return role;
+}
+
+constexpr Role asQuery(Role role) {
+  role.isQuery = true;
+  return role;
+}
+
+constexpr Role freeing(Role role) {
+  role.frees = true;
+  return withoutMessages(role);
 }
 
 constexpr Role kSends{Awaits::kRanks, 5, 3};
@@ -95,7 +112,15 @@ inline constexpr NamedRole kRoles[] = {
      {Awaits::kWindow, kLast}},
     {" Win_test ", pollAt(1, {Awaits::kWindow, 0})},
     {" Rput Rget Raccumulate Rget_accumulate ", withRequest({Awaits::kAllRanks})},
-    {" Psend_init Precv_init Comm_idup Comm_idup_with_info ", withRequest({Awaits::kAllRanks})},
+    {" Psend_init ", withRequest({Awaits::kRanks, 6, 4})},
+    {" Precv_init ", withRequest({Awaits::kRanks, 6, kAbsent, 4})},
+    {" Parrived ", pollAt(2, {Awaits::kAllRanks})},
+    {" Comm_idup Comm_idup_with_info ", withRequest({Awaits::kAllRanks})},
+    {" File_iread_all File_iwrite_all File_iread_at_all File_iwrite_at_all ",
+     withoutMessages(withRequest({Awaits::kAllRanks}))},
+    {" Comm_free ", freeing({})},
+    {" Type_free ", freeing(asQuery({}))},
+    {" Comm_disconnect ", freeing({Awaits::kAllRanks})},
     {" Grequest_start ", withoutMessages(withRequest({}))},
     {" Comm_dup Comm_dup_with_info Comm_split Comm_split_type Comm_create Comm_create_group "
      "Cart_create Cart_sub Graph_create Dist_graph_create Dist_graph_create_adjacent "
@@ -104,12 +129,20 @@ inline constexpr NamedRole kRoles[] = {
     {" Win_create_dynamic ", withoutMessages({Awaits::kMembers, 1})},
     {" Win_allocate Win_allocate_shared ", withoutMessages({Awaits::kMembers, 3})},
     {" Win_create ", withoutMessages({Awaits::kMembers, 4})},
-    {" Intercomm_create Comm_disconnect Win_free File_close ",
-     withoutMessages({Awaits::kAllRanks})},
+    {" Intercomm_create Win_free File_close ", withoutMessages({Awaits::kAllRanks})},
     {" File_set_view File_set_size File_preallocate File_sync File_read_all File_write_all "
      "File_read_at_all File_write_at_all File_read_ordered File_write_ordered ",
      withoutMessages({Awaits::kFile, 0})},
 };
+
+// The beginnings of the names of calls that are local, and brief.
+inline constexpr std::string_view kQueries[] = {
+    "Comm_rank",      "Comm_size",   "Comm_get_",   "Comm_remote_", "Comm_test_inter",
+    "Comm_compare",   "Comm_group",  "Cart_rank",   "Cart_coords",  "Cart_shift",
+    "Cart_get",       "Cartdim_get", "Topo_test",   "Get_count",    "Get_elements",
+    "Get_address",    "Group_",      "Type_",       "Status_",      "Test_cancelled",
+    "Pack",           "Unpack",      "Initialized", "Finalized",    "Query_thread",
+    "Is_thread_main", "Attr_get",    "Info_",       "Op_"};
 
 constexpr bool isListed(std::string_view name, std::string_view names) {
   for (size_t at = names.find(name); at != std::string_view::npos; at = names.find(name, at + 1)) {
@@ -130,7 +163,12 @@ constexpr Role roleOf(std::string_view function) {
   for (const NamedRole& known : kRoles) {
     if (isListed(name, known.names)) return known.role;
   }
-  return withoutMessages(startsWith(name, "File_i") ? withRequest({}) : Role{});
+  if (startsWith(name, "File_") && (endsWith(name, "_begin") || endsWith(name, "_end")))
+    return withoutMessages({Awaits::kFile, 0});
+  Role role = withoutMessages(startsWith(name, "File_i") ? withRequest({}) : Role{});
+  for (const std::string_view start : kQueries)
+    role.isQuery = role.isQuery || startsWith(name, start);
+  return role;
 }
 
 }  // namespace rankgauge

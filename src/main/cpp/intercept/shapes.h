@@ -10,12 +10,13 @@ namespace rankgauge {
 
 enum class Shape {
   kNone,
-  kSend,       // count and type at 1 and 2, the peer at 3
-  kReceive,    // the bytes are in the last argument, a status
-  kBuffer,     // count and type at 1 and 2
-  kBufferAt2,  // count and type at 2 and 3
-  kBufferAt3,  // count and type at 3 and 4
-  kBufferAt4,  // count and type at 4 and 5
+  kSend,        // count and type at 1 and 2, the peer at 3
+  kReceive,     // the bytes are in the last argument, a status
+  kBuffer,      // count and type at 1 and 2
+  kBufferAt2,   // count and type at 2 and 3
+  kBufferAt3,   // count and type at 3 and 4
+  kBufferAt4,   // count and type at 4 and 5
+  kPartitions,  // their number, count and type at 1 to 3, the peer at 4
   kFetchAndOp,
   kCompareAndSwap,
   kStart,
@@ -58,6 +59,8 @@ inline constexpr NamedShape kShapes[] = {
     {"Raccumulate", Shape::kSend},
     {"Get_accumulate", Shape::kBufferAt4},
     {"Rget_accumulate", Shape::kBufferAt4},
+    {"Psend", Shape::kPartitions},
+    {"Precv", Shape::kPartitions},
     {"Mrecv", Shape::kBuffer},
     {"Fetch_and_op", Shape::kFetchAndOp},
     {"Compare_and_swap", Shape::kCompareAndSwap},

@@ -34,11 +34,13 @@ class TrackedCall {
       : scratch_(scratch), args_(args...) {}
 
   __attribute__((always_inline)) int make(int (*call)(Args...)) {
-    if constexpr (kRole.completes()) {
+    if constexpr (kRole.frees) {
+      noteFreeing(at<0>());
+    } else if constexpr (kRole.completes()) {
       saveRequests();
       // MPI_STATUS_IGNORE and MPI_STATUSES_IGNORE are the same in both families.
       if (__builtin_expect(wantsStatuses.load(std::memory_order_relaxed), false) &&
-          at<kLast>() == MPI_STATUS_IGNORE && requestCount() <= kMaxRequests) {
+          at<kLast>() == MPI_STATUS_IGNORE && canAddStatuses()) {
         at<kLast>() = scratch_.statuses;
       }
     } else if constexpr (kHasStatus && kRole.to != kAbsent) {
@@ -84,9 +86,14 @@ class TrackedCall {
     return payload;
   }
 
-  bool isFailedPoll() {
-    if constexpr (kRole.polls()) return *at<kRole.flag>() == 0;
-    return false;
+  __attribute__((always_inline)) CallOutcome outcome(const ThreadCounters& own) {
+    if constexpr (kRole.isQuery) {
+      return own.outcomeOfQuery();
+    } else if constexpr (kRole.polls()) {
+      if (isFailedPoll()) return CallOutcome::kFailedPoll;
+      if (hadNothingToComplete() && own.lastCallWasFailedPoll()) return CallOutcome::kIdlePoll;
+    }
+    return CallOutcome::kDone;
   }
 
   __attribute__((always_inline)) void findAwaited(ThreadCounters& own, Payload payload,
@@ -102,6 +109,10 @@ class TrackedCall {
       awaited.add(knownPeer(own, object(), kMembers).peer);
     } else if constexpr (kRole.awaits == Awaits::kAllRanks) {
       awaited.add(kAllRanks);
+    } else if (kRole.awaits == Awaits::kWindow && isLarge(payload)) {
+      // An access that takes long is copying: waiting for its target is left to the
+      // synchronization.
+      return;
     } else {
       if (kRole.awaits == Awaits::kWindow) awaited.setSize(lastAccessWasLarge);
       awaited.addLater(kRole.awaits, object());
@@ -122,6 +133,44 @@ class TrackedCall {
   }
 
   int64_t object() { return toLong(at<kRole.object>()); }
+
+  bool isFailedPoll() {
+    if constexpr (kRole.polls()) return *at<kRole.flag>() == 0;
+    return false;
+  }
+
+  // Of a poll that has succeeded: its requests were all null or inactive.
+  bool hadNothingToComplete() {
+    if constexpr (kRole.awaits == Awaits::kAny || kRole.awaits == Awaits::kSome) {
+      return *at<2>() == MPI_UNDEFINED;
+    } else if constexpr (kRole.completes()) {
+      bool nothing = requestCount() <= kMaxRequests;
+      for (int i = 0; nothing && i < requestCount(); ++i) {
+        const MPI_Request request = scratch_.requests[i];
+        nothing = request == MPI_REQUEST_NULL ||
+                  (requests()[i] == request && startedRequests.report(toLong(request)));
+      }
+      return nothing;
+    }
+    return false;
+  }
+
+  // Given statuses, Open MPI's MPI_Waitall and MPI_Testall overlook a persistent request's error.
+  bool canAddStatuses() {
+    return requestCount() <= kMaxRequests &&
+           !(kIsOpenMpi && kRole.awaits == Awaits::kAll && persistentRequests.exist());
+  }
+
+  template <class Handle>
+  static void noteFreeing(const Handle* handle) {
+    if (handle == nullptr) return;
+    freedHandles.note(toLong(*handle), [handle]() -> uint64_t {
+      if constexpr (kFunction == Function::Type_free) {
+        if (*handle != MPI_DATATYPE_NULL) return sizeOfLiving(*handle);
+      }
+      return 0;
+    });
+  }
 
   // Asking for a communicator's members also makes this rank known as one of them.
   __attribute__((always_inline)) Payload payloadOf(ThreadCounters* own) {
@@ -160,6 +209,8 @@ class TrackedCall {
       const bool isWildcard = at<kRole.from>() == MPI_ANY_SOURCE;
       facts.comm = object();
       facts.peer = peerOf(object(), at<kRole.from>());
+      // MPICH 4.0 leaves the status of an exchange as it was.
+      if (kRole.to != kAbsent) return facts;
       facts.kind = isWildcard ? RequestFacts::kWildcardReceive : RequestFacts::kReceive;
       if ((isWildcard || facts.isLarge) && !wantsStatuses.load(std::memory_order_relaxed))
         wantsStatuses = true;
@@ -205,14 +256,22 @@ class TrackedCall {
     return 1;
   }
 
+  const MPI_Request* requests() {
+    if constexpr (kFunction == Function::Request_get_status) {
+      return &at<0>();
+    } else {
+      return at < kRole.awaits == Awaits::kOne ? 0 : 1 > ();
+    }
+  }
+
   // MPI overwrites the handles of those that it completes.
   void saveRequests() {
-    if constexpr (kFunction == Function::Request_get_status) {
-      scratch_.requests[0] = at<0>();
-    } else {
-      const MPI_Request* requests = at < kRole.awaits == Awaits::kOne ? 0 : 1 > ();
-      if (requests == nullptr || requestCount() > kMaxRequests) return;
-      for (int i = 0; i < requestCount(); ++i) scratch_.requests[i] = requests[i];
+    const MPI_Request* all = requests();
+    if (all == nullptr) return;
+    for (int i = 0; i < requestCount() && i < kMaxRequests; ++i) {
+      scratch_.requests[i] = all[i];
+      // Otherwise the loop becomes a block copy, which is slow to start.
+      asm("");
     }
   }
 

@@ -14,13 +14,28 @@ __attribute__((noinline, cold)) CallRow* addRow(Thread& thread, CallKey key) {
   return row;
 }
 
+// The kernel likes to take the CPU away in the readings' system calls, and that is no useful time.
+Ticks endOfCall(Thread& thread) {
+  const Ticks now = state->clock.now();
+  if (now < thread.dueAt.get()) return now;
+  takeReadings(thread, now);
+  const Ticks later = state->clock.now();
+  if (later - now < Meter::kLeastPreemption) return now;
+  takeReadings(thread, later);
+  return later;
+}
+
 }  // namespace
 
-ThreadCounters* recorder::enterAnyCall(int function, bool polls) {
+ThreadCounters* recorder::enterAnyCall(int function, CallKind kind) {
   if (!recorder::measuring) return nullptr;
   Thread* thread = currentThread();
   if (thread == nullptr || thread->pauses != 0 || thread->enteredAt.get() != 0) return nullptr;
-  if (polls && thread->followsFailedPoll()) {
+  if (thread->isQueryInPolling(kind)) {
+    thread->beginCall(function, state->clock.now());
+    return thread;
+  }
+  if (kind == CallKind::kPoll && thread->followsFailedPoll()) {
     const Ticks now = state->clock.now();
     if (wasIdleSincePoll(*thread, now)) {
       thread->continuePolling(function, now);
@@ -29,21 +44,23 @@ ThreadCounters* recorder::enterAnyCall(int function, bool polls) {
   }
   const Ticks now = transitionTime(*thread);
   thread->beginCall(function, now);
-  endInterval(*thread, now, function);
+  if (kind != CallKind::kQuery) endInterval(*thread, now, function);
   return thread;
 }
 
 bool recorder::leaveAnyCall(ThreadCounters* counters, uint64_t bytes, uint32_t commSize,
-                            bool isFailedPoll) {
+                            CallOutcome outcome) {
   auto& thread = static_cast<Thread&>(*counters);
-  const Ticks now = state->clock.now();
-  if (now >= thread.dueAt.get()) takeReadings(thread, now);
+  const bool takesReadings = outcome != CallOutcome::kQueryInPolling;
+  const Ticks now = takesReadings ? endOfCall(thread) : state->clock.now();
+  thread.slowCallAt = thread.enteredAt.get();
   endCallAt(thread, now, bytes, commSize);
-  if (isFailedPoll) thread.noteFailedPoll(now);
-  if (!isSampled(thread)) return false;
-  state->samples->endCall(now, isFailedPoll);
+  thread.noteOutcome(outcome, now, now - thread.slowCallAt);
+  if (!takesReadings || !isSampled(thread)) return false;
+  state->samples->endCall(thread.slowCallAt, now, outcome);
   updateDueTimes(thread);
-  return state->samples->lacksDescription();
+  return state->samples->lacksDescription() &&
+         (outcome == CallOutcome::kDone || outcome == CallOutcome::kFailedPoll);
 }
 
 void endCallAt(Thread& thread, Ticks now, uint64_t bytes, uint32_t commSize) {

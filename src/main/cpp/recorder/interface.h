@@ -31,8 +31,8 @@ namespace recorder {
 // Functions for which there is no room share the id 0.
 int functionId(const char* name);
 // The slow paths of enterCall and leaveCall.
-ThreadCounters* enterAnyCall(int function, bool polls);
-bool leaveAnyCall(ThreadCounters* counters, uint64_t bytes, uint32_t commSize, bool isFailedPoll);
+ThreadCounters* enterAnyCall(int function, CallKind kind);
+bool leaveAnyCall(ThreadCounters* counters, uint64_t bytes, uint32_t commSize, CallOutcome outcome);
 void describeCall(const CallDescription& call);
 
 // The calling thread's counters for a peer; never null. The thread must be in a call that counts.
@@ -41,6 +41,8 @@ SentMessages* sentMessagesTo(Peer peer);
 Peer groupOf(const GroupKey& key, bool isMember);
 // Before the handle is used again.
 void forgetCommunicator(int64_t comm);
+// Whether a thread other than the caller has used the recorder.
+bool hasOtherThreads();
 // For one thread at a time.
 void alignClock(const ClockMapping& mapping);
 
@@ -72,43 +74,47 @@ SharedArena sharedArena();
 #pragma GCC visibility pop
 
 // Returns null for a call that does not count: measurement is off, the thread is paused, or it is
-// in MPI already. Any other result must be passed to leaveCall. A poll is a call like MPI_Test.
-__attribute__((always_inline)) inline ThreadCounters* enterCall(int function, bool polls = false) {
+// in MPI already. Any other result must be passed to leaveCall.
+__attribute__((always_inline)) inline ThreadCounters* enterCall(
+    int function, CallKind kind = CallKind::kOrdinary) {
   ThreadCounters* own = recorder::ownCounters;
   if (__builtin_expect(own == nullptr || (own->enteredAt.get() | own->slowPath.get()) != 0,
                        false)) {
     const bool isNested = own != nullptr && own->enteredAt.get() != 0;
-    return isNested ? nullptr : recorder::enterAnyCall(function, polls);
+    return isNested ? nullptr : recorder::enterAnyCall(function, kind);
   }
   const Ticks now = processorCounter();
-  if (polls && own->followsFailedPoll()) {
+  if (kind == CallKind::kPoll && own->followsFailedPoll()) {
     if (__builtin_expect(now - own->failedPollAt >= kLongestBusyGap, false))
-      return recorder::enterAnyCall(function, polls);
+      return recorder::enterAnyCall(function, kind);
     own->continuePolling(function, now);
     return own;
   }
-  if (__builtin_expect(now >= own->callDueAt.get(), false))
-    return recorder::enterAnyCall(function, polls);
+  if (__builtin_expect(now >= (kind == CallKind::kQuery ? own->dueAt : own->callDueAt).get(),
+                       false) &&
+      !own->isQueryInPolling(kind))
+    return recorder::enterAnyCall(function, kind);
   own->beginCall(function, now);
   return own;
 }
 
 // Returns whether a sample was taken, and describeCall must follow.
-[[nodiscard]] __attribute__((always_inline)) inline bool leaveCall(ThreadCounters* own,
-                                                                   uint64_t bytes,
-                                                                   uint32_t commSize,
-                                                                   bool isFailedPoll = false) {
+[[nodiscard]] __attribute__((always_inline)) inline bool leaveCall(
+    ThreadCounters* own, uint64_t bytes, uint32_t commSize,
+    CallOutcome outcome = CallOutcome::kDone) {
   const RecentCall& recent = own->recent[own->function.get()];
   if (__builtin_expect(bytes - recent.leastBytes < recent.bucketWidth, true) &&
       __builtin_expect(recent.place == placeOf(*own, commSize), true)) {
     const Ticks now = processorCounter();
-    if (__builtin_expect(now < (isFailedPoll ? own->dueAt : own->callDueAt).get(), true)) {
-      addCall(*recent.counters, own->endCall(now), bytes);
-      if (isFailedPoll) own->noteFailedPoll(now);
+    if (__builtin_expect(now < (outcome == CallOutcome::kDone ? own->callDueAt : own->dueAt).get(),
+                         true)) {
+      const Ticks ticks = own->endCall(now);
+      addCall(*recent.counters, ticks, bytes);
+      own->noteOutcome(outcome, now, ticks);
       return false;
     }
   }
-  return recorder::leaveAnyCall(own, bytes, commSize, isFailedPoll);
+  return recorder::leaveAnyCall(own, bytes, commSize, outcome);
 }
 
 // Keeps Rankgauge's own work out of the measurement.

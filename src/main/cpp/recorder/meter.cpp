@@ -17,8 +17,6 @@ namespace {
 constexpr Ticks kShortestPeriod = 500000;
 constexpr Ticks kLongestPeriod = 5000000;
 constexpr Ticks kPeriodOverCost = 500;
-// About 0.1 ms; less is the noise of interrupts.
-constexpr Ticks kLeastPreemption = 250000;
 
 bool countersAre(const char* mode) {
   const char* setting = getenv("RANKGAUGE_COUNTERS");

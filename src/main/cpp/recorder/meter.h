@@ -12,6 +12,9 @@ namespace rankgauge {
 // Only its own thread uses it.
 class Meter {
  public:
+  // About 0.1 ms; less is the noise of interrupts.
+  static constexpr Ticks kLeastPreemption = 250000;
+
   // Adds what belongs to useful time since the last reading. `notUseful` is the thread's running
   // total of all other ticks. Returns when the next reading is due.
   Ticks read(const Clock& clock, Ticks now, Ticks notUseful, Progress& totals);

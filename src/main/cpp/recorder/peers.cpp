@@ -59,6 +59,11 @@ void recorder::forgetCommunicator(int64_t comm) {
   }
 }
 
+bool recorder::hasOtherThreads() {
+  const Guard guard;
+  return state->threads != nullptr && state->threads->next != nullptr;
+}
+
 void forgetSentMessages() {
   forEachPeerRow([](PeerRow& row) {
     row.sent.count.set(0);

@@ -63,8 +63,9 @@ constexpr Peer kNoPeer = -1;
 constexpr Peer kAllRanks = -2;
 constexpr Peer kFirstGroup = -3;
 
-// A group's size and the world ranks of its first, second and last member. The members agree on
-// this without a message, and translating all of their ranks would take quadratic time in Open MPI.
+// A group's size, the world rank of its first member, a hash of some others', and that of the last.
+// The members agree on this without a message, and translating all of their ranks would take
+// quadratic time in Open MPI.
 using GroupKey = std::array<int32_t, 4>;
 
 // run/states_section.cpp has their names.

@@ -46,7 +46,7 @@ void StateSamples::restart(Ticks now) {
 }
 
 StateSamples::Sample StateSamples::sampleOf(const Thread& thread) {
-  if (!state->global.timed) return {0, 0, 0, 0, 0, RankActivity::kPaused, false};
+  if (!state->global.timed) return {0, 0, 0, 0, 0, RankActivity::kPaused, CallOutcome::kDone};
   int32_t open[kMaxOpenRegions] = {kGlobalRegion};
   int count = 1;
   // Bounded by steps, since another thread may be unlinking a visit.
@@ -62,7 +62,7 @@ StateSamples::Sample StateSamples::sampleOf(const Thread& thread) {
           regionLists_.idOf(open, count),
           static_cast<int16_t>(inCall ? thread.function.get() : 0),
           inCall ? RankActivity::kOtherCall : RankActivity::kComputing,
-          false};
+          CallOutcome::kDone};
 }
 
 void StateSamples::fillUpTo(int64_t nanos, const Sample& sample) {
@@ -87,7 +87,10 @@ void StateSamples::advance(const Thread& thread, Ticks now, Ticks preempted) {
   if (!wasAligned && mapping_.changesTime()) startAt(commonTime(unsampledFrom));
   if (commonTime(now) >= nextInstant()) {
     Sample sample = sampleOf(thread);
-    if (isInMpi(sample.activity) && 3 * preempted > now - thread.enteredAt.get()) {
+    // Where in the call the CPU was lost is not known, but any place gives the right share.
+    if (isInMpi(sample.activity) && preempted > 0 &&
+        preempted < 2 * (now - thread.enteredAt.get())) {
+      fillUpTo(commonTime(now - preempted), sample);
       sample.activity = RankActivity::kDescheduled;
     }
     fillUpTo(commonTime(now), sample);
@@ -102,15 +105,26 @@ void StateSamples::endInterval(Ticks at, int64_t function) {
     sample.end = end;
     if (!isInMpi(sample.activity)) sample.function = static_cast<int16_t>(function);
     if (sample.function == 0 && described_ == ended_) ++described_;
-    if (!sample.isFailedPoll && polls_ == ended_) ++polls_;
+    if (!sample.isPolling() && polls_ == ended_) ++polls_;
   }
 }
 
-void StateSamples::endCall(Ticks at, bool isFailedPoll) {
-  for (int64_t i = ended_; i < cells_.count; ++i) samples_[i].isFailedPoll = isFailedPoll;
+void StateSamples::endCall(Ticks began, Ticks at, CallOutcome outcome) {
+  for (int64_t i = cells_.count - 1;
+       i >= ended_ && isInMpi(samples_[i].activity) && samples_[i].outcome == CallOutcome::kDone;
+       --i) {
+    samples_[i].outcome = outcome;
+  }
+  if (outcome == CallOutcome::kQuery) return;
+  for (int64_t i = described_; outcome != CallOutcome::kDone && i < ended_; ++i) {
+    if (samples_[i].activity != RankActivity::kComputing) continue;
+    samples_[i].outcome = outcome;
+    polls_ = std::min(polls_, i);
+  }
   endInterval(at);
-  for (; !isFailedPoll && polls_ < cells_.count; ++polls_) {
-    if (samples_[polls_].isFailedPoll) samples_[polls_].end = commonTime(at);
+  for (; outcome == CallOutcome::kDone && polls_ < cells_.count; ++polls_) {
+    Sample& sample = samples_[polls_];
+    if (sample.isPolling()) sample.end = commonTime(isInMpi(sample.activity) ? at : began);
   }
 }
 
@@ -119,6 +133,7 @@ void StateSamples::describe(const CallDescription& call) {
   int32_t peers = -1;
   for (; described_ < cells_.count; ++described_) {
     Sample& sample = samples_[described_];
+    if (sample.outcome == CallOutcome::kQuery) continue;
     sample.site = site;
     if (!isInMpi(sample.activity)) continue;
     if (peers < 0) peers = peerLists_.idOf(call.peers, call.peerCount);
@@ -145,8 +160,9 @@ void StateSamples::read(SampleReader& reader) const {
       if (instant >= state->regions[id]->firstInstant) regions[regionCount++] = id;
     }
     // A call that has not ended, or whose peers found no room, may wait for any rank.
-    const bool knowsPeers = sample.peers >= 0 && (i < described_ || !isInMpi(sample.activity));
-    const bool hasEnded = i < ended_ && (i < polls_ || !sample.isFailedPoll);
+    const bool knowsPeers = sample.peers >= 0 && (i < described_ || !isInMpi(sample.activity) ||
+                                                  sample.outcome == CallOutcome::kQuery);
+    const bool hasEnded = i < ended_ && (i < polls_ || !sample.isPolling());
     const std::string_view peers = peerLists_.at(knowsPeers ? sample.peers : 0);
     reader.add({{sample.activity, sites_.at(sample.site),
                  knowsPeers ? reinterpret_cast<const Peer*>(peers.data()) : &kAllRanks,

@@ -6,6 +6,7 @@
 #include "recorder/common_clock.h"
 #include "recorder/list_pool.h"
 #include "recorder/records.h"
+#include "recorder/thread_counters.h"
 
 namespace rankgauge {
 
@@ -24,9 +25,10 @@ class StateSamples {
   // The sampled interval has ended. If it was computing, `function` is the call that ends it.
   void endInterval(Ticks at, int64_t function = 0);
 
-  // A call has ended. The samples of polls that failed last until a call that does not fail, since
-  // only that ends their wait.
-  void endCall(Ticks at, bool isFailedPoll);
+  // A call has ended. The samples of polls that failed, and of the computing before them, last
+  // until a call that does not fail, since only then has the rank arrived. Those of a query last as
+  // long as the computing around it.
+  void endCall(Ticks began, Ticks at, CallOutcome outcome);
 
   // Completes the samples of the call that has just ended, and of the computing before it.
   void describe(const CallDescription& call);
@@ -51,7 +53,11 @@ class StateSamples {
     int32_t regions;
     int16_t function;
     RankActivity activity;
-    bool isFailedPoll;
+    CallOutcome outcome;
+
+    bool isPolling() const {
+      return outcome == CallOutcome::kFailedPoll || outcome == CallOutcome::kIdlePoll;
+    }
   };
 
   int64_t commonTime(Ticks ticks) const;

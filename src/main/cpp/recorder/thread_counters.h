@@ -41,6 +41,25 @@ struct alignas(32) KnownPeer {
 // About 2 us of a processor's counter. A shorter gap between two polls is the loop's own cost.
 constexpr int64_t kLongestBusyGap = 4096;
 
+// So many queries in a row can still belong to a loop of polls.
+constexpr int kMostQueriesInPolling = 8;
+
+enum class CallKind {
+  kOrdinary,
+  kPoll,   // Like MPI_Test.
+  kQuery,  // Like MPI_Comm_rank: it is part of the computing or the polling around it.
+};
+
+enum class CallOutcome : uint8_t {
+  kDone,
+  kFailedPoll,
+  // After a poll that failed, one that has nothing to wait for.
+  kIdlePoll,
+  kQuery,
+  // It leaves the time since the last poll for the next one to judge, and so takes no reading.
+  kQueryInPolling,
+};
+
 struct ThreadCounters {
   static constexpr int kMaxFunctions = 2048;
   static constexpr int kKnownPeers = 256;
@@ -62,18 +81,36 @@ struct ThreadCounters {
   // When the last poll that failed ended, and mpiCalls then. A region's edge resets the time to 0.
   int64_t failedPollAt;
   int64_t callsAtFailedPoll;
+  int64_t queriesInPolling;
+  // When the last call began that left by the slow path.
+  int64_t slowCallAt;
   // The part of mpiTicks that lay between polls.
   Counter pollingTicks;
   KnownPeer knownPeers[kKnownPeers];
   RecentCall recent[kMaxFunctions];
 
-  bool followsFailedPoll() const {
-    return failedPollAt != 0 && callsAtFailedPoll == mpiCalls.get();
+  bool lastCallWasFailedPoll() const { return callsAtFailedPoll == mpiCalls.get(); }
+  bool followsFailedPoll() const { return failedPollAt != 0 && lastCallWasFailedPoll(); }
+
+  bool isQueryInPolling(CallKind kind) const {
+    return kind == CallKind::kQuery && followsFailedPoll() &&
+           queriesInPolling < kMostQueriesInPolling;
   }
 
-  void noteFailedPoll(int64_t now) {
-    failedPollAt = now;
+  CallOutcome outcomeOfQuery() const {
+    return isQueryInPolling(CallKind::kQuery) ? CallOutcome::kQueryInPolling : CallOutcome::kQuery;
+  }
+
+  // When the current call began, or the one that is being described.
+  int64_t latestCallAt() const { return enteredAt.get() != 0 ? enteredAt.get() : slowCallAt; }
+
+  // After the call has ended.
+  void noteOutcome(CallOutcome outcome, int64_t now, int64_t ticks) {
+    if (outcome == CallOutcome::kDone || outcome == CallOutcome::kQuery) return;
+    const bool isQuery = outcome == CallOutcome::kQueryInPolling;
+    failedPollAt = isQuery ? failedPollAt + ticks : now;
     callsAtFailedPoll = mpiCalls.get();
+    queriesInPolling = isQuery ? queriesInPolling + 1 : 0;
   }
 
   // The poll begins where the last one ended.

@@ -17,6 +17,7 @@
 #include "environment/probe_folder.h"
 #include "recorder/interface.h"
 #include "run/watcher_protocol.h"
+#include "sampling/clock_alignment.h"
 
 namespace rankgauge {
 namespace {
@@ -83,8 +84,12 @@ void findWatcher(const Job& job) {
   disconnect();
   const std::string seconds = variable("RANKGAUGE_SNAPSHOTS");
   if (strcasecmp(seconds.c_str(), "off") == 0) return;
-  const char* const arguments[] = {watcher::kProgram, job.runFolder.c_str(), job.id.c_str(),
-                                   seconds.c_str(), nullptr};
+  const char* const arguments[] = {watcher::kProgram,
+                                   job.runFolder.c_str(),
+                                   job.id.c_str(),
+                                   seconds.c_str(),
+                                   ClockAlignment::isSwitchedOff() ? "0" : "1",
+                                   nullptr};
   failure = connectOrStart(arguments);
   // The first rank may have the name and not listen yet, or its queue may be full.
   for (int millis = 0; (failure == ECONNREFUSED || failure == EAGAIN) && millis < kTimeoutMillis;

@@ -1,5 +1,5 @@
 // What a rank tells its node's watcher. The watcher is started with its arguments in the order of
-// Argument, and with the socket that it listens on as its standard input.
+// Argument, with no environment, and with the socket that it listens on as its standard input.
 #pragma once
 
 #include <sys/socket.h>
@@ -15,7 +15,7 @@ namespace rankgauge::watcher {
 
 constexpr const char* kProgram = "rankgauge-watcher";
 
-enum Argument { kFolder = 1, kJob, kSeconds, kArgumentCount };
+enum Argument { kFolder = 1, kJob, kSeconds, kAlignsClocks, kArgumentCount };
 
 struct Message {
   enum Kind : int32_t {

@@ -1,4 +1,4 @@
-// These functions are in CPython's stable ABI, so no header of one version is needed.
+// These functions are the same in every CPython from 3.9 on, so no header is needed.
 #include "sampling/python_site.h"
 
 #include <dlfcn.h>
@@ -25,6 +25,7 @@ struct Python {
   void* (*currentFrame)() = find<void*()>("PyEval_GetFrame");
   int (*lineOf)(void*) = find<int(void*)>("PyFrame_GetLineNumber");
   void* (*codeOf)(void*) = find<void*(void*)>("PyFrame_GetCode");
+  void* (*callerOf)(void*) = find<void*(void*)>("PyFrame_GetBack");
   void* (*member)(void*, const char*) = find<void*(void*, const char*)>("PyObject_GetAttrString");
   const char* (*utf8)(void*, void*) = find<const char*(void*, void*)>("PyUnicode_AsUTF8AndSize");
   void (*release)(void*) = find<void(void*)>("Py_DecRef");
@@ -38,12 +39,16 @@ std::string pythonSite() {
   char site[256] = {};
   const int before = python.lock();
   // An error of the program's own must stay as it is.
-  if (void* frame = python.pendingError() == nullptr ? python.currentFrame() : nullptr) {
+  void* frame = python.pendingError() == nullptr ? python.currentFrame() : nullptr;
+  while (frame != nullptr) {
     void* code = python.codeOf(frame);
     void* file = python.member(code, "co_filename");
-    if (const char* path = file == nullptr ? nullptr : python.utf8(file, nullptr)) {
+    const char* path = file == nullptr ? nullptr : python.utf8(file, nullptr);
+    if (path != nullptr)
       snprintf(site, sizeof site, "%s:%d", fileNameOf(path).data(), python.lineOf(frame));
-    }
+    frame = path != nullptr && contains(path, "/mpi4py/") ? python.callerOf(frame) : nullptr;
+    // A running frame is kept alive by the interpreter.
+    python.release(frame);
     python.clearError();
     python.release(file);
     python.release(code);

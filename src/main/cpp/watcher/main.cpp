@@ -28,12 +28,14 @@ constexpr int kReapingMillis = 200;
 
 class Watcher {
  public:
-  Watcher(const char* folder, const char* jobId, int64_t interval, int listener, int signals)
+  Watcher(const char* folder, const char* jobId, int64_t interval, bool alignsClocks, int listener,
+          int signals)
       : folder_(folder),
         interval_(interval),
         listener_(listener),
         signals_(signals),
-        file_(folder) {
+        file_(folder),
+        clock_(alignsClocks) {
     job_.id = jobId;
   }
 
@@ -215,7 +217,8 @@ int main(int count, char** arguments) {
   if (count != kArgumentCount) return 2;
   leaveRank();
   const int64_t seconds = std::clamp<int64_t>(strtol(arguments[kSeconds], nullptr, 10), 0, 86400);
-  Watcher(arguments[kFolder], arguments[kJob], seconds * kSecond, STDIN_FILENO, catchSignals())
+  Watcher(arguments[kFolder], arguments[kJob], seconds * kSecond,
+          arguments[kAlignsClocks][0] == '1', STDIN_FILENO, catchSignals())
       .run();
   return 0;
 }

@@ -12,7 +12,7 @@ namespace rankgauge::watcher {
 
 class NodeClock {
  public:
-  NodeClock() { clock_.start(); }
+  explicit NodeClock(bool aligns) : begun_(!aligns) { clock_.start(); }
 
   // After a rank's hello. The job's rank is that one.
   void add(const Rank& rank, const Job& job);
@@ -30,7 +30,7 @@ class NodeClock {
 
   Job job_;
   Clock clock_{};
-  bool begun_ = ClockAlignment::isSwitchedOff();
+  bool begun_;
   bool hasRankZero_ = false;
   std::mutex lock_;
   std::vector<int> arenas_;

@@ -22,7 +22,7 @@ final class CallWords {
 
   /** Such as {@code MPI_Recv at solve.c:12}. */
   static String placeOf(CallTime call) {
-    return Printable.name(call.key.function())
+    return Printable.shortened(call.key.function(), SITE_WIDTH)
         + call.site().map(site -> " at " + Printable.shortened(site, SITE_WIDTH)).orElse("");
   }
 

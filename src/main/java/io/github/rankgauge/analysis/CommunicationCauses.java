@@ -22,6 +22,9 @@ final class CommunicationCauses {
   /** For both of its ends, over TCP. */
   private static final double SLOWEST_MESSAGE_NANOS = 60_000;
 
+  /** A loop whose polls take longer in the mean sleeps between them. */
+  private static final double SLOWEST_POLL_NANOS = 20_000;
+
   private static final long POLLS_IN_VAIN = 100;
 
   private final AnalysisScope scope;
@@ -44,6 +47,10 @@ final class CommunicationCauses {
     double sampled = known.nanos(Use::isTransfer);
     for (Use use : List.of(Use.SMALL_TRANSFER, Use.LARGE_TRANSFER, Use.UNEXPLAINED)) {
       parts.put(use, sampled > 0 ? ofTransfer * known.nanos(use::equals) / sampled : 0);
+    }
+    if (costliest(Use.UNEXPLAINED, CallTime::nanos).filter(this::pollsInVain).isPresent()) {
+      parts.put(Use.SMALL_TRANSFER, nanos(Use.SMALL_TRANSFER) + nanos(Use.UNEXPLAINED));
+      parts.remove(Use.UNEXPLAINED);
     }
     double descheduled = Math.min(known.nanos(Use.DESCHEDULED::equals), loss - ofTransfer);
     parts.put(Use.DESCHEDULED, descheduled);
@@ -99,7 +106,9 @@ final class CommunicationCauses {
 
   Cause smallMessages() {
     Optional<CallTime> poll =
-        costliest(Use.SMALL_TRANSFER, CallTime::nanos).filter(this::pollsInVain);
+        costliest(Use.UNEXPLAINED, CallTime::nanos)
+            .filter(this::pollsInVain)
+            .or(() -> costliest(Use.SMALL_TRANSFER, CallTime::nanos).filter(this::pollsInVain));
     if (poll.isPresent()) {
       Cause cause =
           new Cause(
@@ -140,6 +149,11 @@ final class CommunicationCauses {
     if (!scope.run().complete()) {
       proof = "The job did not end normally, so that may be the wait for a dead or stuck rank.";
       nextStep = "Fix what ended the job, and measure again.";
+    } else if (call.filter(CommunicationCauses::isPoll).isPresent()) {
+      effect = "most is in a loop around " + CallWords.placeOf(call.get());
+      proof = "The loop sleeps or spins, though no rank is late.";
+      nextStep =
+          "If it sleeps to wait for something else, such as a device, look there. Otherwise sleep less, or wait in MPI.";
     } else if (call.isPresent()) {
       effect = "most is in " + CallWords.placeOf(call.get());
       proof = "It is neither a wait for a rank that computes, nor the transfer of a message.";
@@ -155,10 +169,15 @@ final class CommunicationCauses {
         new Cause("communication", "Communication", effect, joined(proof, region), nextStep), call);
   }
 
+  private static boolean isPoll(CallTime call) {
+    return call.key.function().matches("MPI_(Test.*|Im?probe)");
+  }
+
   /** Whether the tests take longer for each message than any network's latency explains. */
   private boolean pollsInVain(CallTime call) {
-    return call.key.function().matches("MPI_(Test.*|Im?probe)")
+    return isPoll(call)
         && call.nanos() * scope.ranks() > SLOWEST_MESSAGE_NANOS * (double) messages()
+        && call.nanos() * scope.ranks() < SLOWEST_POLL_NANOS * (double) callsOf(call)
         && callsOf(call) > POLLS_IN_VAIN * messages();
   }
 

@@ -198,6 +198,67 @@ class WaitCasesTest {
   }
 
   @Test
+  void nullRequestsAndQueriesDoNotEndALoopOfPolls() throws Exception {
+    onAQuietMachine(
+        () -> {
+          Analysis analysis = measure("tests-each", 2);
+          assertFactor(analysis.region("Global"), Factor.MPI_LOAD_BALANCE, 0.5);
+          Wait first = analysis.waits().get(0);
+          assertThat(List.of(first.function(), first.lateRanks())).containsExactly("MPI_Test", "1");
+          assertThat(first.seconds()).isCloseTo(0.2, within(0.03));
+        });
+  }
+
+  @Test
+  void workBetweenQueriesStaysUseful() throws Exception {
+    assertThat(measure("works-between-queries", 2).region("Global").totals().pollingTime())
+        .isLessThan(1_000_000);
+  }
+
+  @Test
+  void aRankHasNotArrivedAtAQueryOrAPollThatFails() throws Exception {
+    onAQuietMachine(
+        () ->
+            assertThat(measure("one-of-two-is-late", 3).waits())
+                .filteredOn(wait -> wait.function().equals("MPI_Waitall"))
+                .extracting(Wait::lateRanks)
+                .containsExactly("2"));
+  }
+
+  @QuickCases(1)
+  @ParameterizedTest
+  @ValueSource(strings = {"overlapped", "many-large", "puts"})
+  void copyingIsTheTransferOfLargeMessages(String name) throws Exception {
+    onAQuietMachine(
+        () -> {
+          Analysis analysis = measure(name, 2);
+          MpiTimes times =
+              new MpiTimes(
+                  analysis.timeline().orElseThrow(), "Global", analysis.run().region("Global"));
+          assertThat(times.nanos(Timeline.Use.LARGE_TRANSFER::equals))
+              .isGreaterThan(0.75 * times.nanos(any -> true));
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> handlesAndStatusesStayTheProgramsOwn() {
+    return Stream.of(Site.OPEN_MPI_4, Site.MPICH_4)
+        .map(site -> DynamicTest.dynamicTest(site.name(), () -> useHandles(site)));
+  }
+
+  private static void useHandles(Site site) throws Exception {
+    Path program =
+        site.compile(Files.createTempDirectory(folder, "handles"), "handles", "-pthread");
+    for (String name : List.of("freed-in-use", "truncated", "stale-request")) {
+      Job.Result job = Job.in(folder, Job.measured(name), site.launch(2), program, name).run();
+      assertThat(job.succeeded().out()).isEqualTo(name.equals("truncated") ? "fails: 1\n" : "");
+      assertThat(Analysis.of(folder.resolve(name)).run().complete()).isTrue();
+    }
+    assertThat(Job.report(folder.resolve("freed-in-use")).at("/calls/MPI_Sendrecv/bytes").asInt())
+        .isEqualTo(8);
+  }
+
+  @Test
   void aJobOfMillisecondsGetsNoAdvice() throws Exception {
     onAQuietMachine(
         () ->

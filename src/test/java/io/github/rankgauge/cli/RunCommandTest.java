@@ -169,7 +169,13 @@ class RunCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"RANKGAUGE_SNAPSHOTS", "RANKGAUGE_COUNTERS", "RANKGAUGE_LIBOMP"})
+  @ValueSource(
+      strings = {
+        "RANKGAUGE_SNAPSHOTS",
+        "RANKGAUGE_ALIGN_CLOCKS",
+        "RANKGAUGE_COUNTERS",
+        "RANKGAUGE_LIBOMP"
+      })
   void aWrongSettingStopsTheJobFromStarting(String variable) throws Exception {
     Job job =
         Job.in(folder, Job.RANKGAUGE, "run", "--libomp", "touch", "ran").with(variable, "0.5");

@@ -263,7 +263,7 @@ public final class TextReport {
     int rank = analysis.result().ranks().rankAt(row);
     NodeSummary own = analysis.result().summaryAt(row);
     line(
-        "%-43s useful %s, waiting %s",
+        "%-43s useful %s, lost %s",
         Units.format(
             "%-7s rank %d on %s",
             title, rank, Printable.shortened(analysis.run().hostOf(rank), 20)),
