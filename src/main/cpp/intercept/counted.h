@@ -79,11 +79,12 @@ __attribute__((always_inline)) inline int counted(int (*call)(Args...),
   CallScratch<kFunction> scratch;
   TrackedCall<kFunction, Args...> tracked(scratch, args...);
   const int code = tracked.make(call);
+  const Ticks now = processorCounter();
   const bool succeeded = __builtin_expect(code == MPI_SUCCESS, true);
   const Payload payload = succeeded ? tracked.track(counters) : Payload{};
   const CallOutcome outcome =
       succeeded || kRole.isQuery ? tracked.outcome(*counters) : CallOutcome::kDone;
-  if (__builtin_expect(leaveCall(counters, payload.bytes, payload.commSize, outcome), false)) {
+  if (__builtin_expect(leaveCall(counters, now, payload.bytes, payload.commSize, outcome), false)) {
     Awaited awaited;
     if (succeeded) tracked.findAwaited(*counters, payload, awaited);
     awaited.describe(__builtin_return_address(0));

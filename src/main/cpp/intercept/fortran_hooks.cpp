@@ -16,7 +16,8 @@ void timeRoutine(int function, const FortranCall& call) {
   call.passOn();
   if (kTracks) wantedCall = nullptr;
   if (kKind == CallKind::kQuery) inner.outcome = counters->outcomeOfQuery();
-  if (leaveCall(counters, inner.payload.bytes, inner.payload.commSize, inner.outcome))
+  if (leaveCall(counters, processorCounter(), inner.payload.bytes, inner.payload.commSize,
+                inner.outcome))
     inner.awaited.describe(call.caller);
   noteCall(kFunctionNames[function]);
 }

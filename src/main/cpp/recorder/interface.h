@@ -98,14 +98,14 @@ __attribute__((always_inline)) inline ThreadCounters* enterCall(
   return own;
 }
 
-// Returns whether a sample was taken, and describeCall must follow.
+// Returns whether a sample was taken, and describeCall must follow. `now` is processorCounter(),
+// which waits for all earlier instructions, and so is best read as soon as MPI has returned.
 [[nodiscard]] __attribute__((always_inline)) inline bool leaveCall(
-    ThreadCounters* own, uint64_t bytes, uint32_t commSize,
+    ThreadCounters* own, Ticks now, uint64_t bytes, uint32_t commSize,
     CallOutcome outcome = CallOutcome::kDone) {
   const RecentCall& recent = own->recent[own->function.get()];
   if (__builtin_expect(bytes - recent.leastBytes < recent.bucketWidth, true) &&
       __builtin_expect(recent.place == placeOf(*own, commSize), true)) {
-    const Ticks now = processorCounter();
     if (__builtin_expect(now < (outcome == CallOutcome::kDone ? own->callDueAt : own->dueAt).get(),
                          true)) {
       const Ticks ticks = own->endCall(now);

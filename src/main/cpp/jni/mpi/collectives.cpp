@@ -35,8 +35,9 @@ inline int asOneCall(Engine& engine, Function function, int64_t bytes, Run run) 
                                  : nullptr;
   const int code = run(segment);
   if (counters != nullptr) {
+    const Ticks now = processorCounter();
     const Peer members = knownPeer(*counters, engine.comm, kMembers).peer;
-    if (__builtin_expect(leaveCall(counters, bytes, engine.size), false)) {
+    if (__builtin_expect(leaveCall(counters, now, bytes, engine.size), false)) {
       Awaited awaited;
       awaited.setSize(static_cast<uint64_t>(bytes) > kLargestSmallMessage);
       awaited.add(members);

@@ -36,8 +36,9 @@ class ProbeTest {
     assertThat(run.at("/regions/Global/mpiCommunicationEfficiency").asDouble()).isGreaterThan(0.97);
     assertThat(run.at("/findings/0/id").asText()).isEqualTo("uneven-work");
     assertThat(run.at("/findings/0/seconds").asDouble()).isCloseTo(0.2, within(0.03));
+    String call = ending.equals("meet") ? "MPI_Barrier at main" : "MPI_Finalize";
     assertThat(result.err().replace('\n', ' '))
-        .contains("Uneven work costs most", "rank 0 waits in MPI_Barrier at main for rank 1.");
+        .contains("Uneven work costs most", "rank 0 waits in " + call + " for rank 1");
     assertThat(folder.resolve("out").toFile().list()).containsOnly("run.json", "report.html");
   }
 
