@@ -16,6 +16,7 @@ class DistinctValues {
     return entry->second;
   }
 
+  bool contains(const Value& value) const { return numbers_.count(value) > 0; }
   const std::vector<Value>& values() const { return values_; }
 
  private:

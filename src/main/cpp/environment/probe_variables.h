@@ -25,8 +25,8 @@ inline int64_t ranksOfLauncher() {
 
 // The settings that a measured rank reads.
 constexpr const char* kProbeSettings[] = {
-    "RANKGAUGE_ALIGN_CLOCKS", "RANKGAUGE_CLOCK",   "RANKGAUGE_COUNTERS", "RANKGAUGE_CUPTI",
-    "RANKGAUGE_GPU",          "RANKGAUGE_PROFILE", "RANKGAUGE_SNAPSHOTS"};
+    "RANKGAUGE_ALIGN_CLOCKS", "RANKGAUGE_CLOCK", "RANKGAUGE_COUNTERS", "RANKGAUGE_CUPTI",
+    "RANKGAUGE_FILES",        "RANKGAUGE_GPU",   "RANKGAUGE_PROFILE",  "RANKGAUGE_SNAPSHOTS"};
 
 // The names of the probe's variables that are set in this process.
 inline std::vector<std::string> variablesForRanks() {

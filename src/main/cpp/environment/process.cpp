@@ -105,6 +105,22 @@ std::string javaProgram() {
   return command.substr(command.rfind('/') + 1);
 }
 
+// The script or the module, also behind "-m mpi4py"; empty if there is none.
+std::string pythonProgram() {
+  if (!startsWith(program_invocation_short_name, "python")) return "";
+  std::string line = readWholeFile("/proc/self/cmdline").value_or("");
+  std::replace(line.begin(), line.end(), '\0', '\n');
+  const std::vector<std::string> words = split(line, "\n");
+  for (size_t i = 1; i < words.size(); ++i) {
+    const std::string word = startsWith(words[i], "-m") ? words[i].substr(2) : words[i];
+    if (word == "-c" || word == "-") break;
+    if (word == "-W" || word == "-X" || word == "-rc") ++i;
+    if (!word.empty() && word[0] != '-' && word != "mpi4py" && !startsWith(word, "mpi4py."))
+      return std::string(fileNameOf(word));
+  }
+  return "";
+}
+
 RankFacts jvmFacts() {
   RankFacts facts;
   const std::string version = jvmProperty("java.vm.version");
@@ -146,8 +162,8 @@ void addGpus(RankFacts& facts) {
 
 std::string programName() {
   // Kept from the first call, as a JVM's facts are.
-  static const auto* const ofJvm = new std::string(javaProgram());
-  return ofJvm->empty() ? program_invocation_short_name : *ofJvm;
+  static const auto* const own = new std::string(javaProgram() + pythonProgram());
+  return own->empty() ? program_invocation_short_name : *own;
 }
 
 RankFacts processFacts() {

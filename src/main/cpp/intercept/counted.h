@@ -21,7 +21,7 @@ inline void registerFunctions() {
 
 constexpr bool isTracked(Signature signature, Role role) {
   return signature.shape != Shape::kNone || role.awaits != Awaits::kNothing || role.makesRequest ||
-         role.frees;
+         role.frees || role.accessesFile;
 }
 
 template <class T>

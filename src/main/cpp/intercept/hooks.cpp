@@ -2,6 +2,7 @@
 #include "intercept/attach.h"
 #include "intercept/counted.h"
 #include "intercept/lifecycle_hooks.h"
+#include "intercept/measured_rank.h"
 #include "intercept/unseen_teams.h"
 #include "sampling/mpi_stacks.h"
 
@@ -39,6 +40,17 @@ __attribute__((constructor)) void onLoad() {
 }
 
 }  // namespace
+
+std::map<uint64_t, std::string> mpiFunctionsByAddress() {
+  std::map<uint64_t, std::string> names;
+  for (size_t i = 0; i < std::size(kHooks); ++i) {
+    for (const void* function : {kHooks[i], nextFunctions[i]}) {
+      if (function != nullptr) names[reinterpret_cast<uint64_t>(function)] = kFunctionNames[i];
+    }
+  }
+  return names;
+}
+
 }  // namespace rankgauge
 
 void* rankgauge_hook(const char* name, void* next) {

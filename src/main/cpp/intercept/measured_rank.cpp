@@ -1,5 +1,6 @@
 #include "intercept/measured_rank.h"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <optional>
@@ -32,6 +33,9 @@ struct Rank {
   // Empty until the recording has been read.
   std::string part;
   std::string tree;
+  bool isProfiled = false;
+  // Why the watcher does not sample it.
+  std::string unsampled;
 };
 
 // Never freed: a program may finalize MPI from an exit handler, after static destructors.
@@ -74,6 +78,24 @@ void warnOfOtherRelease() {
   }
 }
 
+void beginProfile() {
+  own->isProfiled = true;
+  const SampledRank rank{{getpid(), syscall(SYS_gettid),
+                          reinterpret_cast<uint64_t>(recorder::ownCounters), ownPython()},
+                         mpiFunctionsByAddress()};
+  // The binding samples a JVM itself, and leaves its tree in the recorder.
+  const bool isJvm = rankFacts().values.count("jvmVersion") > 0;
+  own->unsampled = isJvm ? "a JVM that does not use Rankgauge's binding" : beginSampling(rank);
+  samplesStacks = !own->unsampled.empty();
+}
+
+std::string takeTree() {
+  if (!recorder::keptCallTree().empty()) return std::string(recorder::keptCallTree());
+  const std::string sampled = samplesStacks ? "" : endSampling();
+  return sampled.empty() ? packMpiStacks(samplesStacks ? own->unsampled : "the watcher has ended")
+                         : sampled;
+}
+
 void joinAs(const std::string& id) {
   own->job.id = id;
   own->joined = attempt([] { FileGather(own->job).join(); });
@@ -112,10 +134,10 @@ void beginMeasuring(int rank, int worldSize, bool spawned) {
             static_cast<long long>(ranksOfLauncher()));
   }
   suspectUnseenTeams();
-  samplesStacks = variable("RANKGAUGE_PROFILE") == "1";
   own->measuring = recorder::switchOn();
   if (own->measuring) {
     beginWatch(own->job);
+    if (variable("RANKGAUGE_PROFILE") == "1") beginProfile();
   } else {
     fprintf(stderr, "rankgauge: rank %d has no memory to record in\n", rank);
   }
@@ -127,12 +149,12 @@ void readRecording() {
   if (!isRank() || !own->measuring) return;
   const Paused paused;
   attempt([] {
+    if (own->isProfiled) own->tree = takeTree();
     confirmUnseenTeams();
     gpu::flushGpus(true);
     RunPart part = RunPart::ofRank(own->job.rank, own->job.size, rankFacts());
     part.addRecording(own->job.rank);
     own->part = part.snapshot();
-    own->tree = packStacks();
   });
 }
 

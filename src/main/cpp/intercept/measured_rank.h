@@ -2,7 +2,14 @@
 // warning. All do nothing unless RANKGAUGE_OUTPUT names a folder.
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <string>
+
 namespace rankgauge {
+
+// Of the hooks, and of the library's functions that they call. Each family's hooks define it.
+std::map<uint64_t, std::string> mpiFunctionsByAddress();
 
 // Before MPI starts. Work that takes one rank longer than another belongs here, where MPI_Init's
 // barrier keeps it out of the measurement.

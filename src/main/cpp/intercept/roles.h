@@ -37,6 +37,7 @@ struct Role {
   bool makesRequest = false;
   bool movesMessages = true;
   bool isQuery = false;
+  bool accessesFile = false;
   // A communicator or a datatype, which its first argument points to.
   bool frees = false;
 
@@ -151,7 +152,7 @@ constexpr bool isListed(std::string_view name, std::string_view names) {
   return false;
 }
 
-constexpr Role roleOf(std::string_view function) {
+constexpr Role roleWithoutFile(std::string_view function) {
   const std::string_view name = withoutEnd(function.substr(std::string_view("MPI_").size()), "_c");
   const Signature signature = signatureOf(function);
   if (signature.shape >= Shape::kBarrier) {
@@ -168,6 +169,12 @@ constexpr Role roleOf(std::string_view function) {
   Role role = withoutMessages(startsWith(name, "File_i") ? withRequest({}) : Role{});
   for (const std::string_view start : kQueries)
     role.isQuery = role.isQuery || startsWith(name, start);
+  return role;
+}
+
+constexpr Role roleOf(std::string_view function) {
+  Role role = roleWithoutFile(function);
+  role.accessesFile = startsWith(function, "MPI_File_");
   return role;
 }
 

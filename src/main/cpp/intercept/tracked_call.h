@@ -4,6 +4,7 @@
 #include "intercept/awaited.h"
 #include "intercept/communicators.h"
 #include "intercept/functions.h"
+#include "intercept/mpi_files.h"
 #include "intercept/payload.h"
 #include "intercept/requests.h"
 
@@ -23,6 +24,7 @@ template <Function kFunction>
 struct CallScratch {
   static constexpr int kSize = kRoleOf<kFunction>.awaits > Awaits::kOne ? kMaxRequests : 1;
 
+  MPI_File file;
   MPI_Request requests[kSize];
   MPI_Status statuses[kRoleOf<kFunction>.awaits > Awaits::kAny ? kSize : 1];
 };
@@ -36,6 +38,8 @@ class TrackedCall {
   __attribute__((always_inline)) int make(int (*call)(Args...)) {
     if constexpr (kRole.frees) {
       noteFreeing(at<0>());
+    } else if constexpr (kFunction == Function::File_close) {
+      scratch_.file = at<0>() == nullptr ? MPI_FILE_NULL : *at<0>();
     } else if constexpr (kRole.completes()) {
       saveRequests();
       // MPI_STATUS_IGNORE and MPI_STATUSES_IGNORE are the same in both families.
@@ -57,6 +61,7 @@ class TrackedCall {
   // not count, which is tracked only if it makes a persistent request.
   __attribute__((always_inline)) Payload track(ThreadCounters* own) {
     Payload payload = payloadOf(own);
+    if constexpr (kRole.accessesFile) countFileAccess(payload.bytes);
     if constexpr (kSignature.persistent) {
       persistentRequests.remember(toLong(*at<kLast>()), factsOf(payload, peerOf));
       payload.bytes = 0;
@@ -109,11 +114,9 @@ class TrackedCall {
       awaited.add(knownPeer(own, object(), kMembers).peer);
     } else if constexpr (kRole.awaits == Awaits::kAllRanks) {
       awaited.add(kAllRanks);
-    } else if (kRole.awaits == Awaits::kWindow && isLarge(payload)) {
-      // An access that takes long is copying: waiting for its target is left to the
-      // synchronization.
-      return;
     } else {
+      // A large access takes long for its copying, and leaves waiting to the synchronization.
+      if (kRole.awaits == Awaits::kWindow && isLarge(payload)) return;
       if (kRole.awaits == Awaits::kWindow) awaited.setSize(lastAccessWasLarge);
       awaited.addLater(kRole.awaits, object());
     }
@@ -133,6 +136,18 @@ class TrackedCall {
   }
 
   int64_t object() { return toLong(at<kRole.object>()); }
+
+  void countFileAccess(uint64_t bytes) {
+    constexpr FileAccess kAccess = fileAccessOf(kFunctionNames[indexOf(kFunction)]);
+    if constexpr (kFunction == Function::File_open) {
+      mpiFiles.remember(*at<kLast>(), at<1>());
+      mpiFiles.count(*at<kLast>(), kAccess, 0);
+    } else if constexpr (kFunction == Function::File_close) {
+      mpiFiles.count(scratch_.file, kAccess, 0);
+    } else if constexpr (std::is_same_v<decltype(at<0>()), MPI_File&>) {
+      mpiFiles.count(at<0>(), kAccess, bytes);
+    }
+  }
 
   bool isFailedPoll() {
     if constexpr (kRole.polls()) return *at<kRole.flag>() == 0;
@@ -164,7 +179,7 @@ class TrackedCall {
   template <class Handle>
   static void noteFreeing(const Handle* handle) {
     if (handle == nullptr) return;
-    freedHandles.note(toLong(*handle), [handle]() -> uint64_t {
+    freedHandles.note(toLong(*handle), [&]() -> uint64_t {
       if constexpr (kFunction == Function::Type_free) {
         if (*handle != MPI_DATATYPE_NULL) return sizeOfLiving(*handle);
       }

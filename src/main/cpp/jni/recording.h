@@ -33,6 +33,13 @@ int mergeSnapshots(const signed char* snapshots, int length, int64_t* text) noex
 int writeRunOfSnapshots(const signed char* snapshots, int length, const char* folder,
                         bool isLatest) noexcept;
 
+// Names addresses in a program or library; see sampling/code_names.h. `file` is a build id, a tab
+// and a path. `text` gets the address and the length of fields that each end with a zero byte:
+// whether the file is a program, and for each address its number of frames, and each one's
+// function, file and line.
+int nameCode(const signed char* file, int length, const int64_t* addresses, int count,
+             int64_t* text) noexcept;
+
 // The benchmarks' baseline: each repetition calls clock_gettime twice.
 void readClockTwice(int64_t repetitions) noexcept;
 

@@ -68,6 +68,7 @@ bool mayInject() {
 JobEnvironment::JobEnvironment(const Options& options) {
   checkSetting("RANKGAUGE_COUNTERS", "@(sampled|exact|off)", "sampled, exact or off");
   checkSetting("RANKGAUGE_ALIGN_CLOCKS", "@(on|off)", "on or off");
+  checkSetting("RANKGAUGE_FILES", "@(on|off)", "on or off");
   checkSetting("RANKGAUGE_GPU", "@(on|off)", "on or off");
   checkSetting("RANKGAUGE_SNAPSHOTS", "@(off|[1-9]?([0-9])?([0-9])?([0-9])?([0-9]))",
                "a number of seconds, or off");

@@ -84,7 +84,8 @@ __attribute__((constructor)) void rankgauge_redirect_new_libraries() {
   const unsigned long long loads = loadsSoFar();
   if (loads == loadsSeen) return;
   loadsSeen = loads;
-  for (const auto redirectIn : {redirectC, redirectFortran, redirectOpenMpiLauncher}) {
+  for (const auto redirectIn :
+       {redirectC, redirectFiles, redirectFortran, redirectOpenMpiLauncher}) {
     forEachLoadedObject(redirectIn);
   }
 }

@@ -33,6 +33,7 @@ void redirect(const LoadedObject& library, Redirection* functions, size_t count)
 
 // Each is called repeatedly with every loaded object, and redirects the objects that it recognizes.
 void redirectC(const LoadedObject& object);
+void redirectFiles(const LoadedObject& object);
 void redirectFortran(const LoadedObject& object);
 void redirectOpenMpiLauncher(const LoadedObject& object);
 

@@ -6,21 +6,22 @@
 #include "recorder/state.h"
 
 namespace rankgauge::recorder {
-namespace {
-
-char* callTree;
-size_t callTreeBytes;
-
-}  // namespace
 
 void keepCallTree(const signed char* packed, int length) noexcept {
-  free(callTree);
-  callTree = static_cast<char*>(malloc(length));
-  callTreeBytes = callTree == nullptr ? 0 : length;
-  if (callTree != nullptr) memcpy(callTree, packed, length);
+  if (!prepare()) return;
+  const Guard guard;
+  KeptTree& kept = state->callTree;
+  const auto size = static_cast<size_t>(length);
+  if (size > kept.capacity) {
+    char* larger = state->arena.allocate<char>(2 * size);
+    if (larger == nullptr) return;
+    kept = {larger, 0, 2 * size};
+  }
+  memcpy(kept.bytes, packed, size);
+  kept.size = size;
 }
 
-std::string_view keptCallTree() { return {callTree, callTreeBytes}; }
+std::string_view keptCallTree() { return {state->callTree.bytes, state->callTree.size}; }
 
 bool overflowed() {
   const Guard guard;

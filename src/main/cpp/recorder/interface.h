@@ -51,6 +51,13 @@ int regionId(std::string_view name);
 int regionCount();
 std::string_view regionName(int id);
 
+// These three may be called from a signal handler. fileId may change the path, and needs
+// measurement to be on. beginFileAccess gives 0 for an access that does not count, as one within
+// MPI.
+int fileId(char* path, size_t length);
+Ticks beginFileAccess();
+void endFileAccess(int file, FileAccess access, int64_t bytes, Ticks began);
+
 void countTask();
 // Whether the process has OpenMP teams that report no sections.
 void setUnseenTeams(bool unseen);
@@ -62,6 +69,9 @@ void readCalls(void (*visit)(void* context, const CallGroup* group), void* conte
 // Likewise, a peer may come several times.
 void readSentMessages(void (*visit)(void* context, Peer to, const SentMessages& sent),
                       void* context);
+void readFiles(void (*visit)(void* context, std::string_view path, const FileSums& sums),
+               void* context);
+MemoryGrowth memoryGrowth();
 void readSamples(SampleReader& reader);
 // What keepCallTree got; empty if it was not called.
 std::string_view keptCallTree();

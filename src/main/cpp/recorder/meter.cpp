@@ -17,6 +17,8 @@ namespace {
 constexpr Ticks kShortestPeriod = 500000;
 constexpr Ticks kLongestPeriod = 5000000;
 constexpr Ticks kPeriodOverCost = 500;
+// About 20 us.
+constexpr Ticks kLeastSleep = 50000;
 
 bool countersAre(const char* mode) {
   const char* setting = getenv("RANKGAUGE_COUNTERS");
@@ -82,12 +84,11 @@ Ticks Meter::read(const Clock& clock, Ticks now, Ticks notUseful, Progress& tota
   return exact_ ? 0 : now + period_;
 }
 
-// Whether the thread has lost its CPU since the last call, and has not slept.
-bool Meter::wasPreempted() {
+std::pair<int64_t, int64_t> Meter::takeSwitches() {
   rusage usage{};
   getrusage(RUSAGE_THREAD, &usage);
-  const int64_t sleeps = usage.ru_nvcsw - std::exchange(sleeps_, usage.ru_nvcsw);
-  return usage.ru_nivcsw - std::exchange(preemptions_, usage.ru_nivcsw) > 0 && sleeps == 0;
+  return {usage.ru_nvcsw - std::exchange(sleeps_, usage.ru_nvcsw),
+          usage.ru_nivcsw - std::exchange(preemptions_, usage.ru_nivcsw)};
 }
 
 void Meter::addDifference(const Reading& next, Progress& totals) {
@@ -97,10 +98,15 @@ void Meter::addDifference(const Reading& next, Progress& totals) {
   const double onCpu =
       real(next.cpuNanos - last_.cpuNanos) * real(window) / real(next.nanos - last_.nanos);
   const Ticks offCpu = window - static_cast<Ticks>(onCpu);
-  lastPreemption_ = offCpu > kLeastPreemption && wasPreempted() ? offCpu : 0;
+  const auto [sleeps, preemptions] =
+      offCpu > kLeastSleep ? takeSwitches() : std::pair<int64_t, int64_t>();
+  lastPreemption_ = offCpu > kLeastPreemption && preemptions > 0 && sleeps == 0 ? offCpu : 0;
+  if (sleeps > 0 && preemptions == 0 && offCpu > useful + kLeastPreemption) sleepsInCalls_ = true;
   if (useful <= 0) return;
-  // Up to one period of the window precedes the latest interval, and may belong to another region.
-  const Ticks descheduled = std::max<Ticks>(useful - static_cast<Ticks>(onCpu) - period_, 0);
+  // Most MPIs spin, so a sleep is the program's. Otherwise only what the calls cannot hold is sure.
+  const Ticks descheduled = sleeps > 0 && !sleepsInCalls_ ? std::min(offCpu, useful)
+                            : offCpu > kLeastSleep ? std::max<Ticks>(offCpu - (window - useful), 0)
+                                                   : 0;
   totals.descheduled += descheduled;
   totals.preempted += lastPreemption_ > 0 ? descheduled : 0;
 

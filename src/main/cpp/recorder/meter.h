@@ -4,6 +4,8 @@
 // shorter intervals share one in proportion to their times.
 #pragma once
 
+#include <utility>
+
 #include "recorder/clock.h"
 #include "recorder/progress.h"
 
@@ -51,11 +53,14 @@ class Meter {
   };
 
   void start();
-  bool wasPreempted();
+  // How often the thread has slept and has lost its CPU, since the last call.
+  std::pair<int64_t, int64_t> takeSwitches();
   void addDifference(const Reading& next, Progress& totals);
 
   bool started_;
   bool exact_;
+  // Whether it has been seen to sleep outside useful time.
+  bool sleepsInCalls_;
   int files_[2];
   Ticks period_;
   Ticks lastPreemption_;

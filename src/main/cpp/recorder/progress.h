@@ -16,6 +16,8 @@ namespace rankgauge {
   X(teamMpi)    /* The part of mpi that lay in those sections. */           \
   X(gpu)        /* In CUDA calls that have ended. */                        \
   X(gpuCalls)                                                               \
+  X(files)    /* In access to files outside MPI. */                         \
+  X(mpiFiles) /* The part of mpi that accessed files. */                    \
   X(sections)                                                               \
   X(tasks)                                                                  \
   X(descheduled)                                                            \

@@ -53,6 +53,8 @@ OF_TOTALS(numUnseenGpuRanks, OPTIONAL, Count, sum, "the ranks that started CUDA,
 OF_RANK(peakMemory, UNKNOWN, "the greatest resident size of the rank's process, in bytes; only in Global")
 OF_BOTH(pollingTime, OPTIONAL, Sum, sum, "the part of mpiTime that lay between the polls of such a loop")
 OF_BOTH(preemptedTime, OPTIONAL, Sum, sum, "the part of descheduledTime in which the thread was ready to run")
+OF_BOTH(fileTime, OPTIONAL, Sum, sum, "the part of usefulTime that accessed files")
+OF_BOTH(mpiFileTime, OPTIONAL, Sum, sum, "the part of mpiTime that accessed files")
 
 #undef OF_RANK
 #undef OF_BOTH

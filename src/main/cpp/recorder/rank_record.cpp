@@ -25,6 +25,8 @@ void splitTime(const RegionSums& sums, RankRecord& record) {
   record.ompLoadImbalanceTime = waiting - record.ompSchedulingTime;
   record.gpuRuntimeTime = nanosUpTo(threads.gpu, inside - record.mpiTime - waiting);
   record.usefulTime = inside - record.mpiTime - waiting - record.gpuRuntimeTime;
+  record.fileTime = nanosUpTo(threads.files, record.usefulTime);
+  record.mpiFileTime = nanosUpTo(threads.mpiFiles, record.mpiTime);
   record.ompOutsideParallelTime = available - inside;
   if (sums.mostVisitors > 0) {
     const Ticks mpiAlone = (threads.mpi - threads.teamMpi) / sums.mostVisitors;
@@ -59,6 +61,19 @@ void measureProcess() {
   state->process.numAvailableCpus = cores;
   state->process.peakMemory =
       std::max(state->process.peakMemory, peakResidentBytes("/proc/self/status"));
+  state->memory.add(monotonicNanos(), state->process.peakMemory);
+}
+
+MemoryGrowth recorder::memoryGrowth() {
+  RegionReading global{};
+  readRegion(kGlobalRegion, global);
+  MemoryGrowth growth{};
+  const auto steps = static_cast<int64_t>(growth.size());
+  for (int64_t step = 1; step < steps; ++step)
+    growth[step - 1] = state->memory.bytesAt(
+        state->memory.firstAt() + global.rank.elapsedTime * step / steps, global.rank.peakMemory);
+  growth.back() = global.rank.peakMemory;
+  return growth;
 }
 
 RankRecord toRecord(const RegionSums& sums, bool isGlobal) {

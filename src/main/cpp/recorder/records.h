@@ -68,6 +68,24 @@ constexpr Peer kFirstGroup = -3;
 // quadratic time in Open MPI.
 using GroupKey = std::array<int32_t, 4>;
 
+enum class FileAccess { kRead, kWrite, kSync, kOpen, kOther };
+constexpr int kFileAccesses = 5;
+
+// Times are nanoseconds.
+struct FileSums {
+  int64_t readBytes;
+  int64_t writtenBytes;
+  int64_t reads;
+  int64_t writes;
+  int64_t syncs;
+  int64_t opens;
+  int64_t time;
+  int64_t syncTime;
+};
+
+// The greatest resident size by the end of each eighth of the process's measured time.
+using MemoryGrowth = std::array<int64_t, 8>;
+
 // run/states_section.cpp has their names.
 enum class RankActivity : uint8_t {
   kPaused,

@@ -3,6 +3,7 @@
 #include "recorder/calls.h"
 #include "recorder/collector.h"
 #include "recorder/devices.h"
+#include "recorder/files.h"
 #include "recorder/peers.h"
 #include "recorder/rank_record.h"
 #include "recorder/sections.h"
@@ -141,7 +142,10 @@ bool recorder::switchOn() noexcept {
       row.atLastReset = {};
     });
     forgetSentMessages();
+    state->memory = {};
+    measureProcess();
     if (state->samples == nullptr) state->samples = state->arena.allocate<StateSamples>();
+    if (state->files == nullptr) state->files = state->arena.allocate<FileTable>();
     if (state->samples != nullptr) state->samples->restart(state->clock.now());
     thread->failedPollAt = 0;
     thread->dueAt.set(0);

@@ -27,6 +27,7 @@ void retireThread(void* own) {
   thread.meter.close();
   thread.meterDueAt = 0;
   thread.failedPollAt = 0;
+  thread.mpiTicksInStacks = thread.mpiTicks.get();
   thread.dueAt.set(0);
   thread.callDueAt.set(0);
   thread.depth = 0;

@@ -9,11 +9,13 @@
 #include "recorder/call_table.h"
 #include "recorder/interface.h"
 #include "recorder/lock.h"
+#include "recorder/memory_history.h"
 #include "recorder/meter.h"
 #include "recorder/state_samples.h"
 
 namespace rankgauge {
 
+struct FileTable;
 struct Group;
 struct MemberSlot;
 struct PeerRow;
@@ -208,6 +210,12 @@ struct Gpus {
   Device devices[kMaxDevices];
 };
 
+struct KeptTree {
+  char* bytes;
+  size_t size;
+  size_t capacity;
+};
+
 // The root of the arena.
 struct State {
   static constexpr size_t kNameBuckets = 8192;
@@ -219,6 +227,8 @@ struct State {
   PublishedMapping commonClock;
   // Of the thread that Global follows; null until measurement has been on.
   StateSamples* samples;
+  // Likewise.
+  FileTable* files;
 
   // Guards everything but a thread's own counters.
   alignas(64) Lock lock;
@@ -235,6 +245,8 @@ struct State {
   // The quantities of the whole process, and when a thread is next to measure them.
   RankRecord process;
   Counter processDueAt;
+  MemoryHistory memory;
+  KeptTree callTree;
   Group* groups;
   int groupCount;
   Gpus gpus;

@@ -86,6 +86,8 @@ struct ThreadCounters {
   int64_t slowCallAt;
   // The part of mpiTicks that lay between polls.
   Counter pollingTicks;
+  // The part of mpiTicks that sampling/mpi_stacks.h has given to stacks.
+  int64_t mpiTicksInStacks;
   KnownPeer knownPeers[kKnownPeers];
   RecentCall recent[kMaxFunctions];
 

@@ -11,10 +11,10 @@
 #include "base/errors.h"
 #include "base/files.h"
 #include "base/output_file.h"
-#include "base/packing.h"
 #include "base/text.h"
 #include "environment/names.h"
 #include "environment/probe_folder.h"
+#include "run/rank_entries.h"
 #include "run/run_part.h"
 #include "sampling/stack_tree.h"
 
@@ -58,21 +58,6 @@ size_t append(const std::string& path, std::string_view bytes, int create = O_CR
   require(close(file) == 0);
   check(error);
   return size;
-}
-
-std::string asEntry(int64_t rank, std::string_view bytes) {
-  std::string entry;
-  put(entry, rank);
-  putText(entry, bytes);
-  return entry;
-}
-
-template <class Visit>
-void forEachEntry(std::string_view file, Visit visit) {
-  while (!file.empty()) {
-    const auto rank = take<int64_t>(file);
-    visit(rank, takeText(file));
-  }
 }
 
 void warnOfMissingRanks(const JobHeader& job) {

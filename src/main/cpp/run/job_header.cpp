@@ -50,6 +50,7 @@ void JobHeader::read(const std::string& key, JsonReader& json) {
   if (key == "worldSize") worldSize = json.integer();
   if (key == "spawned") spawned = json.boolean();
   if (key == "reason") reason = json.text();
+  if (key == "killedForMemory") killedForMemory = json.integer();
   if (key == "host") host_ = json.text();
   if (key == "ranks") json.elements([&](size_t /*index*/) { readRank(json, ranks); });
 }
@@ -63,6 +64,7 @@ void JobHeader::merge(JobHeader other) {
   written = std::max(written, other.written);
   writtenAt = std::max(writtenAt, other.writtenAt);
   if (reason.empty()) reason = other.reason;
+  if (!killedForMemory) killedForMemory = other.killedForMemory;
 }
 
 Placement JobHeader::placement() const {
@@ -107,6 +109,7 @@ void JobHeader::writeAsSnapshot(JsonWriter& json) const {
     json.key("lastCall").text(rank.lastCall);
     json.key("inLastCall").boolean(rank.inLastCall);
     if (rank.finalized) json.key("finalized").boolean(true);
+    if (rank.lackedMemory) json.key("lackedMemory").boolean(true);
     writeIfKnown(json, "endedAt", rank.endedAt);
     writeIfKnown(json, "exitCode", rank.exitCode);
     writeIfKnown(json, "signal", rank.signal);
@@ -127,6 +130,7 @@ void JobHeader::writeAsRun(JsonWriter& json, const Placement& placement) const {
   json.close(']');
   if (reason.empty()) return;
   json.key("reason").text(reason);
+  writeIfKnown(json, "killedForMemory", killedForMemory);
   json.key("lastCall").open('[');
   for (int64_t rank = 0; rank < worldSize; ++rank) {
     const bool isKnown = ranks.count(rank) > 0 && !ranks.at(rank).lastCall.empty();

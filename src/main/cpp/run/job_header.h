@@ -20,6 +20,8 @@ struct RankState {
   std::string lastCall;
   bool inLastCall = false;
   bool finalized = false;
+  // The kernel has killed a process for lack of memory, just as this rank ended.
+  bool lackedMemory = false;
   std::optional<int64_t> endedAt;
   std::optional<int64_t> exitCode;
   std::optional<int64_t> signal;
@@ -53,6 +55,7 @@ struct JobHeader {
   bool profiled = false;
   // Why the job did not end normally; empty if it did.
   std::string reason;
+  std::optional<int64_t> killedForMemory;
   // The first signal that has asked a node's processes to end, and its time on the wall clock.
   std::optional<int64_t> signal;
   std::optional<int64_t> signalledAt;

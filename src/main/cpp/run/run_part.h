@@ -5,6 +5,8 @@
 
 #include "run/calls_section.h"
 #include "run/environment_section.h"
+#include "run/io_section.h"
+#include "run/memory_section.h"
 #include "run/regions_section.h"
 #include "run/states_section.h"
 #include "run/traffic_section.h"
@@ -19,6 +21,8 @@ class RunPart {
   EnvironmentSection environment;
   StatesSection states;
   TrafficSection traffic;
+  IoSection io;
+  MemorySection memory;
 
   // This process as a rank, with its facts and nothing recorded.
   static RunPart ofRank(int64_t rank, int64_t worldSize, const RankFacts& facts);
@@ -43,6 +47,8 @@ class RunPart {
     visit("calls", part.calls);
     visit("environment", part.environment);
     visit("traffic", part.traffic);
+    visit("io", part.io);
+    visit("memory", part.memory);
     visit("states", part.states);
   }
 

@@ -38,6 +38,15 @@ void sendToWatcher(Message message, int descriptor = -1, const std::string& text
   envelope.send(connection, descriptor);
 }
 
+// Empty if there is none in time. `descriptor` stays if none comes with it.
+std::optional<Message> awaitAnswer(int& descriptor) {
+  pollfd answer{connection, POLLIN, 0};
+  while (connection >= 0 && poll(&answer, 1, kTimeoutMillis) < 0 && errno == EINTR) {
+  }
+  watcher::Envelope envelope;
+  return envelope.receive(connection, descriptor) ? std::optional(envelope.message) : std::nullopt;
+}
+
 // Also called in the child of a fork, since the watcher detects a rank's end by its socket closing.
 void disconnect() {
   if (connection >= 0) close(connection);
@@ -120,6 +129,30 @@ void beginWatch(const Job& job) {
   on_exit(announceExit, nullptr);
 }
 
+std::string beginSampling(const SampledRank& own) {
+  if (connection < 0) return "the rank has no watcher";
+  const int memory = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
+  if (memory < 0) return "the rank's memory cannot be read";
+  sendToWatcher({Message::kSample}, memory, own.pack());
+  close(memory);
+  int unused = -1;
+  const int error = awaitAnswer(unused).value_or(Message{Message::kSample, ETIMEDOUT}).value;
+  if (error == 0) return "";
+  if (error == ESRCH) return "the rank has a PID namespace of its own";
+  return error == EACCES || error == EPERM || error == ENOSYS ? "the kernel refuses perf_event_open"
+                                                              : strerror(error);
+}
+
+std::string endSampling() {
+  sendToWatcher({Message::kStacks});
+  int file = -1;
+  if (!awaitAnswer(file) || file < 0) return "";
+  std::string tree(std::max<off_t>(lseek(file, 0, SEEK_END), 0), '\0');
+  tree.resize(ProcessMemory(file).read(0, tree.data(), tree.size()));
+  close(file);
+  return tree;
+}
+
 void removeOwnProbe() {
   const std::string folder = probeFolder() + "/";
   if (unlink((folder + "of-one-process").c_str()) != 0) return;
@@ -132,9 +165,8 @@ void announceFinalizing() { sendToWatcher({Message::kFinalizing}); }
 void endWatch(bool written) {
   if (connection < 0) return;
   sendToWatcher({written ? Message::kWritten : Message::kFinalized});
-  pollfd closing{connection, POLLIN, 0};
-  while (poll(&closing, 1, kTimeoutMillis) < 0 && errno == EINTR) {
-  }
+  int unused = -1;
+  awaitAnswer(unused);
   disconnect();
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "run/file_gather.h"
+#include "stacks/sampled_rank.h"
 
 namespace rankgauge {
 
@@ -10,6 +11,11 @@ void findWatcher(const Job& job);
 
 // Hands it the recorder's memory. A failure of either step is a warning.
 void beginWatch(const Job& job);
+
+// Asks it to sample this process. Returns why it cannot, or nothing.
+std::string beginSampling(const SampledRank& own);
+// Returns the tree, or nothing if the watcher has gone.
+std::string endSampling();
 
 // Once the watcher runs, nothing more is loaded. A probe that the Java agent has unpacked for this
 // process is removed now, since a rank that dies would leave it behind.

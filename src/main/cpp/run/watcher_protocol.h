@@ -21,6 +21,8 @@ struct Message {
   enum Kind : int32_t {
     kHello,       // With the arena's descriptor and the program's name; `value` is the rank.
     kFacts,       // Its text has a line NAME=VALUE for each of the rank's facts.
+    kSample,      // With the rank's memory, and a SampledRank. The answer's `value` is an errno.
+    kStacks,      // Ends the sampling. The answer has a descriptor of the tree.
     kFinalizing,  // The rank has handed over its part of the run.
     kFinalized,   // It has ended normally, but the run is not written: the snapshots must stay.
     kWritten,     // The run is in its file, so the snapshots must go.
@@ -76,7 +78,7 @@ class Envelope {
   bool receive(int socket, int& descriptor) {
     text.resize(kLongestText);
     parts_[1] = {text.data(), text.size()};
-    const ssize_t length = recvmsg(socket, &header_, 0);
+    const ssize_t length = recvmsg(socket, &header_, MSG_CMSG_CLOEXEC);
     if (length < static_cast<ssize_t>(sizeof message)) return false;
     text.resize(length - sizeof message);
     if (const cmsghdr* enclosed = CMSG_FIRSTHDR(&header_)) {

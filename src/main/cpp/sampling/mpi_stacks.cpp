@@ -30,7 +30,6 @@ using Stack = std::vector<uintptr_t>;
 // Never destroyed: MPI may be finalized while the process exits.
 auto& ticksOfStack = *new std::map<Stack, int64_t>();
 std::mutex lock;
-thread_local int64_t ticksGiven;
 
 _Unwind_Reason_Code addFrame(_Unwind_Context* frame, void* into) {
   Stack& stack = *static_cast<Stack*>(into);
@@ -50,8 +49,10 @@ std::vector<std::string> framesOf(const Stack& stack, std::map<uintptr_t, std::s
   return frames;
 }
 
+}  // namespace
+
 // The MPI time that the recorder has measured is divided among the samples.
-std::string packOwnTree() {
+std::string packMpiStacks(const std::string& reason) {
   const std::lock_guard guard(lock);
   std::map<uintptr_t, std::string> names;
   double ticks = 0;
@@ -66,14 +67,17 @@ std::string packOwnTree() {
     tree.add(framesOf(stack, names),
              static_cast<int64_t>(static_cast<double>(own) / ticks * nanos));
   }
+  RegionReading global{};
+  recorder::readRegion(kGlobalRegion, global);
+  tree.add({"[not sampled: " + reason + "]"},
+           std::max<int64_t>(global.rank.elapsedTime - global.rank.mpiTime, 0));
   return tree.pack();
 }
 
-}  // namespace
-
 void sampleStack(const char* function) {
-  const ThreadCounters* counters = recorder::ownCounters;
+  ThreadCounters* counters = recorder::ownCounters;
   if (counters == nullptr || counters->enteredAt.get() != 0) return;
+  int64_t& ticksGiven = counters->mpiTicksInStacks;
   const int64_t step = std::clamp(ticksGiven / kStepsSoFar, kLeastStep, kLongestStep);
   const int64_t owed = counters->mpiTicks.get() - ticksGiven;
   if (owed < step) return;
@@ -84,12 +88,6 @@ void sampleStack(const char* function) {
   const std::lock_guard guard(lock);
   if (ticksOfStack.size() >= kMaxStacks && ticksOfStack.count(stack) == 0) stack.resize(1);
   ticksOfStack[stack] += ticks;
-}
-
-std::string packStacks() {
-  if (!samplesStacks) return "";
-  const std::string_view ofJava = recorder::keptCallTree();
-  return ofJava.empty() ? packOwnTree() : std::string(ofJava);
 }
 
 }  // namespace rankgauge

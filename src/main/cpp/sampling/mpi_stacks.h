@@ -1,4 +1,5 @@
-// Under `run --profile`, attributes MPI time to call stacks.
+// Under `run --profile`, attributes MPI time to call stacks, in a rank that its watcher cannot
+// sample.
 #pragma once
 
 #include <string>
@@ -16,7 +17,8 @@ inline void noteCall(const char* function) {
   if (__builtin_expect(samplesStacks, false)) sampleStack(function);
 }
 
-// This rank's call tree, as StackTree packs it; empty if it has not sampled.
-std::string packStacks();
+// As StackTree packs it. The rest of the rank's time is one frame, which says why it was not
+// sampled.
+std::string packMpiStacks(const std::string& reason);
 
 }  // namespace rankgauge

@@ -1,19 +1,8 @@
 #include "sampling/stack_tree.h"
 
-#include "base/packing.h"
+#include "stacks/packed_tree.h"
 
 namespace rankgauge {
-namespace {
-
-void putStrings(std::string& packed, const std::vector<std::string>& strings) {
-  put(packed, static_cast<int32_t>(strings.size()));
-  for (const std::string& text : strings) {
-    put(packed, static_cast<int32_t>(text.size()));
-    packed += text;
-  }
-}
-
-}  // namespace
 
 void StackTree::add(const std::vector<std::string>& stack, int64_t nanos) {
   int32_t node = 0;
@@ -27,15 +16,6 @@ void StackTree::add(const std::vector<std::string>& stack, int64_t nanos) {
   nodes_[node].nanos += nanos;
 }
 
-std::string StackTree::pack() const {
-  std::string packed = "RGCT";
-  put(packed, int32_t{1});
-  putStrings(packed, {"nanoseconds"});
-  putStrings(packed, names_);
-  put(packed, static_cast<int32_t>(nodes_.size()));
-  for (const Node& node : nodes_) put(packed, node);
-  put(packed, checksumOf(packed));
-  return packed;
-}
+std::string StackTree::pack() const { return packTree("RGCT", {{"nanoseconds"}, names_}, nodes_); }
 
 }  // namespace rankgauge

@@ -7,6 +7,10 @@
 
 namespace rankgauge {
 
+std::string demangled(const std::string& symbol);
+// As "file+0xOFFSET".
+std::string withOffset(std::string_view file, uintptr_t offset);
+
 // Fills in each address's function, or else its file and offset. Those in the probe stay empty.
 void nameAddresses(std::map<uintptr_t, std::string>& names);
 

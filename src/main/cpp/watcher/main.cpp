@@ -13,10 +13,12 @@
 #include <csignal>
 #include <utility>
 
+#include "base/files.h"
 #include "base/signals.h"
 #include "run/watcher_protocol.h"
 #include "watcher/exit_status.h"
 #include "watcher/node_clock.h"
+#include "watcher/rank_stacks.h"
 #include "watcher/snapshot.h"
 
 namespace rankgauge::watcher {
@@ -25,6 +27,9 @@ namespace {
 constexpr int64_t kMilli = 1000000;
 constexpr int64_t kSecond = 1000 * kMilli;
 constexpr int kReapingMillis = 200;
+
+// Of the whole node, and of any cgroup on it.
+std::string killsForMemory() { return lineOf("/proc/vmstat", "oom_kill "); }
 
 class Watcher {
  public:
@@ -82,10 +87,12 @@ class Watcher {
 
   void readMessage(Rank& rank, const Rank::Moment& now) {
     Envelope envelope;
-    if (!envelope.receive(rank.connection, rank.arena)) return noteEnd(rank, now);
+    int descriptor = -1;
+    if (!envelope.receive(rank.connection, descriptor)) return noteEnd(rank, now);
     const Message& message = envelope.message;
     if (message.kind == Message::kHello) {
       rank.number = message.value;
+      rank.arena = descriptor;
       rank.arenaAddress = message.arenaAddress;
       job_.worldSize = message.worldSize;
       job_.spawned = message.spawned != 0;
@@ -93,6 +100,8 @@ class Watcher {
       clock_.add(rank, {folder_, job_.id, rank.number, message.worldSize, job_.spawned});
     }
     if (message.kind == Message::kFacts) rank.facts = factsFromLines(envelope.text);
+    if (message.kind == Message::kSample) beginSampling(rank, envelope.text, descriptor);
+    if (message.kind == Message::kStacks) endSampling(rank);
     if (message.kind == Message::kFinalizing) rank.finalizing = true;
     if (message.kind == Message::kWritten) written_ = true;
     if (message.kind == Message::kFinalized) {
@@ -112,6 +121,9 @@ class Watcher {
   void noteEnd(Rank& rank, const Rank::Moment& now) {
     close(std::exchange(rank.connection, -1));
     rank.end = now;
+    if (rank.sampler != nullptr) rank.sampler->stop();
+    rank.state.lackedMemory =
+        !rank.state.finalized && !anyEnded_ && killsForMemory() != killsForMemory_;
     // The launcher may kill the others while this one is still on its way out.
     rank.state.endedAt = rank.state.endedAt.value_or(now.wallNanos);
     --alive_;
@@ -141,11 +153,15 @@ class Watcher {
   void snapshot() {
     // Before any waiting, since this time orders the folder's jobs.
     job_.stamp();
+    // A rank takes a while to end after it was killed, so this is the count of the snapshot before.
+    killsForMemory_ = std::exchange(latestKillsForMemory_, killsForMemory());
     const int64_t deadline = monotonicNanos() + (alive_ == 0 ? kReapingMillis * kMilli : 0);
     for (Rank& rank : ranks_) readExitStatus(rank, deadline);
     const int64_t start = monotonicNanos();
     for (Rank& rank : ranks_) {
-      if (rank.number >= 0) readArena(rank);
+      if (rank.number < 0) continue;
+      readArena(rank);
+      readTree(rank);
     }
     file_.write(job_, ranks_);
     const int64_t now = monotonicNanos();
@@ -164,6 +180,8 @@ class Watcher {
   int64_t due_ = begun_ + kSecond / 2;
   std::vector<Rank> ranks_;
   int alive_ = 0;
+  std::string killsForMemory_ = killsForMemory();
+  std::string latestKillsForMemory_ = killsForMemory_;
   bool anyEnded_ = false;
   bool askedAgain_ = false;
   bool written_ = false;

@@ -2,6 +2,7 @@
 
 #include "recorder/clock.h"
 #include "run/run_part.h"
+#include "stacks/stack_sampler.h"
 
 namespace rankgauge::watcher {
 
@@ -30,7 +31,14 @@ struct Rank {
   // What its memory last held, as a snapshot; empty until a reading has succeeded.
   std::string reading;
   bool readingIsFinal = false;
+
+  // Both are empty unless the job is profiled.
+  std::shared_ptr<StackSampler> sampler;
+  std::string tree;
 };
+
+// In the /proc of another PID namespace, a rank's number is another process's.
+bool seesOwnProcesses();
 
 // Replaces the rank's reading, unless its memory is inconsistent just now.
 void readArena(Rank& rank);

@@ -84,14 +84,17 @@ RunPart readCopy(const Rank& rank) {
 }
 
 void notePeakMemory(Rank& rank) {
-  // In the /proc of another PID namespace, the rank's number is another process's.
-  static const bool ownNamespace = lineOf("/proc/self/status", "Pid:") == std::to_string(getpid());
-  if (rank.end || !ownNamespace) return;
+  if (rank.end || !seesOwnProcesses()) return;
   const std::string status = "/proc/" + std::to_string(rank.pid) + "/status";
   rank.peakMemory = std::max(rank.peakMemory, peakResidentBytes(status.c_str()));
 }
 
 }  // namespace
+
+bool seesOwnProcesses() {
+  static const bool sees = lineOf("/proc/self/status", "Pid:") == std::to_string(getpid());
+  return sees;
+}
 
 void readArena(Rank& rank) {
   notePeakMemory(rank);

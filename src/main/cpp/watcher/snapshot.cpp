@@ -8,6 +8,7 @@
 #include "base/errors.h"
 #include "base/output_file.h"
 #include "environment/names.h"
+#include "run/rank_entries.h"
 
 namespace rankgauge::watcher {
 namespace {
@@ -23,6 +24,18 @@ void add(RunPart& node, const Rank& rank) {
   if (!rank.end) state.endedAt.reset();
 }
 
+void writeTrees(const std::string& path, int64_t worldSize, const std::vector<Rank>& ranks) {
+  if (std::all_of(ranks.begin(), ranks.end(), [](const Rank& rank) { return rank.tree.empty(); }))
+    return;
+  OutputFile file(path);
+  fwrite(&worldSize, sizeof worldSize, 1, file.stream());
+  for (const Rank& rank : ranks) {
+    const std::string entry = rank.tree.empty() ? "" : asEntry(rank.number, rank.tree);
+    fwrite(entry.data(), 1, entry.size(), file.stream());
+  }
+  file.commit(true);
+}
+
 }  // namespace
 
 void SnapshotFile::write(const JobHeader& job, const std::vector<Rank>& ranks) {
@@ -32,18 +45,22 @@ void SnapshotFile::write(const JobHeader& job, const std::vector<Rank>& ranks) {
     for (const Rank& rank : ranks) {
       if (rank.number < 0) continue;
       if (path_.empty())
-        path_ = folder_ + "/snapshot-" + job.id + "-" + std::to_string(rank.number) + ".json";
+        path_ = folder_ + "/snapshot-" + job.id + "-" + std::to_string(rank.number);
       add(node, rank);
     }
     if (path_.empty()) return;
     // The user may have removed it.
     mkdir(folder_.c_str(), 0777);
-    OutputFile file(path_);
+    // First, since a reader waits only for the snapshot.
+    errorOf([&] { writeTrees(path_ + ".stacks", job.worldSize, ranks); });
+    OutputFile file(path_ + ".json");
     node.writeSnapshot(file.stream());
     file.commit(true);
   });
 }
 
-void SnapshotFile::remove() const { unlink(path_.c_str()); }
+void SnapshotFile::remove() const {
+  for (const char* ending : {".json", ".stacks"}) unlink((path_ + ending).c_str());
+}
 
 }  // namespace rankgauge::watcher

@@ -15,6 +15,7 @@ class SnapshotFile {
 
  private:
   std::string folder_;
+  // Without its ending.
   std::string path_;
 };
 

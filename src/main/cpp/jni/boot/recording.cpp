@@ -1,10 +1,13 @@
 #include "jni/recording.h"
 
+#include "base/elf_file.h"
+#include "base/mapped_file.h"
 #include "base/output_file.h"
 #include "base/packing.h"
 #include "gpu/tracing_control.h"
 #include "jni/run_text.h"
 #include "recorder/interface.h"
+#include "sampling/code_names.h"
 
 namespace rankgauge::recording {
 namespace {
@@ -80,6 +83,28 @@ int writeRunOfSnapshots(const signed char* snapshots, int length, const char* fo
       fprintf(stderr, "rankgauge: the run of another job, made from its snapshots, is %s\n",
               file.commitNumbered().c_str());
     }
+  });
+}
+
+int nameCode(const signed char* file, int length, const int64_t* addresses, int count,
+             int64_t* text) noexcept {
+  return errorOf([=] {
+    const std::string both(reinterpret_cast<const char*>(file), length);
+    const std::string path = both.substr(both.find('\t') + 1);
+    SourceFrames frames;
+    for (int i = 0; i < count; ++i) frames[addresses[i]];
+    rankgauge::nameCode(path, both.substr(0, both.find('\t')), true, frames);
+    std::string fields;
+    const auto add = [&fields](const std::string& field) { fields.append(field) += '\0'; };
+    add(ElfFile(MappedFile(path.c_str()).bytes()).isProgram() ? "true" : "false");
+    for (int i = 0; i < count; ++i) {
+      add(std::to_string(frames[addresses[i]].size()));
+      for (const SourceFrame& frame : frames[addresses[i]]) {
+        for (const std::string& field : {frame.function, frame.file, std::to_string(frame.line)})
+          add(field);
+      }
+    }
+    returnText(fields, text);
   });
 }
 

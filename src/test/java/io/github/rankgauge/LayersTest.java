@@ -49,6 +49,7 @@ class LayersTest {
           "collectives kernels gpu",
           "run",
           "sampling environment",
+          "stacks",
           "recorder",
           "abi",
           "base");

@@ -199,6 +199,15 @@ public final class Analysis {
   }
 
   /**
+   * The profile's hottest functions, if the whole run is analysed.
+   *
+   * @hidden
+   */
+  public List<HotFunction> hottest() {
+    return profile().filter(any -> isWholeRun()).map(HotFunction::in).orElse(List.of());
+  }
+
+  /**
    * Whether a model of the machine was given.
    *
    * @hidden

@@ -54,6 +54,10 @@ record CallKind(Role role, Optional<Collective> collective) {
     }
   }
 
+  static boolean accessesFile(String function) {
+    return function.startsWith("MPI_File_");
+  }
+
   static CallKind of(String function) {
     String name = function.toLowerCase(Locale.ROOT).replaceAll("^mpi_|_c$", "");
     Collective collective = COLLECTIVES.get(name.replaceAll("^i|([vw]|_block)$", ""));

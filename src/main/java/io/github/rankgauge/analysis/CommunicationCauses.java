@@ -39,13 +39,20 @@ final class CommunicationCauses {
     this.times = times;
     Optional<Estimate> transfer = scope.metrics().transferTime();
     if (times.isEmpty() || transfer.isEmpty()) {
-      parts.put(Use.UNEXPLAINED, loss);
+      double inFiles =
+          scope.functions().stream()
+              .filter(calls -> CallKind.accessesFile(calls.getKey()))
+              .mapToDouble(calls -> calls.getValue().time())
+              .sum();
+      parts.put(Use.FILE_ACCESS, Math.min(loss, inFiles / scope.ranks()));
+      parts.put(Use.UNEXPLAINED, loss - nanos(Use.FILE_ACCESS));
       return;
     }
     MpiTimes known = times.get();
     double ofTransfer = Math.min(transfer.get().value(), loss);
     double sampled = known.nanos(Use::isTransfer);
-    for (Use use : List.of(Use.SMALL_TRANSFER, Use.LARGE_TRANSFER, Use.UNEXPLAINED)) {
+    for (Use use :
+        List.of(Use.SMALL_TRANSFER, Use.LARGE_TRANSFER, Use.FILE_ACCESS, Use.UNEXPLAINED)) {
       parts.put(use, sampled > 0 ? ofTransfer * known.nanos(use::equals) / sampled : 0);
     }
     if (costliest(Use.UNEXPLAINED, CallTime::nanos).filter(this::pollsInVain).isPresent()) {
@@ -60,6 +67,10 @@ final class CommunicationCauses {
   /** A part of the loss. */
   double nanos(Use use) {
     return parts.getOrDefault(use, 0.0);
+  }
+
+  Optional<CallTime> costliestFileAccess() {
+    return costliest(Use.FILE_ACCESS, CallTime::nanos);
   }
 
   /** The call that waits longest for a rank. */

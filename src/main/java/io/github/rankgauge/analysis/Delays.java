@@ -13,9 +13,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Time that counts as useful though the program did not run: the collector's pauses, and a slow or
- * shared CPU. Taking it out of each rank's work tells how much sooner the busiest rank would be
- * done, and how much of the imbalance remains. Times are nanoseconds per CPU.
+ * Time that counts as useful though the program did not compute: files, the collector's pauses, and
+ * a slow or shared CPU. Taking it out of each rank's work tells how much sooner the busiest rank
+ * would be done, and how much of the imbalance remains. Times are nanoseconds per CPU.
  */
 final class Delays {
   /** From this share of a rank's useful time on, its CPU time is well under it. */
@@ -32,6 +32,7 @@ final class Delays {
   private final double[] pauses;
   private final double[] cycles;
   private double[] work;
+  private final Optional<Delay> files;
   private final Optional<Delay> collector;
   private final Optional<Delay> descheduling;
 
@@ -50,7 +51,10 @@ final class Delays {
     ranks = region.ranks();
     work = region.workPerCpu();
     useful = ranks.perCpu("usefulTime");
-    descheduled = ranks.perCpu("descheduledTime");
+    double[] inFiles = ranks.perCpu("fileTime");
+    double[] offCpu = ranks.perCpu("descheduledTime");
+    descheduled = rows().mapToDouble(row -> Math.max(0, offCpu[row] - inFiles[row])).toArray();
+    files = remove(inFiles, inFiles);
     cycles = ranks.perCpu("cycles");
     pauses = Arrays.stream(ranks.column("gcTime")).asDoubleStream().toArray();
     collector = remove(pauses, pauses);
@@ -91,6 +95,10 @@ final class Delays {
 
   private boolean lacksCores(Set<Integer> sharing, double[] starved, int row) {
     return sharing.contains(ranks.rankAt(row)) && starved[row] >= DESCHEDULED_SHARE * useful[row];
+  }
+
+  Optional<Delay> files() {
+    return files;
   }
 
   Optional<Delay> collector() {

@@ -41,15 +41,24 @@ final class Diagnosis {
     evidence = new Evidence(scope);
     double loss = Math.max(0, nanosLostTo(Loss.Cause.COMMUNICATION) - timeAfterFirstExit());
     communication = new CommunicationCauses(scope, times, evidence, loss);
-    if (reasonForNoAdvice().isPresent()) {
-      return;
+    Optional<MemoryFindings> memory =
+        Optional.of(scope.run()).filter(any -> scope.isWholeRun()).map(MemoryFindings::new);
+    Optional<Finding> killed = memory.flatMap(MemoryFindings::killed);
+    if (reasonForNoAdvice().isEmpty()) {
+      addLosses(loss);
+      memory.filter(any -> killed.isEmpty()).flatMap(MemoryFindings::risk).ifPresent(findings::add);
     }
+    killed.ifPresent(finding -> findings.add(0, finding));
+  }
+
+  private void addLosses(double inMpi) {
     delays
         .collector()
         .ifPresent(delay -> add(located(collector(delay), delay.rank()), delay.gain()));
     Optional<Problem> crowded = problemOfAllRanks(Problem.SHARED_CPU, Problem.OVERSUBSCRIBED);
     if (crowded.isPresent() && delays.lacksCores()) {
-      addTooFewCores(crowded.get(), loss);
+      addTooFewCores(crowded.get(), inMpi - communication.nanos(Use.FILE_ACCESS));
+      addFileAccess(0);
     } else {
       addOfMpi();
     }
@@ -80,13 +89,16 @@ final class Diagnosis {
 
   private String nothingToFix() {
     return Units.format(
-        "Little is lost to parallelism: no loss is as much as %.0f%% of the %s. In that respect there is nothing to fix%s%s; how fast the ranks compute was not judged.",
+        "Little is lost to parallelism: no loss is as much as %.0f%% of the %s. In that respect there is nothing to fix%s%s; how fast the ranks compute was not judged.%s",
         100 * Finding.WORTH_FIXING,
         whole(),
         scope.result().totals().numUnseenTeams() > 0 ? " in MPI" : "",
         !scope.run().complete()
             ? " but what ended the job"
-            : scope.run().environment().problems().isEmpty() ? "" : " but the set-up");
+            : scope.run().environment().problems().isEmpty() ? "" : " but the set-up",
+        scope.profile().isPresent()
+            ? " The hottest functions show where their time goes."
+            : " 'rankgauge run --profile' shows where their time goes.");
   }
 
   /** The findings' messages, of which the first says that it costs most; or that there is none. */
@@ -126,10 +138,10 @@ final class Diagnosis {
     return new Cause(
             Finding.SLOW_CORE,
             "Having no CPU",
-            "rank %s was descheduled for %s of its useful time%s. It shares a core, sleeps, or waits for I/O"
+            "rank %s was descheduled for %s of its useful time%s. It shares a core, or sleeps"
                 .formatted(rank, Units.time(delay.own()), waitingFor(delay)),
             evidence.cpus(rank),
-            "If the rank blocks, overlap or spread its I/O. Otherwise give it a CPU of its own.")
+            "If the rank blocks, 'rankgauge run --profile' shows where. Otherwise give it a CPU of its own.")
         .causedBy(
             evidence.problemOf(
                 rank, Problem.SHARED_CPU, Problem.TEAM_ONE_CORE, Problem.OVERSUBSCRIBED));
@@ -178,12 +190,33 @@ final class Diagnosis {
     } else {
       add(located(slowCore(slow), slow.rank()), slow.gain() + offCpu);
     }
+    inTurn -= addFileAccess(inTurn);
     boolean isUneven = isWorthFixing(nanosLostTo(Loss.Cause.UNEVEN_WORK));
     add(communication.serialization(delays.busiestRank().filter(any -> isUneven)), inTurn);
     add(communication.smallMessages(), communication.nanos(Use.SMALL_TRANSFER));
     add(communication.bandwidth(), communication.nanos(Use.LARGE_TRANSFER));
     add(communication.unexplained(), unexplained);
     addUnevenWork();
+  }
+
+  /**
+   * Returns how much of some waiting it has taken: ranks that do little else take turns at files.
+   */
+  private double addFileAccess(double inTurn) {
+    Totals totals = scope.result().totals();
+    double share = totals.fileTime() / Math.max(1, totals.usefulTime());
+    double waiting = share > 0.5 ? share * inTurn : 0;
+    Optional<CallTime> wait =
+        delays
+            .files()
+            .filter(delay -> !waitingFor(delay).isEmpty())
+            .flatMap(delay -> communication.waitsFor(delay.rank()));
+    add(
+        FileCauses.of(scope, wait, communication.costliestFileAccess()),
+        delays.files().map(Delays.Delay::gain).orElse(0.0)
+            + communication.nanos(Use.FILE_ACCESS)
+            + waiting);
+    return waiting;
   }
 
   /** With the call in which the others wait for a rank. */
@@ -194,7 +227,8 @@ final class Diagnosis {
   /** The imbalance that no delay explains. */
   private double unevenWork() {
     double explained =
-        delays.collector().map(Delays.Delay::imbalance).orElse(0.0)
+        delays.files().map(Delays.Delay::imbalance).orElse(0.0)
+            + delays.collector().map(Delays.Delay::imbalance).orElse(0.0)
             + delays.descheduling().map(Delays.Delay::imbalance).orElse(0.0);
     return nanosLostTo(Loss.Cause.UNEVEN_WORK)
         - Math.max(explained, 0)
@@ -234,17 +268,13 @@ final class Diagnosis {
     Cause cause =
         causeOf(
             Loss.Cause.UNEVEN_WORK,
-            effect,
+            effect + late.map(evidence::unevenCode).orElse(""),
             joined(evidence.work(), wait.map(CallWords::arrivalOf).orElse(""), profile),
             "Give " + busiest + less + ".");
     add(late.map(cause::by).orElse(cause).at(wait, scope.isWholeRun()), loss);
   }
 
-  /** Only a JVM's computation can be profiled. */
   private String howToLocateWork() {
-    if (delays.busiestRank().filter(evidence::isJvm).isEmpty()) {
-      return "; regions around its phases show which differ";
-    }
     return scope.profile().isPresent()
         ? ""
         : "; 'rankgauge run --profile' shows which functions differ";

@@ -3,6 +3,7 @@ package io.github.rankgauge.analysis;
 import io.github.rankgauge.environment.Environment;
 import io.github.rankgauge.environment.Problem;
 import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.internal.Ranges;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Loss;
@@ -88,6 +89,32 @@ final class Evidence {
                 profile.format(all.get(0).saving()));
   }
 
+  /** A clause on where late ranks spend the time, or nothing. */
+  String unevenCode(Ranges late) {
+    Profile profile = scope.profile().filter(any -> scope.isWholeRun()).orElse(null);
+    return profile == null
+        ? ""
+        : profile.imbalances().stream()
+            .filter(
+                loss ->
+                    late.contains(loss.work().maxRank())
+                        && !profile.frame(loss.node()).startsWith("[not sampled"))
+            .findFirst()
+            .map(
+                loss ->
+                    ", which spend%s that time in %s%s"
+                        .formatted(
+                            late.size() == 1 ? "s" : "",
+                            Printable.shortened(profile.frame(loss.node()), FRAME_WIDTH),
+                            profile
+                                .lineOf(loss)
+                                .map(
+                                    line ->
+                                        " (" + Printable.shortened(line.site(), FRAME_WIDTH) + ")")
+                                .orElse("")))
+            .orElse("");
+  }
+
   /** What a rank sends in a function's small calls or its large ones. */
   String calls(String function, boolean large) {
     CallKind.Role role = CallKind.of(function).role();
@@ -142,10 +169,6 @@ final class Evidence {
         ? ""
         : "It has the %s collector and a heap of %s."
             .formatted(Printable.of(collector.get()), Environment.format("jvmHeap", heap.get()));
-  }
-
-  boolean isJvm(int rank) {
-    return environment.valueOn(rank, "jvmVersion").isPresent();
   }
 
   String cpus(int rank) {

@@ -66,6 +66,8 @@ public final class Timeline {
     DESCHEDULED,
     SMALL_TRANSFER,
     LARGE_TRANSFER,
+    /** Its root is in one of MPI's functions for files. */
+    FILE_ACCESS,
     /** The rest of MPI's time, which counts as transfer too. */
     UNEXPLAINED;
 
@@ -262,15 +264,19 @@ public final class Timeline {
     uses[instant] = new byte[ranks()];
     for (int rank = 0; rank < ranks(); rank++) {
       int mark = chains.left[rank] < clockError ? WITHIN_CLOCK_ERROR : 0;
-      uses[instant][rank] = (byte) (useOf(chains, rank).ordinal() + mark);
+      uses[instant][rank] = (byte) (useOf(chains, instant, rank).ordinal() + mark);
     }
   }
 
-  private static Use useOf(WaitChains chains, int rank) {
+  private Use useOf(WaitChains chains, int instant, int rank) {
     if (!chains.states[rank].isInMpi()) {
       return Use.OUTSIDE_MPI;
     }
     int root = chains.roots[rank];
+    if (chains.states[root] == States.State.OTHER
+        && CallKind.accessesFile(activity(instant, root).function())) {
+      return Use.FILE_ACCESS;
+    }
     return switch (chains.states[root]) {
       case PAUSED, COMPUTING -> Use.WAITING;
       case OTHER -> root == rank ? Use.UNEXPLAINED : Use.WAITING;

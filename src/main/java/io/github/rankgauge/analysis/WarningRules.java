@@ -4,15 +4,20 @@ import io.github.rankgauge.environment.Problem;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Totals;
+import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.run.GpuProblem;
 import io.github.rankgauge.run.RankTable;
 import io.github.rankgauge.run.Run;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Finds the warnings of an analysis. */
 final class WarningRules {
+  /** As run/watcher_client.cpp words it. */
+  private static final String REFUSED = "[not sampled: the kernel refuses perf_event_open]";
+
   private final AnalysisScope scope;
   private final Totals totals;
   private final List<Warning> warnings = new ArrayList<>();
@@ -42,7 +47,16 @@ final class WarningRules {
     rules.checkCores();
     rules.checkGpus();
     rules.checkOpenRegions();
+    scope.profile().ifPresent(rules::checkSampling);
     return rules.warnings;
+  }
+
+  private void checkSampling(Profile profile) {
+    if (IntStream.range(1, profile.size()).anyMatch(node -> profile.frame(node).equals(REFUSED))) {
+      warn(
+          "not-sampled",
+          "The profile has only the time in MPI of some ranks, since the kernel refuses perf_event_open. That needs kernel.perf_event_paranoid at 2 or less, and in Docker --cap-add PERFMON.");
+    }
   }
 
   private void checkCores() {
@@ -135,7 +149,7 @@ final class WarningRules {
     if (row != null && delays.descheduling().isEmpty()) {
       warn(
           "descheduled",
-          "Rank %s was descheduled for %s of its %s of useful time%s: it shares a core, sleeps, or waits for I/O.",
+          "Rank %s was descheduled for %s of its %s of useful time%s: it shares a core, or sleeps.",
           ranks.rankAt(row),
           Units.time(ranks.perCpu("descheduledTime", row)),
           Units.time(ranks.perCpu("usefulTime", row)),

@@ -53,7 +53,7 @@ final class ProfileCommand extends ParallelCommand {
       names = "--view",
       paramLabel = "VIEW",
       split = ",",
-      description = "The text's: loss, hot-path, top-down, bottom-up. Default: all.")
+      description = "The text's: loss, hot-path, top-down, bottom-up, lines. Default: all.")
   private List<ProfileText.View> views = new ArrayList<>();
 
   @Option(names = "--rows", paramLabel = "N", description = "The most rows in a view. Default: 30.")

@@ -54,7 +54,7 @@ final class ReportCommand extends Subcommand {
       names = "--table",
       paramLabel = "TABLE",
       description =
-          "One table, as text or CSV: regions (the default of CSV), calls, ranks, nodes, gpus, waits, messages or expected.")
+          "One table, as text or CSV: regions (the default of CSV), calls, ranks, nodes, gpus, waits, messages, files or expected.")
   private @Nullable Table table;
 
   @Option(

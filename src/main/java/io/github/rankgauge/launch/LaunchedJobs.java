@@ -1,6 +1,8 @@
 package io.github.rankgauge.launch;
 
+import io.github.rankgauge.profile.internal.NodeStacks;
 import io.github.rankgauge.run.Run;
+import io.github.rankgauge.run.io.ProfileOfRun;
 import io.github.rankgauge.run.io.RunFile;
 import io.github.rankgauge.run.io.Snapshots;
 import io.github.rankgauge.storage.UnreadableFileException;
@@ -49,6 +51,12 @@ public record LaunchedJobs(Path folder, String id) {
       }
       for (Path snapshot : job.files()) {
         Files.deleteIfExists(snapshot);
+      }
+      if (isLatest) {
+        ProfileOfRun.recover(folder, job.job());
+      }
+      for (Path stacks : NodeStacks.in(folder, job.job())) {
+        Files.deleteIfExists(stacks);
       }
     }
   }

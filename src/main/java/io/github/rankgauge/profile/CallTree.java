@@ -38,6 +38,9 @@ public final class CallTree {
   private int[] frames = new int[FIRST_CAPACITY];
   private int size = 1;
 
+  /** The first metric outside MPI, by {@link SourceLine#keyOf}. */
+  private final Map<String, Long> lines = new HashMap<>();
+
   /** The nodes by parent and frame, with open addressing. 0 is free, since the root is no child. */
   private int[] slots = new int[2 * FIRST_CAPACITY];
 
@@ -57,12 +60,11 @@ public final class CallTree {
    */
   public static CallTree unpack(byte[] packed) {
     ByteBuffer in = Packed.open(Packed.TREE, packed);
-    String[] metrics = readStrings(in);
-    String[] names = readStrings(in);
+    String[] metrics = Packed.strings(in);
+    String[] names = Packed.strings(in);
     long nodeBytes = 2L * Integer.BYTES + (long) Long.BYTES * metrics.length;
     int[] nodes = new int[Packed.count(in, nodeBytes)];
-    Packed.require(
-        nodes.length > 0 && in.remaining() == nodes.length * nodeBytes, "its length is wrong");
+    Packed.require(nodes.length > 0, "its length is wrong");
     CallTree tree = new CallTree(metrics);
     int[] ids = Arrays.stream(names).mapToInt(tree::idOf).toArray();
     for (int i = 0; i < nodes.length; i++) {
@@ -75,6 +77,11 @@ public final class CallTree {
       for (int metric = 0; metric < metrics.length; metric++) {
         tree.add(nodes[i], metric, in.getLong());
       }
+    }
+    String[] lines = in.hasRemaining() ? Packed.strings(in) : new String[0];
+    Packed.require(in.remaining() == (long) Long.BYTES * lines.length, "its length is wrong");
+    for (String line : lines) {
+      tree.addToLine(line, in.getLong());
     }
     return tree;
   }
@@ -154,13 +161,14 @@ public final class CallTree {
         add(places[node], metric, other.values[metric][node]);
       }
     }
+    addLinesOf(other);
     return this;
   }
 
   /** The whole tree as bytes, with a checksum. */
   public byte[] pack() {
     List<List<byte[]>> tables =
-        Stream.of(metrics, names)
+        Stream.of(metrics, names, List.copyOf(lines.keySet()))
             .map(
                 table -> table.stream().map(name -> name.getBytes(StandardCharsets.UTF_8)).toList())
             .toList();
@@ -172,13 +180,12 @@ public final class CallTree {
     ByteBuffer out =
         Packed.begin(
             Packed.TREE,
-            3 * Integer.BYTES
+            4 * Integer.BYTES
+                + (long) Long.BYTES * lines.size()
                 + textBytes
                 + size * (2L * Integer.BYTES + (long) Long.BYTES * values.length));
-    for (List<byte[]> table : tables) {
-      out.putInt(table.size());
-      table.forEach(text -> out.putInt(text.length).put(text));
-    }
+    putStrings(out, tables.get(0));
+    putStrings(out, tables.get(1));
     out.putInt(size);
     for (int node = 0; node < size; node++) {
       out.putInt(parents[node]).putInt(frames[node]);
@@ -186,12 +193,37 @@ public final class CallTree {
         out.putLong(metric[node]);
       }
     }
+    putStrings(out, tables.get(2));
+    lines.values().forEach(out::putLong);
     return Packed.end(out);
+  }
+
+  private static void putStrings(ByteBuffer out, List<byte[]> table) {
+    out.putInt(table.size());
+    table.forEach(text -> out.putInt(text.length).put(text));
   }
 
   @Override
   public String toString() {
     return "CallTree[" + Units.count(size, "node") + " of " + String.join(", ", metrics) + "]";
+  }
+
+  /** An empty key stands for no line. */
+  void addToLine(String key, long value) {
+    if (!key.isEmpty() && value > 0) {
+      lines.merge(key, value, Long::sum);
+    }
+  }
+
+  void addLinesOf(CallTree other) {
+    Map.copyOf(other.lines).forEach(this::addToLine);
+  }
+
+  /** A tree with a node below the root for each line. */
+  CallTree byLine(String metric) {
+    CallTree flat = new CallTree(metric);
+    lines.forEach((key, value) -> flat.add(List.of(key), value));
+    return flat;
   }
 
   /** Adds another tree's nodes, with no values. Returns each one's number here. */
@@ -287,15 +319,5 @@ public final class CallTree {
     for (int node = 1; node < size; node++) {
       slots[slotOf(parents[node], frames[node])] = node;
     }
-  }
-
-  private static String[] readStrings(ByteBuffer in) {
-    String[] strings = new String[Packed.count(in, Integer.BYTES)];
-    for (int i = 0; i < strings.length; i++) {
-      byte[] utf8 = new byte[Packed.count(in, 1)];
-      in.get(utf8);
-      strings[i] = new String(utf8, StandardCharsets.UTF_8);
-    }
-    return strings;
   }
 }

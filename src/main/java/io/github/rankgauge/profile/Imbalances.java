@@ -15,14 +15,23 @@ final class Imbalances {
   /** Less than this of a node's excess is the sampling noise of its small callees. */
   private static final double LEAST_SHARE_OF_NODE = 0.25;
 
-  /** Skips MPI's frames: their callers are what a user can change. */
+  /** These leave their excess to their callers, which are what a user can change. */
   private static final Pattern RUNTIME =
       Pattern.compile("(java|jdk|sun)[./]|io\\.github\\.rankgauge\\.memory\\.");
 
   private Imbalances() {}
 
   static List<Profile.Imbalance> of(Profile profile) {
-    double least = LEAST_SHARE_OF_RUN * profile.inclusive(CallTree.ROOT).mean();
+    // Other ranks wait for as long as the main thread works, however many help it.
+    String metric =
+        profile.metrics().contains(Profile.MAIN_THREAD_WORK)
+            ? Profile.MAIN_THREAD_WORK
+            : Profile.WORK;
+    double least =
+        LEAST_SHARE_OF_RUN
+            * (profile.inclusive(CallTree.ROOT, metric).mean()
+                + (double) profile.inMpi() / profile.ranks());
+    boolean[] belowOwnCode = belowOwnCode(profile);
     // Ranks that do different things at the same time are uneven everywhere, and none waits.
     double waiting =
         profile.inMpi() > 0 ? (double) profile.inMpi() / profile.ranks() : Double.POSITIVE_INFINITY;
@@ -30,9 +39,11 @@ final class Imbalances {
     double[] kept = new double[profile.size()];
     List<Profile.Imbalance> found = new ArrayList<>();
     for (int node = profile.size() - 1; node > CallTree.ROOT; node--) {
-      Statistic work = profile.inclusive(node, Profile.WORK);
+      Statistic work = profile.inclusive(node, metric);
       // With no MPI call between them, one rank's excess here makes up for another's there.
-      boolean evensOut = profile.inMpi() > 0 && work.sum() == profile.inclusive(node).sum();
+      boolean evensOut =
+          profile.inMpi() > 0
+              && profile.inclusive(node, Profile.WORK).sum() == profile.inclusive(node).sum();
       kept[node] =
           evensOut && claimedBelow[node] > work.excess() ? work.excess() / claimedBelow[node] : 1;
       claimedBelow[node] *= kept[node];
@@ -40,6 +51,7 @@ final class Imbalances {
       boolean claims =
           rest > least
               && rest >= LEAST_SHARE_OF_NODE * work.excess()
+              && !(belowOwnCode[node] && CodeFrame.isForeign(profile.frame(node)))
               && !RUNTIME.matcher(profile.frame(node)).lookingAt();
       if (claims) {
         found.add(new Profile.Imbalance(node, rest, work));
@@ -59,6 +71,17 @@ final class Imbalances {
         .map(one -> withSaving(one, Math.min(one.saving(), waiting)))
         .filter(one -> one.saving() > least)
         .toList();
+  }
+
+  /** A program that only starts a library has nothing of its own to change. */
+  private static boolean[] belowOwnCode(Profile profile) {
+    boolean[] below = new boolean[profile.size()];
+    for (int node = 1; node < below.length; node++) {
+      int parent = profile.parent(node);
+      String caller = profile.frame(parent);
+      below[node] = below[parent] || (!CodeFrame.isForeign(caller) && !caller.equals("main"));
+    }
+    return below;
   }
 
   private static Profile.Imbalance withSaving(Profile.Imbalance imbalance, double saving) {

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedFrame;
 import jdk.jfr.consumer.RecordedMethod;
@@ -29,12 +30,19 @@ final class JfrFile {
   private static final int STATE_AT = 64;
   private static final int MOST_CACHED = 100_000;
 
+  private static final Pattern LIBRARY =
+      Pattern.compile(
+          "(java|jdk|sun)[./]|io\\.github\\.rankgauge\\.(memory|mpi|natives|threads)\\.|.*\\$\\$Lambda");
+
   private final CallTree tree;
 
   /** The parser makes one object for each stack of a chunk. */
-  private final IdentityHashMap<RecordedStackTrace, Integer> nodes = new IdentityHashMap<>();
+  private final IdentityHashMap<RecordedStackTrace, Place> nodes = new IdentityHashMap<>();
 
-  record Sample(int node, long thread, long nanos, boolean inNative) {}
+  /** {@code line} is a key of {@link SourceLine}, or empty. */
+  private record Place(int node, String line) {}
+
+  record Sample(int node, String line, long thread, long nanos, boolean inNative) {}
 
   private JfrFile(CallTree tree) {
     this.tree = tree;
@@ -55,9 +63,11 @@ final class JfrFile {
         if (type.equals(JAVA_SAMPLE) || type.equals(NATIVE_SAMPLE)) {
           RecordedThread thread = event.getThread("sampledThread");
           long nanos = Duration.between(Instant.EPOCH, event.getStartTime()).toNanos();
+          Place place = reading.placeOf(event.getStackTrace());
           samples.accept(
               new Sample(
-                  reading.nodeOf(event.getStackTrace()),
+                  place.node(),
+                  place.line(),
                   thread == null ? 0 : thread.getJavaThreadId(),
                   nanos,
                   type.equals(NATIVE_SAMPLE)));
@@ -87,9 +97,9 @@ final class JfrFile {
     }
   }
 
-  private int nodeOf(@Nullable RecordedStackTrace stack) {
+  private Place placeOf(@Nullable RecordedStackTrace stack) {
     if (stack == null) {
-      return tree.child(CallTree.ROOT, "[no stack]");
+      return new Place(tree.child(CallTree.ROOT, "[no stack]"), "");
     } else if (nodes.size() > MOST_CACHED) {
       nodes.clear();
     }
@@ -98,11 +108,27 @@ final class JfrFile {
         unseen -> {
           int node = stack.isTruncated() ? tree.child(CallTree.ROOT, "[truncated]") : CallTree.ROOT;
           List<RecordedFrame> frames = stack.getFrames();
+          String line = "";
+          boolean inMpi = false;
           for (int i = frames.size() - 1; i >= 0; i--) {
-            node = tree.child(node, nameOf(frames.get(i).getMethod()));
+            String name = nameOf(frames.get(i).getMethod());
+            node = tree.child(node, name);
+            inMpi = inMpi || Merger.isMpi(name);
+            if (frames.get(i).getLineNumber() > 0 && !LIBRARY.matcher(name).lookingAt()) {
+              line = SourceLine.keyOf(fileOf(name), frames.get(i).getLineNumber(), name);
+            }
           }
-          return node;
+          return new Place(node, inMpi ? "" : line);
         });
+  }
+
+  /** A recording has no file names, so this is that of the outermost class. */
+  private static String fileOf(String method) {
+    return method
+            .substring(0, Math.max(0, method.lastIndexOf('.')))
+            .replaceFirst("\\$.*", "")
+            .replace('.', '/')
+        + ".java";
   }
 
   private static String nameOf(@Nullable RecordedMethod method) {

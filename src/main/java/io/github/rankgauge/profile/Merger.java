@@ -3,10 +3,13 @@ package io.github.rankgauge.profile;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.TreeReduction;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns ranks' trees into a profile. A process adds its share of them, one at a time. Then the
@@ -17,6 +20,8 @@ final class Merger {
       Pattern.compile(
           "(.*[.`])?P?MPI_[A-Z]\\w*|p?mpi_\\w+_|mpi\\.[A-Z]\\w*\\.\\w+|io\\.github\\.rankgauge\\.natives\\.Binding\\..*|\\[MPI.*");
 
+  private static final String OF_LINES = "cost";
+
   private final CallTree union = new CallTree();
   private final List<Integer> ranks = new ArrayList<>();
   private final List<String> metrics;
@@ -24,7 +29,15 @@ final class Merger {
   /** For each metric, the inclusive values and then the exclusive. */
   private final List<NodeSums> sums;
 
+  /** Merges the trees' lines likewise; null in the merger that does so. */
+  private final @Nullable Merger ofLines;
+
   Merger(List<String> ofTrees) {
+    this(ofTrees, new Merger(List.of(OF_LINES), null));
+  }
+
+  private Merger(List<String> ofTrees, @Nullable Merger ofLines) {
+    this.ofLines = ofLines;
     if (ofTrees.isEmpty() || ofTrees.contains(Profile.WORK)) {
       throw new IllegalArgumentException("A tree needs a metric, and none called " + Profile.WORK);
     }
@@ -62,11 +75,15 @@ final class Merger {
       sums.get(2 * metric).add(rank, values, places, union.size());
     }
     ranks.add(rank);
+    if (ofLines != null) {
+      ofLines.add(rank, tree.byLine(OF_LINES));
+    }
   }
 
   /** With no other process. */
   Profile finish() {
-    return profileOf(renumbered(union.canonical()));
+    return profileOf(
+        renumbered(union.canonical()), Optional.ofNullable(ofLines).map(Merger::finish));
   }
 
   /** Collective; the result is rank 0's. */
@@ -86,7 +103,8 @@ final class Merger {
       TreeReduction.reduce(
           comm, sums.get(id), one -> one.pack(id), (one, packed) -> one.merge(id, packed));
     }
-    return whole.map(any -> profileOf(canonical));
+    Optional<Profile> lines = ofLines == null ? Optional.empty() : ofLines.finish(comm);
+    return whole.map(any -> profileOf(canonical, lines));
   }
 
   private CallTree renumbered(CallTree canonical) {
@@ -95,8 +113,19 @@ final class Merger {
     return canonical;
   }
 
-  private Profile profileOf(CallTree canonical) {
+  private Profile profileOf(CallTree canonical, Optional<Profile> lines) {
     return new Profile(
-        canonical, sums.get(0).ranks(), metrics, sums.stream().map(NodeSums::finish).toList());
+        canonical,
+        sums.get(0).ranks(),
+        metrics,
+        sums.stream().map(NodeSums::finish).toList(),
+        lines.map(Merger::linesIn).orElse(List.of()));
+  }
+
+  private static List<SourceLine> linesIn(Profile flat) {
+    return IntStream.range(1, flat.size())
+        .mapToObj(node -> SourceLine.of(flat.frame(node), flat.exclusive(node)))
+        .sorted(Comparator.comparingLong(line -> -line.exclusive().sum()))
+        .toList();
   }
 }

@@ -2,13 +2,15 @@ package io.github.rankgauge.profile;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 
 /**
  * The frame of a packed buffer: its kind, a version, the contents and a checksum, all
- * little-endian. The probe writes the same; see sampling/stack_tree.cpp.
+ * little-endian. The probe writes the same; see stacks/packed_tree.h.
  */
 final class Packed {
   static final int TREE = 0x54434752;
+  static final int ADDRESSES = 0x54414752;
   static final int METRIC = 0x4D434752;
 
   private static final int VERSION = 1;
@@ -31,6 +33,11 @@ final class Packed {
     return buffer.putLong(checksum(buffer.array())).array();
   }
 
+  static boolean isOfKind(int kind, byte[] packed) {
+    return packed.length >= FRAME_BYTES
+        && ByteBuffer.wrap(packed).order(ByteOrder.LITTLE_ENDIAN).getInt() == kind;
+  }
+
   /** The contents, once the frame has been verified. */
   static ByteBuffer open(int kind, byte[] packed) {
     ByteBuffer buffer = ByteBuffer.wrap(packed).order(ByteOrder.LITTLE_ENDIAN);
@@ -47,6 +54,16 @@ final class Packed {
     int count = buffer.getInt();
     require(count >= 0 && count * bytesOfEach <= buffer.remaining(), "a count exceeds its length");
     return count;
+  }
+
+  static String[] strings(ByteBuffer in) {
+    String[] strings = new String[count(in, Integer.BYTES)];
+    for (int i = 0; i < strings.length; i++) {
+      byte[] utf8 = new byte[count(in, 1)];
+      in.get(utf8);
+      strings[i] = new String(utf8, StandardCharsets.UTF_8);
+    }
+    return strings;
   }
 
   static void require(boolean holds, String otherwise) {

@@ -9,6 +9,7 @@ import io.github.rankgauge.storage.WholeFile;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,23 +24,34 @@ public final class Profile {
   /** The metric that every profile has: the part of its first metric that lies outside MPI. */
   public static final String WORK = "work";
 
+  /** Of a job with native ranks: the part of {@link #WORK} on the thread that has started MPI. */
+  public static final String MAIN_THREAD_WORK = "mainThreadWork";
+
   private static final int SHOWN = 5;
 
   private final CallTree tree;
   private final int ranks;
   private final List<String> metrics;
   private final List<Statistics> statistics;
+  private final List<SourceLine> lines;
 
   /**
    * A call path on which some ranks work longer than others.
    *
    * @param saving what balancing it would save, in the profile's unit
-   * @param work the node's inclusive {@link #WORK}
+   * @param work the node's inclusive {@link #WORK}, or {@link #MAIN_THREAD_WORK} where there is
+   *     that
    */
   public record Imbalance(int node, double saving, Statistic work) {}
 
   /** {@code statistics} has each metric's inclusive ones, and then its exclusive ones. */
-  Profile(CallTree tree, int ranks, List<String> metrics, List<Statistics> statistics) {
+  Profile(
+      CallTree tree,
+      int ranks,
+      List<String> metrics,
+      List<Statistics> statistics,
+      List<SourceLine> lines) {
+    this.lines = lines;
     this.tree = tree;
     this.ranks = ranks;
     this.metrics = metrics;
@@ -164,6 +176,26 @@ public final class Profile {
   /** The call paths whose uneven work makes the other ranks wait, the largest saving first. */
   public List<Imbalance> imbalances() {
     return Imbalances.of(this);
+  }
+
+  /** The lines of the program's own code, the costliest first; none without debug information. */
+  public List<SourceLine> lines() {
+    return lines;
+  }
+
+  /** The most uneven line of a loss's function, or of the nearest caller that has lines. */
+  public Optional<SourceLine> lineOf(Imbalance loss) {
+    for (int node = loss.node(); node > CallTree.ROOT; node = parent(node)) {
+      String function = frame(node);
+      Optional<SourceLine> line =
+          lines.stream()
+              .filter(any -> any.function().equals(function) && any.exclusive().excess() > 0)
+              .max(Comparator.comparingDouble(any -> any.exclusive().excess()));
+      if (line.isPresent() || !CodeFrame.isForeign(function)) {
+        return line;
+      }
+    }
+    return Optional.empty();
   }
 
   /** An amount of the first metric for people, such as {@code 1.25 s}. */

@@ -39,6 +39,17 @@ final class ProfileFile {
         json.writeStringField("frame", profile.frame(uneven.node()));
         json.writeNumberField("saving", uneven.saving());
         json.writeNumberField("rank", uneven.work().maxRank());
+        json.writeStringField("site", profile.lineOf(uneven).map(SourceLine::site).orElse(null));
+        json.writeEndObject();
+      }
+      json.writeEndArray();
+      json.writeArrayFieldStart("lines");
+      for (SourceLine line : profile.lines()) {
+        json.writeStartObject();
+        json.writeStringField("file", line.file());
+        json.writeNumberField("line", line.line());
+        json.writeStringField("function", line.function());
+        writeStatistic(json, "exclusive", line.exclusive());
         json.writeEndObject();
       }
       json.writeEndArray();
@@ -84,18 +95,37 @@ final class ProfileFile {
         JsonValue one =
             (first ? nodes.get(node) : nodes.get(node).get("metrics").get(metric))
                 .get(SIDES.get(i % 2));
-        all.set(
-            node,
-            one.get("sum").count(),
-            one.get("min").count(),
-            one.get("max").count(),
-            one.get("stddev").amount(),
-            (int) one.get("minRank").countOr(0),
-            (int) one.get("maxRank").countOr(0));
+        readStatistic(one, all, node);
       }
       statistics.add(all);
     }
-    return new Profile(tree, (int) ranks, metrics, statistics);
+    return new Profile(
+        tree, (int) ranks, metrics, statistics, readLines(top.get("lines"), (int) ranks));
+  }
+
+  private static List<SourceLine> readLines(JsonValue list, int ranks)
+      throws UnreadableFileException {
+    List<SourceLine> lines = new ArrayList<>();
+    Statistics cost = new Statistics(ranks, new long[Statistics.ROW]);
+    for (JsonValue line : list.isAbsent() ? List.<JsonValue>of() : list.elements()) {
+      readStatistic(line.get("exclusive"), cost, 0);
+      int number = (int) Math.min(line.get("line").count(), Integer.MAX_VALUE);
+      lines.add(
+          new SourceLine(line.get("file").text(), number, line.get("function").text(), cost.of(0)));
+    }
+    return List.copyOf(lines);
+  }
+
+  private static void readStatistic(JsonValue one, Statistics into, int node)
+      throws UnreadableFileException {
+    into.set(
+        node,
+        one.get("sum").count(),
+        one.get("min").count(),
+        one.get("max").count(),
+        one.get("stddev").amount(),
+        (int) one.get("minRank").countOr(0),
+        (int) one.get("maxRank").countOr(0));
   }
 
   private static void writeNode(JsonGenerator json, Profile profile, int node, List<String> others)
@@ -119,20 +149,20 @@ final class ProfileFile {
 
   private static void writeSides(JsonGenerator json, Profile profile, int node, String metric)
       throws IOException {
-    for (String side : SIDES) {
-      Statistic value =
-          side.equals(SIDES.get(0))
-              ? profile.inclusive(node, metric)
-              : profile.exclusive(node, metric);
-      json.writeObjectFieldStart(side);
-      json.writeNumberField("sum", value.sum());
-      json.writeNumberField("mean", value.mean());
-      json.writeNumberField("min", value.min());
-      json.writeNumberField("max", value.max());
-      json.writeNumberField("stddev", value.stddev());
-      json.writeNumberField("minRank", value.minRank());
-      json.writeNumberField("maxRank", value.maxRank());
-      json.writeEndObject();
-    }
+    writeStatistic(json, "inclusive", profile.inclusive(node, metric));
+    writeStatistic(json, "exclusive", profile.exclusive(node, metric));
+  }
+
+  private static void writeStatistic(JsonGenerator json, String key, Statistic value)
+      throws IOException {
+    json.writeObjectFieldStart(key);
+    json.writeNumberField("sum", value.sum());
+    json.writeNumberField("mean", value.mean());
+    json.writeNumberField("min", value.min());
+    json.writeNumberField("max", value.max());
+    json.writeNumberField("stddev", value.stddev());
+    json.writeNumberField("minRank", value.minRank());
+    json.writeNumberField("maxRank", value.maxRank());
+    json.writeEndObject();
   }
 }

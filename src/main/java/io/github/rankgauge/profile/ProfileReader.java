@@ -5,6 +5,7 @@ import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.mpi.TreeReduction;
 import io.github.rankgauge.mpi.internal.Agreement;
+import io.github.rankgauge.profile.internal.NodeStacks;
 import io.github.rankgauge.storage.JsonFile;
 import io.github.rankgauge.storage.JsonValue;
 import io.github.rankgauge.storage.UnreadableFileException;
@@ -179,7 +180,14 @@ final class ProfileReader {
 
   private static CallTree count(Path file, Path name) throws IOException {
     CallTree tree = new CallTree(SAMPLES);
-    JfrFile.read(file, name, tree, sample -> tree.add(sample.node(), 0, 1));
+    JfrFile.read(
+        file,
+        name,
+        tree,
+        sample -> {
+          tree.add(sample.node(), 0, 1);
+          tree.addToLine(sample.line(), 1);
+        });
     return tree;
   }
 
@@ -190,6 +198,8 @@ final class ProfileReader {
       return Optional.empty();
     } else if (Files.isDirectory(path)) {
       return Optional.of(RunProfile.in(path));
+    } else if (NodeStacks.jobOf(path).isPresent()) {
+      return Optional.of(RunProfile.ofJobOf(path));
     }
     ByteBuffer head;
     try (InputStream in = new BufferedInputStream(Files.newInputStream(path))) {
@@ -197,8 +207,9 @@ final class ProfileReader {
     } catch (IOException failure) {
       throw new UnreadableFileException(path, "cannot be read: " + IoErrors.of(failure));
     }
-    if (head.duplicate().order(ByteOrder.LITTLE_ENDIAN).getInt(Integer.BYTES) == Packed.TREE) {
-      return Optional.of(RunProfile.ofStacks(path));
+    int kind = head.duplicate().order(ByteOrder.LITTLE_ENDIAN).getInt(Integer.BYTES);
+    if (kind == Packed.TREE || kind == Packed.ADDRESSES) {
+      return Optional.of(RankTrees.ofJob(path));
     } else if (!StandardCharsets.UTF_8
         .decode(head)
         .toString()

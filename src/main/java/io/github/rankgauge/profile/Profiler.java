@@ -71,13 +71,21 @@ public final class Profiler implements AutoCloseable {
 
   /** Ends the sampling, and returns this process's tree. */
   public synchronized CallTree stop() {
+    try {
+      return treeSoFar();
+    } finally {
+      close();
+    }
+  }
+
+  /** This process's tree up to now. Sampling goes on. */
+  public synchronized CallTree treeSoFar() {
     if (closed) {
       throw new IllegalStateException("The profiler has stopped already");
     }
     try (Pause pause = new Pause()) {
       long mpiNanos = Math.max(0, Recorder.mpiTime() - mpiBefore);
       long workNanos = Recorder.leadersWorkTime() - workBefore;
-      recording.stop();
       Path file = Files.createTempFile("rankgauge", ".jfr");
       try {
         recording.dump(file);
@@ -90,8 +98,6 @@ public final class Profiler implements AutoCloseable {
       }
     } catch (IOException failure) {
       throw new UncheckedIOException("Cannot save the samples: " + IoErrors.of(failure), failure);
-    } finally {
-      close();
     }
   }
 

@@ -37,6 +37,7 @@ final class Weighting {
     boolean[] own = stacks.within(OWN.asMatchPredicate());
     boolean[] inMpi = stacks.within(Merger::isMpi);
     double[] weights = new double[stacks.size()];
+    CallTree tree = new CallTree(Profiler.UNIT);
     double unseen = (double) leadersWork;
     for (boolean inNative : new boolean[] {false, true}) {
       List<JfrFile.Sample> some =
@@ -61,6 +62,7 @@ final class Weighting {
                 ? 0
                 : (double) (gap <= turn + period * 3 / 4 ? gap : inNative ? turn : period);
         weights[sample.node()] += weight;
+        tree.addToLine(sample.line(), Math.round(weight));
         unseen -= sample.thread() == leader && !inMpi[sample.node()] ? weight : 0;
       }
     }
@@ -69,7 +71,6 @@ final class Weighting {
             .filter(node -> inMpi[node])
             .mapToDouble(node -> weights[node])
             .sum();
-    CallTree tree = new CallTree(Profiler.UNIT);
     for (int node = 0; node < weights.length; node++) {
       if (weights[node] > 0) {
         tree.add(

@@ -1,17 +1,26 @@
 package io.github.rankgauge.report;
 
 import io.github.rankgauge.analysis.Analysis;
+import io.github.rankgauge.analysis.HotFunction;
 import io.github.rankgauge.analysis.Wait;
+import io.github.rankgauge.environment.Environment;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Metrics;
+import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.run.DeviceSummary;
+import io.github.rankgauge.run.FileUse;
+import io.github.rankgauge.run.RankTable;
+import io.github.rankgauge.run.Run;
 import io.github.rankgauge.run.Traffic;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
-/** A run's waits, messages and GPUs as cells, for the text and the page. */
+/** A run's waits, messages, files and GPUs as cells, for the text and the page. */
 public final class RunRows {
   /** A heading that begins with # is that of a column of figures. */
   public static final List<String> WAIT_HEADINGS =
@@ -20,7 +29,12 @@ public final class RunRows {
   public static final List<String> MESSAGE_HEADINGS =
       List.of("#From", "#To", "#Messages", "#Bytes");
 
+  public static final List<String> FILE_HEADINGS =
+      List.of("File", "Ranks", "#Read", "#Written", "#Calls", "#Time a rank");
+
   private static final int RANKS_WIDTH = 8;
+
+  private static final double LEAST_FILE_SHARE = 0.01;
 
   private RunRows() {}
 
@@ -40,6 +54,60 @@ public final class RunRows {
         pair.to() == Traffic.OTHER_PEERS ? "others" : Integer.toString(pair.to()),
         Units.format("%,d", pair.count()),
         Units.bytes((double) pair.bytes()));
+  }
+
+  public static List<String> of(FileUse file, Run run) {
+    return List.of(
+        Printable.of(file.path()),
+        shortened(file.ranks().toString()),
+        Units.bytes((double) file.readBytes()),
+        Units.bytes((double) file.writtenBytes()),
+        Units.format("%,d", file.calls()),
+        Units.time((double) file.time() / run.nodeOfRank().size()));
+  }
+
+  public static List<String> of(HotFunction function) {
+    return List.of(
+        Printable.of(function.name()),
+        Units.format("%.1f%%", 100 * function.share()),
+        Printable.of(function.where()));
+  }
+
+  /** How much of the factors' two times is access to files, if that is worth a line. */
+  public static Optional<String> fileTimeOf(Totals totals) {
+    if (totals.fileTime() + totals.mpiFileTime()
+        < LEAST_FILE_SHARE * Math.max(1, totals.usefulTime() + totals.mpiTime())) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Units.format(
+            "File I/O is %.0f%% of the useful time, and %.0f%% of the time in MPI.",
+            100 * totals.fileTime() / Math.max(1, totals.usefulTime()),
+            100 * totals.mpiFileTime() / Math.max(1, totals.mpiTime())));
+  }
+
+  /** The least and the greatest peak, and the limit of the rank with the greatest. */
+  public static Optional<String> memoryOf(Analysis analysis) {
+    RankTable ranks = analysis.result().ranks();
+    long[] peaks = ranks.column("peakMemory");
+    return IntStream.range(0, peaks.length)
+        .boxed()
+        .max(Comparator.comparingLong(row -> peaks[row]))
+        .filter(row -> peaks[row] > 0)
+        .map(
+            row ->
+                "Peak memory: %s to %s a rank%s"
+                    .formatted(
+                        Units.bytes((double) Arrays.stream(peaks).min().orElse(0)),
+                        Units.bytes((double) peaks[row]),
+                        analysis
+                            .run()
+                            .environment()
+                            .valueOn(ranks.rankAt(row), "nodeMemory")
+                            .map(
+                                limit ->
+                                    ", under a limit of " + Environment.format("nodeMemory", limit))
+                            .orElse("")));
   }
 
   public static List<String> of(DeviceSummary gpu) {

@@ -17,5 +17,7 @@ public enum Table {
   /** A call that waits for late ranks. */
   WAITS,
   /** What one rank sends to another. */
-  MESSAGES
+  MESSAGES,
+  /** A file that the job has accessed. */
+  FILES
 }

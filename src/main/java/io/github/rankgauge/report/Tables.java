@@ -81,6 +81,12 @@ public final class Tables {
         Units.bytes(result.allocatedBytes()));
   }
 
+  /** A loss's function, and its line if that is known. */
+  public static String placeOf(Profile profile, Profile.Imbalance loss) {
+    return profile.frame(loss.node())
+        + profile.lineOf(loss).map(line -> " at " + line.site()).orElse("");
+  }
+
   /** The nearest callers of a node, the innermost first. */
   public static IntStream callersOf(Profile profile, int node) {
     return IntStream.iterate(

@@ -18,6 +18,7 @@ import java.util.Optional;
  * @param regions by name; {@link #GLOBAL} is always there
  * @param calls by MPI function
  * @param traffic by sender and then by receiver; empty also if it was not recorded
+ * @param files the costliest first; likewise
  */
 public record Run(
     Origin origin,
@@ -30,7 +31,9 @@ public record Run(
     Map<String, List<CallGroup>> calls,
     Environment environment,
     States states,
-    List<Traffic> traffic) {
+    List<Traffic> traffic,
+    List<FileUse> files,
+    MemoryGrowth memory) {
   /** The region that is the whole run. */
   public static final String GLOBAL = "Global";
 
@@ -61,6 +64,7 @@ public record Run(
     hosts = List.copyOf(hosts);
     nodeOfRank = List.copyOf(nodeOfRank);
     traffic = List.copyOf(traffic);
+    files = List.copyOf(files);
     regions = Collections.unmodifiableMap(new LinkedHashMap<>(regions));
     calls = new LinkedHashMap<>(calls);
     calls.replaceAll((function, groups) -> List.copyOf(groups));

@@ -9,7 +9,6 @@ import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.profile.Profiler;
 import io.github.rankgauge.testing.Job;
-import io.github.rankgauge.testing.Site;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -21,8 +20,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 class ProfiledRunTest {
   private static double sink;
@@ -32,7 +29,9 @@ class ProfiledRunTest {
   @Test
   void theHeavyMethodComesFirstAndMpiHasItsTimeAmongBlockedThreads() throws Exception {
     Job.Result result = profiled(Job.mpirun(2), Job.java(getClass()));
-    assertThat(result.err()).containsPattern("rank\n.* 1  .*ProfiledRunTest.(heavy|countedLoop)\n");
+    assertThat(result.err())
+        .containsPattern(
+            "rank\n.* 1  .*ProfiledRunTest.(heavy|countedLoop) at ProfiledRunTest.java:\\d+\n");
     Profile profile = Profile.read(List.of(folder.resolve("out/run.json")), warning -> {});
     assertMpiTimeIsTheRecorders(profile);
     assertThat(profile.imbalances().get(0).saving()).isCloseTo(0.8e9, withinPercentage(35));
@@ -64,14 +63,19 @@ class ProfiledRunTest {
         .containsPattern("paths\nBalancing .*(heavy|countedLoop) would save .*: rank 1 has most");
   }
 
-  @ParameterizedTest
-  @MethodSource("io.github.rankgauge.testing.Site#all")
-  void aNativeProgramsOwnFunctionsAreNamed(Site site) throws Exception {
-    profiled(site.launch(2), site.compile(folder, "awkward", "-fno-inline"));
-    Profile profile = Profile.read(List.of(folder.resolve("out")), warning -> {});
-    assertMpiTimeIsTheRecorders(profile);
-    assertThat(IntStream.range(0, profile.size()).mapToObj(profile::path))
-        .contains(List.of("main", "reductions", "MPI_Allreduce"));
+  @Tag("full")
+  @Test
+  void aJvmThatDiesKeepsItsProfile() throws Exception {
+    Job.Result job =
+        Job.in(
+                folder,
+                Job.rankgauge("run -o out --profile --"),
+                Job.mpirun(1),
+                Job.java(getClass(), "dies"))
+            .run();
+    assertThat(job.exitCode()).isNotZero();
+    assertThat(timeIn(Profile.read(List.of(folder.resolve("out")), warning -> {}), ".heavy"))
+        .isBetween(3e9, 8e9);
   }
 
   @Test
@@ -79,10 +83,12 @@ class ProfiledRunTest {
       named = "sites",
       matches = ".+",
       disabledReason = "scripts/test installs LAMMPS")
-  void lammpsWaitsUnderItsOwnNames() throws Exception {
+  void lammpsComputesUnderItsOwnNames() throws Exception {
     profiled(Job.mpirun(2), "lmp", "-in", Job.PROJECT.resolve("src/test/resources/liquid.lammps"));
     Profile profile = Profile.read(List.of(folder.resolve("out")), warning -> {});
-    assertThat(timeIn(profile, "LAMMPS_NS::CommBrick::forward_comm(")).isPositive();
+    assertThat(timeIn(profile, "LAMMPS_NS::PairLJCut::compute [liblammps"))
+        .isGreaterThan(0.3 * profile.inclusive(0, Profile.WORK).sum());
+    assertThat(timeIn(profile, "truncated")).isLessThan(0.02 * profile.inclusive(0).sum());
   }
 
   public static void main(String[] arguments) {
@@ -92,6 +98,10 @@ class ProfiledRunTest {
             Thread blocked = new Thread(ProfiledRunTest::block);
             blocked.setDaemon(true);
             blocked.start();
+          }
+          if (List.of(arguments).contains("dies")) {
+            heavy(8000);
+            Runtime.getRuntime().halt(3);
           }
           Profiler profiler = arguments.length > 0 ? Profiler.start() : null;
           descend(100, mpi.world());

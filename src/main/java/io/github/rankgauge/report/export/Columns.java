@@ -5,6 +5,7 @@ import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.analysis.Finding;
 import io.github.rankgauge.analysis.FunctionTime;
 import io.github.rankgauge.analysis.Wait;
+import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.memory.internal.Struct;
 import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Metrics;
@@ -13,6 +14,7 @@ import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.metrics.internal.Quantity;
 import io.github.rankgauge.run.CallGroup;
 import io.github.rankgauge.run.CallSums;
+import io.github.rankgauge.run.FileUse;
 import io.github.rankgauge.run.RankTable;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
@@ -119,6 +121,21 @@ final class Columns {
         .with("usefulTime", whole(node.usefulTime()))
         .with("waitingTime", whole(node.waitingTime()))
         .with("maxUsefulTime", whole(node.maxUsefulTime()));
+  }
+
+  static Fields of(FileUse file, int ranks) {
+    return Fields.of("path", file.path())
+        .with("ranks", file.ranks().toString())
+        .with("readBytes", file.readBytes())
+        .with("writtenBytes", file.writtenBytes())
+        .with("calls", file.calls())
+        .with("seconds", (double) file.time() / Units.NANOS_PER_SECOND / ranks)
+        .with("reads", file.reads())
+        .with("writes", file.writes())
+        .with("syncs", file.syncs())
+        .with("opens", file.opens())
+        .with("time", file.time())
+        .with("syncTime", file.syncTime());
   }
 
   static Fields of(CallGroup group) {

@@ -6,10 +6,12 @@ import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.analysis.Wait;
+import io.github.rankgauge.internal.Ranges;
 import io.github.rankgauge.report.Table;
 import io.github.rankgauge.run.CallGroup;
 import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.DeviceSummary;
+import io.github.rankgauge.run.FileUse;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
 import io.github.rankgauge.run.Traffic;
@@ -42,6 +44,7 @@ public final class CsvReport {
         switch (table) {
           case EXPECTED -> analysis.transfers().stream().map(Columns::of);
           case WAITS -> analysis.waits().stream().map(Columns::of);
+          case FILES -> run.files().stream().map(file -> Columns.of(file, run.nodeOfRank().size()));
           case MESSAGES -> run.traffic().stream().map(Columns::of);
           case CALLS ->
               run.calls().entrySet().stream()
@@ -75,6 +78,8 @@ public final class CsvReport {
               Fields.of("region", "")
                   .with(Columns.ofRecord(new DeviceSummary("", "", 0, 0, 0, 0, 0)));
           case WAITS -> Columns.of(new Wait(0, "", Optional.empty(), "", "", Optional.empty()));
+          case FILES ->
+              Columns.of(new FileUse("", Ranges.of(IntStream.empty()), 0, 0, 0, 0, 0, 0, 0, 0), 1);
           case MESSAGES -> Columns.of(new Traffic(0, 0, 0, 0));
           default -> new Fields();
         };

@@ -45,6 +45,20 @@ public final class JsonReport {
       }
       JsonFile.writeMembers(
           json, Fields.of("messages", run.traffic().stream().map(Columns::of).iterator()));
+      JsonFile.writeMembers(
+          json,
+          Fields.of(
+              "files",
+              run.files().stream()
+                  .map(file -> Columns.of(file, run.nodeOfRank().size()))
+                  .toList()));
+      if (run.memory().ranks().length > 0) {
+        JsonFile.writeMembers(
+            json,
+            Fields.of(
+                "memory",
+                Fields.of("rank", run.memory().ranks()).with("peaks", run.memory().peaks())));
+      }
       if (!run.states().ranks().isEmpty()) {
         JsonFile.writeMembers(json, Fields.of("states", StatesJson.fieldsOf(run.states())));
       }
@@ -62,6 +76,9 @@ public final class JsonReport {
     }
     header.put("complete", run.complete());
     run.ending().ifPresent(ending -> header.put("reason", ending.reason()));
+    run.ending()
+        .flatMap(Ending::killedForMemory)
+        .ifPresent(rank -> header.put("killedForMemory", rank));
     List<Ending.LastCall> last = run.ending().map(Ending::lastCalls).orElse(List.of());
     if (!last.isEmpty()) {
       header.put(

@@ -57,7 +57,7 @@ public final class ProfilePage {
   private static List<String> rowOf(Profile profile, Profile.Imbalance uneven) {
     Statistic work = uneven.work();
     return List.of(
-        profile.frame(uneven.node()),
+        Tables.placeOf(profile, uneven),
         profile.format(uneven.saving()),
         profile.format(work.mean()),
         profile.format((double) work.max()),

@@ -51,17 +51,30 @@ public final class RunPage {
     run.findings();
     run.table("Where the job ended", LastCalls.HEADINGS, LastCalls.rows(analysis.run()));
     run.efficiency();
+    RunRows.fileTimeOf(analysis.result().totals()).ifPresent(run.page::addNote);
     run.table(
         "Who waits for whom",
         RunRows.WAIT_HEADINGS,
         analysis.waits().stream().map(RunRows::of).toList());
     RunRows.clocksOf(analysis).ifPresent(run.page::addNote);
     run.page.addSection("Time per rank", RankChart.markup(analysis.result()));
+    RunRows.memoryOf(analysis).ifPresent(run.page::addNote);
     run.regions();
     run.devices();
     run.calls();
     run.sizes();
     run.messages();
+    run.table(
+        "Files",
+        RunRows.FILE_HEADINGS,
+        analysis.run().files().stream()
+            .filter(any -> analysis.isWholeRun())
+            .map(file -> RunRows.of(file, analysis.run()))
+            .toList());
+    run.table(
+        "Hottest functions",
+        List.of("Function", "#Share", "Where"),
+        analysis.hottest().stream().map(RunRows::of).toList());
     if (analysis.profile().isPresent()) {
       ProfilePage.addTo(run.page, analysis.profile().get());
     } else {

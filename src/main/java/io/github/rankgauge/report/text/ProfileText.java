@@ -4,7 +4,9 @@ import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.profile.CallTree;
 import io.github.rankgauge.profile.Profile;
+import io.github.rankgauge.profile.SourceLine;
 import io.github.rankgauge.profile.Statistic;
+import io.github.rankgauge.report.SourceText;
 import io.github.rankgauge.report.Tables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -38,7 +40,9 @@ public final class ProfileText {
     /** The tree from its root. */
     TOP_DOWN,
     /** The functions by their own time, with their callers. */
-    BOTTOM_UP
+    BOTTOM_UP,
+    /** The source lines by their time, with the libraries that they call. */
+    LINES
   }
 
   /** A view has at most so many rows. */
@@ -49,11 +53,10 @@ public final class ProfileText {
     text.append(profile.toString().lines().findFirst().orElse("")).append('\n');
   }
 
-  /** What follows a run's report: the losses, or for a native job where it enters MPI. */
+  /** What follows a run's report: the losses, and how to get lines if there are none. */
   public String summary() {
-    return of(
-        List.of(
-            profile.inclusive(CallTree.ROOT, Profile.WORK).sum() > 0 ? View.LOSS : View.BOTTOM_UP));
+    return of(List.of(View.LOSS))
+        + (profile.lines().isEmpty() ? Lines.wrapped(SourceText.HINT) : "");
   }
 
   /** The total, and then those views. */
@@ -65,6 +68,7 @@ public final class ProfileText {
         case HOT_PATH -> tree("Hot path", hotPath());
         case TOP_DOWN -> tree("Top-down", heaviest());
         case BOTTOM_UP -> bottomUp();
+        case LINES -> lines();
       }
     }
     return text.toString();
@@ -84,9 +88,34 @@ public final class ProfileText {
     line("Loss: what balancing a call path's work over the ranks would save");
     line(COLUMNS, "saving", "share", "mean", "max", "rank", "");
     for (Profile.Imbalance uneven : all.stream().limit(rows).toList()) {
-      row(uneven.saving(), uneven.saving() * profile.ranks(), uneven.work(), name(uneven.node()));
+      row(
+          uneven.saving(),
+          uneven.saving() * profile.ranks(),
+          uneven.work(),
+          Printable.shortened(Tables.placeOf(profile, uneven), FRAME_WIDTH));
       Tables.callersOf(profile, uneven.node())
           .forEach(caller -> line("%44s  from %s", "", name(caller)));
+    }
+  }
+
+  private void lines() {
+    if (profile.lines().isEmpty()) {
+      text.append(Lines.wrapped(SourceText.HINT));
+      return;
+    }
+    line("Lines: each with the libraries that it calls, and without MPI");
+    line(COLUMNS, "sum", "share", "mean", "max", "rank", "");
+    for (SourceLine source : profile.lines().stream().limit(rows).toList()) {
+      double sum = (double) source.exclusive().sum();
+      row(
+          sum,
+          sum,
+          source.exclusive(),
+          Printable.shortened(source.site() + " in " + source.function(), FRAME_WIDTH));
+      String code = SourceText.of(source);
+      if (!code.isEmpty()) {
+        line("%44s  %s", "", code);
+      }
     }
   }
 

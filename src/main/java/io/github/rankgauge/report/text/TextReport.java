@@ -3,6 +3,7 @@ package io.github.rankgauge.report.text;
 import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.analysis.Finding;
 import io.github.rankgauge.analysis.FunctionTime;
+import io.github.rankgauge.analysis.HotFunction;
 import io.github.rankgauge.analysis.Wait;
 import io.github.rankgauge.analysis.Warning;
 import io.github.rankgauge.internal.Printable;
@@ -17,6 +18,7 @@ import io.github.rankgauge.report.RunRows;
 import io.github.rankgauge.report.Tables;
 import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.DeviceSummary;
+import io.github.rankgauge.run.FileUse;
 import io.github.rankgauge.run.RankTable;
 import java.util.Arrays;
 import java.util.Collections;
@@ -68,6 +70,8 @@ public final class TextReport {
     page.functions();
     page.transfers();
     page.waits();
+    page.files();
+    page.hottest();
     page.ranks();
     page.gpus();
     page.regions();
@@ -94,6 +98,7 @@ public final class TextReport {
     if (totals.gcTime() > 0) {
       line("%-26s %9s  a rank", "Garbage collection pauses", Units.time(totals.gcTime() / ranks));
     }
+    RunRows.fileTimeOf(totals).ifPresent(shares -> line("%s", shares));
     if (totals.cycles() > 0 && totals.usefulTime() > 0) {
       line(
           "%-30s %5.2f  at %.2f GHz",
@@ -184,6 +189,44 @@ public final class TextReport {
     }
   }
 
+  private void files() {
+    if (!analysis.isWholeRun() || RunRows.fileTimeOf(totals).isEmpty()) {
+      return;
+    }
+    String columns = "%-28s %7s %9s %9s %11s %11s";
+    line("");
+    line(columns, "File", "ranks", "read", "written", "calls", "time a rank");
+    for (FileUse file : analysis.run().files().stream().limit(WAITS).toList()) {
+      List<String> cells = RunRows.of(file, analysis.run());
+      line(
+          columns,
+          Printable.shortened(cells.get(0), 28),
+          Printable.shortened(cells.get(1), 7),
+          cells.get(2),
+          cells.get(3),
+          cells.get(4),
+          cells.get(5));
+    }
+  }
+
+  private void hottest() {
+    List<HotFunction> functions = analysis.hottest();
+    if (functions.isEmpty()) {
+      return;
+    }
+    String columns = "%-40s %6s  %s";
+    line("");
+    line(columns, "Hottest function", "share", "");
+    for (HotFunction function : functions.subList(0, Math.min(rows, functions.size()))) {
+      List<String> cells = RunRows.of(function);
+      line(
+          columns,
+          Printable.shortened(cells.get(0), 40),
+          cells.get(1),
+          Printable.shortened(cells.get(2), 31));
+    }
+  }
+
   private void bandwidths() {
     List<Metrics> regions =
         analysis.regions().stream()
@@ -225,6 +268,7 @@ public final class TextReport {
     rank("Busiest", byWork.get(0));
     rank("Idlest", byWork.get(work.length - 1));
     mpiTimes();
+    RunRows.memoryOf(analysis).ifPresent(memory -> line("%s", memory));
     Map<Integer, NodeSummary> nodes = analysis.result().nodes(analysis.run());
     if (nodes.size() > 1) {
       Map.Entry<Integer, NodeSummary> worst =

@@ -63,6 +63,10 @@ public final class TextTable {
               "Function,#Time a rank,#It needs,#Transfer,#Waiting",
               analysis.transfers().stream().map(split -> cellsOf(split, analysis.ranks())));
       case WAITS -> write(RunRows.WAIT_HEADINGS, analysis.waits().stream().map(RunRows::of));
+      case FILES ->
+          write(
+              RunRows.FILE_HEADINGS,
+              analysis.run().files().stream().map(file -> RunRows.of(file, analysis.run())));
       case MESSAGES ->
           write(
               RunRows.MESSAGE_HEADINGS,

@@ -2,6 +2,7 @@ package io.github.rankgauge.run.io;
 
 import io.github.rankgauge.internal.IoErrors;
 import io.github.rankgauge.profile.Profile;
+import io.github.rankgauge.profile.internal.NodeStacks;
 import io.github.rankgauge.run.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,16 +26,8 @@ public final class ProfileOfRun {
 
   /** That of a run, if it has one. One that cannot be read is a warning. */
   public static Optional<Profile> read(Path input, Run run, Consumer<String> warn) {
-    // Under 'rankgauge probe', nothing has merged the ranks' trees.
-    Path file =
-        (run.origin().mayHaveStacks()
-                ? Stream.of(stacksBeside(input), beside(input))
-                : Stream.of(beside(input)))
-            .filter(any -> !any.equals(RunFile.locate(input)) && Files.isRegularFile(any))
-            .filter(any -> !run.origin().job().isEmpty() || !isOlder(any, RunFile.locate(input)))
-            .findFirst()
-            .orElse(null);
-    if (file == null || !run.complete()) {
+    Path file = fileOf(input, run).orElse(null);
+    if (file == null) {
       return Optional.empty();
     }
     try {
@@ -43,6 +36,31 @@ public final class ProfileOfRun {
     } catch (IOException | OutOfMemoryError unreadable) {
       warn.accept("the profile is left out: " + unreadable.getMessage());
       return Optional.empty();
+    }
+  }
+
+  private static Optional<Path> fileOf(Path input, Run run) {
+    Path runFile = RunFile.locate(input);
+    Path folder = runFile.toAbsolutePath().resolveSibling(".");
+    String job = run.origin().job();
+    // The files beside a job's snapshots are an earlier job's.
+    if (!job.isEmpty() && Snapshots.exist(folder, job)) {
+      return NodeStacks.in(folder, job).stream().findFirst();
+    }
+    // Under 'rankgauge probe', nothing has merged the ranks' trees.
+    return (run.origin().mayHaveStacks()
+            ? Stream.of(stacksBeside(input), beside(input))
+            : Stream.of(beside(input)))
+        .filter(any -> !any.equals(runFile) && Files.isRegularFile(any))
+        .filter(any -> !job.isEmpty() || (run.complete() && !isOlder(any, runFile)))
+        .findFirst();
+  }
+
+  /** Makes the profile of a folder's run from what the job's nodes have saved, if anything. */
+  public static void recover(Path folder, String job) throws IOException {
+    List<Path> nodes = NodeStacks.in(folder, job);
+    if (!nodes.isEmpty()) {
+      Profile.read(nodes.subList(0, 1), warning -> {}).save(beside(folder));
     }
   }
 

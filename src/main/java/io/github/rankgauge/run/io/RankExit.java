@@ -15,12 +15,20 @@ import java.util.Set;
  * @param exitCode -1 if it is not known to have exited
  * @param signal the one that killed it, or 0
  * @param finalized whether it has ended MPI normally
+ * @param lackedMemory whether the kernel killed a process on its node for lack of memory just then
  */
 record RankExit(
-    int rank, Ending.LastCall last, long endedAt, long exitCode, long signal, boolean finalized) {
+    int rank,
+    Ending.LastCall last,
+    long endedAt,
+    long exitCode,
+    long signal,
+    boolean finalized,
+    boolean lackedMemory) {
   static final long NEVER = Long.MAX_VALUE;
 
   private static final int SIGINT = 2;
+  private static final int SIGKILL = 9;
   private static final int SIGTERM = 15;
   private static final long DYING_NANOS = 100_000_000;
 
@@ -43,7 +51,8 @@ record RankExit(
         state.get("endedAt").countOr(NEVER),
         state.get("exitCode").countOr(-1),
         state.get("signal").countOr(0),
-        state.get("finalized").truthOr(false));
+        state.get("finalized").truthOr(false),
+        state.get("lackedMemory").truthOr(false));
   }
 
   /**
@@ -68,6 +77,10 @@ record RankExit(
     return endedAt != NEVER;
   }
 
+  boolean wasKilledForMemory() {
+    return lackedMemory && exitCode < 0 && (signal == 0 || signal == SIGKILL);
+  }
+
   boolean aborts() {
     return last.function().equals("MPI_Abort");
   }
@@ -78,6 +91,8 @@ record RankExit(
     String where = (last.function().isEmpty() ? " at an unknown place" : call) + ".";
     if (aborts()) {
       return "Rank " + rank + " called MPI_Abort.";
+    } else if (wasKilledForMemory()) {
+      return "Rank " + rank + " was killed for lack of memory" + where;
     } else if (exitCode >= 0) {
       return "Rank " + rank + " exited with code " + exitCode + where;
     }

@@ -110,7 +110,9 @@ public final class RunFile {
         CallsSection.read(top.get("calls")),
         EnvironmentJson.read(top, nodeOfRank.length),
         StatesSection.read(top.get("states"), nodeOfRank.length),
-        TrafficSection.read(top, nodeOfRank.length));
+        TrafficSection.read(top, nodeOfRank.length),
+        IoSection.read(top, nodeOfRank.length),
+        MemorySection.read(top.get("memory"), nodeOfRank.length));
   }
 
   private static Ending readEnding(JsonValue top, int worldSize) throws UnreadableFileException {
@@ -126,6 +128,13 @@ public final class RunFile {
             new Ending.LastCall(functions.get(rank).textOr(""), inside.get(rank).truth()));
       }
     }
-    return new Ending(top.get("reason").textOr("The reason is not known."), lastCalls);
+    long killed = top.get("killedForMemory").countOr(-1);
+    if (killed >= worldSize) {
+      throw top.get("killedForMemory").damage("is not a rank of the job");
+    }
+    return new Ending(
+        top.get("reason").textOr("The reason is not known."),
+        lastCalls,
+        Optional.of((int) killed).filter(rank -> rank >= 0));
   }
 }

@@ -98,6 +98,8 @@ public final class SnapshotMerger {
     EnvironmentJson.read(snapshot, worldSize);
     StatesSection.read(snapshot.get("states"), worldSize);
     TrafficSection.read(snapshot, worldSize);
+    IoSection.read(snapshot, worldSize);
+    MemorySection.read(snapshot.get("memory"), worldSize);
     String time = snapshot.get("written").text();
     written = time.compareTo(written) > 0 ? time : written;
     if (snapshot.get("signalledAt").countOr(RankExit.NEVER) < signalledAt) {
@@ -113,6 +115,9 @@ public final class SnapshotMerger {
     if (!holdsForAllRanks(RankExit::finalized)) {
       ObjectNode last =
           JsonNodeFactory.instance.objectNode().put("reason", reason(launchersSignal));
+      RankExit.firstEnded(List.copyOf(exits.values()))
+          .filter(RankExit::wasKilledForMemory)
+          .ifPresent(exit -> last.put("killedForMemory", exit.rank()));
       snapshots.writeBytes((last + "\0").getBytes(StandardCharsets.UTF_8));
     }
     return snapshots.toByteArray();

@@ -52,6 +52,11 @@ public record Snapshots(String job, List<Path> files, long writtenAt, boolean sp
     return jobs;
   }
 
+  static boolean exist(Path folder, String job) {
+    String[] names = folder.toFile().list((any, name) -> name.startsWith("snapshot-" + job + "-"));
+    return names != null && names.length > 0;
+  }
+
   /** Reads them all. */
   public SnapshotMerger read() throws UnreadableFileException {
     SnapshotMerger merger = new SnapshotMerger(SnapshotMerger.FORMAT.read(files.get(0)));

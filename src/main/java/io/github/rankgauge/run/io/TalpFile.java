@@ -3,6 +3,7 @@ package io.github.rankgauge.run.io;
 import io.github.rankgauge.environment.Environment;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.metrics.internal.Quantity;
+import io.github.rankgauge.run.MemoryGrowth;
 import io.github.rankgauge.run.RankTable;
 import io.github.rankgauge.run.RegionResult;
 import io.github.rankgauge.run.Run;
@@ -82,7 +83,9 @@ public final class TalpFile {
         Map.of(),
         Environment.UNKNOWN,
         States.NONE,
-        List.of());
+        List.of(),
+        List.of(),
+        MemoryGrowth.NONE);
   }
 
   private static int versionOf(JsonValue top) throws UnreadableFileException {

@@ -1,0 +1,64 @@
+package io.github.rankgauge.analysis;
+
+import io.github.rankgauge.profile.CallTree;
+import io.github.rankgauge.profile.Profile;
+import io.github.rankgauge.profile.SourceLine;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A function by its own time outside MPI. Only the command uses it.
+ *
+ * @param share of all sampled time
+ * @param where its costliest line, or else its main caller; may be empty
+ * @hidden
+ */
+public record HotFunction(String name, double share, String where) {
+  private static final double LEAST_SHARE = 0.01;
+  private static final int MOST = 10;
+
+  /** The hottest first. */
+  static List<HotFunction> in(Profile profile) {
+    Map<String, Long> own = new HashMap<>();
+    Map<String, Integer> hottestNodes = new HashMap<>();
+    for (int node = 1; node < profile.size(); node++) {
+      long work = profile.exclusive(node, Profile.WORK).sum();
+      own.merge(profile.frame(node), work, Long::sum);
+      hottestNodes.merge(
+          profile.frame(node),
+          node,
+          (old, next) -> work > profile.exclusive(old, Profile.WORK).sum() ? next : old);
+    }
+    double total = (double) Math.max(1, profile.inclusive(CallTree.ROOT).sum());
+    return own.entrySet().stream()
+        .filter(function -> (double) function.getValue() >= LEAST_SHARE * total)
+        .sorted(
+            Map.Entry.<String, Long>comparingByValue()
+                .reversed()
+                .thenComparing(Map.Entry.comparingByKey()))
+        .limit(MOST)
+        .map(
+            function ->
+                new HotFunction(
+                    function.getKey(),
+                    (double) function.getValue() / total,
+                    whereOf(profile, hottestNodes.getOrDefault(function.getKey(), CallTree.ROOT))))
+        .toList();
+  }
+
+  private static String whereOf(Profile profile, int node) {
+    Optional<SourceLine> line =
+        profile.lines().stream()
+            .filter(any -> any.function().equals(profile.frame(node)))
+            .findFirst();
+    int caller = profile.parent(node);
+    while (caller > CallTree.ROOT && profile.frame(caller).contains("+0x")) {
+      caller = profile.parent(caller);
+    }
+    return line.isPresent()
+        ? "at " + line.get().site()
+        : caller > CallTree.ROOT ? "from " + profile.frame(caller) : "";
+  }
+}

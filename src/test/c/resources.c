@@ -1,0 +1,163 @@
+// Ways to use files and memory, by the argument's name. It works in the current folder.
+#include <fcntl.h>
+#include <mpi.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+static int rank;
+static char data[8 << 20];
+static long failures;
+
+static void work(double seconds) {
+  for (const double start = MPI_Wtime(); MPI_Wtime() - start < seconds;) {
+  }
+}
+
+static int open_own(const char* stem) {
+  char name[64];
+  (void)snprintf(name, sizeof name, "%s-%d", stem, rank);
+  return open(name, O_CREAT | O_RDWR | O_TRUNC, 0600);
+}
+
+static MPI_File open_shared(void) {
+  MPI_File file;
+  MPI_File_open(MPI_COMM_WORLD, "shared", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+  return file;
+}
+
+// Every interface, with descriptors that are reused and duplicated.
+static void counted(void) {
+  const int file = open_own("posix");
+  const struct iovec parts[2] = {{data, 10}, {data, 20}};
+  failures += write(file, data, 100) + pwrite(file, data, 7, 3) + writev(file, parts, 2) != 137;
+  failures += pread(file, data, 1000, 30) != 100;
+  int ends[2];
+  failures += fsync(file) != 0 || pipe(ends) != 0;
+  failures += dup2(ends[1], file) != file || write(file, data, 5) != 5;
+  close(file);
+  FILE* stream = fopen(rank == 0 ? "stdio-0" : "stdio-1", "w+");
+  for (int line = 0; line < 1000; ++line) (void)fprintf(stream, "%9d\n", line);
+  rewind(stream);
+  while (fgets(data, 100, stream) != NULL) {
+  }
+  (void)fclose(stream);
+  failures += pipe(ends) != 0 || write(ends[1], data, 5) != 5 || read(ends[0], data, 5) != 5;
+  MPI_File shared = open_shared();
+  MPI_File_write_at_all(shared, 4000L * rank, data, 1000, MPI_INT, MPI_STATUS_IGNORE);
+  MPI_File_read_at(shared, 4000L * rank, data, 50, MPI_BYTE, MPI_STATUS_IGNORE);
+  MPI_File_close(&shared);
+}
+
+static int goes_on(double start) {
+  int all = MPI_Wtime() - start < 0.4;
+  MPI_Bcast(&all, 1, MPI_INT, 0, MPI_COMM_WORLD);
+  return all;
+}
+
+static void one_writer(void) {
+  const int file = rank == 0 ? open_own("all") : -1;
+  for (const double start = MPI_Wtime(); goes_on(start); work(0.0005))
+    failures += rank == 0 && pwrite(file, data, sizeof data, 0) < 0;
+}
+
+static void tiny(void) {
+  const int file = open_own("tiny");
+  for (const double start = MPI_Wtime(); MPI_Wtime() - start < 0.4;)
+    failures += write(file, data, 8) < 0;
+}
+
+static void syncs(void) {
+  const int file = open_own("synced");
+  for (const double start = MPI_Wtime(); goes_on(start);)
+    failures += pwrite(file, data, 8192, 0) < 0 || fsync(file) != 0;
+}
+
+static void collective(void) {
+  MPI_File file = open_shared();
+  for (const double start = MPI_Wtime(); goes_on(start);) {
+    MPI_File_write_at_all(file, (MPI_Offset)sizeof data * rank, data, sizeof data, MPI_BYTE,
+                          MPI_STATUS_IGNORE);
+  }
+  MPI_File_close(&file);
+}
+
+// Of 3 bytes each.
+static void many(void) {
+  for (int step = 0; step < 3000; ++step) {
+    char stem[32];
+    (void)snprintf(stem, sizeof stem, "step%d", step);
+    const int file = open_own(stem);
+    failures += write(file, data, 3) != 3 || close(file) != 0;
+  }
+}
+
+static void* volatile kept;
+
+static void take_memory(size_t bytes) {
+  void* more = malloc(bytes);
+  kept = memset(more, 1, bytes);
+}
+
+static void leaks(void) {
+  for (int step = 0; step < 150; ++step) {
+    take_memory(rank == 1 ? 1 << 19 : 1);
+    work(0.01);
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+}
+
+static void gathers(void) {
+  take_memory(rank == 1 ? 200 << 20 : 1);
+  MPI_Barrier(MPI_COMM_WORLD);
+  work(1);
+}
+
+// The test has put that file in the place of /proc/vmstat.
+static void killed(void) {
+  gathers();
+  const int counts = open("vmstat", O_WRONLY);
+  if (rank == 1 && write(counts, "oom_kill 1\n", 11) == 11) (void)raise(SIGKILL);
+  MPI_Barrier(MPI_COMM_WORLD);
+}
+
+static void short_sleeps(void) {
+  double slept = 0;
+  for (int step = 0; step < 1500; ++step) {
+    work(rank == 1 ? 0.0001 : 0);
+    const double start = MPI_Wtime();
+    if (rank == 1) usleep(150);
+    slept += MPI_Wtime() - start;
+    MPI_Barrier(MPI_COMM_WORLD);
+    work(rank == 0 ? 0.0001 : 0);
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+  if (rank == 1) printf("%f\n", slept);
+}
+
+static const struct {
+  const char* name;
+  void (*play)(void);
+} CASES[] = {{"counted", counted},
+             {"one-writer", one_writer},
+             {"tiny", tiny},
+             {"syncs", syncs},
+             {"collective", collective},
+             {"many", many},
+             {"leaks", leaks},
+             {"gathers", gathers},
+             {"killed", killed},
+             {"short-sleeps", short_sleeps}};
+
+int main(int count, char** arguments) {
+  MPI_Init(NULL, NULL);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  for (size_t i = 0; count == 2 && i < sizeof CASES / sizeof *CASES; ++i) {
+    if (strcmp(CASES[i].name, arguments[1]) == 0) CASES[i].play();
+  }
+  MPI_Finalize();
+  return failures > 0;
+}
