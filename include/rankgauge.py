@@ -11,7 +11,7 @@ SPDX-License-Identifier: Apache-2.0
 
 import contextlib
 import ctypes
-from typing import Callable
+from collections.abc import Callable
 
 __all__ = ["moved", "region"]
 

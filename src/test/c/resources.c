@@ -60,7 +60,7 @@ static int goes_on(double start) {
 
 static void one_writer(void) {
   const int file = rank == 0 ? open_own("all") : -1;
-  for (const double start = MPI_Wtime(); goes_on(start); work(0.0005))
+  for (const double start = MPI_Wtime(); goes_on(start); work(0.0001))
     failures += rank == 0 && pwrite(file, data, sizeof data, 0) < 0;
 }
 

@@ -27,7 +27,7 @@ constexpr uint64_t kWanted = 0xFF01FF;
 constexpr int kNumbers[] = {0, 3, 2, 1, 4, 5, 6, 7, kInstruction, 8, 9, 10, 11, 12, 13, 14, 15};
 #endif
 
-int openEvent(pid_t thread, int64_t periodNanos, bool inKernelToo) {
+int openEvent(pid_t thread, int64_t periodNanos, bool wakesAtOnce, bool inKernelToo) {
   perf_event_attr wanted{};
   wanted.size = sizeof wanted;
   wanted.type = PERF_TYPE_SOFTWARE;
@@ -41,17 +41,17 @@ int openEvent(pid_t thread, int64_t periodNanos, bool inKernelToo) {
   wanted.mmap = 1;
   wanted.task = 1;
   wanted.watermark = 1;
-  wanted.wakeup_watermark = 1;
+  wanted.wakeup_watermark = wakesAtOnce ? 1 : kLargestRing / 2;
   return static_cast<int>(
       syscall(SYS_perf_event_open, &wanted, thread, -1, -1, PERF_FLAG_FD_CLOEXEC));
 }
 
 }  // namespace
 
-CpuSamples::CpuSamples(pid_t thread, int64_t periodNanos) {
+CpuSamples::CpuSamples(pid_t thread, int64_t periodNanos, bool wakesAtOnce) {
   // With the usual perf_event_paranoid of 2, time in the kernel goes to the next sample.
-  descriptor_ = openEvent(thread, periodNanos, true);
-  if (descriptor_ < 0) descriptor_ = openEvent(thread, periodNanos, false);
+  descriptor_ = openEvent(thread, periodNanos, wakesAtOnce, true);
+  if (descriptor_ < 0) descriptor_ = openEvent(thread, periodNanos, wakesAtOnce, false);
   require(descriptor_ >= 0);
   const size_t page = getpagesize();
   for (size_ = kLargestRing; size_ >= std::max(kSmallestRing, page); size_ /= 2) {

@@ -20,13 +20,16 @@ class CpuSamples {
   };
 
   // Throws std::system_error.
-  CpuSamples(pid_t thread, int64_t periodNanos);
+  CpuSamples(pid_t thread, int64_t periodNanos, bool wakesAtOnce);
   ~CpuSamples();
   CpuSamples(const CpuSamples&) = delete;
   CpuSamples& operator=(const CpuSamples&) = delete;
 
-  // Readable when there is an event, and hung up when the thread has ended.
+  // Readable at the first event or when the ring is half full, and hung up when the thread has
+  // ended.
   int descriptor() const { return descriptor_; }
+  // Up to the latest sample.
+  int64_t cpuNanos() const { return cpuNanos_; }
   void setPeriod(int64_t nanos) const;
   void drain(const Events& events);
 

@@ -15,11 +15,15 @@ namespace rankgauge {
 namespace {
 
 // A short job gets samples enough, and a long one pays little.
-constexpr int64_t kShortestPeriod = 2000000;
+constexpr int64_t kShortestPeriod = 4000000;
 constexpr int64_t kLongestPeriod = 10000000;
-constexpr int64_t kTimeOverPeriod = 1000;
+constexpr int64_t kTimeOverPeriod = 400;
 constexpr int64_t kPeriodsBetweenTunings = 50;
+constexpr int64_t kPeriodsInQuietTick = 3;
 constexpr int64_t kSecond = 1000000000;
+// A new thread may be brief, so it is found and first sampled soon.
+constexpr int64_t kFirstPeriod = 1000000;
+constexpr int64_t kTickAmongNewThreads = 2000000;
 
 // From Linux 6.12 on, a thread that asks for short turns gets its CPU at once. Python's frames and
 // the outer native ones are read after the sample, so the sooner the better.
@@ -48,8 +52,7 @@ StackSampler::StackSampler(const SampledRank& rank, int memory)
       nextTick_(begun_),
       tunedAt_(begun_),
       random_(rank_.mainThread) {
-  const auto main = static_cast<pid_t>(rank_.mainThread);
-  threads_[main] = std::make_unique<CpuSamples>(main, jittered(period()));
+  addThread(static_cast<pid_t>(rank_.mainThread));
   stopping_ = eventfd(0, EFD_CLOEXEC);
   require(stopping_ >= 0);
   thread_ = std::thread([this] { errorOf([this] { run(); }); });
@@ -91,18 +94,18 @@ void StackSampler::run() {
   askForShortTurns();
   for (bool stops = false; !stops;) {
     if (std::exchange(hasNewThreads_, false)) findThreads();
-    const std::vector<pid_t> ready = awaitEvents();
+    const std::vector<pid_t> ended = awaitEvents();
     const std::lock_guard guard(lock_);
-    for (const pid_t event : ready) {
-      stops = stops || event == 0;
-      if (event != 0) drain(abs(event), *threads_[abs(event)]);
-      if (event < 0) threads_.erase(-event);
+    for (const auto& [thread, samples] : threads_) drain(thread, *samples);
+    for (const pid_t thread : ended) {
+      stops = stops || thread == 0;
+      threads_.erase(thread);
     }
     if (const int64_t now = monotonicNanos(); now >= nextTick_ && !stops) tick(now);
   }
 }
 
-// The threads that have events, negated if they have ended; and 0 if sampling is to stop.
+// Returns the threads that have ended, and 0 if sampling is to stop.
 std::vector<pid_t> StackSampler::awaitEvents() {
   std::vector<pollfd> files{{stopping_, POLLIN, 0}};
   std::vector<pid_t> owners{0};
@@ -113,12 +116,11 @@ std::vector<pid_t> StackSampler::awaitEvents() {
   const int64_t nanos = std::max<int64_t>(nextTick_ - monotonicNanos(), 0);
   const timespec wait{nanos / kSecond, nanos % kSecond};
   ppoll(files.data(), files.size(), &wait, nullptr);
-  std::vector<pid_t> ready;
+  std::vector<pid_t> ended;
   for (size_t i = 0; i < files.size(); ++i) {
-    if (files[i].revents != 0)
-      ready.push_back((files[i].revents & POLLHUP) != 0 ? -owners[i] : owners[i]);
+    if ((files[i].revents & (i == 0 ? POLLIN : POLLHUP)) != 0) ended.push_back(owners[i]);
   }
-  return ready;
+  return ended;
 }
 
 void StackSampler::drain(pid_t thread, CpuSamples& samples) {
@@ -126,21 +128,29 @@ void StackSampler::drain(pid_t thread, CpuSamples& samples) {
     const bool isMain = thread == rank_.mainThread;
     const int64_t withoutCpu = isMain ? main_.takeNanosWithoutCpu() : 0;
     sampledNanos_ += nanos;
+    if (nanos == samples.cpuNanos()) samples.setPeriod(jittered(period()));
     // The little that this thread takes is not shown.
     recorder_.add(&state, {isMain, nanos, withoutCpu > nanos / 8 ? withoutCpu : 0,
                            isMain && main_.isPolling(monotonicNanos())});
   };
-  samples.drain({onSample, [this] { recorder_.noteNewCode(); }, [this] { hasNewThreads_ = true; }});
+  samples.drain({onSample, [this] { recorder_.noteNewCode(); },
+                 [this] {
+                   hasNewThreads_ = true;
+                   threadStartedAt_ = monotonicNanos();
+                 }});
+}
+
+// Waking costs the rank more than a sample does, so only Python's frames are worth it.
+void StackSampler::addThread(pid_t thread) {
+  threads_.emplace(
+      thread, std::make_unique<CpuSamples>(thread, kFirstPeriod, rank_.python.minorVersion != 0));
 }
 
 void StackSampler::findThreads() {
   cpu_set_t all{};
   for (const std::string& name : entriesOf("/proc/" + std::to_string(rank_.process) + "/task")) {
     const auto thread = static_cast<pid_t>(strtol(name.c_str(), nullptr, 10));
-    std::unique_ptr<CpuSamples>& samples = threads_[thread];
-    if (samples == nullptr &&
-        errorOf([&] { samples = std::make_unique<CpuSamples>(thread, jittered(period())); }) != 0)
-      threads_.erase(thread);
+    if (threads_.count(thread) == 0) errorOf([&] { addThread(thread); });
     cpu_set_t own{};
     sched_getaffinity(thread, sizeof own, &own);
     CPU_OR(&all, &all, &own);
@@ -150,10 +160,15 @@ void StackSampler::findThreads() {
 
 void StackSampler::tick(int64_t now) {
   const int64_t nanos = now - std::exchange(tickedAt_, now);
-  nextTick_ = now + jittered(period());
+
   std::optional<ThreadState> where;
-  if (main_.sleeps(where))
+  if (main_.sleeps(where)) {
     recorder_.add(where ? &*where : nullptr, {true, 0, nanos, main_.isPolling(now)});
+    sleptAt_ = now;
+  }
+  nextTick_ = now + jittered(now - threadStartedAt_ < kSecond / 4 ? kTickAmongNewThreads
+                             : now - sleptAt_ < kSecond           ? period()
+                                                                  : kPeriodsInQuietTick * period());
   if (now - tunedAt_ < kPeriodsBetweenTunings * period()) return;
   tunedAt_ = now;
   // A thread may have been started by one that was not sampled yet, or have been bound since.

@@ -29,6 +29,7 @@ class StackSampler {
   std::vector<pid_t> awaitEvents();
   void drain(pid_t thread, CpuSamples& samples);
   void findThreads();
+  void addThread(pid_t thread);
   void tick(int64_t now);
   int64_t period() const;
   int64_t jittered(int64_t nanos);
@@ -43,6 +44,8 @@ class StackSampler {
   MainThread main_;
   std::map<pid_t, std::unique_ptr<CpuSamples>> threads_;
   bool hasNewThreads_ = true;
+  int64_t threadStartedAt_ = 0;
+  int64_t sleptAt_ = 0;
   int64_t sampledNanos_ = 0;
   int64_t tickedAt_;
   int64_t nextTick_;

@@ -70,7 +70,7 @@ void loads() {
 void* onSmallStack(void* unused) {
   const int file = open("small", O_CREAT | O_WRONLY, 0600);
   expect(write(file, "s", 1) == 1 && close(file) == 0, "small stack");
-  spin(0.005);
+  spin(0.02);
   return unused;
 }
 
@@ -111,6 +111,7 @@ int main(int /*count*/, char** arguments) {
   threads.emplace_back([&before] {
     sigset_t own = before;
     sigaddset(&own, SIGPROF);
+    sigaddset(&own, SIGCHLD);
     pthread_sigmask(SIG_SETMASK, &own, nullptr);
     while (!ends) sleeps();
   });

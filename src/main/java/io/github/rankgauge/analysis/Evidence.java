@@ -85,7 +85,7 @@ final class Evidence {
         ? ""
         : "Balancing %s would save %s."
             .formatted(
-                Printable.shortened(profile.frame(all.get(0).node()), FRAME_WIDTH),
+                Printable.frame(profile.frame(all.get(0).node()), FRAME_WIDTH),
                 profile.format(all.get(0).saving()));
   }
 
@@ -105,7 +105,7 @@ final class Evidence {
                     ", which spend%s that time in %s%s"
                         .formatted(
                             late.size() == 1 ? "s" : "",
-                            Printable.shortened(profile.frame(loss.node()), FRAME_WIDTH),
+                            Printable.frame(profile.frame(loss.node()), FRAME_WIDTH),
                             profile
                                 .lineOf(loss)
                                 .map(

@@ -7,12 +7,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A function by its own time outside MPI. Only the command uses it.
  *
  * @param share of all sampled time
- * @param where its costliest line, or else its main caller; may be empty
+ * @param where its costliest line, or else the nearest caller that its user knows; may be empty
  * @hidden
  */
 public record HotFunction(String name, double share, String where) {
@@ -53,12 +55,21 @@ public record HotFunction(String name, double share, String where) {
         profile.lines().stream()
             .filter(any -> any.function().equals(profile.frame(node)))
             .findFirst();
-    int caller = profile.parent(node);
-    while (caller > CallTree.ROOT && profile.frame(caller).contains("+0x")) {
-      caller = profile.parent(caller);
+    if (line.isPresent() && profile.isOwnCode(node)) {
+      return "at " + line.get().site();
     }
-    return line.isPresent()
-        ? "at " + line.get().site()
-        : caller > CallTree.ROOT ? "from " + profile.frame(caller) : "";
+    List<Integer> callers =
+        IntStream.iterate(profile.parent(node), at -> at > CallTree.ROOT, profile::parent)
+            .boxed()
+            .toList();
+    return Stream.concat(
+            callers.stream()
+                .filter(profile::isOwnCode)
+                .map(profile::frame)
+                .filter(name -> !name.equals("main")),
+            callers.stream().map(profile::frame).filter(name -> !name.contains("+0x")))
+        .findFirst()
+        .map(caller -> "from " + caller)
+        .orElse("");
   }
 }

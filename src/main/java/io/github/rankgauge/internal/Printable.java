@@ -29,6 +29,11 @@ public final class Printable {
         + new String(letters, letters.length - tail, tail);
   }
 
+  /** A profile's frame, which loses its library in brackets before it is cut. */
+  public static String frame(String text, int width) {
+    return shortened(text.length() > width ? text.replaceFirst(" \\[[^ ]*]$", "") : text, width);
+  }
+
   /** The name of a region, function or host, shortened to fit a table. */
   public static String name(String text) {
     return shortened(text, NAME_WIDTH);

@@ -17,7 +17,7 @@ record CodeFrame(String name, String symbol, String module, String file, int lin
       Pattern.compile("^/usr/(include|lib)/|/include/c\\+\\+/");
   private static final Pattern PYTHON_LIBRARY =
       Pattern.compile(
-          ".*-packages/([^/.]+).*|(?:.*/lib(?:64)?/python3[^/]*/.*|<frozen .*|.*/bin/[^/.]+)");
+          ".*-packages/([^/.]+).*|(?:.*/lib(?:64)?/python3[^/]*/.*|<(?!string>|stdin>).*|.*/bin/[^/.]+)");
 
   private static final Pattern C_LIBRARY = Pattern.compile("lib(c|pthread)[.-]");
   private static final Pattern OPEN_MP = Pattern.compile("lib(gomp|omp|iomp5)[.-]");
@@ -46,7 +46,7 @@ record CodeFrame(String name, String symbol, String module, String file, int lin
 
   static CodeFrame ofPython(String function, String file, int line) {
     String[] folders =
-        file.replaceFirst("^<frozen (.*)>$", "$1")
+        file.replaceFirst("^<(?:frozen )?([^ ]*).*>$", "$1")
             .replaceFirst("(/__(init|main)__)?\\.py$", "")
             .split("/", -1);
     String name = folders[folders.length - 1] + "." + function;

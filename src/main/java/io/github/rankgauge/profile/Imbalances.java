@@ -51,7 +51,7 @@ final class Imbalances {
       boolean claims =
           rest > least
               && rest >= LEAST_SHARE_OF_NODE * work.excess()
-              && !(belowOwnCode[node] && CodeFrame.isForeign(profile.frame(node)))
+              && !(belowOwnCode[node] && !profile.isOwnCode(node))
               && !RUNTIME.matcher(profile.frame(node)).lookingAt();
       if (claims) {
         found.add(new Profile.Imbalance(node, rest, work));
@@ -78,8 +78,8 @@ final class Imbalances {
     boolean[] below = new boolean[profile.size()];
     for (int node = 1; node < below.length; node++) {
       int parent = profile.parent(node);
-      String caller = profile.frame(parent);
-      below[node] = below[parent] || (!CodeFrame.isForeign(caller) && !caller.equals("main"));
+      below[node] =
+          below[parent] || (profile.isOwnCode(parent) && !profile.frame(parent).equals("main"));
     }
     return below;
   }

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * The call trees of all ranks as one, with statistics over the ranks. Nodes are numbered depth
@@ -143,6 +144,11 @@ public final class Profile {
     return tree.frame(node);
   }
 
+  /** Whether a node's function is the program's own, and not a library's or unnamed. */
+  public boolean isOwnCode(int node) {
+    return !CodeFrame.isForeign(frame(node));
+  }
+
   /** The frames from below the root down to a node. */
   public List<String> path(int node) {
     return tree.path(node);
@@ -191,7 +197,7 @@ public final class Profile {
           lines.stream()
               .filter(any -> any.function().equals(function) && any.exclusive().excess() > 0)
               .max(Comparator.comparingDouble(any -> any.exclusive().excess()));
-      if (line.isPresent() || !CodeFrame.isForeign(function)) {
+      if ((line.isPresent() && !hasOwnCaller(node)) || isOwnCode(node)) {
         return line;
       }
     }
@@ -225,6 +231,11 @@ public final class Profile {
               .formatted(frame, format(uneven.saving()), suffix, uneven.work().maxRank()));
     }
     return lines.toString();
+  }
+
+  private boolean hasOwnCaller(int node) {
+    return IntStream.iterate(parent(node), at -> at > CallTree.ROOT, this::parent)
+        .anyMatch(this::isOwnCode);
   }
 
   private int indexOf(String metric) {

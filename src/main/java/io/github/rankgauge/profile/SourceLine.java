@@ -15,6 +15,11 @@ public record SourceLine(String file, int line, String function, Statistic exclu
     return file.substring(file.lastIndexOf('/') + 1) + ":" + line;
   }
 
+  /** A library's line stands in only where the stack has none of the program's. */
+  public boolean isOwnCode() {
+    return !CodeFrame.isForeign(function);
+  }
+
   /** The frame that stands for a line while trees are merged. */
   static String keyOf(String file, int line, String function) {
     return String.join(SEPARATOR, Integer.toString(line), file, function);

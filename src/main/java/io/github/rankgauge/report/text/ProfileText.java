@@ -55,8 +55,13 @@ public final class ProfileText {
 
   /** What follows a run's report: the losses, and how to get lines if there are none. */
   public String summary() {
-    return of(List.of(View.LOSS))
-        + (profile.lines().isEmpty() ? Lines.wrapped(SourceText.HINT) : "");
+    return of(List.of(View.LOSS)) + hint();
+  }
+
+  private String hint() {
+    return profile.lines().stream().anyMatch(SourceLine::isOwnCode)
+        ? ""
+        : Lines.wrapped(SourceText.HINT);
   }
 
   /** The total, and then those views. */
@@ -99,8 +104,8 @@ public final class ProfileText {
   }
 
   private void lines() {
+    text.append(hint());
     if (profile.lines().isEmpty()) {
-      text.append(Lines.wrapped(SourceText.HINT));
       return;
     }
     line("Lines: each with the libraries that it calls, and without MPI");

@@ -221,9 +221,9 @@ public final class TextReport {
       List<String> cells = RunRows.of(function);
       line(
           columns,
-          Printable.shortened(cells.get(0), 40),
+          Printable.frame(cells.get(0), 40),
           cells.get(1),
-          Printable.shortened(cells.get(2), 31));
+          Printable.frame(cells.get(2), 31));
     }
   }
 
