@@ -35,7 +35,7 @@ static void counted(void) {
   const struct iovec parts[2] = {{data, 10}, {data, 20}};
   failures += write(file, data, 100) + pwrite(file, data, 7, 3) + writev(file, parts, 2) != 137;
   failures += pread(file, data, 1000, 30) != 100;
-  int ends[2];
+  int ends[2] = {-1, -1};
   failures += fsync(file) != 0 || pipe(ends) != 0;
   failures += dup2(ends[1], file) != file || write(file, data, 5) != 5;
   close(file);

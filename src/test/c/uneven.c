@@ -22,7 +22,7 @@ static inline double series(int terms) {
 
 // Its frame is larger than the part of the stack that the kernel copies.
 __attribute__((noinline)) static void assemble(double seconds) {
-  volatile double sums[8192];
+  volatile double sums[8192] = {0};
   for (const double start = MPI_Wtime(); MPI_Wtime() - start < seconds;) sums[1] = series(2000);
   sink = sums[1] > 0 ? 0.3 : 0.4;
 }

@@ -96,8 +96,8 @@ class Unwinder {
   static bool canReturnFrom(const NativeStack::Frame& own, CodeAddress to) {
     constexpr size_t kLongestCall = 7;
     constexpr uint8_t kDirectCall = 0xE8;
-    std::string_view before =
-        to.file == nullptr ? "" : to.file->elf.bytesAt(to.address - kLongestCall);
+    if (to.file == nullptr) return false;
+    std::string_view before = to.file->elf.bytesAt(to.address - kLongestCall);
     const auto bytes = take<std::array<uint8_t, kLongestCall>>(before);
     if (bytes[2] == kDirectCall) {
       int32_t distance = 0;
