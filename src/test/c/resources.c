@@ -1,4 +1,5 @@
 // Ways to use files and memory, by the argument's name. It works in the current folder.
+#include <dirent.h>
 #include <fcntl.h>
 #include <mpi.h>
 #include <signal.h>
@@ -7,6 +8,8 @@
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
+
+#include "../../../include/rankgauge.h"
 
 static int rank;
 static char data[8 << 20];
@@ -46,6 +49,12 @@ static void counted(void) {
   }
   (void)fclose(stream);
   failures += pipe(ends) != 0 || write(ends[1], data, 5) != 5 || read(ends[0], data, 5) != 5;
+  // The C library closes these two descriptors itself.
+  stream = fopen(rank == 0 ? "stdio-0" : "stdio-1", "r");
+  failures += freopen("missing/file", "r", stream) != NULL;
+  failures += pipe(ends) != 0 || write(ends[1], data, 5) != 5 || read(ends[0], data, 5) != 5;
+  DIR* folder = opendir(".");
+  failures += fsync(dirfd(folder)) != 0 || closedir(folder) != 0;
   MPI_File shared = open_shared();
   MPI_File_write_at_all(shared, 4000L * rank, data, 1000, MPI_INT, MPI_STATUS_IGNORE);
   MPI_File_read_at(shared, 4000L * rank, data, 50, MPI_BYTE, MPI_STATUS_IGNORE);
@@ -59,7 +68,7 @@ static int goes_on(double start) {
 }
 
 static void one_writer(void) {
-  const int file = rank == 0 ? open_own("all") : -1;
+  const int file = open("all", O_CREAT | O_WRONLY, 0600);
   for (const double start = MPI_Wtime(); goes_on(start); work(0.0001))
     failures += rank == 0 && pwrite(file, data, sizeof data, 0) < 0;
 }
@@ -83,6 +92,14 @@ static void collective(void) {
                           MPI_STATUS_IGNORE);
   }
   MPI_File_close(&file);
+}
+
+static void in_region(void) {
+  tiny();
+  const int file = open_own("stored");
+  rankgauge_start("store");
+  for (int step = 0; step < 50; ++step) failures += pwrite(file, data, sizeof data, 0) < 0;
+  rankgauge_stop("store");
 }
 
 // Of 3 bytes each.
@@ -147,6 +164,7 @@ static const struct {
              {"syncs", syncs},
              {"collective", collective},
              {"many", many},
+             {"in-region", in_region},
              {"leaks", leaks},
              {"gathers", gathers},
              {"killed", killed},

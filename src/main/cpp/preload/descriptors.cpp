@@ -15,13 +15,16 @@ namespace {
 constexpr unsigned kMostCached = 1U << 16U;
 // An entry is the file's id plus this, or 0 while it is not known.
 constexpr int kShift = 2;
+// Also for a folder, which the C library closes unseen.
+constexpr int kUnknown = -kShift;
 
 std::atomic<int16_t> files[kMostCached];
 pid_t process;
 
 __attribute__((noinline)) int findFile(int descriptor) {
   struct stat status {};
-  if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return kNoFile;
+  if (fstat(descriptor, &status) != 0 || S_ISDIR(status.st_mode)) return kUnknown;
+  if (!S_ISREG(status.st_mode)) return kNoFile;
   constexpr std::string_view kFolder = "/proc/self/fd/";
   char link[32] = {};
   std::to_chars(link + kFolder.copy(link, kFolder.size()), link + sizeof link - 1, descriptor);
@@ -50,12 +53,11 @@ int fileOf(int descriptor) {
   // The child of a vfork has this memory, and descriptors of its own.
   if (getpid() != process) return kNoFile;
   const int programsError = errno;
-  errno = 0;
   const int file = findFile(descriptor);
-  if (static_cast<unsigned>(descriptor) < kMostCached && errno != EBADF)
+  if (static_cast<unsigned>(descriptor) < kMostCached)
     files[descriptor] = static_cast<int16_t>(file + kShift);
   errno = programsError;
-  return file;
+  return std::max(file, kNoFile);
 }
 
 int knownFileOf(int descriptor) { return std::max(entryOf(descriptor) - kShift, kNoFile); }

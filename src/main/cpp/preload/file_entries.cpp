@@ -53,6 +53,12 @@ constexpr Entry kEntries[] = {{"read", Form::kRead},
                               {"__open64_2", Form::kOpen},
                               {"__openat_2", Form::kOpen},
                               {"__openat64_2", Form::kOpen},
+                              {"mkstemp", Form::kOpen},
+                              {"mkstemp64", Form::kOpen},
+                              {"mkostemp", Form::kOpen},
+                              {"mkostemp64", Form::kOpen},
+                              {"tmpfile", Form::kOpen, true},
+                              {"tmpfile64", Form::kOpen, true},
                               {"fopen", Form::kOpen, true},
                               {"fopen64", Form::kOpen, true},
                               {"freopen", Form::kOpen, true},
@@ -90,6 +96,9 @@ Word enter(Word a1, Word a2, Word a3, Word a4, Word a5) {
     kForm == Form::kReplace ? descriptors::forget(static_cast<int>(a2)) : descriptors::forgetAll();
     return result;
   } else if constexpr (kForm == Form::kOpen) {
+    // It closes the old file even if it fails.
+    if constexpr (startsWith(kEntries[kIndex].name, "freopen"))
+      descriptors::forget(descriptorIn(a3, true));
     const Ticks began = recorder::beginFileAccess();
     const Word result = call();
     const int descriptor = descriptorIn(result, kHasStream);

@@ -20,9 +20,13 @@ constexpr std::pair<const char*, int64_t FileSums::*> kFields[] = {
 
 void IoSection::add(const std::string& path, const File& more) {
   File& file = files_[path];
+  // Every rank opens a file of MPI's, so those count only until one accesses it.
+  const auto accesses = [](const File& any) {
+    return any.sums.reads + any.sums.writes + any.sums.syncs > 0;
+  };
   Ranges ranks;
-  ranks.add(file.ranks);
-  ranks.add(more.ranks);
+  if (accesses(file) || !accesses(more)) ranks.add(file.ranks);
+  if (accesses(more) || !accesses(file)) ranks.add(more.ranks);
   file.ranks = ranks.text();
   for (const auto& [key, field] : kFields) file.sums.*field += more.sums.*field;
 }

@@ -20,7 +20,7 @@ std::vector<std::string> filesOf(const std::string& path, const std::string& bui
     if (!elf.debugLink().empty() && place + elf.debugLink() != files[1])
       files.push_back(place + elf.debugLink());
   }
-  const auto isAnother = [&buildId](const std::string& file) {
+  const auto isAnother = [&](const std::string& file) {
     const MappedFile mapped(file.c_str());
     return mapped.bytes().empty() || ElfFile(mapped.bytes()).buildId() != buildId;
   };
@@ -30,10 +30,11 @@ std::vector<std::string> filesOf(const std::string& path, const std::string& bui
 
 }  // namespace
 
-void nameCode(const std::string& path, const std::string& buildId, bool withFunctions,
+void nameCode(const std::string& path, const std::string& idOrStamp, bool withFunctions,
               SourceFrames& frames) {
   const MappedFile mapped(path.c_str());
   const ElfFile elf(mapped.bytes());
+  const std::string buildId = idOrStamp == mapped.stamp() ? elf.buildId() : idOrStamp;
   const bool findsStarts = withFunctions && elf.buildId() == buildId;
   std::map<uintptr_t, std::string> symbols;
   for (auto& [address, chain] : frames) {

@@ -6,8 +6,9 @@
 namespace rankgauge {
 
 // Gives each address at least one frame, with a demangled function. One that has no symbol is
-// "module+0xOFFSET": with `withFunctions`, that of the function's start.
-void nameCode(const std::string& path, const std::string& buildId, bool withFunctions,
+// "module+0xOFFSET": with `withFunctions`, that of the function's start. The file is known by its
+// build id, or else by its stamp.
+void nameCode(const std::string& path, const std::string& idOrStamp, bool withFunctions,
               SourceFrames& frames);
 
 }  // namespace rankgauge

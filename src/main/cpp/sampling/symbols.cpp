@@ -61,17 +61,18 @@ std::string withOffset(std::string_view file, uintptr_t offset) {
 void nameFromFile(const char* path, uintptr_t base, Names& names) {
   const MappedFile file(path);
   std::map<uintptr_t, std::string_view> symbols;
-  ElfFile(file.bytes()).forEachFunction([&](uint64_t start, uint64_t size, std::string_view name) {
-    for (auto at = names.lower_bound(base + start);
-         at != names.end() && at->first < base + start + size; ++at) {
-      // Of a function's several names, such as write and __libc_write, the shortest is the public
-      // one.
-      std::string_view& best = symbols[at->first];
-      if (best.empty() || name.size() < best.size()) best = name;
-    }
-  });
-  for (const auto& [address, symbol] : symbols)
-    names[address] = demangled(std::string(symbol.substr(0, symbol.find('@'))));
+  ElfFile(file.bytes())
+      .forEachFunction([&](uint64_t start, uint64_t size, std::string_view versioned) {
+        const std::string_view name = versioned.substr(0, versioned.find('@'));
+        for (auto at = names.lower_bound(base + start);
+             at != names.end() && at->first < base + start + size; ++at) {
+          // Of a function's several names, such as write and __libc_write, the shortest is the
+          // public one.
+          std::string_view& best = symbols[at->first];
+          if (best.empty() || name.size() < best.size()) best = name;
+        }
+      });
+  for (const auto& [address, symbol] : symbols) names[address] = demangled(std::string(symbol));
 }
 
 void nameAddresses(Names& names) {

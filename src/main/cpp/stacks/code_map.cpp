@@ -3,8 +3,10 @@
 #include <sys/auxv.h>
 
 #include <cinttypes>
+#include <utility>
 
 #include "base/files.h"
+#include "base/signals.h"
 #include "base/text.h"
 
 namespace rankgauge {
@@ -28,7 +30,22 @@ CodeFile::CodeFile(std::string pathInProcess, const std::string& reachable)
     : path(std::move(pathInProcess)),
       mapped(reachable.c_str()),
       elf(path == kKernelsLibrary ? kernelsLibrary() : mapped.bytes()),
-      buildId(elf.buildId()) {}
+      buildId(elf.buildId().empty() ? mapped.stamp() : elf.buildId()) {}
+
+void surviveTruncatedFiles() {
+  struct sigaction action {};
+  action.sa_flags = SA_SIGINFO;
+  action.sa_sigaction = [](int /*signal*/, siginfo_t* fault, void* /*context*/) {
+    // Another process has sent it.
+    if (fault->si_code <= 0) return;
+    const auto address = reinterpret_cast<uintptr_t>(fault->si_addr);
+    void* page = reinterpret_cast<void*>(address - address % getpagesize());
+    if (mmap(page, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != page) _exit(1);
+  };
+  sigaction(SIGBUS, &action, nullptr);
+  const sigset_t faults = signalSet({SIGBUS});
+  pthread_sigmask(SIG_UNBLOCK, &faults, nullptr);
+}
 
 const FrameRules* CodeFile::rulesAt(uint64_t address) {
   if (rules_.size() > kMostCachedRules) rules_.clear();
@@ -49,7 +66,8 @@ void CodeMap::read() {
   isCurrent_ = true;
   const std::string maps = readWholeFile(folder_ + "/maps").value_or("");
   // A process that has died has none, and its last samples still need them.
-  if (!maps.empty()) mappings_.clear();
+  if (maps.empty()) return;
+  const std::map<uint64_t, Mapping> earlier = std::exchange(mappings_, {});
   for (const std::string& line : split(maps, "\n")) {
     uint64_t start = 0;
     uint64_t end = 0;
@@ -63,9 +81,19 @@ void CodeMap::read() {
     if (pathAt == 0 || (inode == 0 && path != kKernelsLibrary)) continue;
     const std::string reachable = folder_ + "/root" + path;
     constexpr std::string_view kDeleted = " (deleted)";
-    if (endsWith(path, kDeleted)) path.resize(path.size() - kDeleted.size());
-    if (files_.size() >= kMostFiles && files_.count({inode, path}) == 0) continue;
-    std::unique_ptr<CodeFile>& file = files_[{inode, path}];
+    const bool isRemoved = endsWith(path, kDeleted);
+    if (isRemoved) path.resize(path.size() - kDeleted.size());
+    // A file that has been removed, as by a new build, cannot be opened again.
+    const auto known = earlier.find(end);
+    if (isRemoved && known != earlier.end() && known->second.file->path == path) {
+      mappings_.insert(*known);
+      continue;
+    }
+    struct stat status {};
+    stat(reachable.c_str(), &status);
+    const std::tuple key(inode, stampOf(status), path);
+    if (files_.size() >= kMostFiles && files_.count(key) == 0) continue;
+    std::unique_ptr<CodeFile>& file = files_[key];
     if (file == nullptr) file = std::make_unique<CodeFile>(path, reachable);
     mappings_[end] = {start, file->elf.addressOfCodeAt(offset), file.get()};
   }

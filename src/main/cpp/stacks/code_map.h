@@ -21,6 +21,7 @@ class CodeFile {
   const std::string path;
   const MappedFile mapped;
   const ElfFile elf;
+  // For a file that has none, its stamp.
   const std::string buildId;
 
   // Null if there are none. The result lasts until the next call.
@@ -29,6 +30,9 @@ class CodeFile {
  private:
   std::unordered_map<uint64_t, std::optional<FrameRules>> rules_;
 };
+
+// For the thread that reads CodeFiles: one that has been cut short then reads as zeros.
+void surviveTruncatedFiles();
 
 struct CodeAddress {
   // Null for memory that is no file's, such as compiled Java.
@@ -59,8 +63,8 @@ class CodeMap {
   bool isCurrent_ = false;
   // By their ends.
   std::map<uint64_t, Mapping> mappings_;
-  // By inode and path. They stay, since samples point to them.
-  std::map<std::pair<uint64_t, std::string>, std::unique_ptr<CodeFile>> files_;
+  // By inode, stamp and path. They stay, since samples point to them.
+  std::map<std::tuple<uint64_t, std::string, std::string>, std::unique_ptr<CodeFile>> files_;
 };
 
 }  // namespace rankgauge

@@ -42,7 +42,6 @@ constexpr int kContent = 32;
 constexpr uint8_t kOwnedByInterpreter = 3;
 constexpr uint64_t kTagBits = 3;
 
-constexpr size_t kDeepest = 256;
 constexpr int kMostThreads = 1024;
 constexpr uint64_t kLongestName = 4096;
 constexpr uint64_t kLongestTable = 1 << 20;
@@ -136,7 +135,7 @@ std::vector<PythonStacks::Frame> PythonStacks::framesOf(bool isMain, uint64_t st
   uint64_t next = memory_.at(state + layout_->frame);
   if (layout_->inCFrame >= 0) next = memory_.at(next + layout_->inCFrame);
   std::vector<Frame> frames;
-  for (size_t depth = 0; next != 0 && depth < kDeepest; ++depth) {
+  for (size_t steps = 0; next != 0 && frames.size() < kDeepest && steps < 4 * kDeepest; ++steps) {
     const std::string frame =
         memory_.bytes(next, std::max(layout_->instruction, layout_->owner) + sizeof(uint64_t));
     next = fieldOf(frame, layout_->caller);

@@ -30,6 +30,9 @@ class PythonStacks {
   };
   struct Layout;
 
+  // Frames beyond the innermost so many are left out.
+  static constexpr size_t kDeepest = 512;
+
   PythonStacks(const PythonInterpreter& interpreter, const ProcessMemory& memory);
 
   bool knowsVersion() const { return layout_ != nullptr; }

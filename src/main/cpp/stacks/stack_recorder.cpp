@@ -55,8 +55,10 @@ int32_t StackRecorder::addPython(const ThreadState& thread, bool isMain, Frames&
         return frame.at.file == interpreter;
       }))
     return node;
-  for (const auto& frame :
-       python_.framesOf(isMain, thread.registers[kStackPointer], monotonicNanos()))
+  const auto all = python_.framesOf(isMain, thread.registers[kStackPointer], monotonicNanos());
+  if (all.size() == PythonStacks::kDeepest)
+    node = tree_.child(node, AddressTree::kNamed, "[truncated]");
+  for (const auto& frame : all)
     node = tree_.child(node, AddressTree::kPython, frame.place, frame.line);
   if (node != AddressTree::kRoot) cutAtPython(frames);
   return node;

@@ -92,6 +92,7 @@ int64_t StackSampler::jittered(int64_t nanos) {
 
 void StackSampler::run() {
   askForShortTurns();
+  surviveTruncatedFiles();
   for (bool stops = false; !stops;) {
     if (std::exchange(hasNewThreads_, false)) findThreads();
     const std::vector<pid_t> ended = awaitEvents();
@@ -150,7 +151,9 @@ void StackSampler::findThreads() {
   cpu_set_t all{};
   for (const std::string& name : entriesOf("/proc/" + std::to_string(rank_.process) + "/task")) {
     const auto thread = static_cast<pid_t>(strtol(name.c_str(), nullptr, 10));
-    if (threads_.count(thread) == 0) errorOf([&] { addThread(thread); });
+    if (threads_.count(thread) == 0 && idle_.count(thread) == 0 &&
+        errorOf([&] { addThread(thread); }) != 0)
+      idle_[thread] = 0;
     cpu_set_t own{};
     sched_getaffinity(thread, sizeof own, &own);
     CPU_OR(&all, &all, &own);
@@ -174,6 +177,29 @@ void StackSampler::tick(int64_t now) {
   // A thread may have been started by one that was not sampled yet, or have been bound since.
   hasNewThreads_ = true;
   for (const auto& [thread, samples] : threads_) samples->setPeriod(jittered(period()));
+  if (!idle_.empty()) giveRingsToBusyThreads();
+}
+
+// A user may lock memory for only so many rings.
+void StackSampler::giveRingsToBusyThreads() {
+  const auto nanosOf = [this](pid_t thread) {
+    const std::string task =
+        "/proc/" + std::to_string(rank_.process) + "/task/" + std::to_string(thread);
+    return strtoll(lineOf(task + "/schedstat").c_str(), nullptr, 10);
+  };
+  std::map<pid_t, int64_t> idle;
+  for (auto entry = threads_.begin(); entry != threads_.end();) {
+    const bool isBusy = entry->first == rank_.mainThread || entry->second->cpuNanos() > 0;
+    if (!isBusy) idle[entry->first] = nanosOf(entry->first);
+    entry = isBusy ? std::next(entry) : threads_.erase(entry);
+  }
+  for (const std::pair<pid_t, int64_t> before : idle_) {
+    const int64_t nanos = nanosOf(before.first);
+    const bool isBusy = nanos - before.second > kFirstPeriod;
+    if (nanos > 0 && !(isBusy && errorOf([&] { addThread(before.first); }) == 0))
+      idle[before.first] = nanos;
+  }
+  idle_ = std::move(idle);
 }
 
 }  // namespace rankgauge

@@ -30,6 +30,7 @@ class StackSampler {
   void drain(pid_t thread, CpuSamples& samples);
   void findThreads();
   void addThread(pid_t thread);
+  void giveRingsToBusyThreads();
   void tick(int64_t now);
   int64_t period() const;
   int64_t jittered(int64_t nanos);
@@ -43,6 +44,8 @@ class StackSampler {
   StackRecorder recorder_;
   MainThread main_;
   std::map<pid_t, std::unique_ptr<CpuSamples>> threads_;
+  // The CPU time of the threads that have no ring.
+  std::map<pid_t, int64_t> idle_;
   bool hasNewThreads_ = true;
   int64_t threadStartedAt_ = 0;
   int64_t sleptAt_ = 0;

@@ -93,6 +93,7 @@ final class CommunicationCauses {
             joined(
                 "The ranks take turns to be late, so their total work does not show it.",
                 wait.map(CallWords::arrivalOf).orElse(""),
+                evidence.hottestCode(),
                 evidence.region(Loss.Cause.COMMUNICATION)),
             "Balance the work between each two such calls, or let ranks run ahead with non-blocking ones.");
     return located(cause, wait);

@@ -77,7 +77,7 @@ final class Diagnosis {
       return Optional.of("No time was measured, so there is nothing to judge.");
     } else if (!scope.run().complete()
         && (double) elapsed - timeAfterFirstExit() < SHORTEST_FAILED_NANOS) {
-      return Optional.of("The job failed as it began, so there is nothing to judge.");
+      return Optional.of("The job failed within two seconds, so there is nothing to judge.");
     } else if (elapsed < SHORTEST_NANOS) {
       return Optional.of(
           "The job lasted only "

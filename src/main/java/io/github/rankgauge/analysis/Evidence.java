@@ -9,6 +9,7 @@ import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Loss;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.profile.Profile;
+import io.github.rankgauge.profile.SourceLine;
 import io.github.rankgauge.run.CallSums;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -87,6 +88,30 @@ final class Evidence {
             .formatted(
                 Printable.frame(profile.frame(all.get(0).node()), FRAME_WIDTH),
                 profile.format(all.get(0).saving()));
+  }
+
+  /** The costliest line of the program's own, or else its hottest function. */
+  String hottestCode() {
+    Profile profile = scope.profile().filter(any -> scope.isWholeRun()).orElse(null);
+    if (profile == null) {
+      return "";
+    }
+    return profile.lines().stream()
+        .filter(SourceLine::isOwnCode)
+        .map(
+            line ->
+                Printable.frame(line.function(), FRAME_WIDTH)
+                    + " ("
+                    + Printable.shortened(line.site(), FRAME_WIDTH)
+                    + ")")
+        .findFirst()
+        .or(
+            () ->
+                HotFunction.in(profile).stream()
+                    .findFirst()
+                    .map(hot -> Printable.frame(hot.name(), FRAME_WIDTH)))
+        .map(code -> "They work longest in " + code + ".")
+        .orElse("");
   }
 
   /** A clause on where late ranks spend the time, or nothing. */

@@ -25,7 +25,8 @@ final class FileCauses {
 
   private FileCauses(AnalysisScope scope) {
     this.scope = scope;
-    files = scope.run().files();
+    // Files are not counted by region.
+    files = scope.isWholeRun() ? scope.run().files() : List.of();
   }
 
   /** {@code wait} is the call in which ranks wait for one that accesses files. */
@@ -67,16 +68,16 @@ final class FileCauses {
                   ? ": a sync after each"
                   : ""),
           "Sync once, where the data must be safe.");
+    } else if (sumOf(FileUse::opens) >= MANY && sumOf(FileUse::opens) * 4 > sumOf(FileUse::calls)) {
+      add(
+          Units.format(
+              "The job opens files %,d times, and uses each only briefly.", sumOf(FileUse::opens)),
+          "Keep the files open, or put many into one.");
     } else if (calls >= MANY && bytes < (double) (SMALLEST_GOOD_ACCESS * calls)) {
       add(
           "Its %s are tiny: %s each."
               .formatted(Units.count(calls, kind), Units.bytes(bytes / (double) calls)),
-          "Gather them into " + kind + "s of a MiB or more, and do not flush after each.");
-    } else if (sumOf(FileUse::opens) >= MANY && sumOf(FileUse::opens) * 4 > sumOf(FileUse::calls)) {
-      add(
-          Units.format(
-              "The job opens a file %,d times, for few accesses each.", sumOf(FileUse::opens)),
-          "Keep the files open, or put many into one.");
+          "Gather the tiny " + kind + "s into ones of a MiB or more, and do not flush after each.");
     }
     long elsewhere =
         files.stream()

@@ -14,7 +14,7 @@ final class FunctionNames {
 
   private static final Pattern EXTERNAL = Pattern.compile("([a-z][a-z_0-9]*[a-z0-9])_|_QP(\\w+)");
   private static final Pattern OPERATOR =
-      Pattern.compile("(?<!\\w)operator(?:\\(\\)|[<>=-]+| [\\w:]+)");
+      Pattern.compile("(?<!\\w)operator(?:\\(\\)|[<>=-]+| [\\w: *&]+)");
   private static final Pattern OUTLINED =
       Pattern.compile("\\._omp_fn\\.|omp_outlined|\\.\\.omp_par|DIR\\.OMP\\.");
 

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 public final class SourceText {
   /** Says how to get lines. */
   public static final String HINT =
-      "The program has no source lines. Build with -g, or install the debug files; they are read through libdw.so.1 (Debian: libdw1).";
+      "The program has no source lines. Build with -g, and do not build again before the profile is read. That takes libdw.so.1 (Debian: libdw1).";
 
   /** A profile may come from someone else, and must not bring up any other file. */
   private static final Pattern SOURCE =

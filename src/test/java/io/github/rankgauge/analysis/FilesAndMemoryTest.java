@@ -111,6 +111,12 @@ class FilesAndMemoryTest {
   }
 
   @Test
+  void aRegionIsNotBlamedForTheWholeRunsFiles() throws Exception {
+    measure("in-region").succeeded();
+    assertThat(report("out --region store")).contains("File I/O costs most").doesNotContain("tiny");
+  }
+
+  @Test
   void thousandsOfFilesKeepTheirSumsInFewRows() throws Exception {
     measure("many").succeeded();
     List<FileUse> files = analysis().run().files();
@@ -118,6 +124,7 @@ class FilesAndMemoryTest {
     assertThat(files.get(0).path()).endsWith("/step*-*");
     assertThat(files.stream().mapToLong(FileUse::writtenBytes).sum()).isEqualTo(2 * 3000 * 3);
     assertThat(files.stream().mapToLong(FileUse::opens).sum()).isEqualTo(2 * 3000);
+    assertThat(report("out")).contains("Keep the files open");
   }
 
   @ParameterizedTest

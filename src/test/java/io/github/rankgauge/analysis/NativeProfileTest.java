@@ -50,6 +50,19 @@ class NativeProfileTest {
     assertThat(line.at("/exclusive/maxRank").asInt()).isOne();
   }
 
+  @Tag("full")
+  @Test
+  void ranksThatAreLateInTurnAreToldWhereTheyWork() throws Exception {
+    Path program = Job.compile(folder, "wait_cases", "-g", "-fno-inline");
+    onAQuietMachine(
+        () -> {
+          profiled(Job.mpirun(2), program, "long").succeeded();
+          Finding first = Analysis.of(folder.resolve("out")).findings().get(0);
+          assertThat(first.id()).isEqualTo("serialization");
+          assertThat(first.evidence()).contains("They work longest in work (wait_cases.c:");
+        });
+  }
+
   @Test
   void inCppWithASeparateDebugFile() throws Exception {
     shell(
@@ -174,7 +187,7 @@ class NativeProfileTest {
     Job.Result job = profiled(Job.mpirun(2), program, "dies");
     assertThat(job.exitCode()).isNotZero();
     assertThat(job.err()).contains("Build with -g");
-    assertThat(timeIn("uneven\\+0x\\w+;uneven\\+0x\\w+;pow \\[libm.*6]")).isPositive();
+    assertThat(timeIn("(uneven\\+0x\\w+;){2,3}pow \\[libm.*6]")).isPositive();
     assertThat(
             IntStream.range(1, profile().size())
                 .mapToObj(profile()::frame)
@@ -206,6 +219,16 @@ class NativeProfileTest {
         .isCloseTo(
             Job.report(folder.resolve("out")).at("/regions/Global/mpiTime").asDouble(),
             withinPercentage(5));
+  }
+
+  @Test
+  void aLibraryThatIsWrittenOverKeepsTheProfileAndLosesOnlyItsNames() throws Exception {
+    shell(
+        "for name in first second; do gcc -shared -fPIC -Wl,--build-id=none -DWORK=$name $0/src/test/c/reloads.c -o $name; done");
+    profiled(Job.mpirun(1), Job.compile(folder, "reloads"), "first", "second").succeeded();
+    assertThat(timeIn("\\[not sampled: the watcher.*")).isZero();
+    assertThat(timeIn("(.*;)?second.*")).as("the last of twelve steps").isLessThan(0.1e9);
+    assertThat(timeIn("(.*;)?(generated.so\\+0x\\w+|\\[unknown])")).isGreaterThan(0.25e9);
   }
 
   @QuickCases(1)

@@ -101,7 +101,9 @@ class WaitCasesTest {
           assertThat(first.site().orElse("")).matches("wait_cases.c:\\d+");
           assertThat(first.lateRanks()).isEqualTo("0-1");
           assertThat(first.seconds()).isCloseTo(0.3, within(0.05));
-          assertThat(analysis.toString()).contains("failed as it began").doesNotContain("costs");
+          assertThat(analysis.toString())
+              .contains("failed within two seconds")
+              .doesNotContain("costs");
         });
   }
 

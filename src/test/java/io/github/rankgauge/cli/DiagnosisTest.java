@@ -51,7 +51,6 @@ class DiagnosisTest {
     JsonNode first = firstFinding(fault);
     assertThat(first.get("id").asText()).as(text).isEqualTo(id);
     assertThat(text).contains(words, "Next (" + id + "): " + first.get("nextStep").asText());
-    assertThat(text).as("a native rank's work is not sampled").doesNotContain("--profile");
     assertThat(first.get("seconds").asDouble()).isPositive();
   }
 

@@ -47,7 +47,7 @@ class PagesTest {
         .succeeded();
     assertThat(Browser.ask(folder.resolve("out/report.html"), SUMMARY))
         .isEqualTo(
-            "What to fix,Efficiency,Who waits for whom,Time per rank,Regions,MPI calls,Message sizes,Flame graph,Environment; images 0; plots 2; fits true; NaN false; markup in .card,td,p");
+            "What to fix,Efficiency,Who waits for whom,Time per rank,Regions,MPI calls,Message sizes,Files,Flame graph,Environment; images 0; plots 2; fits true; NaN false; markup in .card,td,p");
 
     Job.in(
             folder,

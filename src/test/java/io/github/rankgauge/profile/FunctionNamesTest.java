@@ -24,6 +24,7 @@ class FunctionNamesTest {
       a::B::operator()(int) const &                              | a::B::operator()
       a::B::operator<<(int)                                      | a::B::operator<<
       a::B::operator new(unsigned long)                          | a::B::operator new
+      a::B::operator unsigned long() const                       | a::B::operator unsigned long
       a::name[abi:cxx11]()                                       | a::name
       run(int)::{lambda(int)#1}::operator()(int) const           | run::{lambda#1}::operator()
       """)
