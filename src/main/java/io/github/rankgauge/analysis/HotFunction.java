@@ -14,7 +14,8 @@ import java.util.stream.Stream;
  * A function by its own time outside MPI. Only the command uses it.
  *
  * @param share of all sampled time
- * @param where its costliest line, or else the nearest caller that its user knows; may be empty
+ * @param where its costliest line, or else the nearest named caller outside its library; may be
+ *     empty
  * @hidden
  */
 public record HotFunction(String name, double share, String where) {
@@ -58,16 +59,17 @@ public record HotFunction(String name, double share, String where) {
     if (line.isPresent() && profile.isOwnCode(node)) {
       return "at " + line.get().site();
     }
-    List<Integer> callers =
+    List<String> callers =
         IntStream.iterate(profile.parent(node), at -> at > CallTree.ROOT, profile::parent)
-            .boxed()
+            .mapToObj(profile::frame)
+            .filter(name -> !name.contains("+0x"))
             .toList();
+    // A function such as memcpy says little, and so do its callers in the same library.
+    String library = profile.frame(node).replaceFirst("^.* (?=\\[)", "");
     return Stream.concat(
             callers.stream()
-                .filter(profile::isOwnCode)
-                .map(profile::frame)
-                .filter(name -> !name.equals("main")),
-            callers.stream().map(profile::frame).filter(name -> !name.contains("+0x")))
+                .filter(name -> !name.endsWith(library) && !name.endsWith("[libc.so.6]")),
+            callers.stream())
         .findFirst()
         .map(caller -> "from " + caller)
         .orElse("");
