@@ -129,7 +129,8 @@ static void spawn(void) {
 
 static void removal(void) {
   MPI_Barrier(MPI_COMM_WORLD);
-  if (rank == 0) system("rm -rf out");
+  // By then the other rank has left its part, and no longer writes into the folder.
+  if (rank == 0) system("sleep 0.3; rm -rf out");
 }
 
 static void nothing(void) {}

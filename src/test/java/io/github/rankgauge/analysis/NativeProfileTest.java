@@ -113,6 +113,15 @@ class NativeProfileTest {
     assertThat(analysis.regions()).containsExactlyInAnyOrder("Global", "solve");
   }
 
+  @Test
+  void pythonsMarksDoNothingWithoutTheProbe() throws Exception {
+    String script =
+        "import rankgauge as r; r.moved('a', 8); print(r.region('a')(lambda x: x + 1)(1))";
+    Job job = Job.in(folder, "/usr/bin/python3", "-B", "-c", script);
+    assertThat(job.with("PYTHONPATH", Job.PROJECT.resolve("include")).run().succeeded().out())
+        .isEqualTo("2\n");
+  }
+
   @Tag("full")
   @ParameterizedTest
   @ValueSource(strings = {"3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"})

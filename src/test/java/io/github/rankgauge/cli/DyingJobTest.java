@@ -94,7 +94,7 @@ class DyingJobTest {
     ProcessHandle command = ProcessHandle.of(job.start()).orElseThrow();
     await(() -> report(out()).out().contains("in MPI_Recv"));
     // The watcher is nobody's child. Its arguments name this test's folder.
-    List<ProcessHandle> all = new ArrayList<>(watchers());
+    List<ProcessHandle> all = new ArrayList<>(watchersOf(out()));
     assertThat(all).isNotEmpty();
     all.add(command);
     command.descendants().forEach(all::add);
@@ -108,7 +108,7 @@ class DyingJobTest {
         .succeeded();
     assertThat(report(out(), "--format", "json").json().get("complete").asBoolean()).isTrue();
     assertThat(out().toFile().list()).filteredOn(name -> name.startsWith("snapshot-")).hasSize(1);
-    await(() -> watchers().isEmpty());
+    await(() -> watchersOf(out()).isEmpty());
   }
 
   @Test
@@ -141,7 +141,7 @@ class DyingJobTest {
             getClass().getName());
     assertThat(Job.in(folder, Job.mpirun(2), rank).run().exitCode()).isEqualTo(1);
     await(() -> report(out()).out().contains("Rank 1 called MPI_Abort."));
-    await(() -> watchers().isEmpty());
+    await(() -> watchersOf(out()).isEmpty());
     assertThat(scratch).isEmptyDirectory();
   }
 
@@ -158,14 +158,14 @@ class DyingJobTest {
         });
   }
 
-  private List<ProcessHandle> watchers() {
+  static List<ProcessHandle> watchersOf(Path out) {
     return ProcessHandle.allProcesses()
         .filter(
             process ->
                 process
                     .info()
                     .arguments()
-                    .map(words -> words.length > 0 && words[0].equals(out().toString()))
+                    .map(words -> words.length > 0 && words[0].equals(out.toString()))
                     .orElse(false))
         .toList();
   }

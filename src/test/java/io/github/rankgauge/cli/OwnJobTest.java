@@ -45,6 +45,7 @@ class OwnJobTest {
     Job.in(folder, probed("out"), lives).run().succeeded();
     Job.in(folder, probed("out"), Job.mpirun(2), Job.compile(folder, "dying"), "abort").run();
     DyingJobTest.await(() -> report(out()).out().contains("called MPI_Abort"));
+    DyingJobTest.await(() -> DyingJobTest.watchersOf(out()).isEmpty());
     setTimes("snapshot-", 1000);
     assertThat(report(out()).out()).startsWith("dying");
 

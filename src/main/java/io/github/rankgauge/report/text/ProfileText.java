@@ -59,6 +59,9 @@ public final class ProfileText {
   }
 
   private String hint() {
+    if (profile.unit().equals("samples")) {
+      return profile.lines().isEmpty() ? "These files have no source lines.\n" : "";
+    }
     return profile.lines().stream().anyMatch(SourceLine::isOwnCode)
         ? ""
         : Lines.wrapped(SourceText.HINT);
