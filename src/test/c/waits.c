@@ -1,6 +1,6 @@
 // Planted waits. Usage: waits KIND PATTERN, where the pattern says who is late: `one` (rank 1),
-// `turns` or `none`. Rank 0 prints the factors that follow from the work that the ranks have timed
-// themselves, and the line of the call that waits.
+// `each-pair` (the odd ranks), `turns` or `none`. Rank 0 prints the factors that follow from the
+// work that the ranks have timed themselves, and the line of the call that waits.
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -239,7 +239,8 @@ int main(int count, char** arguments) {
   const double start = now();
   for (int step = 0; step < steps; ++step) {
     const int late = arguments[2][0] == 'o' ? LATE : arguments[2][0] == 't' ? step % 2 : -1;
-    works[step] = work(seconds * (rank == late ? 3 : 1));
+    const int is_late = rank == late || (arguments[2][0] == 'e' && rank % 2 == LATE);
+    works[step] = work(seconds * (is_late ? 3 : 1));
     kind->communicate();
   }
   const double elapsed = now() - start;

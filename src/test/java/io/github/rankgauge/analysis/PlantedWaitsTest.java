@@ -44,7 +44,7 @@ class PlantedWaitsTest {
     "large, turns, 2, serialization, 0-1",
     "wildcard, turns, 2, serialization, 0-1",
     "sender, one, 2, uneven-work, 1",
-    "pairs, one, 4, uneven-work, 1",
+    "pairs, each-pair, 4, uneven-work, '1,3'",
     "receiver, one, 2, uneven-work, 1",
     "broadcast, one, 2, uneven-work, 1",
     "reduce, one, 2, uneven-work, 1",
@@ -55,7 +55,7 @@ class PlantedWaitsTest {
     "iallreduce, turns, 2, serialization, 0-1",
     "polling, turns, 2, serialization, 0-1",
     "periodic, turns, 2, serialization, 0-1",
-    "wildcard, one, 4, uneven-work, 1",
+    "wildcard, each-pair, 4, uneven-work, '1,3'",
     "large, none, 2, bandwidth, 0-1"
   })
   void theFactorsAndTheFirstFindingAreThePlantedOnes(
