@@ -38,9 +38,10 @@ include(Quantities)
 include(Recorder)
 
 # A library takes from these archives only what it uses.
-set(per_family abi/predefined environment/mpi_library intercept/awaited intercept/communicators run/mpi_gather)
+set(per_family abi/predefined environment/mpi_library intercept/awaited intercept/communicators
+  intercept/match_entries run/mpi_gather)
 list(TRANSFORM per_family REPLACE "(.+)" "${CPP}/\\1.cpp")
-sources_of(sources environment run sampling stacks)
+sources_of(sources environment run sampling stacks status)
 list(REMOVE_ITEM sources ${per_family})
 add_library(common STATIC ${sources})
 target_link_libraries(common PUBLIC base)

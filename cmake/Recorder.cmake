@@ -2,7 +2,8 @@
 # of the interface is in its name and in the version of its symbols, so that those of different
 # releases load side by side.
 set(interface gpu/tracing_control.h recorder/clock.h recorder/common_clock.h recorder/control.h
-  recorder/counter.h recorder/interface.h recorder/quantities.inc recorder/records.h recorder/thread_counters.h)
+  recorder/counter.h recorder/interface.h recorder/match_table.h recorder/pending_call.h recorder/quantities.inc
+  recorder/records.h recorder/thread_counters.h)
 list(TRANSFORM interface PREPEND "${CPP}/")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${interface})
 set(hash "${RANKGAUGE_VERSION}")

@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <dirent.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -43,6 +44,11 @@ std::vector<std::string> entriesOf(const std::string& folder, const std::string&
   closedir(entries);
   std::sort(names.begin(), names.end());
   return names;
+}
+
+bool seesOwnProcesses() {
+  static const bool sees = lineOf("/proc/self/status", "Pid:") == std::to_string(getpid());
+  return sees;
 }
 
 std::string variable(const char* name) {

@@ -16,6 +16,9 @@ std::string lineOf(const std::string& path, const std::string& label = "");
 // The names in a folder that begin with a prefix and are not hidden, in order.
 std::vector<std::string> entriesOf(const std::string& folder, const std::string& prefix = "");
 
+// In the /proc of another PID namespace, a process's number is another's.
+bool seesOwnProcesses();
+
 // Empty if it is unset.
 std::string variable(const char* name);
 // The first value that is not empty.

@@ -1,15 +1,15 @@
 #include "base/json_reader.h"
 
+#include <cctype>
 #include <clocale>
 #include <cstdlib>
 
-#include "base/errors.h"
 #include "base/packing.h"
 
 namespace rankgauge {
 
 char JsonReader::peek() {
-  takeBytes(rest_, rest_.find_first_not_of(" \n"));
+  takeBytes(rest_, rest_.find_first_not_of(" \n\r\t"));
   check(rest_.empty() ? EBADMSG : 0);
   return rest_[0];
 }
@@ -20,7 +20,7 @@ void JsonReader::expect(char letter) { check(take(letter) ? 0 : EBADMSG); }
 
 std::string JsonReader::word() {
   peek();
-  const std::string_view word = takeBytes(rest_, rest_.find_first_of(",]} \n"));
+  const std::string_view word = takeBytes(rest_, rest_.find_first_of(",]} \n\r\t"));
   check(word.empty() ? EBADMSG : 0);
   return std::string(word);
 }
@@ -44,7 +44,7 @@ std::string JsonReader::text() {
 }
 
 int64_t JsonReader::integer() {
-  peek();
+  check(peek() == '-' || isdigit(peek()) != 0 ? 0 : EBADMSG);
   const char after = JsonReader(rest_.substr(rest_.find_first_not_of("-0123456789"))).peek();
   const bool isReal = after == '.' || after == 'E';
   return isReal ? static_cast<int64_t>(number()) : strtoll(word().c_str(), nullptr, 10);
@@ -56,7 +56,13 @@ double JsonReader::number() {
   return strtod_l(word().c_str(), nullptr, plain);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): Java refuses files that are nested more than 100 deep.
+std::string_view JsonReader::raw() {
+  const std::string_view from = rest_;
+  skip();
+  return from.substr(0, from.size() - rest_.size());
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): items limits the depth.
 void JsonReader::skip() {
   if (peek() == '{') return members([](const std::string& /*key*/) {});
   if (peek() == '[') return elements([this](size_t /*index*/) { skip(); });

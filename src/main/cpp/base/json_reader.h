@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/errors.h"
+
 namespace rankgauge {
 
 class JsonReader {
@@ -50,16 +52,20 @@ class JsonReader {
   std::string text();
   int64_t integer();
   double number();
+  // The next value as it is written.
+  std::string_view raw();
   bool boolean() { return word() == "true"; }
 
  private:
   template <class Read>
   void items(char open, char close, Read read) {
     expect(open);
+    check(++depth_ > kDeepest ? EBADMSG : 0);
     while (!take(close)) {
       read();
       take(',');
     }
+    --depth_;
   }
 
   char peek();
@@ -68,7 +74,10 @@ class JsonReader {
   std::string word();
   void skip();
 
+  static constexpr int kDeepest = 100;
+
   std::string_view rest_;
+  int depth_ = 0;
 };
 
 }  // namespace rankgauge

@@ -56,15 +56,14 @@ void JsonWriter::value(double number) {
   if (part > 0) fprintf(file_, ".%012" PRId64, part);
 }
 
-void JsonWriter::null() {
+void JsonWriter::raw(std::string_view json) {
   separate();
-  fputs("null", file_);
+  fwrite(json.data(), 1, json.size(), file_);
 }
 
-void JsonWriter::boolean(bool truth) {
-  separate();
-  fputs(truth ? "true" : "false", file_);
-}
+void JsonWriter::null() { raw("null"); }
+
+void JsonWriter::boolean(bool truth) { raw(truth ? "true" : "false"); }
 
 void JsonWriter::text(std::string_view utf8) {
   separate();

@@ -26,6 +26,8 @@ class JsonWriter {
   // Not negative; rounded to twelve decimals.
   void value(double number);
   void values(const std::vector<int64_t>& numbers);
+  // A value that is JSON already.
+  void raw(std::string_view json);
   void null();
   void boolean(bool truth);
   void text(std::string_view utf8);

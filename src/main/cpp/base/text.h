@@ -15,6 +15,10 @@ constexpr bool endsWith(std::string_view text, std::string_view end) {
   return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
 }
 
+constexpr std::string_view withoutEnd(std::string_view text, std::string_view end) {
+  return endsWith(text, end) ? text.substr(0, text.size() - end.size()) : text;
+}
+
 constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }

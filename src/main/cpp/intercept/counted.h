@@ -10,9 +10,6 @@
 
 namespace rankgauge {
 
-// The recorder's id of each Function, valid after registerFunctions().
-inline int functionIds[std::size(kFunctionNames)];
-
 inline void registerFunctions() {
   for (size_t i = 0; i < std::size(kFunctionNames); ++i) {
     functionIds[i] = recorder::functionId(kFunctionNames[i]);

@@ -20,6 +20,9 @@ inline constexpr const char* kFunctionNames[] = {
 #undef RANKGAUGE_FUNCTION
 };
 
+// The recorder's id of each Function, valid after registerFunctions().
+inline int functionIds[std::size(kFunctionNames)];
+
 constexpr size_t indexOf(Function function) { return static_cast<size_t>(function); }
 
 // -1 for a function that this family lacks.

@@ -11,18 +11,20 @@
 #include "intercept/attach.h"
 #include "intercept/communicators.h"
 #include "intercept/measured_rank.h"
+#include "intercept/published_call.h"
+#include "sampling/native_sites.h"
 
 namespace rankgauge {
 namespace {
 
 // Arguments are untyped words, since the hooks may be built with an mpi.h that has no sessions.
-using Function = int(Word, Word, Word, Word);
+using Lifecycle = int(Word, Word, Word, Word);
 
-Function* nextInit;
-Function* nextInitThread;
-Function* nextFinalize;
-Function* nextSessionInit;
-Function* nextSessionFinalize;
+Lifecycle* nextInit;
+Lifecycle* nextInitThread;
+Lifecycle* nextFinalize;
+Lifecycle* nextSessionInit;
+Lifecycle* nextSessionFinalize;
 
 std::mutex lock;
 bool worldIsOpen;
@@ -67,6 +69,7 @@ void beginWorld() {
   PMPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
   PMPI_Comm_free_keyval(&key);
   beginMeasuring(rank, size, parent != MPI_COMM_NULL);
+  addWorld();
 }
 
 MPI_Group worldOfSession(MPI_Group session) {
@@ -99,7 +102,7 @@ void beginSession(MPI_Group session) {
   atexit(onExit);
 }
 
-template <Function*& kNext>
+template <Lifecycle*& kNext>
 int start(Word a1, Word a2, Word a3, Word a4) {
   std::unique_lock guard(lock);
   joinJob();
@@ -109,6 +112,7 @@ int start(Word a1, Word a2, Word a3, Word a4) {
   if (code != MPI_SUCCESS) return code;
   if (&kNext == &nextSessionInit) {
     beginSession(*reinterpret_cast<MPI_Group*>(a3));
+    expectThreads();
   } else {
     beginWorld();
   }
@@ -116,6 +120,10 @@ int start(Word a1, Word a2, Word a3, Word a4) {
 }
 
 int finalize(Word a1, Word a2, Word a3, Word a4) {
+  if (ThreadCounters* own = publishingThread()) {
+    own->pending.caller = callerOutsideMpi();
+    own->pending.steps.add(1);
+  }
   const int code = nextFinalize(a1, a2, a3, a4);
   const std::lock_guard guard(lock);
   if (hasLeft) releaseWatcher();
@@ -142,8 +150,8 @@ int finalizeSession(Word a1, Word a2, Word a3, Word a4) {
 void* lifecycleHook(const char* name, void* next) {
   const struct {
     const char* name;
-    Function*& next;
-    Function* hook;
+    Lifecycle*& next;
+    Lifecycle* hook;
   } hooks[] = {{"MPI_Init", nextInit, start<nextInit>},
                {"MPI_Init_thread", nextInitThread, start<nextInitThread>},
                {"MPI_Session_init", nextSessionInit, start<nextSessionInit>},
@@ -151,7 +159,7 @@ void* lifecycleHook(const char* name, void* next) {
                {"MPI_Session_finalize", nextSessionFinalize, finalizeSession}};
   for (const auto& known : hooks) {
     if (strcmp(known.name, name) != 0) continue;
-    known.next = reinterpret_cast<Function*>(next);
+    known.next = reinterpret_cast<Lifecycle*>(next);
     return reinterpret_cast<void*>(known.hook);
   }
   return nullptr;

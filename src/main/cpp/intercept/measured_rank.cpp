@@ -24,6 +24,8 @@
 namespace rankgauge {
 namespace {
 
+constexpr const char* kOwnThreads = "/proc/self/task";
+
 struct Rank {
   Job job;
   pid_t process = getpid();
@@ -36,6 +38,7 @@ struct Rank {
   bool isProfiled = false;
   // Why the watcher does not sample it.
   std::string unsampled;
+  std::vector<std::string> threadsBeforeMpi;
 };
 
 // Never freed: a program may finalize MPI from an exit handler, after static destructors.
@@ -78,6 +81,20 @@ void warnOfOtherRelease() {
   }
 }
 
+void tellWatcherOfProcess() {
+  beginMatching();
+  WatchedProcess process{
+      getpid(), recorder::matchTable, beginReadingJavaThreads(), ownPython(), {}};
+  const std::vector<std::string>& before = own->threadsBeforeMpi;
+  size_t helpers = 0;
+  for (const std::string& thread : entriesOf(kOwnThreads)) {
+    if (helpers < process.helperThreads.size() &&
+        !std::binary_search(before.begin(), before.end(), thread))
+      process.helperThreads[helpers++] = static_cast<int32_t>(strtol(thread.c_str(), nullptr, 10));
+  }
+  describeProcess(process);
+}
+
 void beginProfile() {
   own->isProfiled = true;
   const SampledRank rank{{getpid(), syscall(SYS_gettid),
@@ -107,6 +124,7 @@ void joinAs(const std::string& id) {
 void joinJob() {
   if (own != nullptr || variable(kOutputVariable).empty()) return;
   own = new Rank();
+  own->threadsBeforeMpi = entriesOf(kOwnThreads);
   own->job.runFolder = variable(kOutputVariable);
   if (const std::optional<std::string> id = idFromLauncher()) joinAs(*id);
 }
@@ -137,6 +155,7 @@ void beginMeasuring(int rank, int worldSize, bool spawned) {
   own->measuring = recorder::switchOn();
   if (own->measuring) {
     beginWatch(own->job);
+    if (hasWatcher()) tellWatcherOfProcess();
     if (variable("RANKGAUGE_PROFILE") == "1") beginProfile();
   } else {
     fprintf(stderr, "rankgauge: rank %d has no memory to record in\n", rank);
@@ -170,6 +189,7 @@ void leaveJob() {
 }
 
 void releaseWatcher() {
+  endReadingJavaThreads();
   if (isRank()) endWatch(own->handedOver && FileGather(own->job).isDone());
 }
 

@@ -85,10 +85,6 @@ inline constexpr NamedShape kShapes[] = {
     {"Alltoallw", Shape::kAllToAllW},
 };
 
-constexpr std::string_view withoutEnd(std::string_view text, std::string_view end) {
-  return endsWith(text, end) ? text.substr(0, text.size() - end.size()) : text;
-}
-
 // A function's name, taken apart.
 struct Signature {
   Shape shape = Shape::kNone;

@@ -1,60 +1,37 @@
-// One call's arguments, and what they tell of its peers once it has succeeded.
+// What a call's arguments tell of its bytes and its peers, once it has succeeded.
 #pragma once
 
-#include "intercept/awaited.h"
+#include "intercept/call_arguments.h"
 #include "intercept/communicators.h"
-#include "intercept/functions.h"
 #include "intercept/mpi_files.h"
 #include "intercept/payload.h"
-#include "intercept/requests.h"
 
 namespace rankgauge {
-
-template <Function kFunction>
-inline constexpr Signature kSignatureOf = signatureOf(kFunctionNames[indexOf(kFunction)]);
-template <Function kFunction>
-inline constexpr Role kRoleOf = roleOf(kFunctionNames[indexOf(kFunction)]);
 
 // A window's data moves when it is synchronized, so those calls get the size of the last access.
 inline std::atomic<bool> lastAccessWasLarge;
 
-// What must outlast a call, apart from the arguments so that those can stay in registers. It is
-// not initialized, which would cost as much as the rest of the hook.
-template <Function kFunction>
-struct CallScratch {
-  static constexpr int kSize = kRoleOf<kFunction>.awaits > Awaits::kOne ? kMaxRequests : 1;
-
-  MPI_File file;
-  MPI_Request requests[kSize];
-  MPI_Status statuses[kRoleOf<kFunction>.awaits > Awaits::kAny ? kSize : 1];
-};
-
 template <Function kFunction, class... Args>
 class TrackedCall {
  public:
-  explicit TrackedCall(CallScratch<kFunction>& scratch, Args... args)
-      : scratch_(scratch), args_(args...) {}
+  explicit TrackedCall(CallScratch<kFunction>& scratch, Args... args) : args_{scratch, {args...}} {}
 
   __attribute__((always_inline)) int make(int (*call)(Args...)) {
     if constexpr (kRole.frees) {
       noteFreeing(at<0>());
     } else if constexpr (kFunction == Function::File_close) {
-      scratch_.file = at<0>() == nullptr ? MPI_FILE_NULL : *at<0>();
+      args_.scratch.file = at<0>() == nullptr ? MPI_FILE_NULL : *at<0>();
     } else if constexpr (kRole.completes()) {
-      saveRequests();
-      // MPI_STATUS_IGNORE and MPI_STATUSES_IGNORE are the same in both families.
-      if (__builtin_expect(wantsStatuses.load(std::memory_order_relaxed), false) &&
-          at<kLast>() == MPI_STATUS_IGNORE && canAddStatuses()) {
-        at<kLast>() = scratch_.statuses;
-      }
-    } else if constexpr (kHasStatus && kRole.to != kAbsent) {
+      args_.saveRequests();
+      if (__builtin_expect(wantsStatuses.load(std::memory_order_relaxed), false))
+        args_.wantStatusesIfSafe();
+    } else if constexpr (Arguments::kHasStatus && kRole.to != kAbsent) {
       // Filling a status costs MPI time, and an exchange has the size of what it sends.
-      if (at<kRole.from>() == MPI_ANY_SOURCE && at<kLast>() == MPI_STATUS_IGNORE)
-        at<kLast>() = scratch_.statuses;
-    } else if constexpr (kHasStatus || kSignature.shape == Shape::kReceive) {
-      if (at<kLast>() == MPI_STATUS_IGNORE) at<kLast>() = scratch_.statuses;
+      if (at<kRole.from>() == MPI_ANY_SOURCE) args_.wantStatus();
+    } else if constexpr (Arguments::kHasStatus || kSignature.shape == Shape::kReceive) {
+      args_.wantStatus();
     }
-    return std::apply(call, args_);
+    return std::apply(call, args_.all);
   }
 
   // Also counts the call's messages, and remembers its requests. `own` is null in a call that does
@@ -70,7 +47,7 @@ class TrackedCall {
     } else if constexpr (kSignature.shape == Shape::kStartAll) {
       payload = start(*own, at<0>(), at<1>());
     } else if constexpr (kRole.to != kAbsent && kRole.from == kAbsent) {
-      const KnownPeer& to = knownPeer(*own, object(), at<kRole.to>());
+      const KnownPeer& to = knownPeer(*own, args_.object(), at<kRole.to>());
       count(*to.sent, payload.bytes);
       if constexpr (kRole.makesRequest) {
         const auto receiver = [&to](int64_t /*comm*/, int /*rank*/) { return to.peer; };
@@ -78,12 +55,12 @@ class TrackedCall {
       }
     } else {
       if constexpr (kRole.to != kAbsent) {
-        count(*knownPeer(*own, object(), at<kRole.to>()).sent, payload.bytes);
+        count(*knownPeer(*own, args_.object(), at<kRole.to>()).sent, payload.bytes);
       }
       if constexpr (kRole.makesRequest) {
         startedRequests.remember(toLong(*at<kLast>()), factsOf(payload, cached(*own)));
       } else if constexpr (kRole.awaits == Awaits::kMembers && kSignature.shape == Shape::kNone) {
-        knownPeer(*own, object(), kMembers);
+        knownPeer(*own, args_.object(), kMembers);
       } else if constexpr (kRole.awaits == Awaits::kWindow && kSignature.shape != Shape::kNone) {
         lastAccessWasLarge.store(isLarge(payload), std::memory_order_relaxed);
       }
@@ -95,7 +72,7 @@ class TrackedCall {
     if constexpr (kRole.isQuery) {
       return own.outcomeOfQuery();
     } else if constexpr (kRole.polls()) {
-      if (isFailedPoll()) return CallOutcome::kFailedPoll;
+      if (args_.isFailedPoll()) return CallOutcome::kFailedPoll;
       if (hadNothingToComplete() && own.lastCallWasFailedPoll()) return CallOutcome::kIdlePoll;
     }
     return CallOutcome::kDone;
@@ -105,37 +82,35 @@ class TrackedCall {
                                                   Awaited& awaited) {
     if (kRole.movesMessages) awaited.setSize(isLarge(payload) && !kOnlyPostsReceive);
     if constexpr (kRole.completes()) {
-      awaited.add(completion());
+      awaited.add(args_.completion());
     } else if constexpr (kRole.makesRequest || kRole.awaits == Awaits::kNothing) {
       return;
     } else if constexpr (kRole.awaits == Awaits::kRanks) {
       findRanks(own, awaited);
     } else if constexpr (kRole.awaits == Awaits::kMembers) {
-      awaited.add(knownPeer(own, object(), kMembers).peer);
+      awaited.add(knownPeer(own, args_.object(), kMembers).peer);
     } else if constexpr (kRole.awaits == Awaits::kAllRanks) {
       awaited.add(kAllRanks);
     } else {
       // A large access takes long for its copying, and leaves waiting to the synchronization.
       if (kRole.awaits == Awaits::kWindow && isLarge(payload)) return;
       if (kRole.awaits == Awaits::kWindow) awaited.setSize(lastAccessWasLarge);
-      awaited.addLater(kRole.awaits, object());
+      awaited.addLater(kRole.awaits, args_.object());
     }
   }
 
  private:
-  static constexpr Signature kSignature = kSignatureOf<kFunction>;
-  static constexpr Role kRole = kRoleOf<kFunction>;
-  static constexpr bool kHasRoot = hasRoot(kFunctionNames[indexOf(kFunction)], kSignature.shape);
-  static constexpr bool kHasStatus = kRole.from != kAbsent && !kRole.makesRequest;
+  using Arguments = CallArguments<kFunction, Args...>;
+
+  static constexpr Signature kSignature = Arguments::kSignature;
+  static constexpr Role kRole = Arguments::kRole;
   static constexpr bool kOnlyPostsReceive =
       kRole.makesRequest && kRole.from != kAbsent && kRole.to == kAbsent;
 
   template <int kIndex>
   auto& at() {
-    return std::get < kIndex == kLast ? sizeof...(Args) - 1 : kIndex > (args_);
+    return args_.template at<kIndex>();
   }
-
-  int64_t object() { return toLong(at<kRole.object>()); }
 
   void countFileAccess(uint64_t bytes) {
     constexpr FileAccess kAccess = fileAccessOf(kFunctionNames[indexOf(kFunction)]);
@@ -143,15 +118,10 @@ class TrackedCall {
       mpiFiles.remember(*at<kLast>(), at<1>());
       mpiFiles.count(*at<kLast>(), kAccess, 0);
     } else if constexpr (kFunction == Function::File_close) {
-      mpiFiles.count(scratch_.file, kAccess, 0);
+      mpiFiles.count(args_.scratch.file, kAccess, 0);
     } else if constexpr (std::is_same_v<decltype(at<0>()), MPI_File&>) {
       mpiFiles.count(at<0>(), kAccess, bytes);
     }
-  }
-
-  bool isFailedPoll() {
-    if constexpr (kRole.polls()) return *at<kRole.flag>() == 0;
-    return false;
   }
 
   // Of a poll that has succeeded: its requests were all null or inactive.
@@ -159,21 +129,15 @@ class TrackedCall {
     if constexpr (kRole.awaits == Awaits::kAny || kRole.awaits == Awaits::kSome) {
       return *at<2>() == MPI_UNDEFINED;
     } else if constexpr (kRole.completes()) {
-      bool nothing = requestCount() <= kMaxRequests;
-      for (int i = 0; nothing && i < requestCount(); ++i) {
-        const MPI_Request request = scratch_.requests[i];
+      bool nothing = args_.requestCount() <= kMaxRequests;
+      for (int i = 0; nothing && i < args_.requestCount(); ++i) {
+        const MPI_Request request = args_.scratch.requests[i];
         nothing = request == MPI_REQUEST_NULL ||
-                  (requests()[i] == request && startedRequests.report(toLong(request)));
+                  (args_.requests()[i] == request && startedRequests.report(toLong(request)));
       }
       return nothing;
     }
     return false;
-  }
-
-  // Given statuses, Open MPI's MPI_Waitall and MPI_Testall overlook a persistent request's error.
-  bool canAddStatuses() {
-    return requestCount() <= kMaxRequests &&
-           !(kIsOpenMpi && kRole.awaits == Awaits::kAll && persistentRequests.exist());
   }
 
   template <class Handle>
@@ -192,13 +156,14 @@ class TrackedCall {
     if constexpr (kSignature.shape >= Shape::kBarrier) {
       int size = 0;
       if (kSignature.persistent) {
-        PMPI_Comm_size(commOf(object()), &size);
+        PMPI_Comm_size(commOf(args_.object()), &size);
       } else {
-        size = knownPeer(*own, object(), kMembers).commSize;
+        size = knownPeer(*own, args_.object(), kMembers).commSize;
       }
-      return collectivePayload<kSignature.shape, kHasRoot, kSignature.neighbors>(args_, size);
+      return collectivePayload<kSignature.shape, Arguments::kHasRoot, kSignature.neighbors>(
+          args_.all, size);
     } else {
-      return pointPayload<kSignature.shape>(args_);
+      return pointPayload<kSignature.shape>(args_.all);
     }
   }
 
@@ -222,18 +187,18 @@ class TrackedCall {
     RequestFacts facts{0, payload.bytes, kNoPeer, RequestFacts::kOther, isLarge(payload)};
     if constexpr (kRole.from != kAbsent) {
       const bool isWildcard = at<kRole.from>() == MPI_ANY_SOURCE;
-      facts.comm = object();
-      facts.peer = peerOf(object(), at<kRole.from>());
+      facts.comm = args_.object();
+      facts.peer = peerOf(args_.object(), at<kRole.from>());
       // MPICH 4.0 leaves the status of an exchange as it was.
       if (kRole.to != kAbsent) return facts;
       facts.kind = isWildcard ? RequestFacts::kWildcardReceive : RequestFacts::kReceive;
       if ((isWildcard || facts.isLarge) && !wantsStatuses.load(std::memory_order_relaxed))
         wantsStatuses = true;
     } else if constexpr (kRole.to != kAbsent) {
-      facts.peer = peerOf(object(), at<kRole.to>());
+      facts.peer = peerOf(args_.object(), at<kRole.to>());
       facts.kind = RequestFacts::kSend;
     } else if constexpr (kRole.object != kAbsent) {
-      facts.peer = peerOf(object(), kMembers);
+      facts.peer = peerOf(args_.object(), kMembers);
     } else if (kRole.awaits == Awaits::kAllRanks) {
       facts.peer = kAllRanks;
     }
@@ -255,57 +220,20 @@ class TrackedCall {
   }
 
   void findRanks(ThreadCounters& own, Awaited& awaited) {
-    if constexpr (kRole.to != kAbsent) awaited.add(knownPeer(own, object(), at<kRole.to>()).peer);
+    if constexpr (kRole.to != kAbsent)
+      awaited.add(knownPeer(own, args_.object(), at<kRole.to>()).peer);
     if constexpr (kRole.from != kAbsent) {
-      const bool hasCome =
-          !isFailedPoll() && at<kRole.from>() != MPI_PROC_NULL && at<kLast>() != MPI_STATUS_IGNORE;
+      const bool hasCome = !args_.isFailedPoll() && at<kRole.from>() != MPI_PROC_NULL &&
+                           at<kLast>() != MPI_STATUS_IGNORE;
       const MPI_Status* status = at<kLast>();
-      awaited.add(knownPeer(own, object(), hasCome ? status->MPI_SOURCE : at<kRole.from>()).peer);
+      awaited.add(
+          knownPeer(own, args_.object(), hasCome ? status->MPI_SOURCE : at<kRole.from>()).peer);
       if (hasCome && static_cast<uint64_t>(receivedBytes(*status)) > kLargestSmallMessage)
         awaited.setSize(true);
     }
   }
 
-  int requestCount() {
-    if constexpr (kRole.awaits != Awaits::kOne) return at<0>();
-    return 1;
-  }
-
-  const MPI_Request* requests() {
-    if constexpr (kFunction == Function::Request_get_status) {
-      return &at<0>();
-    } else {
-      return at < kRole.awaits == Awaits::kOne ? 0 : 1 > ();
-    }
-  }
-
-  // MPI overwrites the handles of those that it completes.
-  void saveRequests() {
-    const MPI_Request* all = requests();
-    if (all == nullptr) return;
-    for (int i = 0; i < requestCount() && i < kMaxRequests; ++i) {
-      scratch_.requests[i] = all[i];
-      // Otherwise the loop becomes a block copy, which is slow to start.
-      asm("");
-    }
-  }
-
-  Completion completion() {
-    Completion all{scratch_.requests, requestCount(), requestCount(), nullptr, nullptr};
-    if (isFailedPoll()) return all;
-    if (at<kLast>() != MPI_STATUS_IGNORE) all.statuses = at<kLast>();
-    if constexpr (kRole.awaits == Awaits::kAny) {
-      all.count = 1;
-      all.indices = at<2>();
-    } else if constexpr (kRole.awaits == Awaits::kSome) {
-      all.count = *at<2>();
-      all.indices = at<3>();
-    }
-    return all;
-  }
-
-  CallScratch<kFunction>& scratch_;
-  std::tuple<Args...> args_;
+  Arguments args_;
 };
 
 }  // namespace rankgauge

@@ -33,6 +33,11 @@ int mergeSnapshots(const signed char* snapshots, int length, int64_t* text) noex
 int writeRunOfSnapshots(const signed char* snapshots, int length, const char* folder,
                         bool isLatest) noexcept;
 
+// The verdicts on the jobs in a folder whose ids begin so, as the member `jobs` of a JSON object;
+// or as its members `faultyFile` and `fault`, what is wrong with a file. See status/verdict.h and
+// jni/run_text.h.
+int judgeJobs(const char* folder, const char* idStart, int64_t* text) noexcept;
+
 // Names addresses in a program or library; see sampling/code_names.h. `file` is a build id, a tab
 // and a path. `text` gets the address and the length of fields that each end with a zero byte:
 // whether the file is a program, and for each address its number of frames, and each one's

@@ -1,10 +1,14 @@
 #include "launcher/commands.h"
 
+#include <sys/wait.h>
 #include <unistd.h>
+
+#include <cstring>
 
 #include "base/files.h"
 #include "environment/probe_folder.h"
 #include "environment/probe_variables.h"
+#include "launcher/deadlock_watch.h"
 #include "launcher/job_environment.h"
 #include "launcher/job_process.h"
 #include "launcher/run_folder.h"
@@ -15,6 +19,8 @@ namespace {
 
 // The exit code with which `report-launch` says that the launch has left nothing.
 constexpr int kFoundNoRun = 3;
+// That of `run --stop-on-deadlock`, when it has ended the job.
+constexpr int kDeadlocked = 3;
 
 std::string shellWord(const std::string& text) {
   std::string word = "'";
@@ -55,8 +61,11 @@ Words reportCommand(const Options& options) {
 JobEnd runAndReport(const Options& options, const JobEnvironment& environment, const Java& java) {
   const RunFolder folder(options.output);
   StagedProbe probe(folder.path());
-  const JobEnd end =
-      runJob(options.command, environment.assignments(folder.path(), probe.folder()));
+  DeadlockWatch watch(folder.path(), probe.launchId(), options.stopsOnDeadlock);
+  JobEnd end = runJob(options.command, environment.assignments(folder.path(), probe.folder()),
+                      [&watch](pid_t job) { watch.start(job); });
+  const bool wasStopped = watch.finish();
+  if (wasStopped) end.status = W_EXITCODE(kDeadlocked, 0);
   const bool mayStillRun = end.status == 0 && (!probe.mark(kStartedMark) ||
                                                !folder.jobFolders(probe.launchId()).empty());
   if (mayStillRun && !probe.mark(kSubmittedMark) && probe.isInUse()) {
@@ -69,9 +78,11 @@ JobEnd runAndReport(const Options& options, const JobEnvironment& environment, c
   int reported = kFoundNoRun;
   if (probe.mark(kStartedMark) || wasRemoved(probe)) {
     Words words = reportCommand(options);
-    words.insert(words.end(),
-                 {"--launch=" + probe.launchId(), "--signal=" + std::to_string(end.endingSignal),
-                  "--folder=" + folder.path().string()});
+    words.insert(
+        words.end(),
+        {"--launch=" + probe.launchId(), "--signal=" + std::to_string(end.endingSignal),
+         "--exit-code=" + std::to_string(end.exitCode()), "--folder=" + folder.path().string()});
+    if (wasStopped) words.emplace_back("--stopped");
     reported = java.runAsChild(words);
   }
   if (reported == kFoundNoRun) {
@@ -100,6 +111,9 @@ int run(const Options& options, const Java& java) {
     tell("not measured: the probe's files are larger than ulimit -f allows");
     exitLike(runJob(options.command, {}));
   }
+  if (options.stopsOnDeadlock && strcasecmp(variable("RANKGAUGE_SNAPSHOTS").c_str(), "off") == 0)
+    throw UsageError(
+        "--stop-on-deadlock needs the watchers, which RANKGAUGE_SNAPSHOTS=off forbids");
   if (ranksOfLauncher() > 1 && (variable("OMPI_COMM_WORLD_RANK") + variable("PMI_RANK")) == "0") {
     tell("this 'rankgauge run' is one of " + std::to_string(ranksOfLauncher()) +
          " ranks, and each will report only itself. Put it before the launcher: rankgauge run -- "

@@ -78,7 +78,8 @@ int JobEnd::exitCode() const {
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-JobEnd runJob(const Words& command, const Words& assignments) {
+JobEnd runJob(const Words& command, const Words& assignments,
+              const std::function<void(pid_t)>& onStart) {
   // Signals stay blocked until there is a job to forward them to. The job inherits the original
   // mask.
   const sigset_t signals = forwardedSignals();
@@ -106,6 +107,7 @@ JobEnd runJob(const Words& command, const Words& assignments) {
   sigprocmask(SIG_UNBLOCK, &signals, nullptr);
   [[maybe_unused]] const ssize_t told = read(failures[0], &error, sizeof error);
   close(failures[0]);
+  if (error == 0 && onStart) onStart(child);
   // WNOWAIT keeps the job's pid reserved, so a forwarded signal cannot reach another process.
   siginfo_t ended{};
   while (child > 0 && waitid(P_PID, child, &ended, WEXITED | WNOWAIT) < 0 && errno == EINTR) {

@@ -2,6 +2,8 @@
 // signal settings, and with signals forwarded to it.
 #pragma once
 
+#include <functional>
+
 #include "launcher/messages.h"
 
 namespace rankgauge::launcher {
@@ -18,7 +20,8 @@ struct JobEnd {
 
 // `assignments` are added to the job's environment. Afterwards, signals that would have been passed
 // on do nothing.
-JobEnd runJob(const Words& command, const Words& assignments);
+JobEnd runJob(const Words& command, const Words& assignments,
+              const std::function<void(pid_t)>& onStart = nullptr);
 
 // Ends this process as the job has ended, which a shell or a batch system can tell apart.
 [[noreturn]] void exitLike(const JobEnd& end);

@@ -7,10 +7,13 @@ namespace rankgauge::launcher {
 std::optional<Options> parseOptions(const Words& words) {
   const bool isRun = !words.empty() && words[0] == "run";
   if (!isRun && (words.empty() || words[0] != "probe")) return std::nullopt;
-  const option known[] = {
-      {"output", required_argument, nullptr, 'o'}, {"machine", required_argument, nullptr, 'm'},
-      {"libomp", no_argument, nullptr, 'l'},       {"counters", no_argument, nullptr, 'c'},
-      {"profile", no_argument, nullptr, 'p'},      {}};
+  const option known[] = {{"output", required_argument, nullptr, 'o'},
+                          {"machine", required_argument, nullptr, 'm'},
+                          {"libomp", no_argument, nullptr, 'l'},
+                          {"counters", no_argument, nullptr, 'c'},
+                          {"profile", no_argument, nullptr, 'p'},
+                          {"stop-on-deadlock", no_argument, nullptr, 's'},
+                          {}};
   std::vector<char*> argv = argvOf(words);
   const auto count = static_cast<int>(words.size());
   Options options;
@@ -21,11 +24,12 @@ std::optional<Options> parseOptions(const Words& words) {
     const bool takesValue = found == 'o' || found == 'm';
     // In `run -o -- ./app`, the folder was forgotten.
     const bool lacksValue = takesValue && std::string(optarg).rfind("--", 0) == 0;
-    if (found == '?' || lacksValue || (takesValue && !isRun)) return std::nullopt;
+    if (found == '?' || lacksValue || ((takesValue || found == 's') && !isRun)) return std::nullopt;
     if (found == 'o') options.output = optarg + (words[optind - 1].rfind("-o=", 0) == 0 ? 1 : 0);
     if (found == 'm') options.machine = optarg;
     options.libomp |= found == 'l';
     options.counters |= found == 'c';
+    options.stopsOnDeadlock |= found == 's';
     options.profile |= found == 'p';
   }
   options.command.assign(argv.begin() + optind, argv.end() - 1);

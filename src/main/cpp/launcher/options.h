@@ -13,6 +13,7 @@ struct Options {
   bool libomp = false;
   bool counters = false;
   bool profile = false;
+  bool stopsOnDeadlock = false;
   Words command;
 };
 

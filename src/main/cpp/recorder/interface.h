@@ -8,6 +8,7 @@
 #include "recorder/clock.h"
 #include "recorder/common_clock.h"
 #include "recorder/control.h"
+#include "recorder/match_table.h"
 #include "recorder/records.h"
 #include "recorder/thread_counters.h"
 
@@ -79,6 +80,12 @@ std::string_view keptCallTree();
 bool overflowed();
 
 SharedArena sharedArena();
+// Zeroed memory that the watcher sees; null if there is no room.
+void* allocateInArena(size_t bytes);
+// For a thread whose ownCounters are null; null if there is no room.
+ThreadCounters* countersOfNewThread();
+// The sum of each thread's PendingCall::progress. It takes no lock.
+int64_t stepsOfAllThreads();
 
 }  // namespace recorder
 #pragma GCC visibility pop

@@ -1,6 +1,8 @@
 #include "recorder/state.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -34,7 +36,7 @@ void retireThread(void* own) {
   thread.gpu = {};
   thread.slot = nullptr;
   thread.widths = {};
-  thread.exited = true;
+  thread.identity = {};
   recorder::ownCounters = nullptr;
 }
 
@@ -43,6 +45,7 @@ void leaveParent() {
   state->arena.makePrivate();
   new (&state->lock) Lock{};
   recorder::measuring = false;
+  recorder::matchTable = nullptr;
   state->switches.set(0);
   state->global.timed = false;
   state->spareVisits = nullptr;
@@ -79,11 +82,9 @@ void createState() {
 Thread* reusableThread() {
   for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
     const bool ownsGlobal = state->global.thread == thread;
-    if (thread->exited && thread->visits.first == nullptr && thread->enteredAt.get() == 0 &&
-        !ownsGlobal) {
-      thread->exited = false;
+    if (thread->identity.id == 0 && thread->visits.first == nullptr &&
+        thread->enteredAt.get() == 0 && !ownsGlobal)
       return thread;
-    }
   }
   return nullptr;
 }
@@ -109,10 +110,25 @@ Thread* registerThread() {
     thread->next = state->threads;
     state->threads = thread;
   }
+  thread->identity = {syscall(SYS_gettid), __builtin_frame_address(0)};
   pthread_setspecific(exitKey, thread);
   updateSlowPath(*thread);
   recorder::ownCounters = thread;
   return thread;
+}
+
+ThreadCounters* recorder::countersOfNewThread() { return registerThread(); }
+
+int64_t recorder::stepsOfAllThreads() {
+  int64_t steps = 0;
+  for (const Thread* thread = state->threads; thread != nullptr; thread = thread->next)
+    steps += thread->pending.progress();
+  return steps;
+}
+
+void* recorder::allocateInArena(size_t bytes) {
+  const Guard guard;
+  return state->arena.allocate<char>(bytes);
 }
 
 }  // namespace rankgauge

@@ -40,6 +40,13 @@ struct GpuCalls {
   Ticks ticks;  // Of those that have ended.
 };
 
+struct ThreadIdentity {
+  // The kernel's; 0 once the thread has exited.
+  int64_t id;
+  // Somewhere in its stack.
+  const void* stack;
+};
+
 struct Thread : ThreadCounters {
   static constexpr int kMaxNesting = 8;
 
@@ -68,7 +75,7 @@ struct Thread : ThreadCounters {
   PeerRow* peerRows;
   // To processes outside the world, which nothing reads.
   SentMessages sentOutside;
-  bool exited;
+  ThreadIdentity identity;
   Thread* next;
 
   Progress& changeExtra() {

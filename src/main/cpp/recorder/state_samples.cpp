@@ -144,6 +144,11 @@ void StateSamples::describe(const CallDescription& call) {
 
 void StateSamples::extend(Ticks now) { fillUpTo(commonTime(now), sampleOf(*state->global.thread)); }
 
+void StateSamples::dropAfter(Ticks time) {
+  cells_.count = std::clamp<int64_t>(
+      instants::cellAfter(cells_.level, commonTime(time)) - cells_.first, 0, cells_.count);
+}
+
 void StateSamples::read(SampleReader& reader) const {
   ClockMapping latest = mapping_;
   state->commonClock.copyTo(latest);

@@ -41,6 +41,9 @@ class StateSamples {
   // Samples the current interval up to now, from any thread and without reading a clock.
   void extend(Ticks now);
 
+  // For a copy that is only read.
+  void dropAfter(Ticks time);
+
   // An interval that is still open is reported as unfinished.
   void read(SampleReader& reader) const;
 

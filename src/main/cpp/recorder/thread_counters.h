@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "recorder/counter.h"
+#include "recorder/pending_call.h"
 #include "recorder/records.h"
 
 namespace rankgauge {
@@ -88,6 +89,7 @@ struct ThreadCounters {
   Counter pollingTicks;
   // The part of mpiTicks that sampling/mpi_stacks.h has given to stacks.
   int64_t mpiTicksInStacks;
+  alignas(64) PendingCall pending;
   KnownPeer knownPeers[kKnownPeers];
   RecentCall recent[kMaxFunctions];
 

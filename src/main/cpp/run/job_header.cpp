@@ -51,6 +51,7 @@ void JobHeader::read(const std::string& key, JsonReader& json) {
   if (key == "spawned") spawned = json.boolean();
   if (key == "reason") reason = json.text();
   if (key == "killedForMemory") killedForMemory = json.integer();
+  if (key == "hang") hang = json.raw();
   if (key == "host") host_ = json.text();
   if (key == "ranks") json.elements([&](size_t /*index*/) { readRank(json, ranks); });
 }
@@ -64,6 +65,7 @@ void JobHeader::merge(JobHeader other) {
   written = std::max(written, other.written);
   writtenAt = std::max(writtenAt, other.writtenAt);
   if (reason.empty()) reason = other.reason;
+  if (hang.empty()) hang = other.hang;
   if (!killedForMemory) killedForMemory = other.killedForMemory;
 }
 
@@ -131,6 +133,7 @@ void JobHeader::writeAsRun(JsonWriter& json, const Placement& placement) const {
   if (reason.empty()) return;
   json.key("reason").text(reason);
   writeIfKnown(json, "killedForMemory", killedForMemory);
+  if (!hang.empty()) json.key("hang").raw(hang);
   json.key("lastCall").open('[');
   for (int64_t rank = 0; rank < worldSize; ++rank) {
     const bool isKnown = ranks.count(rank) > 0 && !ranks.at(rank).lastCall.empty();

@@ -56,6 +56,8 @@ struct JobHeader {
   // Why the job did not end normally; empty if it did.
   std::string reason;
   std::optional<int64_t> killedForMemory;
+  // The diagnosis of a job that hung when it ended, as JSON.
+  std::string hang;
   // The first signal that has asked a node's processes to end, and its time on the wall clock.
   std::optional<int64_t> signal;
   std::optional<int64_t> signalledAt;

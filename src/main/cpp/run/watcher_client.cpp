@@ -29,6 +29,7 @@ constexpr int kTimeoutMillis = 5000;
 int connection = -1;
 // Why there is none, as an errno.
 int failure;
+bool sharesMemory;
 
 void sendToWatcher(Message message, int descriptor = -1, const std::string& text = "") {
   if (connection < 0) return;
@@ -129,12 +130,21 @@ void beginWatch(const Job& job) {
   on_exit(announceExit, nullptr);
 }
 
+bool hasWatcher() { return connection >= 0; }
+
+void describeProcess(const WatchedProcess& own) {
+  const int memory = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
+  sharesMemory = memory >= 0;
+  std::string packed;
+  put(packed, own);
+  sendToWatcher({Message::kProcess}, memory, packed);
+  if (sharesMemory) close(memory);
+}
+
 std::string beginSampling(const SampledRank& own) {
   if (connection < 0) return "the rank has no watcher";
-  const int memory = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
-  if (memory < 0) return "the rank's memory cannot be read";
-  sendToWatcher({Message::kSample}, memory, own.pack());
-  close(memory);
+  if (!sharesMemory) return "the rank's memory cannot be read";
+  sendToWatcher({Message::kSample}, -1, own.pack());
   int unused = -1;
   const int error = awaitAnswer(unused).value_or(Message{Message::kSample, ETIMEDOUT}).value;
   if (error == 0) return "";

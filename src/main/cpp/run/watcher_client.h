@@ -2,6 +2,7 @@
 #pragma once
 
 #include "run/file_gather.h"
+#include "run/watched_process.h"
 #include "stacks/sampled_rank.h"
 
 namespace rankgauge {
@@ -11,6 +12,9 @@ void findWatcher(const Job& job);
 
 // Hands it the recorder's memory. A failure of either step is a warning.
 void beginWatch(const Job& job);
+
+bool hasWatcher();
+void describeProcess(const WatchedProcess& own);
 
 // Asks it to sample this process. Returns why it cannot, or nothing.
 std::string beginSampling(const SampledRank& own);

@@ -21,7 +21,8 @@ struct Message {
   enum Kind : int32_t {
     kHello,       // With the arena's descriptor and the program's name; `value` is the rank.
     kFacts,       // Its text has a line NAME=VALUE for each of the rank's facts.
-    kSample,      // With the rank's memory, and a SampledRank. The answer's `value` is an errno.
+    kProcess,     // With a descriptor of the rank's memory, and a WatchedProcess.
+    kSample,      // With a SampledRank. The answer's `value` is an errno.
     kStacks,      // Ends the sampling. The answer has a descriptor of the tree.
     kFinalizing,  // The rank has handed over its part of the run.
     kFinalized,   // It has ended normally, but the run is not written: the snapshots must stay.

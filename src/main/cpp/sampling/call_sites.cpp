@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "recorder/clock.h"
-#include "sampling/java_site.h"
+#include "sampling/java_frames.h"
 #include "sampling/native_sites.h"
 #include "sampling/python_site.h"
 
@@ -26,7 +26,7 @@ bool allCallersAreJava;
 
 Caller callerAt(const void* address) {
   const std::string site = nativeSiteOf(address);
-  if (contains(site, "/mpi4py/MPI.")) return {"", pythonSite};
+  if (isInMpi4py(site)) return {"", pythonSite};
   if (contains(site, "/libmpi_java.") || contains(site, "/librankgauge_mpi_"))
     return {"", javaSite};
   return {site, nullptr};

@@ -1,7 +1,9 @@
 #include "sampling/native_sites.h"
 
+#include <dlfcn.h>
 #include <link.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include <climits>
 #include <cstring>
@@ -63,12 +65,34 @@ std::string nativeSiteOf(const void* address) {
   // Nothing may throw under the loader's lock.
   search.notes.reserve(8);
   if (dl_iterate_phdr(findModule, &search) == 0) return "";
-  std::string site = withOffset(search.path, search.offset) + "@";
-  for (const std::string_view notes : search.notes) site += buildIdIn(notes);
-  return site;
+  std::string buildId;
+  for (const std::string_view notes : search.notes) buildId += buildIdIn(notes);
+  return nativeSite(search.path, search.offset, buildId);
 }
 
-void nameSites(std::map<std::string, std::string>& names) {
+std::string nativeSite(const std::string& path, uint64_t offset, const std::string& buildId) {
+  return withOffset(path, offset) + "@" + buildId;
+}
+
+bool isInMpi4py(const std::string& site) { return contains(site, "/mpi4py/MPI."); }
+
+const void* callerOutsideMpi() {
+  const void* caller = nullptr;
+  _Unwind_Backtrace(
+      [](_Unwind_Context* frame, void* found) {
+        const auto* address = reinterpret_cast<const void*>(_Unwind_GetIP(frame));
+        Dl_info module{};
+        if (dladdr(address, &module) == 0) return _URC_END_OF_STACK;
+        const std::string_view name = fileNameOf(module.dli_fname);
+        if (startsWith(name, "libmpi") || startsWith(name, "librankgauge_")) return _URC_NO_REASON;
+        *static_cast<const void**>(found) = address;
+        return _URC_END_OF_STACK;
+      },
+      static_cast<void*>(&caller));
+  return caller;
+}
+
+void nameSites(std::map<std::string, std::string>& names, bool withFunctions) {
   using Module = std::pair<std::string, std::string>;
   std::map<Module, SourceFrames> modules;
   std::map<std::string, const std::vector<SourceFrame>*> places;
@@ -80,8 +104,14 @@ void nameSites(std::map<std::string, std::string>& names) {
     places[site] = &modules[{site.substr(0, plus), site.substr(at + 1)}]
                            [strtoull(&site[plus + 1], nullptr, 16)];
   }
-  for (auto& [module, offsets] : modules) nameCode(module.first, module.second, false, offsets);
-  for (const auto& [site, place] : places) names[site] = siteAt(place->back());
+  for (auto& [module, offsets] : modules)
+    nameCode(module.first, module.second, withFunctions, offsets);
+  for (const auto& [site, place] : places) {
+    const SourceFrame& frame = place->back();
+    names[site] = withFunctions && frame.line > 0
+                      ? withoutParameters(frame.function) + " (" + siteAt(frame) + ")"
+                      : siteAt(frame);
+  }
 }
 
 }  // namespace rankgauge

@@ -46,6 +46,12 @@ class CodeMap {
  public:
   explicit CodeMap(pid_t process) : folder_("/proc/" + std::to_string(process)) {}
 
+  // The files that it has read stay.
+  void turnTo(pid_t process) {
+    folder_ = "/proc/" + std::to_string(process);
+    mappings_.clear();
+    invalidate();
+  }
   // After the process has mapped more code.
   void invalidate() { isCurrent_ = false; }
   CodeAddress find(uint64_t loaded);

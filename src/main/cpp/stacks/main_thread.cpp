@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "recorder/thread_counters.h"
+#include "stacks/kernel_thread.h"
 
 namespace rankgauge {
 namespace {
@@ -12,15 +13,14 @@ namespace {
 constexpr int64_t kPollingNanos = 30000000;
 
 int openFileOf(const SampledRank::Facts& rank, const char* name) {
-  const std::string folder =
-      "/proc/" + std::to_string(rank.process) + "/task/" + std::to_string(rank.mainThread);
-  return open((folder + "/" + name).c_str(), O_RDONLY | O_CLOEXEC);
+  const std::string path = folderOfThread(rank.process, rank.mainThread) + "/" + name;
+  return open(path.c_str(), O_RDONLY | O_CLOEXEC);
 }
 
-std::vector<std::string> wordsIn(int file) {
+std::string textIn(int file) {
   char text[256];
   const ssize_t size = pread(file, text, sizeof text, 0);
-  return split(std::string(text, std::max<ssize_t>(size, 0)), " \n");
+  return {text, static_cast<size_t>(std::max<ssize_t>(size, 0))};
 }
 
 }  // namespace
@@ -39,25 +39,17 @@ MainThread::~MainThread() {
 }
 
 bool MainThread::sleeps(std::optional<ThreadState>& where) const {
-  // The file says "running", or ends with the stack pointer and the instruction. Reading it takes
-  // the right to trace the rank.
-  std::vector<std::string> words = wordsIn(systemCall_);
-  if (words.size() >= 3) {
-    where.emplace();
-    where->instruction = strtoull(words.back().c_str(), nullptr, 16);
-    where->registers[kStackPointer] = strtoull(words[words.size() - 2].c_str(), nullptr, 16);
-    where->known.set(kStackPointer);
+  const std::string text = textIn(systemCall_);
+  if (const std::optional<SystemCall> call = SystemCall::parse(text)) {
+    where = call->where;
     return where->instruction != 0;
   }
-  if (!words.empty()) return false;
-  words = wordsIn(status_);
-  const auto name = std::find_if(words.rbegin(), words.rend(),
-                                 [](const std::string& word) { return endsWith(word, ")"); });
-  return name != words.rbegin() && name != words.rend() && contains("SDTt", *name.base());
+  return text.empty() &&
+         std::string_view("SDTt").find(stateInStat(textIn(status_))) != std::string_view::npos;
 }
 
 int64_t MainThread::takeNanosWithoutCpu() {
-  const std::vector<std::string> words = wordsIn(delays_);
+  const std::vector<std::string> words = split(textIn(delays_), " \n");
   const int64_t delayed = words.size() < 2 ? delayed_ : strtoll(words[1].c_str(), nullptr, 10);
   return delayed - std::exchange(delayed_, delayed);
 }

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "base/errors.h"
-#include "base/files.h"
 #include "recorder/clock.h"
+#include "stacks/kernel_thread.h"
 
 namespace rankgauge {
 namespace {
@@ -149,8 +149,8 @@ void StackSampler::addThread(pid_t thread) {
 
 void StackSampler::findThreads() {
   cpu_set_t all{};
-  for (const std::string& name : entriesOf("/proc/" + std::to_string(rank_.process) + "/task")) {
-    const auto thread = static_cast<pid_t>(strtol(name.c_str(), nullptr, 10));
+  for (const KernelThread& listed : KernelThread::allOf(rank_.process)) {
+    const auto thread = static_cast<pid_t>(listed.id);
     if (threads_.count(thread) == 0 && idle_.count(thread) == 0 &&
         errorOf([&] { addThread(thread); }) != 0)
       idle_[thread] = 0;
@@ -183,9 +183,7 @@ void StackSampler::tick(int64_t now) {
 // A user may lock memory for only so many rings.
 void StackSampler::giveRingsToBusyThreads() {
   const auto nanosOf = [this](pid_t thread) {
-    const std::string task =
-        "/proc/" + std::to_string(rank_.process) + "/task/" + std::to_string(thread);
-    return strtoll(lineOf(task + "/schedstat").c_str(), nullptr, 10);
+    return KernelThread(rank_.process, thread).cpuNanos();
   };
   std::map<pid_t, int64_t> idle;
   for (auto entry = threads_.begin(); entry != threads_.end();) {

@@ -1,4 +1,5 @@
-// The watcher: one process per node and job, which saves the measurements if the job dies. It holds
+// The watcher: one process per node and job, which tells where the ranks are, and saves the
+// measurements if the job dies. It holds
 // the arenas of the node's ranks, and writes a snapshot periodically and when ranks die. A launcher
 // may kill ranks without warning, so no thread or signal handler in a rank could do this. It exits
 // after the last rank.
@@ -18,6 +19,7 @@
 #include "run/watcher_protocol.h"
 #include "watcher/exit_status.h"
 #include "watcher/node_clock.h"
+#include "watcher/node_places.h"
 #include "watcher/rank_stacks.h"
 #include "watcher/snapshot.h"
 
@@ -49,7 +51,10 @@ class Watcher {
       awaitEvents();
       if (written_) return file_.remove();
       clock_.update(ranks_);
-      if (monotonicNanos() >= due_ || alive_ == 0) snapshot();
+      const bool takesSnapshot = monotonicNanos() >= due_ || alive_ == 0;
+      if (takesSnapshot || monotonicNanos() >= places_.dueAt())
+        places_.look(job_, ranks_, file_.path());
+      if (takesSnapshot) snapshot();
     } while (alive_ > 0);
   }
 
@@ -57,11 +62,11 @@ class Watcher {
   void awaitEvents() {
     std::vector<pollfd> events{{listener_, POLLIN, 0}, {signals_, POLLIN, 0}};
     for (const Rank& rank : ranks_) events.push_back({rank.connection, POLLIN, 0});
-    int64_t nanos = std::max<int64_t>(due_ - monotonicNanos(), 0);
+    int64_t nanos = std::max<int64_t>(std::min(due_, places_.dueAt()) - monotonicNanos(), 0);
     if (clock_.isWaiting()) nanos = std::min(nanos, (monotonicNanos() - begun_) / 8);
     const int64_t millis = nanos / kMilli + 1;
     poll(events.data(), events.size(), static_cast<int>(millis));
-    const Rank::Moment now{nanosOf(CLOCK_REALTIME), monotonicNanos(), processorCounter()};
+    const Moment now = Moment::now();
     for (size_t i = 0; i + 2 < events.size(); ++i) {
       if (events[i + 2].revents != 0) readMessage(ranks_[i], now);
     }
@@ -85,7 +90,7 @@ class Watcher {
     ++alive_;
   }
 
-  void readMessage(Rank& rank, const Rank::Moment& now) {
+  void readMessage(Rank& rank, const Moment& now) {
     Envelope envelope;
     int descriptor = -1;
     if (!envelope.receive(rank.connection, descriptor)) return noteEnd(rank, now);
@@ -97,10 +102,17 @@ class Watcher {
       job_.worldSize = message.worldSize;
       job_.spawned = message.spawned != 0;
       if (job_.program.empty() || rank.number == 0) job_.program = envelope.text;
+      file_.noteRank(job_, rank.number);
+      rank.progress.look({rank.arena, rank.arenaAddress}, now);
       clock_.add(rank, {folder_, job_.id, rank.number, message.worldSize, job_.spawned});
     }
     if (message.kind == Message::kFacts) rank.facts = factsFromLines(envelope.text);
-    if (message.kind == Message::kSample) beginSampling(rank, envelope.text, descriptor);
+    if (message.kind == Message::kProcess) {
+      std::string_view packed = envelope.text;
+      rank.watched = take<WatchedProcess>(packed);
+      rank.memory = descriptor;
+    }
+    if (message.kind == Message::kSample) beginSampling(rank, envelope.text);
     if (message.kind == Message::kStacks) endSampling(rank);
     if (message.kind == Message::kFinalizing) rank.finalizing = true;
     if (message.kind == Message::kWritten) written_ = true;
@@ -118,7 +130,7 @@ class Watcher {
 
   // The first death triggers a snapshot at once: it is the likely cause of the others, and the
   // batch system may kill this process next.
-  void noteEnd(Rank& rank, const Rank::Moment& now) {
+  void noteEnd(Rank& rank, const Moment& now) {
     close(std::exchange(rank.connection, -1));
     rank.end = now;
     if (rank.sampler != nullptr) rank.sampler->stop();
@@ -139,7 +151,7 @@ class Watcher {
     if (status && WIFEXITED(*status)) rank.state.exitCode = WEXITSTATUS(*status);
   }
 
-  void noteSignal(const Rank::Moment& now) {
+  void noteSignal(const Moment& now) {
     signalfd_siginfo info{};
     if (read(signals_, &info, sizeof info) > 0 && !job_.signal) {
       job_.signal = info.ssi_signo;
@@ -186,6 +198,7 @@ class Watcher {
   bool askedAgain_ = false;
   bool written_ = false;
   SnapshotFile file_;
+  PlacesFile places_;
   NodeClock clock_;
 };
 
@@ -235,8 +248,10 @@ int main(int count, char** arguments) {
   if (count != kArgumentCount) return 2;
   leaveRank();
   const int64_t seconds = std::clamp<int64_t>(strtol(arguments[kSeconds], nullptr, 10), 0, 86400);
+  const int signals = catchSignals();
+  rankgauge::surviveTruncatedFiles();
   Watcher(arguments[kFolder], arguments[kJob], seconds * kSecond,
-          arguments[kAlignsClocks][0] == '1', STDIN_FILENO, catchSignals())
+          arguments[kAlignsClocks][0] == '1', STDIN_FILENO, signals)
       .run();
   return 0;
 }

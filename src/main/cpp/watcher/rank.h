@@ -1,8 +1,10 @@
 #pragma once
 
-#include "recorder/clock.h"
+#include "base/files.h"
 #include "run/run_part.h"
+#include "run/watched_process.h"
 #include "stacks/stack_sampler.h"
+#include "watcher/rank_progress.h"
 
 namespace rankgauge::watcher {
 
@@ -13,6 +15,9 @@ struct Rank {
   pid_t pid = 0;
   int arena = -1;
   uint64_t arenaAddress = 0;
+  // Of its /proc/self/mem.
+  int memory = -1;
+  WatchedProcess watched{};
   int number = -1;
   bool finalizing = false;
   RankFacts facts;
@@ -20,27 +25,26 @@ struct Rank {
   // A rank updates its own value only in MPI calls.
   int64_t peakMemory = 0;
 
-  // A moment by the wall clock, which nodes share, and by either clock of the recorder.
-  struct Moment {
-    int64_t wallNanos;
-    int64_t monotonicNanos;
-    Ticks counter;
-  };
   std::optional<Moment> end;
 
   // What its memory last held, as a snapshot; empty until a reading has succeeded.
   std::string reading;
+  // The same as of its last step; empty unless it is held.
+  std::string readingBeforeHeld;
   bool readingIsFinal = false;
+
+  RankProgress progress;
+  status::Place place;
+  // 0 if it has got on since. And the CPU time of its threads then, by their ids.
+  int64_t describedAt = 0;
+  std::map<int64_t, int64_t> cpuNanosOfThreads;
 
   // Both are empty unless the job is profiled.
   std::shared_ptr<StackSampler> sampler;
   std::string tree;
 };
 
-// In the /proc of another PID namespace, a rank's number is another process's.
-bool seesOwnProcesses();
-
-// Replaces the rank's reading, unless its memory is inconsistent just now.
+// Replaces the rank's readings, unless its memory is inconsistent just now.
 void readArena(Rank& rank);
 
 }  // namespace rankgauge::watcher

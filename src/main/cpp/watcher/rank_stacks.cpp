@@ -18,11 +18,11 @@ void answer(const Rank& rank, Message message, int descriptor = -1) {
 
 }  // namespace
 
-void beginSampling(Rank& rank, const std::string& description, int memory) {
+void beginSampling(Rank& rank, const std::string& description) {
   const int error = errorOf([&] {
     const SampledRank sampled = SampledRank::unpack(description);
     check(seesOwnProcesses() && sampled.facts.process == rank.pid ? 0 : ESRCH);
-    rank.sampler = std::make_shared<StackSampler>(sampled, memory);
+    rank.sampler = std::make_shared<StackSampler>(sampled, rank.memory);
   });
   answer(rank, {Message::kSample, error});
 }

@@ -7,7 +7,7 @@
 namespace rankgauge::watcher {
 
 // Each answers a message of the rank.
-void beginSampling(Rank& rank, const std::string& description, int memory);
+void beginSampling(Rank& rank, const std::string& description);
 void endSampling(Rank& rank);
 
 // Replaces `rank.tree`, unless Java is changing it just now.

@@ -36,9 +36,36 @@ bool copyArena(const Rank& rank) {
   return true;
 }
 
-Ticks lastMomentOf(const Rank& rank) {
-  if (!rank.end) return state->clock.now();
-  return state->clock.usesCounter() ? rank.end->counter : rank.end->monotonicNanos;
+Ticks lastMomentOf(const Rank& rank) { return rank.end.value_or(Moment::now()).on(state->clock); }
+
+// Takes back what a held rank has counted since its last step, and returns the time of that step.
+Ticks returnToLastStep(const Rank& rank) {
+  const Ticks latest = rank.progress.afterLastStep().on(state->clock);
+  Ticks step = rank.progress.beforeLastStep().on(state->clock);
+  for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
+    // Every transition from dueAt on moves it, so it is a little past the last one.
+    const Ticks entered = thread->enteredAt.get();
+    step = std::max(step, entered != 0 ? entered : thread->dueAt.get());
+    for (const ThreadView& earlier : rank.progress.threadsAfterLastStep()) {
+      if (earlier.address != thread) continue;
+      const Ticks polled = thread->mpiTicks.get() - earlier.counters().mpiTicks.get();
+      if (CallCounters* row = thread->recent[thread->pending.function].counters)
+        row->ticks.add(-polled);
+      thread->mpiTicks.add(-polled);
+      thread->pollingTicks.set(earlier.counters().pollingTicks.get());
+    }
+  }
+  step = std::min(step, latest);
+  if (state->samples != nullptr) state->samples->dropAfter(step);
+  return step;
+}
+
+// A rank that computes without end may go on entering regions.
+void limitRegionsToGlobal() {
+  for (int id = 0; id < state->regionCount; ++id) {
+    Ticks& elapsed = state->regions[id]->sums.elapsed;
+    elapsed = std::min(elapsed, state->regions[kGlobalRegion]->sums.elapsed);
+  }
 }
 
 // A call that is under way, on whichever thread, tells more than the main thread's last one.
@@ -51,8 +78,8 @@ const Thread& threadOfLastCall() {
   return *chosen;
 }
 
-RunPart readCopy(const Rank& rank) {
-  const Ticks now = lastMomentOf(rank);
+RunPart readCopy(const Rank& rank, bool beforeHeld) {
+  const Ticks now = beforeHeld ? returnToLastStep(rank) : lastMomentOf(rank);
   const Thread& last = threadOfLastCall();
   RunPart part;
   RankState& own = part.job.ranks[rank.number];
@@ -63,6 +90,7 @@ RunPart readCopy(const Rank& rank) {
   }
   if (state->samples != nullptr && state->global.timed) state->samples->extend(now);
   endAllTiming(now);
+  if (beforeHeld) limitRegionsToGlobal();
   for (Thread* thread = state->threads; thread != nullptr; thread = thread->next) {
     const Ticks entered = thread->enteredAt.get();
     if (entered != 0) endCallAt(*thread, std::max(now, entered), 0, 0);
@@ -72,15 +100,30 @@ RunPart readCopy(const Rank& rank) {
   return part;
 }
 
-[[noreturn]] void readInChild(const Rank& rank, int result) {
+[[noreturn]] void readInChild(const Rank& rank, bool beforeHeld, int result) {
   const rlimit noCore{0, 0};
   const rlimit shortly{kMaxCpuSeconds, kMaxCpuSeconds};
   setrlimit(RLIMIT_CORE, &noCore);
   setrlimit(RLIMIT_CPU, &shortly);
   if (!copyArena(rank)) _exit(1);
   FILE* stream = fdopen(result, "w");
-  readCopy(rank).writeSnapshot(stream);
+  readCopy(rank, beforeHeld).writeSnapshot(stream);
   _exit(fflush(stream) == 0 && ferror(stream) == 0 ? 0 : 1);
+}
+
+// Empty if it fails.
+std::string readingOf(const Rank& rank, bool beforeHeld) {
+  int ends[2];
+  if (pipe(ends) != 0) return "";
+  const pid_t child = fork();
+  if (child == 0) readInChild(rank, beforeHeld, ends[1]);
+  close(ends[1]);
+  std::string all;
+  char part[1U << 16U];
+  for (ssize_t size = 0; (size = read(ends[0], part, sizeof part)) > 0;) all.append(part, size);
+  close(ends[0]);
+  int status = 1;
+  return child > 0 && waitpid(child, &status, 0) == child && status == 0 ? all : "";
 }
 
 void notePeakMemory(Rank& rank) {
@@ -91,25 +134,13 @@ void notePeakMemory(Rank& rank) {
 
 }  // namespace
 
-bool seesOwnProcesses() {
-  static const bool sees = lineOf("/proc/self/status", "Pid:") == std::to_string(getpid());
-  return sees;
-}
-
 void readArena(Rank& rank) {
   notePeakMemory(rank);
-  int ends[2];
-  if (rank.readingIsFinal || pipe(ends) != 0) return;
-  const pid_t child = fork();
-  if (child == 0) readInChild(rank, ends[1]);
-  close(ends[1]);
-  std::string all;
-  char part[1U << 16U];
-  for (ssize_t size = 0; (size = read(ends[0], part, sizeof part)) > 0;) all.append(part, size);
-  close(ends[0]);
-  int status = 1;
-  if (child < 0 || waitpid(child, &status, 0) != child || status != 0) return;
-  rank.reading = std::move(all);
+  if (rank.readingIsFinal) return;
+  std::string reading = readingOf(rank, false);
+  if (reading.empty()) return;
+  rank.reading = std::move(reading);
+  rank.readingBeforeHeld = rank.place.activity.empty() ? "" : readingOf(rank, true);
   rank.readingIsFinal = rank.end.has_value();
 }
 

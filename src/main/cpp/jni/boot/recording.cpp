@@ -1,6 +1,7 @@
 #include "jni/recording.h"
 
 #include "base/elf_file.h"
+#include "base/json_fields.h"
 #include "base/mapped_file.h"
 #include "base/output_file.h"
 #include "base/packing.h"
@@ -8,6 +9,7 @@
 #include "jni/run_text.h"
 #include "recorder/interface.h"
 #include "sampling/code_names.h"
+#include "status/verdict.h"
 
 namespace rankgauge::recording {
 namespace {
@@ -83,6 +85,30 @@ int writeRunOfSnapshots(const signed char* snapshots, int length, const char* fo
       fprintf(stderr, "rankgauge: the run of another job, made from its snapshots, is %s\n",
               file.commitNumbered().c_str());
     }
+  });
+}
+
+int judgeJobs(const char* folder, const char* idStart, int64_t* text) noexcept {
+  return errorOf([=] {
+    std::vector<status::Verdict> verdicts;
+    std::string fault;
+    std::string faultyFile;
+    try {
+      for (const auto& [job, files] : status::JobPlaces::filesIn(folder, idStart))
+        verdicts.push_back(status::judge({files, nanosOf(CLOCK_REALTIME)}));
+    } catch (const status::UnreadablePlaces& failure) {
+      faultyFile = failure.file;
+      fault = failure.what();
+    }
+    const auto write = [&](FILE* file) {
+      JsonWriter json(file);
+      json.open('{');
+      writeJson(json.key("jobs"), verdicts);
+      writeJson(json.key("fault"), fault);
+      writeJson(json.key("faultyFile"), faultyFile);
+      json.close('}');
+    };
+    returnText(textOf(write), text);
   });
 }
 

@@ -5,6 +5,7 @@
 
 #include "collectives/point_to_point.h"
 #include "collectives/two_level.h"
+#include "intercept/published_call.h"
 #include "jni/mpi/convert.h"
 
 namespace rankgauge::binding {
@@ -27,9 +28,10 @@ Engine& engineAt(int64_t address) { return *reinterpret_cast<Engine*>(address); 
 char* bytesAt(int64_t address) { return reinterpret_cast<char*>(address); }
 
 template <class Run>
-inline int asOneCall(Engine& engine, Function function, int64_t bytes, Run run) {
+inline int asOneCall(Engine& engine, Function function, int64_t bytes, int root, Run run) {
   SharedSegment& segment = engine.levels.segment();
   if (__builtin_expect(segment.isOutOfStep(), false)) return OUT_OF_STEP;
+  const PublishedCollective published(functionIds[indexOf(function)], engine.comm, root, bytes);
   ThreadCounters* counters = recorder::measuring.load(std::memory_order_relaxed)
                                  ? enterCall(functionIds[indexOf(function)])
                                  : nullptr;
@@ -107,16 +109,19 @@ int engineAllGather(int64_t engine, int algorithm, int64_t send, int64_t receive
   const Layout layout{bytesAt(receive), words(blocks), words(blocks) + self.size, self.size};
   const char* own = send == IN_PLACE ? layout.at(self.rank) : bytesAt(send);
   const Function function = equal ? Function::Allgather : Function::Allgatherv;
-  return asOneCall(self, function, layout.bytes[self.rank], [&](SharedSegment& segment) -> int {
-    if (algorithm == BY_SHARED) {
-      allGather(segment, own, layout);
-      return MPI_SUCCESS;
-    }
-    if (algorithm == BY_TWO_LEVEL) return self.levels.allGather(own, layout);
-    if (algorithm == BY_LIBRARY) return allGatherByLibrary(self, own, layout, equal);
-    placeOwnBlock(self, own, layout);
-    return allGatherByMessages(algorithm, layout, self.parameters, self.rank, commOf(self.comm));
-  });
+  return asOneCall(self, function, layout.bytes[self.rank], kAny,
+                   [&](SharedSegment& segment) -> int {
+                     if (algorithm == BY_SHARED) {
+                       allGather(segment, own, layout);
+                       return MPI_SUCCESS;
+                     }
+                     if (algorithm == BY_TWO_LEVEL) return self.levels.allGather(own, layout);
+                     if (algorithm == BY_LIBRARY)
+                       return allGatherByLibrary(self, own, layout, equal);
+                     placeOwnBlock(self, own, layout);
+                     return allGatherByMessages(algorithm, layout, self.parameters, self.rank,
+                                                commOf(self.comm));
+                   });
 }
 
 int engineAllReduce(int64_t engine, int algorithm, int64_t send, int64_t receive, int64_t count,
@@ -125,7 +130,7 @@ int engineAllReduce(int64_t engine, int algorithm, int64_t send, int64_t receive
   const Operator combining = operatorOf(type, op);
   const int64_t bytes = count * combining.elementBytes;
   const char* own = bytesAt(send == IN_PLACE ? receive : send);
-  return asOneCall(self, Function::Allreduce, bytes, [&](SharedSegment& segment) -> int {
+  return asOneCall(self, Function::Allreduce, bytes, kAny, [&](SharedSegment& segment) -> int {
     if (algorithm == BY_SHARED) {
       collectives::allReduce(segment, own, bytesAt(receive), bytes, combining);
       return MPI_SUCCESS;
@@ -139,7 +144,7 @@ int engineAllReduce(int64_t engine, int algorithm, int64_t send, int64_t receive
 
 int engineBroadcast(int64_t engine, int algorithm, int64_t data, int64_t bytes, int root) noexcept {
   Engine& self = engineAt(engine);
-  return asOneCall(self, Function::Bcast, bytes, [&](SharedSegment& segment) -> int {
+  return asOneCall(self, Function::Bcast, bytes, root, [&](SharedSegment& segment) -> int {
     if (algorithm == BY_TWO_LEVEL) return self.levels.broadcast(bytesAt(data), bytes, root);
     if (algorithm == BY_LIBRARY)
       return broadcast(data, bytes, toLong(MPI_BYTE), root, self.comm, 0);
@@ -150,7 +155,7 @@ int engineBroadcast(int64_t engine, int algorithm, int64_t data, int64_t bytes, 
 
 int engineBarrier(int64_t engine, int algorithm) noexcept {
   Engine& self = engineAt(engine);
-  return asOneCall(self, Function::Barrier, 0, [&](SharedSegment& segment) -> int {
+  return asOneCall(self, Function::Barrier, 0, kAny, [&](SharedSegment& segment) -> int {
     if (algorithm == BY_TWO_LEVEL) return self.levels.barrier();
     if (algorithm == BY_LIBRARY) return barrier(self.comm, 0);
     collectives::barrier(segment);

@@ -158,7 +158,7 @@ final class CommunicationCauses {
     String effect = "even the busiest rank spends that long in MPI" + costliestFunction();
     String proof = "";
     String nextStep = "Measure with 'rankgauge run', which tells waiting from transfer.";
-    if (!scope.run().complete()) {
+    if (!scope.run().complete() && scope.run().hang().isEmpty()) {
       proof = "The job did not end normally, so that may be the wait for a dead or stuck rank.";
       nextStep = "Fix what ended the job, and measure again.";
     } else if (call.filter(CommunicationCauses::isPoll).isPresent()) {

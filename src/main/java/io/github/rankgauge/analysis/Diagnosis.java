@@ -49,6 +49,7 @@ final class Diagnosis {
       memory.filter(any -> killed.isEmpty()).flatMap(MemoryFindings::risk).ifPresent(findings::add);
     }
     killed.ifPresent(finding -> findings.add(0, finding));
+    scope.run().hang().ifPresent(hang -> findings.add(0, Finding.of(hang, scope.run())));
   }
 
   private void addLosses(double inMpi) {

@@ -1,6 +1,10 @@
 package io.github.rankgauge.analysis;
 
+import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Loss;
+import io.github.rankgauge.run.Run;
+import io.github.rankgauge.run.Verdict;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -31,6 +35,19 @@ public record Finding(
 
   static final String COLLECTOR = "garbage-collection";
   static final String SLOW_CORE = "slow-core";
+
+  /** A hang is no loss to tune, so it has no seconds. */
+  static Finding of(Verdict hang, Run run) {
+    return new Finding(
+        hang.provesDeadlock() ? "deadlock" : "stuck",
+        0,
+        "The job was %s for %s. %s"
+            .formatted(hang.state(), Units.duration(hang.nanos()), Printable.of(hang.message())),
+        Printable.of(run.ending().orElseThrow().reason()),
+        Printable.of(hang.nextStep()),
+        Optional.of(hang.suspects()).filter(ranks -> !ranks.isEmpty()),
+        Optional.of(hang.site()).filter(site -> !site.isEmpty()));
+  }
 
   static String idOf(Loss.Cause cause) {
     return cause.name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -88,7 +88,8 @@ final class WarningRules {
     if (!run.complete()) {
       warn(
           "incomplete",
-          "The job did not end normally; this is what was measured until then. %s",
+          "The job did not end normally; this is what was measured until %s. %s",
+          run.hang().isPresent() ? "it hung" : "then",
           Printable.of(run.ending().orElseThrow().reason()));
     }
     if (Timeline.hasUnalignedClocks(run)) {

@@ -11,6 +11,7 @@ import io.github.rankgauge.report.html.RunPage;
 import io.github.rankgauge.report.text.ProfileText;
 import io.github.rankgauge.report.text.TextReport;
 import io.github.rankgauge.run.Run;
+import io.github.rankgauge.run.io.LaunchEnd;
 import io.github.rankgauge.run.io.ProfileOfRun;
 import io.github.rankgauge.storage.UnreadableFileException;
 import io.github.rankgauge.storage.WholeFile;
@@ -42,6 +43,12 @@ final class LaunchReportCommand extends Subcommand {
   @Option(names = "--signal")
   private int signal;
 
+  @Option(names = "--exit-code")
+  private int exitCode;
+
+  @Option(names = "--stopped")
+  private boolean stopped;
+
   @Option(names = "--machine")
   private @Nullable Path machineFile;
 
@@ -57,7 +64,7 @@ final class LaunchReportCommand extends Subcommand {
 
     LaunchedJobs jobs = new LaunchedJobs(folder, launch);
     try {
-      jobs.recoverRuns(signal);
+      jobs.recoverRuns(new LaunchEnd(signal, exitCode, stopped));
     } catch (IOException failure) {
       tell("cannot make a run of the job's snapshots: " + IoErrors.of(failure));
     }

@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       RunCommand.class,
       ProbeCommand.class,
+      StatusCommand.class,
       ReportCommand.class,
       CompareCommand.class,
       ProfileCommand.class,

@@ -19,8 +19,6 @@ final class ProbeOptions {
           "Read cycles and instructions around every MPI call, for about a microsecond each.")
   private boolean exactCounters;
 
-  @Option(
-      names = "--profile",
-      description = "Also record call paths: all of a Java rank's, and a native rank's into MPI.")
+  @Option(names = "--profile", description = "Also sample call paths, with their source lines.")
   private boolean profile;
 }

@@ -35,6 +35,11 @@ final class RunCommand extends Subcommand {
       description = "A model from rankgauge bench, to hold the run against.")
   private @Nullable Path machineFile;
 
+  @Option(
+      names = "--stop-on-deadlock",
+      description = "End the job once it is proved to be deadlocked, and exit with 3.")
+  private boolean stopOnDeadlock;
+
   @Mixin private ProbeOptions options = new ProbeOptions();
 
   @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "What starts the job.")

@@ -33,6 +33,15 @@ public final class Units {
     return scaled(nanos, 1000, TIMES);
   }
 
+  /** A long time such as {@code 12 s}, {@code 5 min} or {@code 3.5 h}. */
+  public static String duration(long nanos) {
+    double seconds = (double) nanos / NANOS_PER_SECOND;
+    if (seconds < 120) {
+      return seconds < 1 ? time((double) nanos) : format("%.0f s", seconds);
+    }
+    return seconds < 7200 ? format("%.0f min", seconds / 60) : format("%.1f h", seconds / 3600);
+  }
+
   /** A size such as {@code 64 KiB}. */
   public static String bytes(double bytes) {
     return scaled(bytes, 1024, SIZES);

@@ -2,6 +2,7 @@ package io.github.rankgauge.launch;
 
 import io.github.rankgauge.profile.internal.NodeStacks;
 import io.github.rankgauge.run.Run;
+import io.github.rankgauge.run.io.LaunchEnd;
 import io.github.rankgauge.run.io.ProfileOfRun;
 import io.github.rankgauge.run.io.RunFile;
 import io.github.rankgauge.run.io.Snapshots;
@@ -32,10 +33,8 @@ public record LaunchedJobs(Path folder, String id) {
   /**
    * Writes a run for each job that left only snapshots. Call it after the command has ended. The
    * latest job's run gets the name {@code run.json}.
-   *
-   * @param signal the signal that ended the command, or 0
    */
-  public void recoverRuns(int signal) throws IOException {
+  public void recoverRuns(LaunchEnd end) throws IOException {
     // The watchers write once more when their ranks are gone, which may be after the launcher.
     long start = System.nanoTime();
     while (!snapshotsAreFinal() && System.nanoTime() - start < LONGEST_WAIT_NANOS) {
@@ -47,11 +46,9 @@ public record LaunchedJobs(Path folder, String id) {
       boolean isLatest = job.equals(latest);
       String stem = job.spawned() ? "spawned" : "run";
       if (isLatest || new LaunchedJobs(folder, job.job()).latestRun(stem).isEmpty()) {
-        job.read().writeRun(folder, isLatest, isLatest ? signal : 0);
+        job.read().writeRun(folder, isLatest, isLatest ? end : LaunchEnd.UNKNOWN);
       }
-      for (Path snapshot : job.files()) {
-        Files.deleteIfExists(snapshot);
-      }
+      job.delete();
       if (isLatest) {
         ProfileOfRun.recover(folder, job.job());
       }

@@ -107,7 +107,7 @@ final class ProfileFile {
       throws UnreadableFileException {
     List<SourceLine> lines = new ArrayList<>();
     Statistics cost = new Statistics(ranks, new long[Statistics.ROW]);
-    for (JsonValue line : list.isAbsent() ? List.<JsonValue>of() : list.elements()) {
+    for (JsonValue line : list.elementsOrNone()) {
       readStatistic(line.get("exclusive"), cost, 0);
       int number = (int) Math.min(line.get("line").count(), Integer.MAX_VALUE);
       lines.add(

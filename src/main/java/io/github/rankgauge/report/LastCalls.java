@@ -1,14 +1,9 @@
 package io.github.rankgauge.report;
 
 import io.github.rankgauge.internal.Printable;
-import io.github.rankgauge.internal.Ranges;
 import io.github.rankgauge.run.Ending;
 import io.github.rankgauge.run.Run;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Where the ranks of a job were when it died. */
 public final class LastCalls {
@@ -19,20 +14,15 @@ public final class LastCalls {
 
   private LastCalls() {}
 
-  /** One row per distinct call. The rarest come first, since those ranks hold up the others. */
+  /** One row per distinct call; none for a job that hung, whose groups tell more. */
   public static List<List<String>> rows(Run run) {
-    List<Ending.LastCall> byRank = run.ending().map(Ending::lastCalls).orElse(List.of());
-    Map<Ending.LastCall, List<Integer>> groups = new LinkedHashMap<>();
-    for (int rank = 0; rank < byRank.size(); rank++) {
-      groups.computeIfAbsent(byRank.get(rank), call -> new ArrayList<>()).add(rank);
-    }
-    return groups.values().stream()
-        .sorted(Comparator.comparingInt(List::size))
+    return run.ending().filter(ending -> ending.hang().isEmpty()).stream()
+        .flatMap(ending -> ending.ranksByLastCall().entrySet().stream())
         .map(
-            ranks ->
+            group ->
                 List.of(
-                    describe(byRank.get(ranks.get(0))),
-                    Printable.shortened(Ranges.textOf(ranks), RANKS_WIDTH)))
+                    describe(group.getKey()),
+                    Printable.shortened(group.getValue().toString(), RANKS_WIDTH)))
         .toList();
   }
 

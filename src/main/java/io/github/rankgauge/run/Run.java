@@ -76,6 +76,11 @@ public record Run(
     return ending.isEmpty();
   }
 
+  /** What the job was in until it was ended. */
+  public Optional<Verdict> hang() {
+    return ending.flatMap(Ending::hang);
+  }
+
   /** A region that the run has. */
   public RegionResult region(String name) {
     return Objects.requireNonNull(regions.get(name), name);

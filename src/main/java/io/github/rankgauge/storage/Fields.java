@@ -18,6 +18,11 @@ public final class Fields extends LinkedHashMap<String, @Nullable Object> {
     return this;
   }
 
+  /** As JSON on one line. */
+  public String toJson() {
+    return Trees.MAPPER.valueToTree(this).toString();
+  }
+
   public Fields without(Predicate<@Nullable Object> unwanted) {
     values().removeIf(unwanted);
     return this;

@@ -61,10 +61,15 @@ public final class JsonValue {
     return elements;
   }
 
+  /** The same, or none if it is absent. */
+  public List<JsonValue> elementsOrNone() throws UnreadableFileException {
+    return isAbsent() ? List.of() : elements();
+  }
+
   /** This array of strings, which may be absent. */
   public List<String> texts() throws UnreadableFileException {
     List<String> texts = new ArrayList<>();
-    for (JsonValue element : isAbsent() ? List.<JsonValue>of() : elements()) {
+    for (JsonValue element : elementsOrNone()) {
       texts.add(element.text());
     }
     return texts;

@@ -33,6 +33,7 @@ public final class Job {
   private final ProcessBuilder builder;
   private final Path streams;
   private Process process;
+  private boolean mayDeadlock;
   private int limitSeconds = LIMIT_SECONDS;
 
   public record Result(int exitCode, String out, String err) {
@@ -124,6 +125,18 @@ public final class Job {
     return this;
   }
 
+  /** Any other job fails its test if {@code run} tells of a deadlock. */
+  public Job mayDeadlock() {
+    mayDeadlock = true;
+    return this;
+  }
+
+  /** For a test that has failed while its job runs. */
+  public void kill() {
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
+    process.destroyForcibly();
+  }
+
   public Job input(String text) throws IOException {
     builder.redirectInput(Files.writeString(streams.resolve("in"), text).toFile());
     return this;
@@ -142,13 +155,15 @@ public final class Job {
   public Result await() throws Exception {
     boolean ended = process.waitFor(limitSeconds, TimeUnit.SECONDS);
     if (!ended) {
-      process.descendants().forEach(ProcessHandle::destroyForcibly);
-      process.destroyForcibly();
+      kill();
     }
     Result result = new Result(process.waitFor(), take("out"), take("err"));
     take("in");
     Files.delete(streams);
     assertThat(ended).as("%s ended in time; %s", builder.command(), result).isTrue();
+    if (!mayDeadlock) {
+      assertThat(result.err()).doesNotContain("rankgauge: deadlock");
+    }
     return result;
   }
 

@@ -79,6 +79,7 @@ public final class JsonReport {
     run.ending()
         .flatMap(Ending::killedForMemory)
         .ifPresent(rank -> header.put("killedForMemory", rank));
+    run.hang().ifPresent(hang -> header.put("hang", hang));
     List<Ending.LastCall> last = run.ending().map(Ending::lastCalls).orElse(List.of());
     if (!last.isEmpty()) {
       header.put(

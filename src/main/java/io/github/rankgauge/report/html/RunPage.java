@@ -8,6 +8,7 @@ import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.internal.FactorTree;
+import io.github.rankgauge.report.GroupRows;
 import io.github.rankgauge.report.LastCalls;
 import io.github.rankgauge.report.RunRows;
 import io.github.rankgauge.report.Tables;
@@ -15,6 +16,7 @@ import io.github.rankgauge.run.CallGroup;
 import io.github.rankgauge.run.CallSums;
 import io.github.rankgauge.run.DeviceSummary;
 import io.github.rankgauge.run.Traffic;
+import io.github.rankgauge.run.Verdict;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -49,6 +51,7 @@ public final class RunPage {
         Tables.heading(analysis)
             + (analysis.run().written().isEmpty() ? "" : ", " + analysis.run().written()));
     run.findings();
+    analysis.run().hang().ifPresent(run::hang);
     run.table("Where the job ended", LastCalls.HEADINGS, LastCalls.rows(analysis.run()));
     run.efficiency();
     RunRows.fileTimeOf(analysis.result().totals()).ifPresent(run.page::addNote);
@@ -102,6 +105,17 @@ public final class RunPage {
     analysis
         .warnings()
         .forEach(warning -> page.addCard("warning", warning.id(), "", warning.message()));
+  }
+
+  private void hang(Verdict hang) {
+    table(
+        "Where the job hung",
+        GroupRows.HEADINGS,
+        hang.groups().stream().map(GroupRows::of).toList());
+    table(
+        "The stack of the rank that held it up",
+        List.of("Frame"),
+        hang.stack().stream().map(List::of).toList());
   }
 
   private void efficiency() {

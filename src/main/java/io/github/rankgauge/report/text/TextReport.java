@@ -1,11 +1,9 @@
 package io.github.rankgauge.report.text;
 
 import io.github.rankgauge.analysis.Analysis;
-import io.github.rankgauge.analysis.Finding;
 import io.github.rankgauge.analysis.FunctionTime;
 import io.github.rankgauge.analysis.HotFunction;
 import io.github.rankgauge.analysis.Wait;
-import io.github.rankgauge.analysis.Warning;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Factor;
@@ -38,7 +36,6 @@ public final class TextReport {
   private static final int ROWS = 5;
   private static final int ROWS_BESIDE_LARGE_TREE = 3;
   private static final int LARGE_TREE = 8;
-  private static final int FINDINGS = 3;
   private static final int MOST_GPUS = 4;
   private static final int MOST_RANKS = 16;
   private static final int WAITS = 3;
@@ -60,6 +57,7 @@ public final class TextReport {
   /** The whole text. */
   public static String of(Analysis analysis) {
     TextReport page = new TextReport(analysis);
+    analysis.run().hang().ifPresent(hang -> page.text.append(Conclusion.ofHang(analysis, hang)));
     page.text.append(
         Lines.wrapped(
             Printable.name(analysis.run().program())
@@ -77,8 +75,7 @@ public final class TextReport {
     page.regions();
     page.bandwidths();
     page.lastCalls();
-    page.conclusion();
-    return page.text.toString();
+    return page.text + Conclusion.of(analysis);
   }
 
   private void factors() {
@@ -369,24 +366,6 @@ public final class TextReport {
     }
     if (regions.size() > rows) {
       line("and %,d more: see --region NAME, or --table regions", regions.size() - rows);
-    }
-  }
-
-  private void conclusion() {
-    line("");
-    for (Warning warning : analysis.warnings()) {
-      text.append(Lines.wrapped("Warning: " + warning.message()));
-    }
-    List<Finding> findings = analysis.findings();
-    if (findings.isEmpty()) {
-      text.append(Lines.wrapped(analysis.headlines().get(0)));
-    }
-    for (int i = 0; i < Math.min(FINDINGS, findings.size()); i++) {
-      Finding finding = findings.get(i);
-      text.append(Lines.wrapped(analysis.headlines().get(i)));
-      // One screen has room for the evidence of one.
-      text.append(Lines.indented(i == 0 ? finding.evidence() : ""));
-      text.append(Lines.indented("Next (" + finding.id() + "): " + finding.nextStep()));
     }
   }
 

@@ -16,7 +16,7 @@ final class IoSection {
   static List<FileUse> read(JsonValue top, int worldSize) throws UnreadableFileException {
     JsonValue list = (top.get("io").isAbsent() ? top : top.get("io")).get("files");
     List<FileUse> files = new ArrayList<>();
-    for (JsonValue file : list.isAbsent() ? List.<JsonValue>of() : list.elements()) {
+    for (JsonValue file : list.elementsOrNone()) {
       JsonValue ranks = file.get("ranks");
       files.add(
           new FileUse(

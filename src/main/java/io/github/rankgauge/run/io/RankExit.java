@@ -35,6 +35,9 @@ record RankExit(
   /** SIGILL, SIGBUS, SIGFPE and SIGSEGV, which no launcher sends. */
   private static final Set<Long> FAULTS = Set.of(4L, 7L, 8L, 11L);
 
+  /** SIGHUP, SIGINT and SIGTERM. */
+  private static final Set<Long> ENDING = Set.of(1L, 2L, 15L);
+
   /** By Linux's numbers, from 1. */
   private static final List<String> SIGNALS =
       List.of(
@@ -83,6 +86,18 @@ record RankExit(
 
   boolean aborts() {
     return last.function().equals("MPI_Abort");
+  }
+
+  /** Whether a signal that asks for it has ended it. A JVM then exits with 128 more. */
+  boolean wasAskedToEnd() {
+    return ENDING.contains(signal) || ENDING.contains(exitCode - 128);
+  }
+
+  /** Whether it is known to have ended by a fault or a decision of its own. */
+  boolean hasFailed() {
+    return aborts()
+        || wasKilledForMemory()
+        || (!wasAskedToEnd() && (exitCode >= 0 || (signal > 0 && signal != SIGKILL)));
   }
 
   /** As the cause of the job's end. */

@@ -47,7 +47,7 @@ public final class RunFile {
       ConsistencyChecks.check(top.get("regions"), run);
       return run;
     } else if (SnapshotMerger.FORMAT.describes(top)) {
-      return new SnapshotMerger(top).toRun();
+      return new SnapshotMerger(top, Optional.empty()).toRun();
     } else if (top.get(TalpFile.VERSION).isAbsent()) {
       throw top.refusal("is not " + expected + ": no key format or dlbVersion says so");
     }
@@ -135,6 +135,9 @@ public final class RunFile {
     return new Ending(
         top.get("reason").textOr("The reason is not known."),
         lastCalls,
-        Optional.of((int) killed).filter(rank -> rank >= 0));
+        Optional.of((int) killed).filter(rank -> rank >= 0),
+        top.get("hang").isAbsent()
+            ? Optional.empty()
+            : Optional.of(WatchedJob.verdictOf(top.get("hang"))));
   }
 }

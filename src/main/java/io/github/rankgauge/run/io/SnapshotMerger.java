@@ -1,13 +1,12 @@
 package io.github.rankgauge.run.io;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.rankgauge.environment.EnvironmentJson;
 import io.github.rankgauge.natives.Boot;
 import io.github.rankgauge.natives.DirectBuffers;
 import io.github.rankgauge.natives.NativeLibraries;
 import io.github.rankgauge.natives.Recorder;
 import io.github.rankgauge.run.Run;
+import io.github.rankgauge.storage.Fields;
 import io.github.rankgauge.storage.FileFormat;
 import io.github.rankgauge.storage.JsonFile;
 import io.github.rankgauge.storage.JsonValue;
@@ -16,7 +15,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,27 +22,27 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /**
- * Makes the run of a job that did not write one, from its snapshots. This class checks them and
- * finds out why the job ended. The native code that writes every run merges their sections.
+ * Makes the run of a job that did not write one, from its snapshots. This class checks them, and
+ * adds why the job ended. The native code that writes every run merges their sections.
  */
 public final class SnapshotMerger {
   static final FileFormat FORMAT = new FileFormat("rankgauge-snapshot", 1);
 
-  /** A batch system signals a node's processes one after the other, within this time. */
-  private static final long SIGNALLING_NANOS = 20_000_000;
-
   private final ByteArrayOutputStream snapshots = new ByteArrayOutputStream();
   private final Map<Integer, RankExit> exits = new TreeMap<>();
+  private final Optional<Snapshots> job;
   private final Path firstFile;
   private final int worldSize;
   private String written = "";
   private long signal;
   private long signalledAt = RankExit.NEVER;
 
-  SnapshotMerger(JsonValue first) throws UnreadableFileException {
+  /** Without {@code job}, the files beside the snapshots are not looked at. */
+  SnapshotMerger(JsonValue first, Optional<Snapshots> job) throws UnreadableFileException {
     if (first.get("worldSize").count() > Run.MOST_RANKS || first.get("worldSize").count() == 0) {
       throw first.get("worldSize").damage("is 0, or past the limit of 10,000,000");
     }
+    this.job = job;
     firstFile = first.file();
     worldSize = (int) first.get("worldSize").count();
     add(first);
@@ -57,11 +55,9 @@ public final class SnapshotMerger {
 
   /**
    * Writes the run into a folder: as {@code run.json} if it is the latest, or else under a number.
-   *
-   * @param launchersSignal one that is known to have ended the job, or 0
    */
-  public void writeRun(Path folder, boolean isLatest, int launchersSignal) throws IOException {
-    byte[] parts = withReason(launchersSignal);
+  public void writeRun(Path folder, boolean isLatest, LaunchEnd end) throws IOException {
+    byte[] parts = withReason(end);
     int error = Recorder.writeRunOfSnapshots(parts, parts.length, folder.toString(), isLatest);
     if (error != 0) {
       throw new IOException(Boot.errorText(error));
@@ -69,7 +65,7 @@ public final class SnapshotMerger {
   }
 
   Run toRun() throws UnreadableFileException {
-    byte[] parts = withReason(0);
+    byte[] parts = withReason(LaunchEnd.UNKNOWN);
     long[] text = new long[2];
     int error = Recorder.mergeSnapshots(parts, parts.length, text);
     if (error != 0) {
@@ -110,37 +106,28 @@ public final class SnapshotMerger {
   }
 
   /** The snapshots, and a last part that holds only the reason, unless the job ended normally. */
-  private byte[] withReason(int launchersSignal) {
+  private byte[] withReason(LaunchEnd launch) throws UnreadableFileException {
     NativeLibraries.loadCore();
-    if (!holdsForAllRanks(RankExit::finalized)) {
-      ObjectNode last =
-          JsonNodeFactory.instance.objectNode().put("reason", reason(launchersSignal));
-      RankExit.firstEnded(List.copyOf(exits.values()))
-          .filter(RankExit::wasKilledForMemory)
-          .ifPresent(exit -> last.put("killedForMemory", exit.rank()));
-      snapshots.writeBytes((last + "\0").getBytes(StandardCharsets.UTF_8));
+    if (holdsForAllRanks(RankExit::finalized)) {
+      return snapshots.toByteArray();
     }
-    return snapshots.toByteArray();
+    List<RankExit> all = List.copyOf(exits.values());
+    JobEnd end =
+        JobEnd.of(
+            new JobEnd.Facts(all, worldSize, signal, signalledAt, written),
+            job.flatMap(Snapshots::watched),
+            launch);
+    Fields last = Fields.of("reason", end.reason()).with("hang", end.hang().orElse(null));
+    RankExit.firstEnded(all)
+        .filter(RankExit::wasKilledForMemory)
+        .ifPresent(exit -> last.put("killedForMemory", exit.rank()));
+    ByteArrayOutputStream parts =
+        end.hang().isPresent() ? job.orElseThrow().readBeforeHeld().snapshots : snapshots;
+    parts.writeBytes((last.toJson() + "\0").getBytes(StandardCharsets.UTF_8));
+    return parts.toByteArray();
   }
 
   private boolean holdsForAllRanks(Predicate<RankExit> condition) {
     return exits.size() == worldSize && exits.values().stream().allMatch(condition);
-  }
-
-  private String reason(int launchersSignal) {
-    Optional<RankExit> firstEnded = RankExit.firstEnded(List.copyOf(exits.values()));
-    long firstEnd = firstEnded.map(RankExit::endedAt).orElse(RankExit.NEVER);
-    if (launchersSignal > 0) {
-      return RankExit.endedBy(launchersSignal);
-    } else if (signal > 0 && signalledAt - SIGNALLING_NANOS < firstEnd) {
-      return RankExit.endedBy(signal);
-    }
-    // A launcher may kill the others before the rank that aborts has ended.
-    return exits.values().stream()
-        .filter(RankExit::aborts)
-        .min(Comparator.comparingLong(RankExit::endedAt))
-        .or(() -> firstEnded)
-        .map(RankExit::explain)
-        .orElse("It was killed, or is still running: the last snapshot is from " + written + ".");
   }
 }

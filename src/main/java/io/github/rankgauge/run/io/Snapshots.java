@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,6 +25,7 @@ import java.util.regex.Pattern;
  * @param spawned whether another world has started this one
  */
 public record Snapshots(String job, List<Path> files, long writtenAt, boolean spawned) {
+  private static final String BEFORE_HELD = ".before";
   private static final Pattern NAME = Pattern.compile("snapshot-(\\p{XDigit}+)-\\d+\\.json");
 
   /** Those of each job in a folder whose id begins so, the latest job last. */
@@ -59,10 +61,50 @@ public record Snapshots(String job, List<Path> files, long writtenAt, boolean sp
 
   /** Reads them all. */
   public SnapshotMerger read() throws UnreadableFileException {
-    SnapshotMerger merger = new SnapshotMerger(SnapshotMerger.FORMAT.read(files.get(0)));
+    return read(files, Optional.of(this));
+  }
+
+  /** Removes them, with the places that their nodes have left. */
+  public void delete() throws IOException {
+    for (Path file : files) {
+      for (Path own : List.of(withEnding(file, ".places"), withEnding(file, BEFORE_HELD), file)) {
+        Files.deleteIfExists(own);
+      }
+    }
+  }
+
+  /** The same, but with each held rank as it was at its last step. */
+  SnapshotMerger readBeforeHeld() throws UnreadableFileException {
+    return read(
+        files.stream()
+            .map(
+                file ->
+                    Files.exists(withEnding(file, BEFORE_HELD))
+                        ? withEnding(file, BEFORE_HELD)
+                        : file)
+            .toList(),
+        Optional.empty());
+  }
+
+  /** Damaged places cost only the diagnosis, and {@code status} names them. */
+  Optional<WatchedJob> watched() {
+    try {
+      return WatchedJob.in(files.get(0).resolveSibling("."), job + "-").stream().findAny();
+    } catch (UnreadableFileException damaged) {
+      return Optional.empty();
+    }
+  }
+
+  private static SnapshotMerger read(List<Path> files, Optional<Snapshots> job)
+      throws UnreadableFileException {
+    SnapshotMerger merger = new SnapshotMerger(SnapshotMerger.FORMAT.read(files.get(0)), job);
     for (Path file : files.subList(1, files.size())) {
       merger.add(SnapshotMerger.FORMAT.read(file));
     }
     return merger;
+  }
+
+  private static Path withEnding(Path snapshot, String ending) {
+    return snapshot.resolveSibling(String.valueOf(snapshot.getFileName()).replace(".json", ending));
   }
 }

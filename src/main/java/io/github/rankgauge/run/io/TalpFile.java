@@ -161,7 +161,7 @@ public final class TalpFile {
 
   private RankTable readRanks(JsonValue processes) throws UnreadableFileException {
     List<JsonValue> entered = new ArrayList<>();
-    for (JsonValue process : processes.isAbsent() ? List.<JsonValue>of() : processes.elements()) {
+    for (JsonValue process : processes.elementsOrNone()) {
       if (process.get("numCpus").count() > 0) {
         entered.add(process);
       }

@@ -17,7 +17,7 @@ final class TrafficSection {
     }
     List<Traffic> pairs = new ArrayList<>();
     JsonValue messages = top.get("messages");
-    for (JsonValue pair : messages.isAbsent() ? List.<JsonValue>of() : messages.elements()) {
+    for (JsonValue pair : messages.elementsOrNone()) {
       long from = pair.get("from").count();
       long to = pair.get("to").countOr(Traffic.OTHER_PEERS);
       if (Math.max(from, to) >= worldSize) {

@@ -85,7 +85,7 @@ class SnapshotMergerTest {
           .singleElement()
           .matches(value -> value.ranks().size() == size);
 
-      Snapshots.in(job, "").get(0).read().writeRun(job, true, 0);
+      Snapshots.in(job, "").get(0).read().writeRun(job, true, LaunchEnd.UNKNOWN);
       assertThat(RunFile.read(job.resolve("run.json")))
           .usingRecursiveComparison()
           .ignoringFields("environment")

@@ -1,0 +1,330 @@
+// Tells the watcher what a call waits for before it is made, and keeps the match table. Unlike the
+// measurement this sees every call, also of a paused thread, since the counts must be exact.
+#pragma once
+
+#include "intercept/call_arguments.h"
+#include "intercept/match_entries.h"
+
+namespace rankgauge {
+
+// The calling thread's, while the rank has a match table; otherwise null.
+__attribute__((always_inline)) inline ThreadCounters* publishingThread() {
+  if (recorder::matchTable == nullptr) return nullptr;
+  ThreadCounters* own = recorder::ownCounters;
+  if (__builtin_expect(own != nullptr, true)) return own;
+  own = recorder::countersOfNewThread();
+  if (own == nullptr) recorder::matchTable->isInexact = true;
+  return own;
+}
+
+// A Fortran routine's caller stays, and so does that of a call whose callback makes others.
+__attribute__((always_inline)) inline void publishCaller(ThreadCounters& own, const void* caller) {
+  if (own.enteredAt.get() == 0) own.pending.caller = caller;
+}
+
+// Around a collective that Rankgauge carries out itself.
+class PublishedCollective {
+ public:
+  PublishedCollective(int function, int64_t comm, int root, int64_t bytes)
+      : own_(publishingThread()) {
+    if (own_ == nullptr) return;
+    PendingCall& pending = own_->pending;
+    const auto count = static_cast<int32_t>(std::min<int64_t>(bytes, INT32_MAX));
+    pending.operations[0] = {Operation::kCollective, root, function, count, comm,
+                             toLong(MPI_BYTE),       0};
+    pending.begin(function, PendingCall::kOneOperation, false);
+    const recorder::MatchTable::Guard guard(*recorder::matchTable);
+    recorder::matchTable->countCollective(pending.operations[0]);
+  }
+  ~PublishedCollective() {
+    if (own_ == nullptr) return;
+    own_->pending.isInside = false;
+    own_->pending.steps.add(1);
+  }
+  PublishedCollective(const PublishedCollective&) = delete;
+  PublishedCollective& operator=(const PublishedCollective&) = delete;
+
+ private:
+  ThreadCounters* own_;
+};
+
+template <Function kFunction, class... Args>
+class PublishedCall {
+ public:
+  PublishedCall(CallScratch<kFunction>& scratch, Args... args) : args_{scratch, {args...}} {}
+  PublishedCall(const PublishedCall&) = delete;
+  PublishedCall& operator=(const PublishedCall&) = delete;
+
+  // Also when a program's error handler throws through MPI.
+  __attribute__((always_inline)) ~PublishedCall() {
+    if (!kBlocks || own_ == nullptr) return;
+    own_->pending.isInside = false;
+    if (__builtin_expect(!succeeded_, false) && !kRole.completes())
+      markInexact(own_->pending.operations[0].comm);
+  }
+
+  template <class Call>
+  __attribute__((always_inline)) int make(const void* caller, Call call) {
+    // A watchdog that aborts a hung job must leave it as it was.
+    constexpr bool kIsUnseen = (kRole.isQuery && !kMakesType) || kFunction == Function::Abort;
+    own_ = kIsUnseen ? nullptr : publishingThread();
+    if (own_ != nullptr) begin(caller);
+    const int code = std::apply(call, args_.all);
+    if (own_ == nullptr) return code;
+    succeeded_ = code == MPI_SUCCESS;
+    if (__builtin_expect(succeeded_, true)) {
+      if (args_.isFailedPoll()) return code;
+      end();
+    }
+    if (!kRole.isQuery) own_->pending.steps.add(1);
+    return code;
+  }
+
+ private:
+  using Arguments = CallArguments<kFunction, Args...>;
+  using Guard = recorder::MatchTable::Guard;
+
+  static constexpr Signature kSignature = Arguments::kSignature;
+  static constexpr Role kRole = Arguments::kRole;
+  static constexpr Shape kShape = kSignature.shape;
+
+  static constexpr bool isOneOf(std::string_view names) {
+    return isListed(
+        withoutEnd(std::string_view(kFunctionNames[indexOf(kFunction)]).substr(4), "_c"), names);
+  }
+
+  static constexpr bool kIsMessage = kRole.awaits == Awaits::kRanks && kShape != Shape::kPartitions;
+  static constexpr bool kSends = kIsMessage && kRole.to != kAbsent;
+  static constexpr bool kReceives = kIsMessage && kRole.from != kAbsent;
+  static constexpr bool kIsBuffered = isOneOf(" Bsend Ibsend Bsend_init ");
+  static constexpr bool kLeavesMessage = isOneOf(" Probe Iprobe ");
+  static constexpr bool kIsMadeByMembers = isOneOf(
+      " Comm_create_group Intercomm_create Comm_create_from_group Intercomm_create_from_groups ");
+  static constexpr bool kIsLateCopy = isOneOf(" Comm_idup Comm_idup_with_info ");
+  static constexpr bool kIsCollective = kIsLateCopy || kRole.awaits == Awaits::kNeighbors ||
+                                        (kRole.awaits == Awaits::kMembers && !kIsMadeByMembers);
+  static constexpr bool kMakesCommunicator = isOneOf(
+      " Comm_dup Comm_dup_with_info Comm_split Comm_split_type Comm_create Cart_create Cart_sub "
+      "Graph_create Dist_graph_create Dist_graph_create_adjacent Intercomm_merge ");
+  static constexpr bool kFreesCommunicator = isOneOf(" Comm_free Comm_disconnect ");
+  static constexpr bool kMakesType = isOneOf(" Type_commit Type_dup ");
+  // Whether it has operations, and waits for them or polls them.
+  static constexpr bool kBlocks =
+      kRole.completes() || ((kIsMessage || kIsCollective) && !kRole.makesRequest);
+
+  template <int kIndex>
+  auto& at() {
+    return args_.template at<kIndex>();
+  }
+
+  static recorder::MatchTable& table() { return *recorder::matchTable; }
+  static int32_t narrowed(int64_t count) { return std::min<int64_t>(count, INT32_MAX); }
+
+  __attribute__((noinline, cold)) static void markInexact(int64_t comm) {
+    const Guard guard(table());
+    table().communicator(comm).isInexact = true;
+  }
+
+  __attribute__((always_inline)) void begin(const void* caller) {
+    PendingCall& pending = own_->pending;
+    if (kRole.isQuery) return;
+    if (__builtin_expect(pending.isInside, false)) return leaveToOuterCall();
+    publishCaller(*own_, caller);
+    if constexpr (kBlocks) {
+      constexpr PendingCall::Form kForm =
+          kRole.awaits == Awaits::kAny || kRole.awaits == Awaits::kSome ? PendingCall::kAnyRequest
+          : kRole.completes()                                           ? PendingCall::kAllRequests
+          : kSends && kReceives ? PendingCall::kTwoOperations
+                                : PendingCall::kOneOperation;
+      pending.begin(functionIds[indexOf(kFunction)], kForm, kRole.polls());
+      publishOperations(pending);
+    } else if constexpr (!kRole.makesRequest && !kRole.polls()) {
+      pending.steps.add(1);
+      if constexpr (kFreesCommunicator) freed_ = at<0>() == nullptr ? 0 : toLong(*at<0>());
+    }
+  }
+
+  // MPI may carry out a call by others, which its partners need not do. But within a wait it is a
+  // callback of the program's that makes them.
+  __attribute__((always_inline)) void leaveToOuterCall() {
+    if constexpr (kIsMessage || kIsCollective) {
+      if (own_->pending.form >= PendingCall::kAllRequests) markInexact(communicator());
+    }
+    if (!kRole.polls()) own_->pending.steps.add(1);
+    own_ = nullptr;
+  }
+
+  __attribute__((always_inline)) void publishOperations(PendingCall& pending) {
+    if constexpr (kRole.completes()) {
+      pending.requests = args_.requests();
+      pending.requestCount = args_.requestCount();
+      learnsSenders_ = table().openWildcards > 0;
+      if (!learnsSenders_) return;
+      args_.saveRequests();
+      args_.wantStatusesIfSafe();
+    } else if constexpr (kIsCollective) {
+      pending.operations[0] = collective();
+      const Guard guard(table());
+      table().countCollective(pending.operations[0]);
+    } else if constexpr (kReceives && (kLeavesMessage || kRole.polls())) {
+      pending.operations[0] = message<kRole.from>(Operation::kProbe);
+      if (!kLeavesMessage) args_.wantStatus();
+    } else {
+      const Guard guard(table());
+      if constexpr (kReceives) {
+        count(pending.operations[0] = message<kRole.from>(Operation::kReceive));
+        if (pending.operations[0].isWildcard()) args_.wantStatus();
+      }
+      if constexpr (kSends) {
+        count(pending.operations[kReceives ? 1 : 0] = message<kRole.to>(Operation::kSend));
+        if (kIsBuffered) pending.operations[0].kind = Operation::kUnknown;
+      }
+    }
+  }
+
+  __attribute__((always_inline)) void end() {
+    if constexpr (kRole.completes()) {
+      if (learnsSenders_) countSenders(args_.completion());
+    } else if constexpr (kRole.makesRequest) {
+      rememberRequest();
+    } else if constexpr (kReceives && !kLeavesMessage) {
+      countOwnSender(own_->pending.operations[0]);
+    } else if constexpr (kShape == Shape::kStart) {
+      start(1, at<0>());
+    } else if constexpr (kShape == Shape::kStartAll) {
+      start(at<0>(), at<1>());
+    } else if constexpr (kFunction == Function::Cancel) {
+      const Guard guard(table());
+      table().cancel(toLong(*at<0>()));
+    } else if constexpr (kMakesCommunicator) {
+      addMadeByCollective(*at<kLast>(), *at<kLast>(), own_->pending.operations[0]);
+    } else if constexpr (kIsMadeByMembers) {
+      addMadeByMembers(*at<kLast>(), tagOfMembers());
+    } else if constexpr (kFreesCommunicator) {
+      const Guard guard(table());
+      table().retire(freed_);
+    } else if constexpr (kFunction == Function::Comm_set_name) {
+      noteName(at<0>(), at<1>());
+    } else if constexpr (kMakesType) {
+      noteSize(*at<kLast>());
+    }
+  }
+
+  int tagOfMembers() {
+    if constexpr (kFunction == Function::Comm_create_group) return at<2>();
+    if constexpr (kFunction == Function::Intercomm_create) return at<4>();
+    return 0;
+  }
+
+  int64_t communicator() { return toLong(at < kIsLateCopy ? 0 : kRole.object > ()); }
+
+  // The tag follows the rank, and the count and the type come before it unless it is a probe's.
+  template <int kRank>
+  __attribute__((always_inline)) Operation message(Operation::Kind kind) {
+    const int rank = at<kRank>();
+    static_assert(MPI_ANY_TAG == kAny);
+    Operation made{rank == MPI_PROC_NULL ? Operation::kNone : kind,
+                   rank == MPI_ANY_SOURCE ? kAny : rank,
+                   at<kRank + 1>(),
+                   0,
+                   communicator(),
+                   0,
+                   0};
+    if constexpr (kRank > 0) {
+      constexpr int kCount = kRank == kReplaces.from ? 1 : kRank - 2;
+      made.count = narrowed(at<kCount>());
+      made.type = toLong(at<kCount + 1>());
+    }
+    return made;
+  }
+
+  Operation collective() {
+    Operation made{
+        Operation::kCollective, kAny, functionIds[indexOf(kFunction)], -1, communicator(), 0, 0};
+    if constexpr (Arguments::kHasRoot) made.rank = at<kRole.object - 1>();
+    if constexpr (kShape == Shape::kBroadcast || kShape == Shape::kReduce) {
+      constexpr int kCount = kShape == Shape::kBroadcast ? 1 : 2;
+      made.count = narrowed(at<kCount>());
+      made.type = toLong(at<kCount + 1>());
+    }
+    if (kShape == Shape::kBarrier) made.count = 0;
+    return made;
+  }
+
+  __attribute__((always_inline)) static void count(Operation& message) {
+    if (__builtin_expect(message.kind != Operation::kNone, true)) table().countMessage(message);
+  }
+
+  // MPI_Improbe takes its message only if it succeeds.
+  __attribute__((always_inline)) void countOwnSender(Operation& received) {
+    if (!kRole.polls() && !received.isWildcard()) return;
+    if (received.kind == Operation::kNone) return;
+    const Guard guard(table());
+    if (kRole.polls()) table().countMessage(received);
+    const MPI_Status& status = *at<kLast>();
+    if (received.isWildcard()) table().countSender(received, status.MPI_SOURCE, status.MPI_TAG);
+  }
+
+  __attribute__((always_inline)) void rememberRequest() {
+    Operation operation{Operation::kUnknown, 0, 0, 0, 0, 0, 0};
+    Operation counted = operation;
+    {
+      const Guard guard(table());
+      if constexpr (kIsCollective) {
+        table().countCollective(counted = collective());
+        // Persistent collectives may be started in any order.
+        if (!kSignature.persistent) operation = counted;
+      } else if constexpr (kSends && kReceives) {
+        count(counted = message<kRole.from>(Operation::kReceive));
+        count(counted = message<kRole.to>(Operation::kSend));
+      } else if constexpr (kIsMessage) {
+        operation = message < kSends
+                        ? kRole.to
+                        : kRole.from > (kSends ? Operation::kSend : Operation::kReceive);
+      }
+      auto& entry = table().remember(toLong(*at<kLast>()), operation, kIsBuffered);
+      if (kIsMessage && !kSignature.persistent) table().start(entry);
+    }
+    if constexpr (kIsLateCopy) addMadeByCollective(*at<sizeof...(Args) - 2>(), at<0>(), counted);
+  }
+
+  static void start(int count, const MPI_Request* requests) {
+    const Guard guard(table());
+    for (int i = 0; i < count; ++i) {
+      recorder::StartedOperation& entry = table().entryOf(toLong(requests[i]));
+      if (entry.request == toLong(requests[i])) {
+        table().start(entry);
+      } else {
+        table().isInexact = true;
+      }
+    }
+  }
+
+  static void countSenders(const Completion& done) {
+    if (done.statuses == nullptr) return;
+    const Guard guard(table());
+    for (int i = 0; i < done.count; ++i) {
+      const int index = done.indices == nullptr ? i : done.indices[i];
+      if (index < 0 || index >= std::min(done.requestCount, kMaxRequests)) continue;
+      const MPI_Status& status = done.statuses[i];
+      table().complete(toLong(done.requests[index]), wasCancelled(status) ? -1 : status.MPI_SOURCE,
+                       status.MPI_TAG);
+    }
+  }
+
+  Arguments args_;
+  // Null if nothing is published.
+  ThreadCounters* own_ = nullptr;
+  bool succeeded_ = false;
+  bool learnsSenders_ = false;
+  int64_t freed_ = 0;
+};
+
+// Makes a call. `caller` is the address that it returns to.
+template <Function kFunction, class Call, class... Args>
+__attribute__((always_inline)) inline int published(const void* caller, Call call, Args... args) {
+  CallScratch<kFunction> scratch;
+  return PublishedCall<kFunction, Args...>(scratch, args...).make(caller, call);
+}
+
+}  // namespace rankgauge
