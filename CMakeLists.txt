@@ -114,6 +114,9 @@ foreach(family IN LISTS FAMILIES)
     target_compile_options(${target} PRIVATE "SHELL:-include weak_mpi.h")
   endforeach()
 
+  # Packing a call's arguments into vectors only delays the loads that follow.
+  target_compile_options(rankgauge_hooks_${family} PRIVATE -fno-tree-slp-vectorize)
+
   sources_of(sources bench collectives jni/mpi)
   add_library(rankgauge_mpi_${family} SHARED ${sources})
   target_link_libraries(rankgauge_mpi_${family} PRIVATE mpi_jni common_${family})

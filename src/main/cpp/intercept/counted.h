@@ -6,6 +6,7 @@
 #include <iterator>
 #include <utility>
 
+#include "intercept/published_call.h"
 #include "intercept/tracked_call.h"
 
 namespace rankgauge {
@@ -39,17 +40,22 @@ inline thread_local InnerCall* wantedCall;
 inline std::atomic<bool> hasFortranCalls;
 
 // A persistent request is tracked even while nothing counts, since it may be started later.
-template <Function kFunction, class... Args>
-__attribute__((noinline)) int uncounted(int (*call)(Args...),
-                                        typename Exactly<Args>::Type... args) {
-  InnerCall* wanted = hasFortranCalls.load(std::memory_order_relaxed)
+template <Function kFunction, bool kPublishes, class... Args>
+__attribute__((noinline, flatten)) int uncounted(int (*call)(Args...),
+                                                 typename Exactly<Args>::Type... args) {
+  InnerCall* wanted = isTracked(kSignatureOf<kFunction>, kRoleOf<kFunction>) &&
+                              hasFortranCalls.load(std::memory_order_relaxed)
                           ? std::exchange(wantedCall, nullptr)
                           : nullptr;
-  if (wanted == nullptr && !kSignatureOf<kFunction>.persistent) return call(args...);
   CallScratch<kFunction> scratch;
-  TrackedCall<kFunction, Args...> tracked(scratch, args...);
-  const int code = tracked.make(call);
-  if (code != MPI_SUCCESS) return code;
+  CallArguments<kFunction, Args...> arguments{scratch, {args...}};
+  TrackedCall<kFunction, Args...> tracked(arguments);
+  const bool tracks = wanted != nullptr || kSignatureOf<kFunction>.persistent;
+  if (tracks) tracked.prepare();
+  PublishedCall<kFunction, Args...> published(arguments, kPublishes ? publishingThread() : nullptr);
+  const int code = std::apply(call, arguments.all);
+  published.end(code);
+  if (!tracks || code != MPI_SUCCESS) return code;
   const Payload payload = tracked.track(recorder::ownCounters);
   if (wanted != nullptr) {
     wanted->payload = payload;
@@ -60,23 +66,33 @@ __attribute__((noinline)) int uncounted(int (*call)(Args...),
 }
 
 // Not noexcept: a program's own error handler may throw through MPI. It is always inlined, so that
-// the return address is the hook's.
-template <Function kFunction, class... Args>
+// the return address is the hook's. Only the probe publishes calls, since it sees the binding's
+// too.
+template <Function kFunction, bool kOfProbe = false, class... Args>
 __attribute__((always_inline)) inline int counted(int (*call)(Args...),
                                                   typename Exactly<Args>::Type... args) {
   constexpr Role kRole = kRoleOf<kFunction>;
+  constexpr bool kPublishes = kOfProbe && kIsPublished<kFunction>;
   ThreadCounters* counters = enterCall(functionIds[indexOf(kFunction)], kRole.kind());
   if (__builtin_expect(counters == nullptr, false)) {
-    if constexpr (isTracked(kSignatureOf<kFunction>, kRole)) {
-      return uncounted<kFunction>(call, args...);
+    if (kPublishes) publishCaller(__builtin_return_address(0));
+    if constexpr (kPublishes || isTracked(kSignatureOf<kFunction>, kRole)) {
+      return uncounted<kFunction, kPublishes>(call, args...);
     } else {
       return call(args...);
     }
   }
   CallScratch<kFunction> scratch;
-  TrackedCall<kFunction, Args...> tracked(scratch, args...);
-  const int code = tracked.make(call);
+  CallArguments<kFunction, Args...> arguments{scratch, {args...}};
+  TrackedCall<kFunction, Args...> tracked(arguments);
+  tracked.prepare();
+  if (kPublishes) counters->pending.caller = __builtin_return_address(0);
+  // After the clock was read, which would wait for it. Here it overlaps with MPI's own work.
+  PublishedCall<kFunction, Args...> published(
+      arguments, kPublishes && recorder::matchTable != nullptr ? counters : nullptr);
+  const int code = std::apply(call, arguments.all);
   const Ticks now = processorCounter();
+  published.end(code);
   const bool succeeded = __builtin_expect(code == MPI_SUCCESS, true);
   const Payload payload = succeeded ? tracked.track(counters) : Payload{};
   const CallOutcome outcome =

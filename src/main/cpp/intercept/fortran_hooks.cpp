@@ -2,7 +2,6 @@
 // C call that it makes.
 #include "intercept/attach.h"
 #include "intercept/counted.h"
-#include "intercept/published_call.h"
 #include "sampling/mpi_stacks.h"
 
 namespace rankgauge {
@@ -10,8 +9,7 @@ namespace {
 
 template <bool kTracks, CallKind kKind>
 void timeRoutine(int function, const FortranCall& call) {
-  if (ThreadCounters* own = kKind == CallKind::kQuery ? nullptr : publishingThread())
-    publishCaller(*own, call.caller);
+  if (kKind != CallKind::kQuery) publishCaller(call.caller);
   ThreadCounters* counters = enterCall(functionIds[function], kKind);
   if (counters == nullptr) return call.passOn();
   InnerCall inner;

@@ -3,7 +3,6 @@
 #include "intercept/counted.h"
 #include "intercept/lifecycle_hooks.h"
 #include "intercept/measured_rank.h"
-#include "intercept/published_call.h"
 #include "intercept/unseen_teams.h"
 #include "sampling/mpi_stacks.h"
 
@@ -20,10 +19,7 @@ struct Hook<kFunction, int(Args...)> {
   // Flattened, so that the arguments stay in registers.
   __attribute__((flatten)) static int call(Args... args) {
     auto* next = reinterpret_cast<int (*)(Args...)>(nextFunctions[indexOf(kFunction)]);
-    const auto count = [next](Args... given) __attribute__((always_inline)) {
-      return counted<kFunction>(next, given...);
-    };
-    const int code = published<kFunction>(__builtin_return_address(0), count, args...);
+    const int code = counted<kFunction, true>(next, args...);
     noteCall(kFunctionNames[indexOf(kFunction)]);
     return code;
   }

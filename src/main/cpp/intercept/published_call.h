@@ -9,7 +9,7 @@ namespace rankgauge {
 
 // The calling thread's, while the rank has a match table; otherwise null.
 __attribute__((always_inline)) inline ThreadCounters* publishingThread() {
-  if (recorder::matchTable == nullptr) return nullptr;
+  if (__builtin_expect(recorder::matchTable == nullptr, false)) return nullptr;
   ThreadCounters* own = recorder::ownCounters;
   if (__builtin_expect(own != nullptr, true)) return own;
   own = recorder::countersOfNewThread();
@@ -18,8 +18,9 @@ __attribute__((always_inline)) inline ThreadCounters* publishingThread() {
 }
 
 // A Fortran routine's caller stays, and so does that of a call whose callback makes others.
-__attribute__((always_inline)) inline void publishCaller(ThreadCounters& own, const void* caller) {
-  if (own.enteredAt.get() == 0) own.pending.caller = caller;
+inline void publishCaller(const void* caller) {
+  ThreadCounters* own = publishingThread();
+  if (own != nullptr && own->enteredAt.get() == 0) own->pending.caller = caller;
 }
 
 // Around a collective that Rankgauge carries out itself.
@@ -29,9 +30,8 @@ class PublishedCollective {
       : own_(publishingThread()) {
     if (own_ == nullptr) return;
     PendingCall& pending = own_->pending;
-    const auto count = static_cast<int32_t>(std::min<int64_t>(bytes, INT32_MAX));
-    pending.operations[0] = {Operation::kCollective, root, function, count, comm,
-                             toLong(MPI_BYTE),       0};
+    pending.operations[0].set(Operation::kCollective, comm, root, function);
+    pending.operations[0].setSize(bytes, toLong(MPI_BYTE));
     pending.begin(function, PendingCall::kOneOperation, false);
     const recorder::MatchTable::Guard guard(*recorder::matchTable);
     recorder::matchTable->countCollective(pending.operations[0]);
@@ -48,40 +48,48 @@ class PublishedCollective {
   ThreadCounters* own_;
 };
 
+template <Function kFunction>
+inline constexpr bool kMakesType =
+    kFunction == Function::Type_commit || kFunction == Function::Type_dup;
+
+// A watchdog that aborts a hung job must leave it as it was.
+template <Function kFunction>
+inline constexpr bool kIsPublished = kMakesType<kFunction> ||
+                                     (!kRoleOf<kFunction>.isQuery && kFunction != Function::Abort);
+
 template <Function kFunction, class... Args>
 class PublishedCall {
  public:
-  PublishedCall(CallScratch<kFunction>& scratch, Args... args) : args_{scratch, {args...}} {}
+  using Arguments = CallArguments<kFunction, Args...>;
+
+  // Just before the call. With no thread it does nothing.
+  __attribute__((always_inline)) PublishedCall(Arguments& args, ThreadCounters* own)
+      : args_(args), own_(own) {
+    if (__builtin_expect(own_ != nullptr, true)) begin();
+  }
   PublishedCall(const PublishedCall&) = delete;
   PublishedCall& operator=(const PublishedCall&) = delete;
 
   // Also when a program's error handler throws through MPI.
   __attribute__((always_inline)) ~PublishedCall() {
-    if (!kBlocks || own_ == nullptr) return;
-    own_->pending.isInside = false;
-    if (__builtin_expect(!succeeded_, false) && !kRole.completes())
-      markInexact(own_->pending.operations[0].comm);
+    if (__builtin_expect(own_ != nullptr, false)) end(MPI_ERR_OTHER);
   }
 
-  template <class Call>
-  __attribute__((always_inline)) int make(const void* caller, Call call) {
-    // A watchdog that aborts a hung job must leave it as it was.
-    constexpr bool kIsUnseen = (kRole.isQuery && !kMakesType) || kFunction == Function::Abort;
-    own_ = kIsUnseen ? nullptr : publishingThread();
-    if (own_ != nullptr) begin(caller);
-    const int code = std::apply(call, args_.all);
-    if (own_ == nullptr) return code;
-    succeeded_ = code == MPI_SUCCESS;
-    if (__builtin_expect(succeeded_, true)) {
-      if (args_.isFailedPoll()) return code;
-      end();
+  __attribute__((always_inline)) void end(int code) {
+    if (__builtin_expect(own_ == nullptr, false)) return;
+    const bool succeeded = __builtin_expect(code == MPI_SUCCESS, true);
+    if (kBlocks) own_->pending.isInside = false;
+    if (!succeeded || !args_.isFailedPoll()) {
+      if (succeeded) updateTable();
+      if constexpr (kIsMessage || kIsCollective) {
+        if (!succeeded) markInexact(communicator());
+      }
+      if (!kRole.isQuery) own_->pending.steps.add(1);
     }
-    if (!kRole.isQuery) own_->pending.steps.add(1);
-    return code;
+    own_ = nullptr;
   }
 
  private:
-  using Arguments = CallArguments<kFunction, Args...>;
   using Guard = recorder::MatchTable::Guard;
 
   static constexpr Signature kSignature = Arguments::kSignature;
@@ -107,7 +115,6 @@ class PublishedCall {
       " Comm_dup Comm_dup_with_info Comm_split Comm_split_type Comm_create Cart_create Cart_sub "
       "Graph_create Dist_graph_create Dist_graph_create_adjacent Intercomm_merge ");
   static constexpr bool kFreesCommunicator = isOneOf(" Comm_free Comm_disconnect ");
-  static constexpr bool kMakesType = isOneOf(" Type_commit Type_dup ");
   // Whether it has operations, and waits for them or polls them.
   static constexpr bool kBlocks =
       kRole.completes() || ((kIsMessage || kIsCollective) && !kRole.makesRequest);
@@ -118,18 +125,16 @@ class PublishedCall {
   }
 
   static recorder::MatchTable& table() { return *recorder::matchTable; }
-  static int32_t narrowed(int64_t count) { return std::min<int64_t>(count, INT32_MAX); }
 
   __attribute__((noinline, cold)) static void markInexact(int64_t comm) {
     const Guard guard(table());
     table().communicator(comm).isInexact = true;
   }
 
-  __attribute__((always_inline)) void begin(const void* caller) {
+  __attribute__((always_inline)) void begin() {
     PendingCall& pending = own_->pending;
     if (kRole.isQuery) return;
     if (__builtin_expect(pending.isInside, false)) return leaveToOuterCall();
-    publishCaller(*own_, caller);
     if constexpr (kBlocks) {
       constexpr PendingCall::Form kForm =
           kRole.awaits == Awaits::kAny || kRole.awaits == Awaits::kSome ? PendingCall::kAnyRequest
@@ -138,7 +143,9 @@ class PublishedCall {
                                 : PendingCall::kOneOperation;
       pending.begin(functionIds[indexOf(kFunction)], kForm, kRole.polls());
       publishOperations(pending);
-    } else if constexpr (!kRole.makesRequest && !kRole.polls()) {
+    } else if constexpr (kRole.makesRequest) {
+      if constexpr (kIsMessage || kIsCollective) countStarted();
+    } else if constexpr (!kRole.polls()) {
       pending.steps.add(1);
       if constexpr (kFreesCommunicator) freed_ = at<0>() == nullptr ? 0 : toLong(*at<0>());
     }
@@ -163,26 +170,25 @@ class PublishedCall {
       args_.saveRequests();
       args_.wantStatusesIfSafe();
     } else if constexpr (kIsCollective) {
-      pending.operations[0] = collective();
       const Guard guard(table());
-      table().countCollective(pending.operations[0]);
+      table().countCollective(setCollective(pending.operations[0]));
     } else if constexpr (kReceives && (kLeavesMessage || kRole.polls())) {
-      pending.operations[0] = message<kRole.from>(Operation::kProbe);
+      setMessage<kRole.from>(pending.operations[0], Operation::kProbe).ordinal = 0;
       if (!kLeavesMessage) args_.wantStatus();
     } else {
       const Guard guard(table());
       if constexpr (kReceives) {
-        count(pending.operations[0] = message<kRole.from>(Operation::kReceive));
+        count(setMessage<kRole.from>(pending.operations[0], Operation::kReceive));
         if (pending.operations[0].isWildcard()) args_.wantStatus();
       }
       if constexpr (kSends) {
-        count(pending.operations[kReceives ? 1 : 0] = message<kRole.to>(Operation::kSend));
+        count(setMessage<kRole.to>(pending.operations[kReceives ? 1 : 0], Operation::kSend));
         if (kIsBuffered) pending.operations[0].kind = Operation::kUnknown;
       }
     }
   }
 
-  __attribute__((always_inline)) void end() {
+  __attribute__((always_inline)) void updateTable() {
     if constexpr (kRole.completes()) {
       if (learnsSenders_) countSenders(args_.completion());
     } else if constexpr (kRole.makesRequest) {
@@ -205,7 +211,7 @@ class PublishedCall {
       table().retire(freed_);
     } else if constexpr (kFunction == Function::Comm_set_name) {
       noteName(at<0>(), at<1>());
-    } else if constexpr (kMakesType) {
+    } else if constexpr (kMakesType<kFunction>) {
       noteSize(*at<kLast>());
     }
   }
@@ -220,35 +226,34 @@ class PublishedCall {
 
   // The tag follows the rank, and the count and the type come before it unless it is a probe's.
   template <int kRank>
-  __attribute__((always_inline)) Operation message(Operation::Kind kind) {
+  __attribute__((always_inline)) Operation& setMessage(Operation& into, Operation::Kind kind) {
     const int rank = at<kRank>();
     static_assert(MPI_ANY_TAG == kAny);
-    Operation made{rank == MPI_PROC_NULL ? Operation::kNone : kind,
-                   rank == MPI_ANY_SOURCE ? kAny : rank,
-                   at<kRank + 1>(),
-                   0,
-                   communicator(),
-                   0,
-                   0};
+    into.set(kind, communicator(), rank, at<kRank + 1>());
+    if (__builtin_expect(rank < 0, false)) {
+      into.rank = kAny;
+      if (rank == MPI_PROC_NULL) into.kind = Operation::kNone;
+    }
     if constexpr (kRank > 0) {
       constexpr int kCount = kRank == kReplaces.from ? 1 : kRank - 2;
-      made.count = narrowed(at<kCount>());
-      made.type = toLong(at<kCount + 1>());
+      into.setSize(at<kCount>(), toLong(at<kCount + 1>()));
+    } else {
+      into.count = 0;
     }
-    return made;
+    return into;
   }
 
-  Operation collective() {
-    Operation made{
-        Operation::kCollective, kAny, functionIds[indexOf(kFunction)], -1, communicator(), 0, 0};
-    if constexpr (Arguments::kHasRoot) made.rank = at<kRole.object - 1>();
+  __attribute__((always_inline)) Operation& setCollective(Operation& into) {
+    int root = kAny;
+    if constexpr (Arguments::kHasRoot) root = at<kRole.object - 1>();
+    into.set(Operation::kCollective, communicator(), root, functionIds[indexOf(kFunction)]);
     if constexpr (kShape == Shape::kBroadcast || kShape == Shape::kReduce) {
       constexpr int kCount = kShape == Shape::kBroadcast ? 1 : 2;
-      made.count = narrowed(at<kCount>());
-      made.type = toLong(at<kCount + 1>());
+      into.setSize(at<kCount>(), toLong(at<kCount + 1>()));
+    } else {
+      into.count = kShape == Shape::kBarrier ? 0 : -1;
     }
-    if (kShape == Shape::kBarrier) made.count = 0;
-    return made;
+    return into;
   }
 
   __attribute__((always_inline)) static void count(Operation& message) {
@@ -265,27 +270,30 @@ class PublishedCall {
     if (received.isWildcard()) table().countSender(received, status.MPI_SOURCE, status.MPI_TAG);
   }
 
+  // Before the call, where it overlaps with MPI's own work.
+  __attribute__((always_inline)) void countStarted() {
+    const Guard guard(table());
+    if constexpr (kIsCollective) table().countCollective(setCollective(started_));
+    if constexpr (kReceives)
+      countUnlessPersistent(setMessage<kRole.from>(started_, Operation::kReceive));
+    if constexpr (kSends) countUnlessPersistent(setMessage<kRole.to>(started_, Operation::kSend));
+  }
+
+  __attribute__((always_inline)) static void countUnlessPersistent(Operation& message) {
+    message.ordinal = 0;
+    if (!kSignature.persistent) count(message);
+  }
+
   __attribute__((always_inline)) void rememberRequest() {
-    Operation operation{Operation::kUnknown, 0, 0, 0, 0, 0, 0};
-    Operation counted = operation;
+    // Persistent collectives may be started in any order, and an exchange has two operations.
+    constexpr bool kIsKnown = kIsCollective ? !kSignature.persistent : kSends != kReceives;
     {
       const Guard guard(table());
-      if constexpr (kIsCollective) {
-        table().countCollective(counted = collective());
-        // Persistent collectives may be started in any order.
-        if (!kSignature.persistent) operation = counted;
-      } else if constexpr (kSends && kReceives) {
-        count(counted = message<kRole.from>(Operation::kReceive));
-        count(counted = message<kRole.to>(Operation::kSend));
-      } else if constexpr (kIsMessage) {
-        operation = message < kSends
-                        ? kRole.to
-                        : kRole.from > (kSends ? Operation::kSend : Operation::kReceive);
-      }
-      auto& entry = table().remember(toLong(*at<kLast>()), operation, kIsBuffered);
-      if (kIsMessage && !kSignature.persistent) table().start(entry);
+      recorder::StartedOperation& entry = table().remember(toLong(*at<kLast>()), kIsBuffered);
+      if constexpr (kIsKnown) entry.operation = started_;
+      if constexpr (kIsKnown && kReceives && !kSignature.persistent) table().noteIfWildcard(entry);
     }
-    if constexpr (kIsLateCopy) addMadeByCollective(*at<sizeof...(Args) - 2>(), at<0>(), counted);
+    if constexpr (kIsLateCopy) addMadeByCollective(*at<sizeof...(Args) - 2>(), at<0>(), started_);
   }
 
   static void start(int count, const MPI_Request* requests) {
@@ -312,19 +320,13 @@ class PublishedCall {
     }
   }
 
-  Arguments args_;
+  Arguments& args_;
   // Null if nothing is published.
-  ThreadCounters* own_ = nullptr;
-  bool succeeded_ = false;
+  ThreadCounters* own_;
   bool learnsSenders_ = false;
   int64_t freed_ = 0;
+  // Of a call that makes a request.
+  Operation started_{};
 };
-
-// Makes a call. `caller` is the address that it returns to.
-template <Function kFunction, class Call, class... Args>
-__attribute__((always_inline)) inline int published(const void* caller, Call call, Args... args) {
-  CallScratch<kFunction> scratch;
-  return PublishedCall<kFunction, Args...>(scratch, args...).make(caller, call);
-}
 
 }  // namespace rankgauge

@@ -14,9 +14,12 @@ inline std::atomic<bool> lastAccessWasLarge;
 template <Function kFunction, class... Args>
 class TrackedCall {
  public:
-  explicit TrackedCall(CallScratch<kFunction>& scratch, Args... args) : args_{scratch, {args...}} {}
+  using Arguments = CallArguments<kFunction, Args...>;
 
-  __attribute__((always_inline)) int make(int (*call)(Args...)) {
+  explicit TrackedCall(Arguments& args) : args_(args) {}
+
+  // Just before the call.
+  __attribute__((always_inline)) void prepare() {
     if constexpr (kRole.frees) {
       noteFreeing(at<0>());
     } else if constexpr (kFunction == Function::File_close) {
@@ -31,7 +34,6 @@ class TrackedCall {
     } else if constexpr (Arguments::kHasStatus || kSignature.shape == Shape::kReceive) {
       args_.wantStatus();
     }
-    return std::apply(call, args_.all);
   }
 
   // Also counts the call's messages, and remembers its requests. `own` is null in a call that does
@@ -100,8 +102,6 @@ class TrackedCall {
   }
 
  private:
-  using Arguments = CallArguments<kFunction, Args...>;
-
   static constexpr Signature kSignature = Arguments::kSignature;
   static constexpr Role kRole = Arguments::kRole;
   static constexpr bool kOnlyPostsReceive =
@@ -233,7 +233,7 @@ class TrackedCall {
     }
   }
 
-  Arguments args_;
+  Arguments& args_;
 };
 
 }  // namespace rankgauge

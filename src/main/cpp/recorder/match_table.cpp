@@ -54,7 +54,10 @@ void MatchTable::release(int index) {
   communicators[index].next = std::exchange(freeCommunicator_, index);
 }
 
-Channel& MatchTable::addChannel(Operation message, uint64_t key) {
+Channel& MatchTable::findOrAddChannel(const Operation& message, uint64_t key) {
+  for (int index = headOf(message.comm, key); index != 0; index = channels[index].next) {
+    if (channels[index].key == key && channels[index].comm == message.comm) return channels[index];
+  }
   const int owner = indexOf(message.comm);
   const int index = owner == 0 ? 0 : takeEntry(channels, freeChannel_, lastChannel);
   if (index == 0) {

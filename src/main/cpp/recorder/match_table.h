@@ -109,12 +109,9 @@ class MatchTable {
   __attribute__((always_inline)) Channel& channelOf(const Operation& message) {
     const uint64_t key =
         Channel::keyOf(message.kind == Operation::kSend, message.rank, message.tag);
-    for (int index = headOf(message.comm, key); index != 0; index = channels[index].next) {
-      Channel& channel = channels[index];
-      if (__builtin_expect(channel.key == key && channel.comm == message.comm, true))
-        return channel;
-    }
-    return addChannel(message, key);
+    Channel& first = channels[headOf(message.comm, key)];
+    if (__builtin_expect(first.key == key && first.comm == message.comm, true)) return first;
+    return findOrAddChannel(message, key);
   }
 
   // Both give the operation its ordinal.
@@ -147,18 +144,28 @@ class MatchTable {
     return requests[home % kRequests];
   }
 
-  __attribute__((always_inline)) StartedOperation& remember(int64_t request,
-                                                            const Operation& operation,
-                                                            bool isBuffered) {
+  // Its operation is not known yet.
+  __attribute__((always_inline)) StartedOperation& remember(int64_t request, bool isBuffered) {
     StartedOperation& entry = entryOf(request);
     if (__builtin_expect(entry.lacksSender, false)) --openWildcards;
-    return entry = {request, operation, false, isBuffered};
+    entry.request = request;
+    entry.operation.kind = Operation::kUnknown;
+    entry.lacksSender = false;
+    entry.isBuffered = isBuffered;
+    return entry;
   }
 
+  void noteIfWildcard(StartedOperation& receive) {
+    if (__builtin_expect(receive.operation.isWildcard(), false) && receive.operation.isMessage() &&
+        !std::exchange(receive.lacksSender, true))
+      ++openWildcards;
+  }
+
+  // Of a persistent request.
   __attribute__((always_inline)) void start(StartedOperation& entry) {
     if (!entry.operation.isMessage()) return;
     countMessage(entry.operation);
-    if (entry.operation.isWildcard() && !std::exchange(entry.lacksSender, true)) ++openWildcards;
+    noteIfWildcard(entry);
   }
 
   // Needed only while there are open wildcards. The source is as for countSender.
@@ -185,7 +192,7 @@ class MatchTable {
     return channelHeads_[hashOf(comm + key) % kChannelHeads];
   }
 
-  Channel& addChannel(Operation message, uint64_t key);
+  Channel& findOrAddChannel(const Operation& message, uint64_t key);
   void release(int index);
 
   std::atomic<bool> lock_;

@@ -32,6 +32,18 @@ struct Operation {
   // A request has 0 while it is inactive, and -1 once it has been cancelled.
   int64_t ordinal;
 
+  // In place, since copying a new one as a whole would wait for its stores.
+  void set(Kind what, int64_t handle, int32_t peer, int32_t label) {
+    kind = what;
+    comm = handle;
+    rank = peer;
+    tag = label;
+  }
+  void setSize(int64_t elements, int64_t handle) {
+    count = static_cast<int32_t>(std::min<int64_t>(elements, INT32_MAX));
+    type = handle;
+  }
+
   bool isMessage() const { return kind == kSend || kind == kReceive; }
   // For a message.
   bool isWildcard() const { return (rank | tag) < 0; }

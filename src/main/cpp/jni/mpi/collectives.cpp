@@ -5,7 +5,6 @@
 
 #include "collectives/point_to_point.h"
 #include "collectives/two_level.h"
-#include "intercept/published_call.h"
 #include "jni/mpi/convert.h"
 
 namespace rankgauge::binding {

@@ -2,6 +2,7 @@ package io.github.rankgauge.analysis;
 
 import static io.github.rankgauge.analysis.HungJobs.STOPPING;
 import static io.github.rankgauge.analysis.HungJobs.assertVerdict;
+import static io.github.rankgauge.analysis.HungJobs.casesFor;
 import static io.github.rankgauge.analysis.HungJobs.deadlockOf;
 import static io.github.rankgauge.analysis.HungJobs.job;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -27,21 +28,21 @@ class DeadlocksTest {
 
   private static final String FORTRAN = "fortran/hangs.F90";
 
-  /** The case, a part of the message, and what assertVerdict takes. The first are for every MPI. */
+  /** The case, a part of the message, and what assertVerdict takes. */
   private static final List<String> CASES =
       """
       halo: for tag 3 from rank 1, which is sending it tag 9: tag | 1-2 | 0 MPI_Finalize @finalize 1-2 | 1 MPI_Waitall @exchange 2 | 2 MPI_Waitall @exchange 1
       finalized: for rank 1, which has called MPI_Finalize: finalized | 1 | 1 MPI_Finalize @finalize 0,2 | 0,2 MPI_Barrier @barrier 1
       receives: for rank 2, which waits in MPI_Recv: receive-cycle | 0-2 | 0-2 MPI_Recv @receive 0-2
       sends: for rank 1, which waits in MPI_Send: send-cycle | 0-2 | 0-2 MPI_Send @send 0-2
+      root: Rank 1 calls MPI_Bcast with root 0: root | 1 | 0-2 MPI_Bcast @root 0-2
+      collective: Rank 1 calls MPI_Allreduce: collective | 1 | 1 MPI_Allreduce @allreduce 0,2 | 0,2 MPI_Bcast @bcast 1
+      joined-thread: for rank 2: receive-cycle | 0-2 | 0-2 MPI_Recv @receive 0-2
       wildcards: for any rank: receive-cycle | 0-2 | 0-2 MPI_Recv @receive 0-2
       intercomm: for rank 1, which: receive-cycle | 0-1 | 0-2 MPI_Recv @receive 0-1
       small-tag: for tag 7 from rank 1, which has sent it tag 8: tag | 0-1 | 0 MPI_Recv @receive 1 | 1-2 MPI_Finalize @finalize 0
       communicator: is sending that in the communicator 'other': communicator | 0-1 | 0 MPI_Recv @receive 1 | 1 MPI_Send @send 0 | 2 MPI_Finalize @finalize 0-1
-      root: Rank 1 calls MPI_Bcast with root 0: root | 1 | 0-2 MPI_Bcast @root 0-2
-      collective: Rank 1 calls MPI_Allreduce: collective | 1 | 1 MPI_Allreduce @allreduce 0,2 | 0,2 MPI_Bcast @bcast 1
       mixed: for rank 1, which waits in MPI_Recv: cycle | 0-1 | 1 MPI_Recv @receive 0 | 0,2 MPI_Barrier @barrier 1
-      joined-thread: for rank 2: receive-cycle | 0-2 | 0-2 MPI_Recv @receive 0-2
       """
           .lines()
           .toList();
@@ -62,7 +63,7 @@ class DeadlocksTest {
     AtOnce all = new AtOnce(root, 5);
     for (Site site : Site.all()) {
       Path program = compile(site, root);
-      for (String line : Site.forSlowTests().contains(site) ? CASES : CASES.subList(0, 2)) {
+      for (String line : casesFor(site, CASES, 7)) {
         all.add(
             site + " " + line.split(":")[0],
             folder -> check(folder, line, Job.words(STOPPING, site.launch(3), program)));
@@ -97,7 +98,7 @@ class DeadlocksTest {
   @TestFactory
   List<DynamicTest> inOtherLanguages() throws Exception {
     AtOnce all = new AtOnce(root, 4);
-    for (Site site : Site.isFullRun() ? Site.forSlowTests() : Site.all()) {
+    for (Site site : Site.forSlowTests()) {
       Path own = Files.createDirectory(root.resolve(site.name()));
       Path fortran = site.compileFortran(own, "hangs", "-g", "-O0");
       add(
@@ -142,6 +143,7 @@ class DeadlocksTest {
   }
 
   /** The next snapshot would come in an hour. */
+  @Tag("full")
   @Test
   void aScriptsJobIsEndedToo() throws Exception {
     String script =

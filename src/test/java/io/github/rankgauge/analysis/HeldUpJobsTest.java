@@ -45,10 +45,10 @@ class HeldUpJobsTest {
 
   @TestFactory
   List<DynamicTest> stuck() throws Exception {
-    AtOnce all = new AtOnce(root, Site.isFullRun() ? 9 : 5);
+    AtOnce all = new AtOnce(root, Site.isFullRun() ? 10 : 5);
     for (Site site : Site.isFullRun() ? List.of(Site.OPEN_MPI_4, Site.MPICH_4) : Site.all()) {
       Path program = DeadlocksTest.compile(site, root);
-      for (String line : Site.forSlowTests().contains(site) ? CASES : CASES.subList(0, 1)) {
+      for (String line : HungJobs.casesFor(site, CASES, 5)) {
         String[] parts = line.split(": ");
         add(all, Job.words(site.launch(3), program, parts[0]), parts[1], parts[2], C);
       }

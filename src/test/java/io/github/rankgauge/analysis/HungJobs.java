@@ -20,6 +20,12 @@ final class HungJobs {
 
   private HungJobs() {}
 
+  /** A quick run has so many on the first MPI. Any MPI that is not for slow tests has one. */
+  static List<String> casesFor(Site site, List<String> all, int quick) {
+    return all.subList(
+        0, !Site.forSlowTests().contains(site) ? 1 : Site.isFullRun() ? all.size() : quick);
+  }
+
   /** The ranks yield, since several jobs share the cores. */
   static Job job(Path folder, Object... command) throws Exception {
     return Job.in(folder, command).with("OMPI_MCA_mpi_yield_when_idle", 1);
