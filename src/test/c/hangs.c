@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <mpi.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -221,6 +222,121 @@ static void partlyDone(void) {
   if (rank == 1) receive(0, 7, world);
 }
 
+// Rank 0 waits for `count` requests that rank 1 has served, and for one more from rank 2.
+static void awaitWithLateOne(int count, MPI_Request* requests) {
+  MPI_Irecv(in + kLarge, 1, MPI_DOUBLE, 2, 7, world, &requests[count]);
+  MPI_Waitall(count + 1, requests, MPI_STATUSES_IGNORE);  // served
+  send(1, 1, 9, world);
+}
+
+static void serveLate(void) {
+  if (rank == 1) receive(0, 9, world);
+  if (rank == 2) sleepOn();
+  if (rank == 2) send(1, 0, 7, world);
+}
+
+// The tags leave the same remainder, and are sent in another order.
+static void manyTags(void) {
+  MPI_Request requests[5];
+  for (int i = 0; i < 4 && rank == 0; ++i)
+    MPI_Irecv(in + i, 1, MPI_DOUBLE, 1, 127 * i, world, &requests[i]);
+  for (int i = 3; i > 0 && rank == 1; --i) send(1, 0, 127 * i, world);
+  if (rank == 0) awaitWithLateOne(3, requests + 1);
+  serveLate();
+  if (rank == 1) send(1, 0, 0, world);
+  if (rank == 0) MPI_Wait(requests, MPI_STATUS_IGNORE);
+}
+
+// The wildcard takes the message that would also fit the later receive.
+static void wildcardFirst(void) {
+  MPI_Request requests[3];
+  if (rank == 0) MPI_Irecv(in, 1, MPI_DOUBLE, 1, MPI_ANY_TAG, world, &requests[1]);
+  if (rank == 0) MPI_Irecv(in + 1, 1, MPI_DOUBLE, 1, 5, world, &requests[0]);
+  if (rank == 0) awaitWithLateOne(1, requests + 1);
+  if (rank == 1) send(1, 0, 5, world);
+  serveLate();
+  if (rank == 1) send(1, 0, 5, world);
+  if (rank == 0) MPI_Wait(requests, MPI_STATUS_IGNORE);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI sets the signature.
+static int sendWhileCopied(MPI_Comm comm, int key, void* state, void* value, void* copy, int* has) {
+  (void)key, (void)state, (void)value, (void)copy;
+  if (rank == 1) send(1, 0, 5, comm);
+  *has = 0;
+  return MPI_SUCCESS;
+}
+
+static void callback(void) {
+  MPI_Request requests[2];
+  MPI_Comm copy;
+  int key;
+  MPI_Comm_create_keyval(sendWhileCopied, MPI_COMM_NULL_DELETE_FN, &key, NULL);
+  MPI_Comm_set_attr(world, key, NULL);
+  MPI_Comm_dup(world, &copy);
+  if (rank == 0) MPI_Irecv(in, 1, MPI_DOUBLE, 1, 5, world, &requests[0]);
+  if (rank == 0) awaitWithLateOne(1, requests);
+  serveLate();
+}
+
+// Rank 0's first send has a receive, but is too large to end while rank 2 is outside MPI.
+static void overlap(void) {
+  MPI_Request requests[2];
+  if (rank == 0) {
+    MPI_Isend(out, 4096, MPI_DOUBLE, 2, 7, world, &requests[0]);
+    MPI_Isend(out, 1, MPI_DOUBLE, 1, 1, world, &requests[1]);
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);  // overlap
+    send(1, 1, 2, world);
+  }
+  for (int label = 2; label > 0 && rank == 1; --label) receive(0, label, world);
+  if (rank == 2) {
+    MPI_Irecv(in, 4096, MPI_DOUBLE, 0, 7, world, requests);
+    sleepOn();
+    MPI_Wait(requests, MPI_STATUS_IGNORE);
+  }
+}
+
+static void startedCollective(void) {
+  MPI_Request request;
+  MPI_Iallreduce(out, in, kLarge, MPI_DOUBLE, MPI_SUM, world, &request);
+  if (rank == 1) sleepOn();
+  MPI_Wait(&request, MPI_STATUS_IGNORE);  // started
+}
+
+static sem_t rung;
+
+static void ring(int number) {
+  (void)number;
+  mayGoOn() ? (void)sem_post(&rung) : (void)alarm(8);
+}
+
+static void* sendWhenRung(void* unused) {
+  while (sem_wait(&rung) != 0) continue;
+  send(1, next, 7, world);
+  return unused;
+}
+
+static void signalledThread(void) {
+  pthread_t thread;
+  sigset_t alarms;
+  sem_init(&rung, 0, 0);
+  signal(SIGALRM, ring);
+  alarm(8);
+  sigemptyset(&alarms);
+  sigaddset(&alarms, SIGALRM);
+  pthread_sigmask(SIG_BLOCK, &alarms, NULL);
+  pthread_create(&thread, NULL, sendWhenRung, NULL);
+  pthread_sigmask(SIG_UNBLOCK, &alarms, NULL);
+  receive(previous, 7, world);
+  pthread_join(thread, NULL);
+}
+
+// Each step has a tag of its own, so that every channel has had several.
+static void stepTags(void) {
+  for (int step = 0; step < 400; ++step) exchange(1, 2 * step, 2 * step);
+  halo();
+}
+
 // Within their halves the ranks have the numbers that a cycle of the world's would have.
 static void lateAcross(void) {
   MPI_Comm both = across();
@@ -284,6 +400,13 @@ static const struct {
               {"joined-thread", joinedThread},
               {"late-wildcard", lateWildcard},
               {"partly-done", partlyDone},
+              {"many-tags", manyTags},
+              {"wildcard-first", wildcardFirst},
+              {"callback", callback},
+              {"overlap", overlap},
+              {"started-collective", startedCollective},
+              {"signalled-thread", signalledThread},
+              {"step-tags", stepTags},
               {"late-across", lateAcross},
               {"in-turn", inTurn},
               {"transfer", transfer},

@@ -151,11 +151,15 @@ class PublishedCall {
     }
   }
 
-  // MPI may carry out a call by others, which its partners need not do. But within a wait it is a
-  // callback of the program's that makes them.
+  // MPI may carry out a call by others in its communicator, which its partners need not do. Any
+  // other comes from a callback of the program's, and so does one that copying an attribute makes.
   __attribute__((always_inline)) void leaveToOuterCall() {
     if constexpr (kIsMessage || kIsCollective) {
-      if (own_->pending.form >= PendingCall::kAllRequests) markInexact(communicator());
+      const PendingCall& outer = own_->pending;
+      if (outer.form >= PendingCall::kAllRequests || outer.operations[0].comm != communicator() ||
+          outer.function == functionIds[indexOf(Function::Comm_dup)] ||
+          outer.function == functionIds[indexOf(Function::Comm_dup_with_info)])
+        markInexact(communicator());
     }
     if (!kRole.polls()) own_->pending.steps.add(1);
     own_ = nullptr;
@@ -289,9 +293,10 @@ class PublishedCall {
     constexpr bool kIsKnown = kIsCollective ? !kSignature.persistent : kSends != kReceives;
     {
       const Guard guard(table());
-      recorder::StartedOperation& entry = table().remember(toLong(*at<kLast>()), kIsBuffered);
+      recorder::StartedOperation& entry =
+          table().remember(toLong(*at<kLast>()), kIsBuffered, kSignature.persistent);
       if constexpr (kIsKnown) entry.operation = started_;
-      if constexpr (kIsKnown && kReceives && !kSignature.persistent) table().noteIfWildcard(entry);
+      if constexpr (kIsKnown && kReceives && !kSignature.persistent) table().noteReceive(entry);
     }
     if constexpr (kIsLateCopy) addMadeByCollective(*at<sizeof...(Args) - 2>(), at<0>(), started_);
   }
@@ -300,7 +305,7 @@ class PublishedCall {
     const Guard guard(table());
     for (int i = 0; i < count; ++i) {
       recorder::StartedOperation& entry = table().entryOf(toLong(requests[i]));
-      if (entry.request == toLong(requests[i])) {
+      if (entry.request == toLong(requests[i]) && entry.isPersistent) {
         table().start(entry);
       } else {
         table().isInexact = true;

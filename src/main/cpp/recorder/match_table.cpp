@@ -65,7 +65,7 @@ Channel& MatchTable::findOrAddChannel(const Operation& message, uint64_t key) {
     return channels[0];
   }
   Channel& added = channels[index];
-  added = {message.comm, key, 0, 0, 0, message.tag, 0, 0, static_cast<uint16_t>(owner)};
+  added = {message.comm, key, 0, 0, 0, message.tag, 0, 0, 0, static_cast<uint16_t>(owner)};
   added.next = std::exchange(headOf(message.comm, key), index);
   added.nextOfComm = std::exchange(communicators[owner].firstChannel, index);
   return added;

@@ -48,6 +48,8 @@ struct Channel {
   int64_t beforeLatestTag;
   int32_t cancelled;
   int32_t latestTag;
+  // Of the tags before that change. Equal sums show that two ranks have used the same tags.
+  uint32_t earlierChecksum;
   uint16_t next;
   uint16_t nextOfComm;
   uint16_t communicator;
@@ -57,6 +59,14 @@ struct Channel {
   static uint64_t keyOf(bool isSend, int32_t rank, int32_t tag) {
     const uint32_t remainder = tag < 0 ? kRemainders : static_cast<uint32_t>(tag) % kRemainders;
     return uint64_t{static_cast<uint32_t>(rank)} << 8U | remainder << 1U | (isSend ? 1U : 0U);
+  }
+  static uint32_t checksumOf(int64_t tag, int64_t times) {
+    const uint64_t mixed = (static_cast<uint64_t>(tag) + 1) * 0x9E3779B97F4A7C15;
+    const auto ofOne = static_cast<uint32_t>((mixed ^ mixed >> 29U) * mixed >> 32U) | 1U;
+    return ofOne * static_cast<uint32_t>(times);
+  }
+  uint32_t checksum() const {
+    return earlierChecksum + checksumOf(latestTag, count - beforeLatestTag);
   }
   bool isSend() const { return (key & 1U) != 0; }
   int32_t rank() const { return static_cast<int32_t>(key >> 8U); }
@@ -68,6 +78,7 @@ struct StartedOperation {
   // A wildcard receive that has not been counted for its sender.
   bool lacksSender;
   bool isBuffered;
+  bool isPersistent;
 };
 
 class MatchTable {
@@ -118,6 +129,7 @@ class MatchTable {
   __attribute__((always_inline)) void countMessage(Operation& message) {
     Channel& channel = channelOf(message);
     if (__builtin_expect(channel.latestTag != message.tag, false)) {
+      channel.earlierChecksum = channel.checksum();
       channel.latestTag = message.tag;
       channel.beforeLatestTag = std::max<int64_t>(channel.count, 1);
     }
@@ -145,27 +157,31 @@ class MatchTable {
   }
 
   // Its operation is not known yet.
-  __attribute__((always_inline)) StartedOperation& remember(int64_t request, bool isBuffered) {
+  __attribute__((always_inline)) StartedOperation& remember(int64_t request, bool isBuffered,
+                                                            bool isPersistent) {
     StartedOperation& entry = entryOf(request);
     if (__builtin_expect(entry.lacksSender, false)) --openWildcards;
     entry.request = request;
     entry.operation.kind = Operation::kUnknown;
     entry.lacksSender = false;
     entry.isBuffered = isBuffered;
+    entry.isPersistent = isPersistent;
     return entry;
   }
 
-  void noteIfWildcard(StartedOperation& receive) {
-    if (__builtin_expect(receive.operation.isWildcard(), false) && receive.operation.isMessage() &&
-        !std::exchange(receive.lacksSender, true))
-      ++openWildcards;
+  __attribute__((always_inline)) void noteReceive(StartedOperation& receive) {
+    if (__builtin_expect(!receive.operation.isWildcard(), true)) {
+      hasReceiveBehindWildcard = openWildcards > 0;
+    } else if (receive.operation.isMessage() && !std::exchange(receive.lacksSender, true)) {
+      if (openWildcards++ == 0) hasReceiveBehindWildcard = false;
+    }
   }
 
   // Of a persistent request.
   __attribute__((always_inline)) void start(StartedOperation& entry) {
     if (!entry.operation.isMessage()) return;
     countMessage(entry.operation);
-    noteIfWildcard(entry);
+    if (entry.operation.kind == Operation::kReceive) noteReceive(entry);
   }
 
   // Needed only while there are open wildcards. The source is as for countSender.
@@ -211,6 +227,8 @@ class MatchTable {
   bool isConcurrent;
   // A request was started or cancelled that had lost its entry.
   bool isInexact;
+  // Such a receive is credited with a message that the wildcard may have taken.
+  bool hasReceiveBehindWildcard;
   // The requests that lack their senders.
   int32_t openWildcards;
   int64_t nullRequest;

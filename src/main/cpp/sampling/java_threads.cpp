@@ -22,16 +22,13 @@ JavaThreads* published;
 jvmtiEnv* tools;
 std::atomic<bool> hasEnded;
 
-// The JVM's own threads, and those of its flight recorder and of our profiler, never call MPI.
-bool isOfProgram(const jvmtiThreadInfo& thread, const std::string& name) {
-  jvmtiThreadGroupInfo group{};
-  if (thread.thread_group == nullptr ||
-      tools->GetThreadGroupInfo(thread.thread_group, &group) != JVMTI_ERROR_NONE)
-    return false;
-  const bool isSystem = takeText(*tools, group.name) == "InnocuousThreadGroup" || !group.parent;
-  // Virtual threads that sleep are in no list, but one of these will wake them.
-  return startsWith(name, "VirtualThread") ||
-         !(isSystem || startsWith(name, "JFR ") || name == "rankgauge-profile");
+// The JVM's own threads, and those of its flight recorder and of our profiler, wake none of the
+// program's. Other threads of the JDK do, as the one that waits for a child process.
+bool isOfProgram(const std::string& name) {
+  constexpr const char* kOthers[] = {"Reference Handler", "Finalizer", "Common-Cleaner",
+                                     "Cleaner-",          "JFR ",      "rankgauge-profile"};
+  return std::none_of(std::begin(kOthers), std::end(kOthers),
+                      [&name](const char* start) { return startsWith(name, start); });
 }
 
 char stateOf(jthread thread, const std::vector<JavaFrame>& frames) {
@@ -52,7 +49,7 @@ std::string lineOf(jthread thread, JavaFrames& reader) {
   jvmtiThreadInfo info{};
   if (tools->GetThreadInfo(thread, &info) != JVMTI_ERROR_NONE) return "";
   const std::string name = takeText(*tools, info.name);
-  if (!isOfProgram(info, name)) return "";
+  if (!isOfProgram(name)) return "";
   const std::vector<JavaFrame> frames = reader.of(thread, kDeepest);
   if (frames.empty()) return "";
   std::string line(1, stateOf(thread, frames));

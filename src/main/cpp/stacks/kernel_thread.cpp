@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 
 #include <climits>
+#include <csignal>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -67,6 +68,16 @@ std::string KernelThread::fileOf(const SystemCall& call) const {
   char path[PATH_MAX];
   return {path,
           static_cast<size_t>(std::max<ssize_t>(readlink(link.c_str(), path, sizeof path), 0))};
+}
+
+bool KernelThread::handlesOwnEvents() const {
+  constexpr std::string_view kKey = "\nSigCgt:";
+  const std::string text = readWholeFile(folder_ + "/status").value_or("");
+  const size_t at = text.find(kKey);
+  const auto bitOf = [](unsigned signal) { return uint64_t{1} << (signal - 1); };
+  return at == std::string::npos ||
+         (strtoull(text.c_str() + at + kKey.size(), nullptr, 16) &
+          (bitOf(SIGALRM) | bitOf(SIGVTALRM) | bitOf(SIGCHLD) | bitOf(SIGIO))) != 0;
 }
 
 // pthread_join's futex is not private, since the kernel wakes it. It holds the other thread's id.

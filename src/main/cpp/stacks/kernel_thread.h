@@ -38,6 +38,9 @@ class KernelThread {
   std::string fileOf(const SystemCall& call) const;
   // Whether the call has no time limit, and only another thread of the process can end it.
   bool waitsForOwnThreads(const SystemCall& call) const;
+  // Whether its process handles the signals of timers, children or I/O. A handler may post a
+  // semaphore.
+  bool handlesOwnEvents() const;
 
  private:
   std::string folder_;

@@ -53,7 +53,8 @@ void takeChannels(RankPlace& place) {
   place.channels = {};
   for (const ChannelCount& channel : place.counts) {
     expect(isIndex(channel.comm, place.communicators.size()), "a channel has no communicator");
-    expect(isIndex(channel.count, kLargest) && isIndex(channel.cancelled, kLargest),
+    expect(isIndex(channel.count, kLargest) && isIndex(channel.cancelled, kLargest) &&
+               isIndex(channel.beforeLatestTag, kLargest),
            "a channel's count is out of range");
   }
   std::sort(place.counts.begin(), place.counts.end(), isBefore);
@@ -84,7 +85,7 @@ bool shareChannel(int64_t tag, int64_t other) { return remainderOf(tag) == remai
 
 const ChannelCount* RankPlace::channelOf(int64_t comm, bool isSend, int64_t peer,
                                          int64_t tag) const {
-  const ChannelCount wanted{comm, isSend, peer, tag, 0, 0, 0};
+  const ChannelCount wanted{comm, isSend, peer, tag, 0, 0, 0, 0};
   const auto found = std::lower_bound(counts.begin(), counts.end(), wanted, isBefore);
   return found == counts.end() || isBefore(wanted, *found) ? nullptr : &*found;
 }

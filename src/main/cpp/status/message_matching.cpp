@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "recorder/match_table.h"
+
 namespace rankgauge::status {
 namespace {
 
@@ -13,6 +15,43 @@ bool mayHold(const ChannelCount* channel, int64_t tag) {
 
 int64_t certainCount(const ChannelCount* channel) {
   return channel == nullptr ? 0 : channel->count - channel->cancelled;
+}
+
+bool hasSeveralTags(const ChannelCount* channel) {
+  return channel != nullptr && channel->beforeLatestTag != 0;
+}
+
+uint32_t checksumOf(const ChannelCount& channel) {
+  return hasSeveralTags(&channel) ? static_cast<uint32_t>(channel.checksum)
+                                  : recorder::Channel::checksumOf(channel.latestTag, channel.count);
+}
+
+// Whether `part` has the tags of `whole`, but for some of the latest. Messages with different tags
+// may overtake each other, so only then can their counts be compared.
+bool isBeginningOf(const ChannelCount& part, const ChannelCount* whole) {
+  if (whole == nullptr || part.cancelled != 0 || whole->cancelled != 0) return false;
+  const int64_t more = whole->count - part.count;
+  return more >= 0 && part.count >= whole->beforeLatestTag &&
+         checksumOf(part) + recorder::Channel::checksumOf(whole->latestTag, more) ==
+             checksumOf(*whole);
+}
+
+Partner partnerByCounts(const AwaitedOperation& message, const ChannelCount* own,
+                        const ChannelCount* theirs) {
+  if (!mayHold(theirs, message.tag)) return Partner::kNone;
+  const int64_t ordinal = message.ordinal == 0
+                              ? certainCount(own) + 1
+                              : message.ordinal - (own == nullptr ? 0 : own->cancelled);
+  if (!hasSeveralTags(own) && !hasSeveralTags(theirs) &&
+      (own == nullptr || mayHold(own, message.tag))) {
+    if (theirs->count < ordinal) return Partner::kNone;
+    return certainCount(theirs) >= std::max(ordinal, message.ordinal) ? Partner::kSure
+                                                                      : Partner::kPossible;
+  }
+  if (isBeginningOf(*theirs, own))
+    return theirs->count >= ordinal ? Partner::kSure : Partner::kNone;
+  return own != nullptr && message.ordinal != 0 && isBeginningOf(*own, theirs) ? Partner::kSure
+                                                                               : Partner::kPossible;
 }
 
 bool hasOpenWildcard(const RankPlace& receiver, int64_t comm, int64_t source, int64_t tag) {
@@ -32,7 +71,8 @@ MessageMatching::MessageMatching(const JobPlaces& job, const CommunicatorIndex& 
       if (receiver == nullptr || !receiver->own->counted) continue;
       const ChannelCount* received =
           job.at(receiver->worldRank).channelOf(receiver->comm, false, own.rank, sent.latestTag);
-      if (!mayHold(received, sent.latestTag) || sent.count > certainCount(received))
+      if (!mayHold(received, sent.latestTag) || sent.count > certainCount(received) ||
+          ((hasSeveralTags(&sent) || hasSeveralTags(received)) && !isBeginningOf(sent, received)))
         unreceived_[receiver->worldRank].push_back({sender, &own, &sent});
     }
   }
@@ -54,24 +94,26 @@ bool MessageMatching::fitsWildcard(int64_t rank, const AwaitedOperation& receive
   });
 }
 
-bool MessageMatching::hasPartner(int64_t rank, const AwaitedOperation& message,
-                                 const Member* peer) const {
-  if (peer == nullptr || message.tag < 0) return fitsWildcard(rank, message);
+Partner MessageMatching::partnerOf(int64_t rank, const AwaitedOperation& message,
+                                   const Member* peer) const {
+  if (peer == nullptr || message.tag < 0)
+    return message.hasLaterReceives || fitsWildcard(rank, message) ? Partner::kPossible
+                                                                   : Partner::kNone;
   const bool isSend = message.kind == kSend;
-  const int64_t ownRank = job_.at(rank).communicators[message.comm].rank;
+  const RankPlace& own = job_.at(rank);
+  const int64_t ownRank = own.communicators[message.comm].rank;
   const RankPlace& other = job_.at(peer->worldRank);
-  if (isSend && hasOpenWildcard(other, peer->comm, ownRank, message.tag)) return true;
-  const ChannelCount* theirs = other.channelOf(peer->comm, !isSend, ownRank, message.tag);
-  if (!mayHold(theirs, message.tag)) return false;
-  const ChannelCount* own =
-      job_.at(rank).channelOf(message.comm, isSend, message.peer, message.tag);
-  const int64_t ordinal = message.ordinal == 0
-                              ? certainCount(own) + 1
-                              : message.ordinal - (own == nullptr ? 0 : own->cancelled);
-  if (theirs->count >= ordinal) return true;
-  // Messages with different tags may overtake each other, so the counts may be out of step.
-  return theirs->latestTag == message.tag && own != nullptr &&
-         (own->latestTag != message.tag || own->beforeLatestTag > theirs->beforeLatestTag);
+  const Partner counted =
+      partnerByCounts(message, own.channelOf(message.comm, isSend, message.peer, message.tag),
+                      other.channelOf(peer->comm, !isSend, ownRank, message.tag));
+  // An open wildcard may have taken the message.
+  if (isSend && counted == Partner::kNone &&
+      hasOpenWildcard(other, peer->comm, ownRank, message.tag))
+    return Partner::kPossible;
+  if (!isSend && counted == Partner::kSure &&
+      hasOpenWildcard(own, message.comm, message.peer, message.tag))
+    return Partner::kPossible;
+  return counted;
 }
 
 }  // namespace rankgauge::status

@@ -1,4 +1,4 @@
-// Tells from two ranks' counts whether a message has a partner. In doubt it has one.
+// Tells from two ranks' counts whether a message has a partner.
 #pragma once
 
 #include "status/communicator_index.h"
@@ -12,12 +12,14 @@ struct Unreceived {
   const ChannelCount* channel;
 };
 
+enum class Partner { kNone, kPossible, kSure };
+
 class MessageMatching {
  public:
   MessageMatching(const JobPlaces& job, const CommunicatorIndex& communicators);
 
   // The rank's own counts must be there, and those of `peer`, which is null for any source.
-  bool hasPartner(int64_t rank, const AwaitedOperation& message, const Member* peer) const;
+  Partner partnerOf(int64_t rank, const AwaitedOperation& message, const Member* peer) const;
 
   const std::vector<Unreceived>& unreceivedBy(int64_t rank) const;
 

@@ -66,6 +66,7 @@ struct ChannelCount {
   int64_t beforeLatestTag;
   int64_t count;
   int64_t cancelled;
+  int64_t checksum;
 };
 constexpr size_t kChannelWords = sizeof(ChannelCount) / sizeof(int64_t);
 
@@ -79,6 +80,8 @@ struct AwaitedOperation {
   int64_t ordinal = 0;
   // -1 if they are not known.
   int64_t bytes = 0;
+  // Of a wildcard: it may have taken a message that the counts give to a later receive.
+  bool hasLaterReceives = false;
 
   template <class Self, class Visit>
   static void fields(Self& self, Visit visit) {
@@ -88,6 +91,7 @@ struct AwaitedOperation {
     visit("tag", self.tag);
     visit("ordinal", self.ordinal);
     visit("bytes", self.bytes);
+    visit("hasLaterReceives", self.hasLaterReceives);
   }
 };
 

@@ -14,7 +14,8 @@ constexpr const char* kRunning = "running";
 constexpr const char* kStuck = "stuck";
 
 constexpr int64_t kStuckNanos = 5 * kSecond;
-// Calls that have their partners count as a transfer for a minute, and a second more for each MB.
+// A call with a partner counts as a transfer for a second per MB. If the partner is sure it has a
+// minute more, since it may be queued behind a transfer that nobody waits for yet.
 constexpr int64_t kLongestSmallTransfer = 60 * kSecond;
 constexpr int64_t kLargestTransfer = int64_t{1} << 50U;
 constexpr int64_t kSlowestNanosPerByte = 1000;
@@ -154,20 +155,34 @@ class Judgement {
     verdict_.stack = PlaceWords::stackOf(place);
   }
 
-  // A partner outside MPI may be needed to drive the transfer.
-  bool isTransferring(int64_t held) const {
+  bool isTransferring(int64_t held) {
     for (int64_t rank = 0; rank < job_.worldSize; ++rank) {
       for (const WaitingCall& waiting : graph_.callsOf(rank)) {
         for (const Need& need : waiting.needs) {
+          const bool isSure = need.certainty == Need::kMatched;
           const int64_t bytes = std::clamp<int64_t>(need.operation->bytes, 0, kLargestTransfer);
-          if (need.certainty == Need::kMatched &&
-              held < kLongestSmallTransfer + bytes * kSlowestNanosPerByte &&
-              (need.node >= job_.worldSize || !isOutside(job_.at(need.node))))
+          if ((isSure || need.certainty == Need::kPerhapsMatched) &&
+              held < (isSure ? kLongestSmallTransfer : 0) + bytes * kSlowestNanosPerByte &&
+              !needsRankOutside(rank, need))
             return true;
         }
       }
     }
     return false;
+  }
+
+  // A partner may have to be in MPI to drive a transfer that it has started.
+  bool needsRankOutside(int64_t rank, const Need& need) {
+    if (need.node < job_.worldSize) return isOutside(job_.at(need.node));
+    const AwaitedOperation& operation = *need.operation;
+    if (operation.kind != kCollective || !startsWith(job_.signatures[operation.tag], "MPI_I"))
+      return false;
+    const Membership& own = job_.at(rank).communicators[operation.comm];
+    const auto [known, isNew] = hasMemberOutside_.try_emplace(own.id, false);
+    const std::vector<Member>& members = graph_.communicators.of(own).members;
+    for (size_t i = 0; isNew && i < members.size(); ++i)
+      known->second = known->second || isOutside(job_.at(members[i].worldRank));
+    return known->second;
   }
 
   void explainOutside(const RankSet& outside) {
@@ -225,6 +240,7 @@ class Judgement {
   WaitGraph graph_;
   PlaceWords words_;
   Verdict verdict_;
+  std::map<int64_t, bool> hasMemberOutside_;
 };
 
 }  // namespace

@@ -17,15 +17,17 @@ bool synchronizes(const std::string& signature) {
 
 // Of a call that ends with all of its needs, and has no certain one. A send that has no partner is
 // large, and blocks; or it is small, and so is every transfer that is no larger.
-void dropFinishedTransfers(std::vector<Need>& needs) {
+void dropFinishedTransfers(const JobPlaces& job, std::vector<Need>& needs) {
   int64_t finished = -1;
   for (const Need& need : needs) {
     if (need.certainty == Need::kMaybe)
       finished = std::max({finished, kSmallBytes, need.operation->bytes});
   }
-  const auto hasFinished = [finished](const Need& need) {
+  const auto hasFinished = [&](const Need& need) {
     return need.certainty == Need::kMatched && need.operation->bytes >= 0 &&
-           need.operation->bytes <= finished;
+           need.operation->bytes <= finished && need.node < job.worldSize &&
+           (job.at(need.node).activity == kInMpi || job.at(need.node).activity == kFinalizing ||
+            job.at(need.node).finalized);
   };
   needs.erase(std::remove_if(needs.begin(), needs.end(), hasFinished), needs.end());
 }
@@ -63,7 +65,7 @@ int32_t WaitGraph::addCall(int64_t rank, const HeldCall& call) {
   if (needsAll) {
     needs.erase(std::remove_if(needs.begin(), needs.end(), isUncertain), needs.end());
   } else if (!call.endsWithAny) {
-    dropFinishedTransfers(needs);
+    dropFinishedTransfers(job, needs);
   }
   WaitNode node{needsAll ? static_cast<int64_t>(needs.size()) : needs.empty() ? 0 : 1, {}, {}, {}};
   for (const Need& need : needs) {
@@ -97,7 +99,9 @@ Need WaitGraph::needOfMessage(int64_t rank, const AwaitedOperation& message,
                                        : static_cast<int32_t>(worldRank);
   if (!own.counted || (!isFromAny && (peer == nullptr || !peer->own->counted)))
     return {&message, Need::kUnknown, node};
-  if (messages.hasPartner(rank, message, peer)) return {&message, Need::kMatched, node};
+  const Partner partner = messages.partnerOf(rank, message, peer);
+  if (partner != Partner::kNone)
+    return {&message, partner == Partner::kSure ? Need::kMatched : Need::kPerhapsMatched, node};
   return {&message, message.kind == kSend ? Need::kMaybe : Need::kCertain, node};
 }
 
@@ -121,11 +125,13 @@ Need WaitGraph::needOfCollective(const AwaitedOperation& collective, const Membe
   if (membersToVisit_ < 0) return {nullptr, Need::kUnknown, nobody_};
   WaitNode node;
   bool knowsAll = comm.isComplete;
+  int stillInIt = 0;
   for (const Member& member : comm.members) {
     const auto rank = static_cast<int32_t>(member.worldRank);
     const std::vector<int64_t>& recent = member.own->recent;
     const int64_t since = member.own->collectives - collective.ordinal;
     knowsAll = knowsAll && member.own->counted;
+    stillInIt += since == 0 && !job.at(rank).hasLeft() ? 1 : 0;
     if (since < 0) {
       node.shown.push_back(rank);
       if (member.own->counted) node.awaited.push_back(rank);
@@ -143,7 +149,9 @@ Need WaitGraph::needOfCollective(const AwaitedOperation& collective, const Membe
         return entry.first != collective.tag &&
                (!isInter || functionOf(entry) != functionOf(std::pair(collective.tag, 0)));
       });
-  Need::Certainty certainty = node.awaited.empty() ? Need::kMatched : Need::kMaybe;
+  // One that all others have got past has probably been given other counts.
+  const Need::Certainty entered = stillInIt == 1 ? Need::kPerhapsMatched : Need::kMatched;
+  Need::Certainty certainty = node.awaited.empty() ? entered : Need::kMaybe;
   node.needed = 1;
   if (disagree) {
     // A library may get past such calls, so all members must be blocked.

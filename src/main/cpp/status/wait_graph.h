@@ -20,6 +20,7 @@ struct WaitNode {
 struct Need {
   enum Certainty {
     kUnknown,
+    kPerhapsMatched,
     // It has a partner, so it is complete or under way.
     kMatched,
     // It has none, but MPI may complete it alone, as it does a small send.

@@ -105,7 +105,7 @@ class HeldRank {
     const std::vector<KernelThread> others = otherThreads();
     std::map<int64_t, int64_t> cpuNanos;
     int64_t used = 0;
-    bool allWait = seesThreadsOf(rank_);
+    bool allWait = seesThreadsOf(rank_) && (others.empty() || !others[0].handlesOwnEvents());
     for (const KernelThread& thread : others) {
       allWait = allWait && (isJvm() ? thread.state() == 'S' : isWaiting(thread));
       cpuNanos[thread.id] = thread.cpuNanos();

@@ -71,9 +71,10 @@ void TableCopy::fillCounts(status::Place& place, size_t mostChannels) {
     const Channel& channel = copy_->channels[entry];
     const auto comm = indices_.find(channel.communicator);
     if (channel.comm == 0 || channel.count == 0 || comm == indices_.end()) continue;
-    place.channels.insert(place.channels.end(),
-                          {comm->second, channel.isSend(), channel.rank(), channel.latestTag,
-                           channel.beforeLatestTag, channel.count, channel.cancelled});
+    place.channels.insert(
+        place.channels.end(),
+        {comm->second, channel.isSend(), channel.rank(), channel.latestTag, channel.beforeLatestTag,
+         channel.count, channel.cancelled, channel.beforeLatestTag == 0 ? 0 : channel.checksum()});
   }
 }
 
@@ -100,6 +101,8 @@ void TableCopy::addRequest(int64_t request, status::HeldCall& call) {
     call.operations.push_back(kUnknown);
   } else if (!entry.operation.isMessage() || entry.operation.ordinal != 0) {
     add(entry.operation, call);
+    if (entry.lacksSender && !call.operations.empty())
+      call.operations.back().hasLaterReceives = copy_->hasReceiveBehindWildcard || isConcurrent();
   }
 }
 

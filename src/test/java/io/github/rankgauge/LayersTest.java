@@ -46,6 +46,7 @@ class LayersTest {
           "launcher preload watcher bench",
           "jni",
           "intercept",
+          "status",
           "collectives kernels gpu",
           "run",
           "sampling environment",

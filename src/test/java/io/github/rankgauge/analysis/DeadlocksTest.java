@@ -42,6 +42,7 @@ class DeadlocksTest {
       intercomm: for rank 1, which: receive-cycle | 0-1 | 0-2 MPI_Recv @receive 0-1
       small-tag: for tag 7 from rank 1, which has sent it tag 8: tag | 0-1 | 0 MPI_Recv @receive 1 | 1-2 MPI_Finalize @finalize 0
       communicator: is sending that in the communicator 'other': communicator | 0-1 | 0 MPI_Recv @receive 1 | 1 MPI_Send @send 0 | 2 MPI_Finalize @finalize 0-1
+      step-tags: for tag 3 from rank 1: tag | 1-2 | 0 MPI_Finalize @finalize 1-2 | 1 MPI_Waitall @exchange 2 | 2 MPI_Waitall @exchange 1
       mixed: for rank 1, which waits in MPI_Recv: cycle | 0-1 | 1 MPI_Recv @receive 0 | 0,2 MPI_Barrier @barrier 1
       """
           .lines()

@@ -37,7 +37,7 @@ public final class GeneratedPlaces {
           for (int offset : NEIGHBOURS) {
             int peer = Math.floorMod(rank + offset, size);
             for (int isSend = 0; isSend < 2; isSend++) {
-              channels.addAll(List.of(0, isSend, peer, 3, 0, stepOf.apply(rank), 0));
+              channels.addAll(List.of(0, isSend, peer, 3, 0, stepOf.apply(rank), 0, 0));
               operations.add(
                   operation(isSend == 0 ? "receive" : "send", peer, 3, stepOf.apply(rank)));
             }

@@ -81,6 +81,41 @@ class HeldUpJobsTest {
     return all.tests();
   }
 
+  /** In each, counts that were taken at face value would close a cycle. */
+  @TestFactory
+  List<DynamicTest> misleading() throws Exception {
+    AtOnce all = new AtOnce(root, 7);
+    for (Site site : Site.forSlowTests()) {
+      Path program = DeadlocksTest.compile(site, root);
+      for (String name :
+          List.of(
+              "many-tags",
+              "wildcard-first",
+              "callback",
+              "overlap",
+              "started-collective",
+              "signalled-thread")) {
+        addStuck(all, site + " " + name, Job.words(site.launch(3), program, name));
+      }
+    }
+    List<String> two = Site.OPEN_MPI_4.launch(2, "--bind-to", "none");
+    addStuck(all, "a child process", Job.words(two, Job.java(Hangs.class, "child-thread")));
+    return all.tests();
+  }
+
+  private static void addStuck(AtOnce all, String name, List<String> command) {
+    all.add(
+        name,
+        folder -> {
+          Job job = job(folder, STOPPING, command);
+          job.start();
+          JobStatus status = await(folder, job, any -> any.verdict().hangs());
+          Thread.sleep(1000);
+          HungJobs.release(folder, job);
+          assertThat(status.state()).isEqualTo("stuck");
+        });
+  }
+
   @TestFactory
   List<DynamicTest> running() throws Exception {
     Path program = DeadlocksTest.compile(Site.OPEN_MPI_4, root);

@@ -81,7 +81,7 @@ class VerdictTest {
       int ordinal = 0;
       for (List<Integer> key : begun.stream().map(Simulation::keyOf).distinct().toList()) {
         int count = (int) begun.stream().map(Simulation::keyOf).filter(key::equals).count();
-        channels.addAll(List.of(0, key.get(0), key.get(1), key.get(2), 0, count, 0));
+        channels.addAll(List.of(0, key.get(0), key.get(1), key.get(2), 0, count, 0, 0));
         ordinal = key.equals(keyOf(begun.get(begun.size() - 1))) ? count : ordinal;
       }
       int[] own = current(rank);

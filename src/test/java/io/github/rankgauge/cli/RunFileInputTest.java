@@ -43,7 +43,7 @@ class RunFileInputTest {
 
   @Test
   void whatIsNoRunIsNamed() throws Exception {
-    assertRefused(report(file.getParent()), file + " cannot be read: No such file");
+    assertRefused(report(file.getParent()), file.getParent() + " has no run.json");
     assertRefused(reportOn(""), "is empty");
     assertRefused(reportOn(" \n"), "is empty");
     for (String foreign :

@@ -30,6 +30,7 @@ public final class Hangs {
             case "collectives" -> collectives(world, values);
             case "team" -> team(world);
             case "team-thread" -> teamThread(world, values);
+            case "child-thread" -> childThread(world, values);
             default -> lateThread(world, values);
           }
         });
@@ -78,6 +79,19 @@ public final class Hangs {
           }
           team.barrier();
         });
+  }
+
+  private static void childThread(Comm world, Doubles values) throws Exception {
+    Process child = new ProcessBuilder("sh", "-c", "until [ -e go ]; do sleep 1; done").start();
+    Thread late =
+        new Thread(
+            () -> {
+              child.onExit().join();
+              world.send(Memory.host().doubles(1), 1 - world.rank(), 7);
+            });
+    late.start();
+    world.receive(values, 1 - world.rank(), 7);
+    late.join();
   }
 
   private static void lateThread(Comm world, Doubles values) throws Exception {

@@ -39,6 +39,8 @@ public final class RunFile {
         supersededBy(file, Files.isDirectory(path) ? Snapshots.in(path, "") : List.of());
     if (later.isPresent()) {
       return later.get().read().toRun();
+    } else if (!file.equals(path) && Files.notExists(file)) {
+      throw new UnreadableFileException(path, "has no run.json, and no snapshot of a job. Give the folder that rankgauge run has named");
     }
     String expected = "a " + FORMAT.name() + " file, nor one of TALP";
     JsonValue top = JsonFile.read(file, expected);
