@@ -81,10 +81,24 @@
       <scope>provided</scope>
     </dependency>
 
+    <!-- Only the jar for junit/pom.xml, and our own tests, need these two. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.4</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <version>1.14.4</version>
+      <scope>provided</scope>
+    </dependency>
+
+    <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo</artifactId>
+      <version>5.7.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -214,7 +228,23 @@
           <execution>
             <id>default-jar</id>
             <configuration>
-              <excludes><exclude>${native.resources}/**</exclude></excludes>
+              <excludes>
+                <exclude>${native.resources}/**</exclude>
+                <exclude>io/github/rankgauge/junit/**</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>junit-jar</id>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <classifier>junit</classifier>
+              <includes><include>io/github/rankgauge/junit/**</include></includes>
+              <archive>
+                <manifestEntries>
+                  <Automatic-Module-Name>io.github.rankgauge.junit</Automatic-Module-Name>
+                </manifestEntries>
+              </archive>
             </configuration>
           </execution>
           <execution>
@@ -273,6 +303,14 @@
         <configuration>
           <useModulePath>false</useModulePath>
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+          <!-- The ranks of an @MpiTest stay on this machine, and may be root's. -->
+          <environmentVariables>
+            <OMPI_ALLOW_RUN_AS_ROOT>1</OMPI_ALLOW_RUN_AS_ROOT>
+            <OMPI_ALLOW_RUN_AS_ROOT_CONFIRM>1</OMPI_ALLOW_RUN_AS_ROOT_CONFIRM>
+          </environmentVariables>
+          <systemPropertyVariables>
+            <rankgauge.launcher>mpirun --mca pml ob1 --mca btl self,vader --mca osc sm,pt2pt --mca oob_tcp_if_include lo</rankgauge.launcher>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
 

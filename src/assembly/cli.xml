@@ -12,7 +12,10 @@
     <fileSet>
       <directory>${project.build.outputDirectory}</directory>
       <outputDirectory/>
-      <excludes><exclude>module-info.class</exclude></excludes>
+      <excludes>
+        <exclude>module-info.class</exclude>
+        <exclude>io/github/rankgauge/junit/**</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
   <dependencySets>

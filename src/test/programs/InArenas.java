@@ -1,5 +1,7 @@
 import io.github.rankgauge.collectives.Collectives;
 import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.memory.Ints;
+import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.Mpi;
 import io.github.rankgauge.mpi.Op;
@@ -33,8 +35,21 @@ public class InArenas {
             closedUnderAWindow(mpi.world(), kind.get());
           }
           closedUnderABlockingCall(mpi.world());
+          viewedAsASegment(mpi.world());
           System.out.println("survived");
         });
+  }
+
+  static void viewedAsASegment(Comm world) {
+    Ints ints = Memory.host().ints(BYTES / Integer.BYTES);
+    MemorySegment segment = MemorySegment.ofBuffer(ints.asByteBuffer());
+    require(segment.address() == ints.address());
+    segment.set(ValueLayout.JAVA_INT, 0, 21);
+    world.allReduce(ints.slice(0, 1), Op.SUM);
+    require(ints.get(0) == 42);
+    ints.close();
+    System.gc();
+    segment.fill((byte) 1);
   }
 
   static void closedBefore(Comm world, Arena arena) {

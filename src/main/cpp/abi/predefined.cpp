@@ -49,8 +49,9 @@ int64_t predefinedOp(int op, int64_t type) noexcept {
     if (op == OP_MIN) return replacementOp<uint16_t, OP_MIN>();
     if (op == OP_MAX) return replacementOp<uint16_t, OP_MAX>();
   }
-  const MPI_Op ops[] = {MPI_SUM,  MPI_PROD, MPI_MIN,  MPI_MAX,    MPI_LAND,   MPI_LOR,    MPI_LXOR,
-                        MPI_BAND, MPI_BOR,  MPI_BXOR, MPI_MINLOC, MPI_MAXLOC, MPI_REPLACE};
+  const MPI_Op ops[] = {MPI_SUM,    MPI_PROD,   MPI_MIN,     MPI_MAX,  MPI_LAND,
+                        MPI_LOR,    MPI_LXOR,   MPI_BAND,    MPI_BOR,  MPI_BXOR,
+                        MPI_MINLOC, MPI_MAXLOC, MPI_REPLACE, MPI_NO_OP};
   return toLong(ops[op]);
 }
 

@@ -29,7 +29,8 @@ enum {
   OP_BITWISE_XOR,
   OP_MIN_LOCATION,
   OP_MAX_LOCATION,
-  OP_REPLACE
+  OP_REPLACE,
+  OP_NO_OP
 };
 
 int64_t predefinedType(int type) noexcept;

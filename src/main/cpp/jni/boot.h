@@ -32,6 +32,10 @@ const char* errorText(int error) noexcept;
 int64_t allocateZeroed(int64_t bytes) noexcept;
 // Gives the pages back to the system, and leaves the addresses valid.
 void releasePages(int64_t address, int64_t bytes) noexcept;
+// Addresses that cost no memory until they are written; 0 if there are none. See unmap.
+int64_t reserve(int64_t bytes) noexcept;
+// A full collection, also under -XX:+DisableExplicitGC.
+void forceCollection() noexcept;
 void freeMemory(int64_t address) noexcept;
 // A second mapping of shared memory, which outlives the first. Returns 0 for memory that is not
 // shared.

@@ -22,11 +22,12 @@ JavaThreads* published;
 jvmtiEnv* tools;
 std::atomic<bool> hasEnded;
 
-// The JVM's own threads, and those of its flight recorder and of our profiler, wake none of the
-// program's. Other threads of the JDK do, as the one that waits for a child process.
+// The JVM's own threads, and those of its flight recorder and of our profiler and tests, wake none
+// of the program's. Other threads of the JDK do, as the one that waits for a child process.
 bool isOfProgram(const std::string& name) {
-  constexpr const char* kOthers[] = {"Reference Handler", "Finalizer", "Common-Cleaner",
-                                     "Cleaner-",          "JFR ",      "rankgauge-profile"};
+  constexpr const char* kOthers[] = {
+      "Reference Handler", "Finalizer",           "Common-Cleaner", "Cleaner-", "JFR ",
+      "rankgauge-profile", "rankgauge-time-limit"};
   return std::none_of(std::begin(kOthers), std::end(kOthers),
                       [&name](const char* start) { return startsWith(name, start); });
 }

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "base/own_jvm.h"
 #include "environment/facts.h"
 #include "jni/boot.h"
 #include "recorder/clock.h"
@@ -35,6 +36,21 @@ void releasePages(int64_t address, int64_t bytes) noexcept {
   const int64_t first = (address + page - 1) / page * page;
   const int64_t end = (address + bytes) / page * page;
   if (end > first) madvise(reinterpret_cast<void*>(first), end - first, MADV_DONTNEED);
+}
+
+int64_t reserve(int64_t bytes) noexcept {
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) return 0;
+  // A short message must not take a huge page, nor a core dump all of them.
+  madvise(memory, bytes, MADV_NOHUGEPAGE);
+  madvise(memory, bytes, MADV_DONTDUMP);
+  return reinterpret_cast<int64_t>(memory);
+}
+
+void forceCollection() noexcept {
+  static jvmtiEnv* const tools = newJvmtiEnv();
+  if (tools != nullptr) tools->ForceGarbageCollection();
 }
 
 void freeMemory(int64_t address) noexcept { free(reinterpret_cast<void*>(address)); }

@@ -1,16 +1,17 @@
+#include <mutex>
+#include <numeric>
 #include <vector>
 
 #include "jni/mpi/convert.h"
+#include "jni/mpi/finalization.h"
+#include "jni/mpi/subgroup.h"
 
 namespace rankgauge::binding {
 namespace {
 
-int returnComm(int code, const MPI_Comm& made, int64_t out) {
-  words(out)[0] = made == MPI_COMM_NULL ? 0 : toLong(made);
-  // The parent may be other code's, with a handler that aborts.
-  if (made != MPI_COMM_NULL) PMPI_Comm_set_errhandler(made, MPI_ERRORS_RETURN);
-  return code;
-}
+// The world, and then the processes of other worlds in the order in which they were first met.
+MPI_Group knownProcesses = MPI_GROUP_NULL;
+std::mutex knownProcessesLock;
 
 }  // namespace
 
@@ -62,16 +63,63 @@ bool isIntraComm(int64_t comm) noexcept {
   return inter == 0;
 }
 
-int toWorldRanks(int64_t comm, int count, int* ranks) noexcept {
-  const std::vector<int> own(ranks, ranks + count);
+int commRemoteSize(int64_t comm) noexcept {
+  int size = 0;
+  if (!isIntraComm(comm)) PMPI_Comm_remote_size(commOf(comm), &size);
+  return size;
+}
+
+int processesOf(int64_t comm, bool remote, int count, int* processes) noexcept {
+  std::vector<int> ranks(count);
+  std::iota(ranks.begin(), ranks.end(), 0);
   MPI_Group group = MPI_GROUP_NULL;
-  MPI_Group all = MPI_GROUP_NULL;
-  PMPI_Comm_group(commOf(comm), &group);
-  PMPI_Comm_group(MPI_COMM_WORLD, &all);
-  const int code = PMPI_Group_translate_ranks(group, count, own.data(), all, ranks);
-  PMPI_Group_free(&all);
+  (remote ? PMPI_Comm_remote_group : PMPI_Comm_group)(commOf(comm), &group);
+  const std::lock_guard guard(knownProcessesLock);
+  if (knownProcesses == MPI_GROUP_NULL) PMPI_Comm_group(MPI_COMM_WORLD, &knownProcesses);
+  int code = PMPI_Group_translate_ranks(group, count, ranks.data(), knownProcesses, processes);
+  if (std::count(processes, processes + count, MPI_UNDEFINED) > 0) {
+    MPI_Group before = knownProcesses;
+    PMPI_Group_union(before, group, &knownProcesses);
+    PMPI_Group_free(&before);
+    code = PMPI_Group_translate_ranks(group, count, ranks.data(), knownProcesses, processes);
+  }
   PMPI_Group_free(&group);
   return code;
+}
+
+void freeKnownProcesses() {
+  if (knownProcesses != MPI_GROUP_NULL) PMPI_Group_free(&knownProcesses);
+}
+
+int createAmong(int64_t comm, int count, const int* ranks, int tag, int64_t out) noexcept {
+  const Subgroup members(PMPI_Comm_group, commOf(comm), count, ranks);
+  MPI_Comm made = MPI_COMM_NULL;
+  return returnComm(RANKGAUGE_CALL(Comm_create_group, commOf(comm), members.get(), tag, &made),
+                    made, out);
+}
+
+int startDuplicate(int64_t comm, int64_t made, int64_t out) noexcept {
+  return RANKGAUGE_CALL(Comm_idup, commOf(comm), static_cast<MPI_Comm*>(pointer(made)),
+                        HandleOut<MPI_Request>(out));
+}
+
+int64_t finishDuplicate(int64_t made) noexcept {
+  int64_t handle = 0;
+  returnComm(MPI_SUCCESS, *static_cast<MPI_Comm*>(pointer(made)), toLong(&handle));
+  return handle;
+}
+
+int createInterComm(int64_t comm, int leader, int64_t bridge, int remoteLeader, int tag,
+                    int64_t out) noexcept {
+  MPI_Comm made = MPI_COMM_NULL;
+  return returnComm(RANKGAUGE_CALL(Intercomm_create, commOf(comm), leader, commOf(bridge),
+                                   remoteLeader, tag, &made),
+                    made, out);
+}
+
+int mergeInterComm(int64_t comm, bool high, int64_t out) noexcept {
+  MPI_Comm made = MPI_COMM_NULL;
+  return returnComm(RANKGAUGE_CALL(Intercomm_merge, commOf(comm), high ? 1 : 0, &made), made, out);
 }
 
 int balanceDimensions(int ranks, int count, int* dimensions) noexcept {

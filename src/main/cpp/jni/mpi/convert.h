@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "abi/large_count.h"
+#include "abi/mpi_symbols.h"
 #include "abi/predefined.h"
 #include "intercept/counted.h"
 #include "jni/binding.h"
@@ -15,11 +16,17 @@
        ? counted<Function::name>(MPI_##name, __VA_ARGS__)                               \
        : MPI_##name(__VA_ARGS__))
 
-// Makes a collective call, or with a `request` address its non-blocking form.
+// Makes a call, or with a `request` address its non-blocking form.
 #define RANKGAUGE_CALL_OR_START(request, name, startName, ...) \
   (__builtin_expect((request) == 0, true)                      \
        ? RANKGAUGE_CALL(name, __VA_ARGS__)                     \
        : RANKGAUGE_CALL(startName, __VA_ARGS__, HandleOut<MPI_Request>(request)))
+
+// Likewise for a collective, which may also be persistent.
+#define RANKGAUGE_COLLECTIVE(request, name, startName, ...)             \
+  (__builtin_expect(((request)&PERSISTENT) == 0, true)                  \
+       ? RANKGAUGE_CALL_OR_START(request, name, startName, __VA_ARGS__) \
+       : prepare("MPI_" #name "_init", MPI_##name, (request)-PERSISTENT, __VA_ARGS__))
 
 namespace rankgauge::binding {
 
@@ -31,7 +38,7 @@ inline int tagOf(int tag) { return tag == ANY ? MPI_ANY_TAG : tag; }
 
 inline int rankOf(int rank) {
   if (rank >= 0) return rank;
-  return rank == ANY ? MPI_ANY_SOURCE : MPI_PROC_NULL;
+  return rank == ANY ? MPI_ANY_SOURCE : rank == ROOT ? MPI_ROOT : MPI_PROC_NULL;
 }
 
 // An output argument for an MPI handle. The handle is stored at `out` at the end of the statement.
@@ -49,6 +56,28 @@ class HandleOut {
   int64_t out_;
   Handle handle_{};
 };
+
+// It is looked up, since a binding that was built for MPI 3 may run on a library that has it.
+template <class... Args>
+int callOfMpi4(const char* name, Args... args) {
+  const auto function = reinterpret_cast<int (*)(Args...)>(symbolOfMpi(name));
+  return function == nullptr ? NEEDS_MPI_4 : function(args...);
+}
+
+template <class... Args>
+__attribute__((noinline, cold)) int prepare(const char* name, int (* /*blocking*/)(Args...),
+                                            int64_t out, typename Exactly<Args>::Type... args) {
+  return callOfMpi4<Args..., MPI_Info, MPI_Request*>(name, args..., MPI_INFO_NULL,
+                                                     HandleOut<MPI_Request>(out));
+}
+
+// For a new communicator, whose parent may be other code's, with a handler that aborts.
+inline int returnComm(int code, const MPI_Comm& made, int64_t out) {
+  const bool exists = code == MPI_SUCCESS && made != MPI_COMM_NULL;
+  words(out)[0] = exists ? toLong(made) : 0;
+  if (exists) PMPI_Comm_set_errhandler(made, MPI_ERRORS_RETURN);
+  return code;
+}
 
 // What binding.h calls an outcome.
 inline int64_t outcome(int code, const MPI_Status& status, int64_t out) {

@@ -36,18 +36,18 @@ int allGatherPacked(char* data, const int64_t* counts, const int64_t* offsets, i
 }  // namespace
 
 int barrier(int64_t comm, int64_t request) noexcept {
-  return RANKGAUGE_CALL_OR_START(request, Barrier, Ibarrier, commOf(comm));
+  return RANKGAUGE_COLLECTIVE(request, Barrier, Ibarrier, commOf(comm));
 }
 
 int broadcast(int64_t data, int64_t count, int64_t type, int root, int64_t comm,
               int64_t request) noexcept {
   const Elements all(count, type);
-  return RANKGAUGE_CALL_OR_START(request, Bcast, Ibcast, pointer(data), all.count(), all.type(),
-                                 root, commOf(comm));
+  return RANKGAUGE_COLLECTIVE(request, Bcast, Ibcast, pointer(data), all.count(), all.type(),
+                              rankOf(root), commOf(comm));
 }
 
 #define RANKGAUGE_EXCHANGE(name, startName, ...) \
-  RANKGAUGE_CALL_OR_START(request, name, startName, __VA_ARGS__, commOf(comm))
+  RANKGAUGE_COLLECTIVE(request, name, startName, __VA_ARGS__, commOf(comm))
 
 int exchange(int how, int64_t send, int64_t sendCount, int64_t sendType, int64_t receive,
              int64_t receiveCount, int64_t receiveType, int root, int64_t comm,
@@ -59,9 +59,9 @@ int exchange(int how, int64_t send, int64_t sendCount, int64_t sendType, int64_t
       incoming.type()
   switch (how) {
     case GATHER:
-      return RANKGAUGE_EXCHANGE(Gather, Igather, RANKGAUGE_SIDES, root);
+      return RANKGAUGE_EXCHANGE(Gather, Igather, RANKGAUGE_SIDES, rankOf(root));
     case SCATTER:
-      return RANKGAUGE_EXCHANGE(Scatter, Iscatter, RANKGAUGE_SIDES, root);
+      return RANKGAUGE_EXCHANGE(Scatter, Iscatter, RANKGAUGE_SIDES, rankOf(root));
     case ALL_GATHER:
       return RANKGAUGE_EXCHANGE(Allgather, Iallgather, RANKGAUGE_SIDES);
     case ALL_TO_ALL:
@@ -90,10 +90,10 @@ int exchangeBlocks(int how, int64_t send, int sendCount, int64_t sendTable, int6
   switch (how) {
     case GATHER:
       return RANKGAUGE_EXCHANGE(Gatherv, Igatherv, RANKGAUGE_SEND_ONE, RANKGAUGE_RECEIVE_MANY,
-                                root);
+                                rankOf(root));
     case SCATTER:
       return RANKGAUGE_EXCHANGE(Scatterv, Iscatterv, RANKGAUGE_SEND_MANY, pointer(receive),
-                                receiveCount, typeOf(receiveType), root);
+                                receiveCount, typeOf(receiveType), rankOf(root));
     case ALL_GATHER:
       return RANKGAUGE_EXCHANGE(Allgatherv, Iallgatherv, RANKGAUGE_SEND_ONE,
                                 RANKGAUGE_RECEIVE_MANY);

@@ -11,5 +11,7 @@ void printCalls();
 void freeAllTypes();
 // In order of creation, on which all ranks agree.
 void freeAllWindows();
+void closeAllFiles();
+void freeKnownProcesses();
 
 }  // namespace rankgauge::binding

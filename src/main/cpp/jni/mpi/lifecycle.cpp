@@ -43,7 +43,9 @@ int finalizing;
 // MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF.
 int noteFinalizing(MPI_Comm /*comm*/, int /*key*/, void* /*value*/, void* /*state*/) {
   finalizing = 1;
+  closeAllFiles();
   freeAllWindows();
+  freeKnownProcesses();
   freeAllTypes();
   return MPI_SUCCESS;
 }
@@ -110,6 +112,14 @@ const char* errorText(int code) noexcept {
   static thread_local char text[MPI_MAX_ERROR_STRING];
   int length = 0;
   return PMPI_Error_string(code, text, &length) == MPI_SUCCESS ? text : "unknown error";
+}
+
+int worldAttribute(int which) noexcept {
+  int* value = nullptr;
+  int found = 0;
+  PMPI_Comm_get_attr(MPI_COMM_WORLD, which == UNIVERSE_SIZE ? MPI_UNIVERSE_SIZE : MPI_APPNUM,
+                     static_cast<void*>(&value), &found);
+  return found != 0 ? *value : -1;
 }
 
 const char* libraryVersion() noexcept {

@@ -17,11 +17,24 @@ int64_t receive(int64_t data, int64_t count, int64_t type, int from, int tag, in
   return outcome(code, status, out);
 }
 
-int sendSynchronous(int64_t data, int64_t count, int64_t type, int to, int tag,
-                    int64_t comm) noexcept {
+int sendInMode(int mode, int64_t data, int64_t count, int64_t type, int to, int tag,
+               int64_t comm) noexcept {
   const Elements all(count, type);
-  return RANKGAUGE_CALL(Ssend, pointer(data), all.count(), all.type(), rankOf(to), tag,
-                        commOf(comm));
+#define RANKGAUGE_SEND(name) \
+  RANKGAUGE_CALL(name, pointer(data), all.count(), all.type(), rankOf(to), tag, commOf(comm))
+  if (mode == SYNCHRONOUS) return RANKGAUGE_SEND(Ssend);
+  return mode == BUFFERED ? RANKGAUGE_SEND(Bsend) : RANKGAUGE_SEND(Rsend);
+#undef RANKGAUGE_SEND
+}
+
+int attachBuffer(int64_t data, int bytes) noexcept {
+  return RANKGAUGE_CALL(Buffer_attach, pointer(data), bytes);
+}
+
+int detachBuffer() noexcept {
+  void* data = nullptr;
+  int bytes = 0;
+  return RANKGAUGE_CALL(Buffer_detach, static_cast<void*>(&data), &bytes);
 }
 
 int64_t sendReceive(int64_t sent, int64_t sendCount, int64_t sendType, int to, int sendTag,
@@ -36,25 +49,48 @@ int64_t sendReceive(int64_t sent, int64_t sendCount, int64_t sendType, int to, i
   return outcome(code, status, out);
 }
 
-int makeRequest(int how, int64_t data, int64_t count, int64_t type, int peer, int tag, int64_t comm,
-                int64_t out) noexcept {
+int makeRequest(int mode, bool persistent, int64_t data, int64_t count, int64_t type, int peer,
+                int tag, int64_t comm, int64_t out) noexcept {
   const Elements all(count, type);
 #define RANKGAUGE_MAKE(name)                                                             \
   RANKGAUGE_CALL(name, pointer(data), all.count(), all.type(), rankOf(peer), tagOf(tag), \
                  commOf(comm), HandleOut<MPI_Request>(out))
-  switch (how) {
-    case START_SEND:
-      return RANKGAUGE_MAKE(Isend);
-    case START_RECEIVE:
-      return RANKGAUGE_MAKE(Irecv);
-    case START_SYNCHRONOUS_SEND:
-      return RANKGAUGE_MAKE(Issend);
-    case PREPARE_SEND:
-      return RANKGAUGE_MAKE(Send_init);
+  switch (mode) {
+    case STANDARD:
+      return persistent ? RANKGAUGE_MAKE(Send_init) : RANKGAUGE_MAKE(Isend);
+    case RECEIVING:
+      return persistent ? RANKGAUGE_MAKE(Recv_init) : RANKGAUGE_MAKE(Irecv);
+    case SYNCHRONOUS:
+      return persistent ? RANKGAUGE_MAKE(Ssend_init) : RANKGAUGE_MAKE(Issend);
+    case BUFFERED:
+      return persistent ? RANKGAUGE_MAKE(Bsend_init) : RANKGAUGE_MAKE(Ibsend);
     default:
-      return RANKGAUGE_MAKE(Recv_init);
+      return persistent ? RANKGAUGE_MAKE(Rsend_init) : RANKGAUGE_MAKE(Irsend);
   }
 #undef RANKGAUGE_MAKE
+}
+
+int preparePartitioned(bool sends, int64_t data, int partitions, int64_t count, int64_t type,
+                       int peer, int tag, int64_t comm, int64_t out) noexcept {
+  return callOfMpi4<void*, int, MPI_Count, MPI_Datatype, int, int, MPI_Comm, MPI_Info,
+                    MPI_Request*>(sends ? "MPI_Psend_init" : "MPI_Precv_init", pointer(data),
+                                  partitions, count, typeOf(type), peer, tag, commOf(comm),
+                                  MPI_INFO_NULL, HandleOut<MPI_Request>(out));
+}
+
+int markReady(int first, int last, int64_t request) noexcept {
+  static const auto ready =
+      reinterpret_cast<int (*)(int, int, MPI_Request)>(symbolOfMpi("MPI_Pready_range"));
+  return ready(first, last, fromLong<MPI_Request>(request));
+}
+
+int hasArrived(int64_t request, int partition, int64_t out) noexcept {
+  static const auto ask =
+      reinterpret_cast<int (*)(MPI_Request, int, int*)>(symbolOfMpi("MPI_Parrived"));
+  int arrived = 0;
+  const int code = ask(fromLong<MPI_Request>(request), partition, &arrived);
+  words(out)[0] = arrived;
+  return code;
 }
 
 int64_t probe(bool wait, bool match, int from, int tag, int64_t comm, int64_t out) noexcept {

@@ -22,34 +22,36 @@ int allReduce(int64_t send, int64_t receive, int64_t count, int64_t type, int64_
     op = toLong(MPI_SUM);
   }
   return inPieces(send, receive, count, type, request, [=](const void* from, void* to, int length) {
-    return RANKGAUGE_CALL_OR_START(request, Allreduce, Iallreduce, from, to, length, typeOf(type),
-                                   opOf(op), commOf(comm));
+    return RANKGAUGE_COLLECTIVE(request, Allreduce, Iallreduce, from, to, length, typeOf(type),
+                                opOf(op), commOf(comm));
   });
 }
 
 int reduce(int how, int64_t send, int64_t receive, int64_t count, int64_t type, int64_t op,
            int root, int64_t comm, int64_t request) noexcept {
   if (how == REDUCE_SCATTER_V) {
-    return RANKGAUGE_CALL_OR_START(request, Reduce_scatter, Ireduce_scatter, pointer(send),
-                                   pointer(receive), static_cast<const int*>(pointer(count)),
-                                   typeOf(type), opOf(op), commOf(comm));
+    return RANKGAUGE_COLLECTIVE(request, Reduce_scatter, Ireduce_scatter, pointer(send),
+                                pointer(receive), static_cast<const int*>(pointer(count)),
+                                typeOf(type), opOf(op), commOf(comm));
   }
   if (how == REDUCE_SCATTER) {
-    return RANKGAUGE_CALL_OR_START(request, Reduce_scatter_block, Ireduce_scatter_block,
-                                   pointer(send), pointer(receive), static_cast<int>(count),
-                                   typeOf(type), opOf(op), commOf(comm));
+    return RANKGAUGE_COLLECTIVE(request, Reduce_scatter_block, Ireduce_scatter_block, pointer(send),
+                                pointer(receive), static_cast<int>(count), typeOf(type), opOf(op),
+                                commOf(comm));
   }
   return inPieces(send, receive, count, type, request, [=](const void* from, void* to, int length) {
     if (how == REDUCE) {
-      return RANKGAUGE_CALL_OR_START(request, Reduce, Ireduce, from, to, length, typeOf(type),
-                                     opOf(op), root, commOf(comm));
+      return RANKGAUGE_COLLECTIVE(request, Reduce, Ireduce, from, to, length, typeOf(type),
+                                  opOf(op), rankOf(root), commOf(comm));
     }
+    if (how == REDUCE_LOCALLY)
+      return RANKGAUGE_CALL(Reduce_local, from, to, length, typeOf(type), opOf(op));
     if (how == SCAN) {
-      return RANKGAUGE_CALL_OR_START(request, Scan, Iscan, from, to, length, typeOf(type), opOf(op),
-                                     commOf(comm));
+      return RANKGAUGE_COLLECTIVE(request, Scan, Iscan, from, to, length, typeOf(type), opOf(op),
+                                  commOf(comm));
     }
-    return RANKGAUGE_CALL_OR_START(request, Exscan, Iexscan, from, to, length, typeOf(type),
-                                   opOf(op), commOf(comm));
+    return RANKGAUGE_COLLECTIVE(request, Exscan, Iexscan, from, to, length, typeOf(type), opOf(op),
+                                commOf(comm));
   });
 }
 

@@ -29,7 +29,7 @@ class DocsTest {
       import io.github.rankgauge.mpi.*;
       import io.github.rankgauge.profile.*;
       import io.github.rankgauge.threads.*;
-      import java.nio.file.Path;
+      import java.nio.file.*;
       import java.util.List;
       import java.util.concurrent.*;
 

@@ -27,6 +27,7 @@ class LayersTest {
   private static final Path CPP = Path.of("src/main/cpp");
   private static final List<String> JAVA_ROWS =
       List.of(
+          "junit",
           "cli",
           "launch bench",
           "report.text report.html report.export",
@@ -94,7 +95,8 @@ class LayersTest {
   void reflectionReachesOnlyIntoOtherProjectsAndUsersRecords() {
     noClasses()
         .that()
-        .haveNameNotMatching(".*[.](OpenMpiJava|ForeignComm|Installation|Struct)([$].*)?")
+        .haveNameNotMatching(
+            ".*[.](OpenMpiJava|ForeignComm|Installation|Struct|JavaCodec|JavaCommand)([$].*)?")
         .should()
         .callMethodWhere(
             JavaCall.Predicates.target(

@@ -84,7 +84,8 @@ class PackagingTest {
     String version = "0.0.0-packaging-test";
     Job.in(folder, "git", "clone", "--quiet", Job.PROJECT, "clone").run().succeeded();
     Path clone = folder.resolve("clone");
-    for (Path pom : List.of(clone.resolve("pom.xml"), clone.resolve("platform/pom.xml"))) {
+    for (String part : List.of("", "platform", "junit")) {
+      Path pom = clone.resolve(part).resolve("pom.xml");
       Files.writeString(
           pom, Files.readString(pom).replaceFirst("<version>[^<]*", "<version>" + version));
       Job.in(pom.getParent(), "mvn", "-B", "-q", "install", "-Dmaven.test.skip")
@@ -115,5 +116,73 @@ class PackagingTest {
       assertThat(Job.in(folder, Job.mpirun(2), java).run().succeeded().out())
           .contains("Load balance");
     }
+    aModuleIsToldWhatItLacks();
+    theManualsTestsGiveThreeResults(version);
+  }
+
+  private void aModuleIsToldWhatItLacks() throws Exception {
+    Path source = Files.createDirectories(folder.resolve("module/app"));
+    Files.writeString(
+        source.resolveSibling("module-info.java"), "module app { requires io.github.rankgauge; }");
+    Files.writeString(
+        source.resolve("Main.java"),
+        """
+        package app;
+        import io.github.rankgauge.memory.Memory;
+        public class Main {
+          record Point(int x) {}
+          public static void main(String[] arguments) {
+            Memory.host().ints(1);
+            Memory.host().records(Point.class, 1);
+          }
+        }
+        """);
+    Job.in(
+            folder,
+            Path.of(System.getProperty("java.home"), "bin/javac"),
+            "-p",
+            "lib",
+            "-d",
+            "app",
+            "module/module-info.java",
+            "module/app/Main.java")
+        .run()
+        .succeeded();
+    assertThat(Job.in(folder, Job.jvm("-p", "lib:app", "-m", "app/app.Main")).run().err())
+        .contains("--add-modules io.github.rankgauge.libraries");
+    assertThat(
+            Job.in(
+                    folder,
+                    Job.jvm(
+                        "-p",
+                        "lib:app",
+                        "--add-modules",
+                        "io.github.rankgauge.libraries",
+                        "-m",
+                        "app/app.Main"))
+                .run()
+                .err())
+        .contains("opens app to io.github.rankgauge;");
+  }
+
+  private void theManualsTestsGiveThreeResults(String version) throws Exception {
+    String manual = Files.readString(Job.PROJECT.resolve("docs/testing.md"));
+    Path project = folder.resolve("tested");
+    Path tests = Files.createDirectories(project.resolve("src/test/java"));
+    Files.writeString(
+        project.resolve("pom.xml"), blockOf(manual, "<project>").replace("0.1.0", version));
+    Files.writeString(tests.resolve("SolverTest.java"), blockOf(manual, "import "));
+    Job.Result result = Job.in(project, "mvn", "-B", "test").patiently().mayDeadlock().run();
+    assertThat(result.out())
+        .contains(
+            "Tests run: 3, Failures: 2, Errors: 0",
+            "Rank 3 of 4",
+            "The test is deadlocked",
+            "SolverTest.java:");
+  }
+
+  private static String blockOf(String manual, String start) {
+    int from = manual.indexOf("\n" + start) + 1;
+    return manual.substring(from, manual.indexOf("```", from));
   }
 }

@@ -21,10 +21,12 @@ import picocli.CommandLine.Parameters;
 final class ShellCommand extends Subcommand {
   private static final String PRELUDE =
       """
+      import io.github.rankgauge.collectives.*;
       import io.github.rankgauge.memory.*;
       import io.github.rankgauge.metrics.*;
       import io.github.rankgauge.monitor.*;
       import io.github.rankgauge.mpi.*;
+      import io.github.rankgauge.threads.*;
       Mpi mpi = Mpi.init();
       Comm world = mpi.world();
       """;

@@ -4,6 +4,7 @@ import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.Blocks;
+import io.github.rankgauge.mpi.CollectiveOperations;
 import io.github.rankgauge.mpi.Comm;
 import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.mpi.Op;
@@ -35,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The algorithm is the one that the call names, or else the one that a setting forces, a rules
  * file gives, or Rankgauge chooses. Every rank must make the same calls, with the same choice.
  */
-public final class Collectives implements AutoCloseable {
+public final class Collectives implements CollectiveOperations, AutoCloseable {
   private static final int REMEMBERED_SIZES = 16;
 
   private final Comm comm;
@@ -77,6 +78,16 @@ public final class Collectives implements AutoCloseable {
     }
   }
 
+  @Override
+  public int rank() {
+    return comm.rank();
+  }
+
+  @Override
+  public int size() {
+    return comm.size();
+  }
+
   /** The algorithms that can run on these ranks. */
   public List<Algorithm> algorithms(Operation operation) {
     return operation.algorithms().stream()
@@ -98,6 +109,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   /** Puts each rank's buffer in its block on every rank. What lies between the blocks stays. */
+  @Override
   public void allGatherV(Buffer send, Buffer receive, Blocks blocks) {
     allGatherV(send, receive, blocks, Choice.OPEN);
   }
@@ -108,6 +120,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   /** In place: this rank's block is in the buffer already. */
+  @Override
   public void allGatherV(Buffer data, Blocks blocks) {
     allGatherV(data, blocks, Choice.OPEN);
   }
@@ -118,6 +131,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   /** Lines up the ranks' buffers in every rank's {@code receive}. */
+  @Override
   public void allGather(Buffer send, Buffer receive) {
     allGather(send, receive, Choice.OPEN);
   }
@@ -128,6 +142,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   /** In place: the buffer has an equal block for each rank, and this rank's is there already. */
+  @Override
   public void allGather(Buffer data) {
     allGather(data, Choice.OPEN);
   }
@@ -138,6 +153,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   /** Reduces each element of {@code send} over all ranks into {@code receive}. */
+  @Override
   public void allReduce(Buffer send, Buffer receive, Op op) {
     allReduce(send, receive, op, Choice.OPEN);
   }
@@ -150,6 +166,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   /** Replaces each element with its reduction over all ranks. */
+  @Override
   public void allReduce(Buffer data, Op op) {
     allReduce(data, op, Choice.OPEN);
   }
@@ -162,6 +179,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   /** The reduction of one value from each rank. */
+  @Override
   public int allReduce(int value, Op op) {
     if (!Operators.combines(given(op), Primitive.INT)) {
       return comm.allReduce(value, op);
@@ -173,6 +191,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   /** The reduction of one value from each rank. */
+  @Override
   public long allReduce(long value, Op op) {
     if (!Operators.combines(given(op), Primitive.LONG)) {
       return comm.allReduce(value, op);
@@ -184,6 +203,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   /** The reduction of one value from each rank. */
+  @Override
   public double allReduce(double value, Op op) {
     if (!Operators.combines(given(op), Primitive.DOUBLE)) {
       return comm.allReduce(value, op);
@@ -195,11 +215,13 @@ public final class Collectives implements AutoCloseable {
   }
 
   /** The least or the greatest of the ranks' values, and where it is. */
+  @Override
   public ValueAt allReduce(ValueAt value, Op op) {
     return comm.allReduce(value, op);
   }
 
   /** Copies the root's buffer to every rank's, which must have the same size. */
+  @Override
   public void broadcast(Buffer data, int root) {
     broadcast(data, root, Choice.OPEN);
   }
@@ -215,6 +237,7 @@ public final class Collectives implements AutoCloseable {
   }
 
   /** Returns when every rank has called it. */
+  @Override
   public void barrier() {
     barrier(Choice.OPEN);
   }

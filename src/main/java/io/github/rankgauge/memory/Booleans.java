@@ -18,6 +18,13 @@ public final class Booleans extends Buffer {
     span.setBoolean(index, value);
   }
 
+  /** A copy of the elements. */
+  public boolean[] toArray() {
+    boolean[] array = new boolean[length()];
+    copyTo(of(array));
+    return array;
+  }
+
   @Override
   public Booleans slice(long from, long count) {
     return new Booleans(span.slice(from, count));

@@ -5,8 +5,8 @@ import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.memory.internal.SpanHolder;
 import io.github.rankgauge.memory.internal.StagingPool;
 import io.github.rankgauge.memory.internal.Struct;
+import io.github.rankgauge.memory.internal.Views;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -34,77 +34,117 @@ public abstract sealed class Buffer extends SpanHolder implements AutoCloseable
 
   /** Views a heap array: changes to either show in the other. */
   public static Bytes of(byte[] array) {
-    return new Bytes(Span.ofArray(Primitive.BYTE, array, ByteBuffer.wrap(array)));
+    return new Bytes(Span.ofArray(Primitive.BYTE, array));
   }
 
   /** Views a heap array: changes to either show in the other. */
   public static Shorts of(short[] array) {
-    return new Shorts(Span.ofArray(Primitive.SHORT, array, ShortBuffer.wrap(array)));
+    return new Shorts(Span.ofArray(Primitive.SHORT, array));
   }
 
   /** Views a heap array: changes to either show in the other. */
   public static Chars of(char[] array) {
-    return new Chars(Span.ofArray(Primitive.CHAR, array, CharBuffer.wrap(array)));
+    return new Chars(Span.ofArray(Primitive.CHAR, array));
   }
 
   /** Views a heap array: changes to either show in the other. */
   public static Ints of(int[] array) {
-    return new Ints(Span.ofArray(Primitive.INT, array, IntBuffer.wrap(array)));
+    return new Ints(Span.ofArray(Primitive.INT, array));
   }
 
   /** Views a heap array: changes to either show in the other. */
   public static Longs of(long[] array) {
-    return new Longs(Span.ofArray(Primitive.LONG, array, LongBuffer.wrap(array)));
+    return new Longs(Span.ofArray(Primitive.LONG, array));
   }
 
   /** Views a heap array: changes to either show in the other. */
   public static Floats of(float[] array) {
-    return new Floats(Span.ofArray(Primitive.FLOAT, array, FloatBuffer.wrap(array)));
+    return new Floats(Span.ofArray(Primitive.FLOAT, array));
   }
 
   /** Views a heap array: changes to either show in the other. */
   public static Doubles of(double[] array) {
-    return new Doubles(Span.ofArray(Primitive.DOUBLE, array, DoubleBuffer.wrap(array)));
+    return new Doubles(Span.ofArray(Primitive.DOUBLE, array));
   }
 
   /** Views a heap array: changes to either show in the other. */
   public static Booleans of(boolean[] array) {
-    return new Booleans(Span.ofArray(Primitive.BOOLEAN, array, ByteBuffer.allocate(0)));
+    return new Booleans(Span.ofArray(Primitive.BOOLEAN, array));
+  }
+
+  /** Views a matrix's rows as one sequence. They may differ in length, and must not be replaced. */
+  public static Bytes of(byte[][] rows) {
+    return new Bytes(Span.ofRows(Primitive.BYTE, rows));
+  }
+
+  /** Views a matrix's rows as one sequence. They may differ in length, and must not be replaced. */
+  public static Shorts of(short[][] rows) {
+    return new Shorts(Span.ofRows(Primitive.SHORT, rows));
+  }
+
+  /** Views a matrix's rows as one sequence. They may differ in length, and must not be replaced. */
+  public static Chars of(char[][] rows) {
+    return new Chars(Span.ofRows(Primitive.CHAR, rows));
+  }
+
+  /** Views a matrix's rows as one sequence. They may differ in length, and must not be replaced. */
+  public static Ints of(int[][] rows) {
+    return new Ints(Span.ofRows(Primitive.INT, rows));
+  }
+
+  /** Views a matrix's rows as one sequence. They may differ in length, and must not be replaced. */
+  public static Longs of(long[][] rows) {
+    return new Longs(Span.ofRows(Primitive.LONG, rows));
+  }
+
+  /** Views a matrix's rows as one sequence. They may differ in length, and must not be replaced. */
+  public static Floats of(float[][] rows) {
+    return new Floats(Span.ofRows(Primitive.FLOAT, rows));
+  }
+
+  /** Views a matrix's rows as one sequence. They may differ in length, and must not be replaced. */
+  public static Doubles of(double[][] rows) {
+    return new Doubles(Span.ofRows(Primitive.DOUBLE, rows));
+  }
+
+  /** Views a matrix's rows as one sequence. They may differ in length, and must not be replaced. */
+  public static Booleans of(boolean[][] rows) {
+    return new Booleans(Span.ofRows(Primitive.BOOLEAN, rows));
   }
 
   /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
   public static Bytes of(ByteBuffer nio) {
-    return new Bytes(Span.ofNio(Primitive.BYTE, nio, ByteOrder.nativeOrder()));
+    return new Bytes(Span.ofNio(Primitive.BYTE, nio));
   }
 
   /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
   public static Shorts of(ShortBuffer nio) {
-    return new Shorts(Span.ofNio(Primitive.SHORT, nio, nio.order()));
+    return new Shorts(Span.ofNio(Primitive.SHORT, nio));
   }
 
   /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
   public static Chars of(CharBuffer nio) {
-    return new Chars(Span.ofNio(Primitive.CHAR, nio, nio.order()));
+    return new Chars(Span.ofNio(Primitive.CHAR, nio));
   }
 
   /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
   public static Ints of(IntBuffer nio) {
-    return new Ints(Span.ofNio(Primitive.INT, nio, nio.order()));
+    return new Ints(Span.ofNio(Primitive.INT, nio));
   }
 
   /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
   public static Longs of(LongBuffer nio) {
-    return new Longs(Span.ofNio(Primitive.LONG, nio, nio.order()));
+    return new Longs(Span.ofNio(Primitive.LONG, nio));
   }
 
   /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
   public static Floats of(FloatBuffer nio) {
-    return new Floats(Span.ofNio(Primitive.FLOAT, nio, nio.order()));
+    return new Floats(Span.ofNio(Primitive.FLOAT, nio));
   }
 
   /** Views what lies between an NIO buffer's position and its limit, and moves neither. */
   public static Doubles of(DoubleBuffer nio) {
-    return new Doubles(Span.ofNio(Primitive.DOUBLE, nio, nio.order()));
+    return new Doubles(Span.ofNio(Primitive.DOUBLE, nio));
   }
 
   /** The number of elements. */
@@ -120,6 +160,31 @@ public abstract sealed class Buffer extends SpanHolder implements AutoCloseable
    */
   public final int length() {
     return Math.toIntExact(size());
+  }
+
+  /**
+   * The elements' bytes in native order, as a view of up to 2 GiB. After {@link #close} the view is
+   * still safe to use, and holds anything. {@code MemorySegment.ofBuffer} takes it.
+   *
+   * @throws IllegalStateException for an array of anything but bytes, a {@link Selection}, a GPU's
+   *     memory, and the buffers that an operator is given
+   */
+  public final ByteBuffer asByteBuffer() {
+    return Views.bytesOf(span);
+  }
+
+  /**
+   * The address of the first element, on the host or on a GPU. It is valid only while this buffer
+   * is open and reachable.
+   *
+   * @throws IllegalStateException if the elements are on the heap
+   */
+  public final long address() {
+    span.checkOpen();
+    if (span.isOnHeap()) {
+      throw new IllegalStateException("The buffer " + span + " is on the heap, and has no address");
+    }
+    return span.address();
   }
 
   /** A view of {@code count} elements from an index on. It shares this buffer's memory. */

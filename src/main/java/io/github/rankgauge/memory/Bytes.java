@@ -19,6 +19,13 @@ public final class Bytes extends Buffer {
     ((ByteBuffer) span.chunkAt(index)).put(span.positionOf(index), value);
   }
 
+  /** A copy of the elements. */
+  public byte[] toArray() {
+    byte[] array = new byte[length()];
+    copyTo(of(array));
+    return array;
+  }
+
   @Override
   public Bytes slice(long from, long count) {
     return new Bytes(span.slice(from, count));

@@ -1,6 +1,7 @@
 package io.github.rankgauge.memory;
 
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.Views;
 import java.nio.CharBuffer;
 
 /** A buffer of {@code char} values. */
@@ -17,6 +18,18 @@ public final class Chars extends Buffer {
   /** Sets the element at an index. */
   public void set(long index, char value) {
     ((CharBuffer) span.chunkAt(index)).put(span.positionOf(index), value);
+  }
+
+  /** A copy of the elements. */
+  public char[] toArray() {
+    char[] array = new char[length()];
+    copyTo(of(array));
+    return array;
+  }
+
+  /** A view of the elements, also of an array's; see {@link #asByteBuffer}. */
+  public CharBuffer asCharBuffer() {
+    return (CharBuffer) Views.elementsOf(span);
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.github.rankgauge.memory.internal.Derived.Field;
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.Struct;
 import io.github.rankgauge.memory.internal.Type;
+import io.github.rankgauge.memory.internal.TypeHolder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,7 +17,8 @@ import java.util.stream.IntStream;
  * <p>Counts, strides and offsets are in units of the datatype that a method is called on. A pattern
  * begins at offset 0, and the next one where it ends, unless it is {@link #resized}.
  */
-public final class Datatype {
+@SuppressWarnings("exports")
+public final class Datatype extends TypeHolder {
   /** One {@code byte}. */
   public static final Datatype BYTE = new Datatype(Primitive.BYTE);
 
@@ -46,6 +48,7 @@ public final class Datatype {
   final Type type;
 
   private Datatype(Type type) {
+    super(type);
     this.type = type;
   }
 
@@ -148,6 +151,11 @@ public final class Datatype {
   /** The bytes that one of these carries in a message. */
   public long messageBytes() {
     return type.dataBytes();
+  }
+
+  /** The bytes from one repeat to the next. */
+  public long extentBytes() {
+    return type.extent();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.github.rankgauge.memory;
 
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.Views;
 import java.nio.DoubleBuffer;
 
 /** A buffer of {@code double} values. */
@@ -17,6 +18,18 @@ public final class Doubles extends Buffer {
   /** Sets the element at an index. */
   public void set(long index, double value) {
     ((DoubleBuffer) span.chunkAt(index)).put(span.positionOf(index), value);
+  }
+
+  /** A copy of the elements. */
+  public double[] toArray() {
+    double[] array = new double[length()];
+    copyTo(of(array));
+    return array;
+  }
+
+  /** A view of the elements, also of an array's; see {@link #asByteBuffer}. */
+  public DoubleBuffer asDoubleBuffer() {
+    return (DoubleBuffer) Views.elementsOf(span);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.github.rankgauge.memory;
 
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.Views;
 import java.nio.FloatBuffer;
 
 /** A buffer of {@code float} values. */
@@ -17,6 +18,18 @@ public final class Floats extends Buffer {
   /** Sets the element at an index. */
   public void set(long index, float value) {
     ((FloatBuffer) span.chunkAt(index)).put(span.positionOf(index), value);
+  }
+
+  /** A copy of the elements. */
+  public float[] toArray() {
+    float[] array = new float[length()];
+    copyTo(of(array));
+    return array;
+  }
+
+  /** A view of the elements, also of an array's; see {@link #asByteBuffer}. */
+  public FloatBuffer asFloatBuffer() {
+    return (FloatBuffer) Views.elementsOf(span);
   }
 
   @Override

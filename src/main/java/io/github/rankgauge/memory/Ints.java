@@ -1,6 +1,7 @@
 package io.github.rankgauge.memory;
 
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.Views;
 import java.nio.IntBuffer;
 
 /** A buffer of {@code int} values. */
@@ -17,6 +18,18 @@ public final class Ints extends Buffer {
   /** Sets the element at an index. */
   public void set(long index, int value) {
     ((IntBuffer) span.chunkAt(index)).put(span.positionOf(index), value);
+  }
+
+  /** A copy of the elements. */
+  public int[] toArray() {
+    int[] array = new int[length()];
+    copyTo(of(array));
+    return array;
+  }
+
+  /** A view of the elements, also of an array's; see {@link #asByteBuffer}. */
+  public IntBuffer asIntBuffer() {
+    return (IntBuffer) Views.elementsOf(span);
   }
 
   @Override

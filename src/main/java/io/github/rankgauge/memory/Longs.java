@@ -1,6 +1,7 @@
 package io.github.rankgauge.memory;
 
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.Views;
 import java.nio.LongBuffer;
 
 /** A buffer of {@code long} values. */
@@ -17,6 +18,18 @@ public final class Longs extends Buffer {
   /** Sets the element at an index. */
   public void set(long index, long value) {
     ((LongBuffer) span.chunkAt(index)).put(span.positionOf(index), value);
+  }
+
+  /** A copy of the elements. */
+  public long[] toArray() {
+    long[] array = new long[length()];
+    copyTo(of(array));
+    return array;
+  }
+
+  /** A view of the elements, also of an array's; see {@link #asByteBuffer}. */
+  public LongBuffer asLongBuffer() {
+    return (LongBuffer) Views.elementsOf(span);
   }
 
   @Override

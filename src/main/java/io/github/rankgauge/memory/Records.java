@@ -1,7 +1,9 @@
 package io.github.rankgauge.memory;
 
 import io.github.rankgauge.memory.internal.Span;
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * A buffer of records, which MPI sends with a struct datatype derived from the record's class.
@@ -27,6 +29,14 @@ public final class Records<T extends Record> extends Buffer {
     byte[] encoded = new byte[span.layout().bytes()];
     span.layout().write(ByteBuffer.wrap(encoded).order(chunk.order()), 0, value);
     chunk.put(bytePosition(index), encoded);
+  }
+
+  /** A copy of the records. */
+  @SuppressWarnings("unchecked")
+  public T[] toArray() {
+    T[] array = (T[]) Array.newInstance(type, length());
+    Arrays.setAll(array, this::get);
+    return array;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.github.rankgauge.memory;
 
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.memory.internal.Views;
 import java.nio.ShortBuffer;
 
 /** A buffer of {@code short} values. */
@@ -17,6 +18,18 @@ public final class Shorts extends Buffer {
   /** Sets the element at an index. */
   public void set(long index, short value) {
     ((ShortBuffer) span.chunkAt(index)).put(span.positionOf(index), value);
+  }
+
+  /** A copy of the elements. */
+  public short[] toArray() {
+    short[] array = new short[length()];
+    copyTo(of(array));
+    return array;
+  }
+
+  /** A view of the elements, also of an array's; see {@link #asByteBuffer}. */
+  public ShortBuffer asShortBuffer() {
+    return (ShortBuffer) Views.elementsOf(span);
   }
 
   @Override

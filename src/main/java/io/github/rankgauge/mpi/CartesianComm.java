@@ -8,6 +8,7 @@ import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Pause;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -35,6 +36,7 @@ public final class CartesianComm extends GraphComm {
   }
 
   static CartesianComm over(Communicator parent, int[] wanted, boolean[] periodic) {
+    parent.requireIntra();
     int[] dimensions = wanted.clone();
     double fixed =
         Arrays.stream(dimensions)
@@ -140,6 +142,18 @@ public final class CartesianComm extends GraphComm {
     boolean reorder = order.length == receiveBlocks.size();
     super.exchangeBlocks(
         call, send, sendBlocks, receive, reorder ? receiveBlocks.inOrder(order) : receiveBlocks);
+  }
+
+  @Override
+  void exchangeWithNeighbors(
+      Call call, List<? extends Buffer> send, List<? extends Buffer> receive) {
+    int[] order = call.request() == 0 ? blockingOrder : startingOrder;
+    super.exchangeWithNeighbors(
+        call,
+        send,
+        order.length == receive.size()
+            ? Arrays.stream(order).mapToObj(receive::get).toList()
+            : receive);
   }
 
   /** Each block says which side it is meant for. */

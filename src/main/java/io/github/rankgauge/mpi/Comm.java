@@ -3,14 +3,22 @@ package io.github.rankgauge.mpi;
 import io.github.rankgauge.cuda.Cuda;
 import io.github.rankgauge.cuda.Device;
 import io.github.rankgauge.memory.Buffer;
+import io.github.rankgauge.memory.internal.Primitive;
+import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.ForeignComm;
+import io.github.rankgauge.mpi.internal.PendingOperation;
 import io.github.rankgauge.mpi.internal.Startup;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Pause;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /**
@@ -22,7 +30,8 @@ import java.util.stream.IntStream;
  * a thread that may not call MPI, {@link IllegalStateException}; an error of MPI's own, {@link
  * MpiException}. Every rank must make a collective call, in the same order.
  */
-public sealed class Comm extends ExchangeCalls implements AutoCloseable permits GraphComm {
+public sealed class Comm extends ProcessCalls implements CollectiveOperations, AutoCloseable
+    permits GraphComm, InterComm {
   /** Receives from whichever rank sends. */
   public static final int ANY_SOURCE = Binding.ANY;
 
@@ -48,42 +57,60 @@ public sealed class Comm extends ExchangeCalls implements AutoCloseable permits 
     }
   }
 
-  /** This process's rank, from 0. */
+  @Override
   public int rank() {
     return core.rank();
   }
 
-  /** The number of ranks. */
+  @Override
   public int size() {
     return core.size();
   }
 
   /** Its processes. */
   public Group group() {
-    try (Call call = core.call()) {
-      int[] ranks = IntStream.range(0, size()).toArray();
-      call.check(Binding.toWorldRanks(core.handle(), ranks.length, ranks));
-      return new Group(core.session().worldRank(), Arrays.stream(ranks));
-    }
+    return groupOf(false, size());
   }
 
   /** A new communicator of a group of these ranks, for its members. Collective over all. */
   public Optional<Comm> create(Group members) {
-    if (members.difference(group()).size() > 0) {
-      throw core.session().refusal(members + " has processes from outside");
-    }
+    int[] ranks = ranksOf(members);
     // Ranks may name different groups that do not overlap, so the first member tells them apart.
-    int color = members.isMember() ? members.translate(0, group()).orElseThrow() : size();
-    Comm made = split(color, members.rank().orElse(0));
-    if (!members.isMember()) {
-      made.close();
+    OptionalInt color =
+        members.isMember() ? OptionalInt.of(core.isInter() ? 0 : ranks[0]) : OptionalInt.empty();
+    return split(color, members.rank().orElse(0));
+  }
+
+  /**
+   * A new communicator of a group of these ranks. Collective over its members alone. The tag keeps
+   * apart the calls of several threads, and never matches a message.
+   */
+  public Comm createAmong(Group members, int tag) {
+    core.requireIntra();
+    int[] ranks = ranksOf(members);
+    try (Call call = core.call()) {
+      if (!members.isMember()) {
+        throw call.refusal("this process is not in " + members);
+      }
+      call.check(
+          Binding.createAmong(core.handle(), ranks.length, ranks, call.tag(tag), call.out()));
+      return new Comm(core.adopt(call.word(0)));
     }
-    return members.isMember() ? Optional.of(made) : Optional.empty();
   }
 
   /** A new communicator of the ranks that give the same color, ordered by key. Collective. */
   public Comm split(int color, int key) {
-    return new Comm(core.split(color, key));
+    return over(core.split(color, key));
+  }
+
+  /** As {@link #split(int, int)}; a rank with no color, MPI_UNDEFINED, gets no communicator. */
+  public Optional<Comm> split(OptionalInt color, int key) {
+    if (given(color).orElse(0) < 0) {
+      throw core.session().refusal("the color " + color.getAsInt() + " is negative");
+    }
+    return core.deriveIfMember(
+            out -> Binding.commSplit(core.handle(), color.orElse(-1), key, false, out))
+        .map(Comm::over);
   }
 
   /** A new communicator of the ranks on this rank's node. Collective. */
@@ -93,7 +120,7 @@ public sealed class Comm extends ExchangeCalls implements AutoCloseable permits 
 
   /** Which ranks share a node. Collective. */
   public Nodes nodes() {
-    return Nodes.of(core);
+    return Nodes.of(core.requireIntra());
   }
 
   /** This rank's GPU. The ranks of a node take its devices in turn. Collective. */
@@ -106,7 +133,30 @@ public sealed class Comm extends ExchangeCalls implements AutoCloseable permits 
 
   /** A new communicator of the same ranks, whose messages never match this one's. Collective. */
   public Comm duplicate() {
-    return new Comm(core.derive(out -> Binding.commDuplicate(core.handle(), out)));
+    Comm copy = over(core.duplicate());
+    copy.inherit(copyAttributes());
+    return copy;
+  }
+
+  /** Begins {@link #duplicate}. */
+  public ValueRequest<Comm> startDuplicate() {
+    Span made = Span.allocate(Primitive.LONG, 1);
+    List<Value<?>> copies = copyAttributes();
+    return new ValueRequest<>(
+        collective(
+            PendingOperation.Kind.ONCE,
+            call -> {
+              call.keep(made);
+              call.check(Binding.startDuplicate(core.handle(), made.address(), call.out()));
+            }),
+        status -> {
+          try (Call call = core.session().enter()) {
+            Comm copy = over(core.adopt(Binding.finishDuplicate(made.address())));
+            made.close();
+            copy.inherit(copies);
+            return copy;
+          }
+        });
   }
 
   /** These ranks as a grid with edges. MPI chooses the sizes that are 0. Collective. */
@@ -116,7 +166,7 @@ public sealed class Comm extends ExchangeCalls implements AutoCloseable permits 
 
   /** These ranks as a grid, whose periodic axes wrap around. Collective. */
   public CartesianComm cartesian(int[] dimensions, boolean[] periodic) {
-    return CartesianComm.over(core, dimensions, periodic);
+    return CartesianComm.over(core.requireIntra(), dimensions, periodic);
   }
 
   /** These ranks as a graph. Each lists its neighbours, which must list it too. Collective. */
@@ -126,6 +176,7 @@ public sealed class Comm extends ExchangeCalls implements AutoCloseable permits 
 
   /** These ranks as a directed graph. Both ends must list each edge. Collective. */
   public GraphComm graph(int[] sources, int[] destinations) {
+    core.requireIntra();
     int[] from = Arrays.stream(sources).map(core::member).toArray();
     int[] to = Arrays.stream(destinations).map(core::member).toArray();
     // MPI refuses the null that an empty array may become.
@@ -142,7 +193,29 @@ public sealed class Comm extends ExchangeCalls implements AutoCloseable permits 
 
   /** Opens each rank's off-heap buffer to the others' puts and gets. Collective. */
   public Window window(Buffer memory) {
-    return new Window(core, memory);
+    return window(memory, Map.of());
+  }
+
+  /** As {@link #window(Buffer)}, with hints such as {@code no_locks}. */
+  public Window window(Buffer memory, Map<String, String> hints) {
+    return Window.over(core.requireIntra(), memory, hints);
+  }
+
+  /** A window to which each rank attaches buffers as it goes. Collective. */
+  public DynamicWindow dynamicWindow() {
+    return DynamicWindow.over(core.requireIntra());
+  }
+
+  /** Opens a file for all ranks, with the options of {@code FileChannel.open}. Collective. */
+  public MpiFile openFile(Path path, StandardOpenOption... options) {
+    return openFile(path, Map.of(), options);
+  }
+
+  /**
+   * As {@link #openFile(Path, StandardOpenOption...)}, with hints such as {@code striping_factor}.
+   */
+  public MpiFile openFile(Path path, Map<String, String> hints, StandardOpenOption... options) {
+    return MpiFile.open(core.requireIntra(), given(path), hints, List.of(given(options)));
   }
 
   /**
@@ -153,17 +226,48 @@ public sealed class Comm extends ExchangeCalls implements AutoCloseable permits 
    * @param size the elements in this rank's part
    */
   public <B extends Buffer> SharedWindow<B> sharedWindow(Class<B> type, long size) {
-    return new SharedWindow<>(core, type, size);
+    return new SharedWindow<>(core.requireIntra(), type, size);
   }
 
   /** Frees the communicator. Collective. Closing a predefined one, or twice, does nothing. */
   @Override
   public void close() {
-    core.close();
+    if (core.isFreeable()) {
+      deleteAttributes();
+      closeCompanion();
+      core.close();
+    }
   }
 
   @Override
   public String toString() {
     return getClass().getSimpleName() + "[rank " + rank() + " of " + size() + "]";
+  }
+
+  /** The processes that a call can name. */
+  final Group peerGroup() {
+    return groupOf(core.isInter(), core.peers());
+  }
+
+  private static Comm over(Communicator made) {
+    return made.isInter() ? new InterComm(made) : new Comm(made);
+  }
+
+  private Group groupOf(boolean remote, int size) {
+    try (Call call = core.call()) {
+      int[] processes = new int[size];
+      call.check(Binding.processesOf(core.handle(), remote, size, processes));
+      return new Group(core.session().worldRank(), Arrays.stream(processes));
+    }
+  }
+
+  private int[] ranksOf(Group members) {
+    Group all = group();
+    if (given(members).difference(all).size() > 0) {
+      throw core.session().refusal(members + " has processes from outside");
+    }
+    return IntStream.range(0, members.size())
+        .map(rank -> members.translate(rank, all).orElseThrow())
+        .toArray();
   }
 }

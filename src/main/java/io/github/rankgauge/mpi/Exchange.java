@@ -7,6 +7,7 @@ import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.MemoryAccess;
 import io.github.rankgauge.natives.Binding;
 import java.util.Objects;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,12 +38,12 @@ final class Exchange {
     this.call = call;
     this.how = how;
     this.varying = varying;
-    this.root = comm.member(root);
+    this.root = comm.root(root);
   }
 
   static void broadcast(Communicator comm, Call call, Buffer data, int root) {
     Span span = call.spanOf(data);
-    boolean sends = comm.member(root) == comm.rank();
+    boolean sends = comm.isRoot(comm.root(root)) || root == Binding.NO_RANK;
     MemoryAccess access = call.collectiveAccess();
     Span used = sends ? call.readable(span, access) : call.writable(span, access, span.size());
     call.check(
@@ -53,11 +54,17 @@ final class Exchange {
 
   /** Gather and all-gather. In place, {@code receive} is what a rank that gathers nothing sends. */
   void gather(@Nullable Buffer send, @Nullable Buffer receive, @Nullable Blocks blocks) {
-    if (how == Binding.GATHER && root != comm.rank()) {
+    if (how == Binding.GATHER && !comm.isRoot(root)) {
       run(Side.whole(call.spanOf(send == null ? receive : send)), null, false);
       return;
     }
     Span to = call.spanOf(receive);
+    if (comm.isInter()) {
+      // The two groups' blocks may differ, and a root has none of its own.
+      Side own = how == Binding.GATHER ? null : Side.whole(call.spanOf(notInPlace(send)));
+      run(own, divided(to, comm.peers(), blocks, null), false);
+      return;
+    }
     Span from = send == null ? null : call.spanOf(send);
     Side all = divided(to, comm.size(), blocks, from);
     if (from != null) {
@@ -76,11 +83,15 @@ final class Exchange {
 
   /** In place, {@code receive} is null, and {@code send} is where the other ranks receive. */
   void scatter(@Nullable Buffer send, @Nullable Blocks blocks, @Nullable Buffer receive) {
-    if (root != comm.rank()) {
+    if (!comm.isRoot(root)) {
       run(null, Side.whole(call.spanOf(receive == null ? send : receive)), false);
       return;
     }
     Span from = call.spanOf(send);
+    if (comm.isInter()) {
+      run(divided(from, comm.peers(), blocks, null), null, false);
+      return;
+    }
     Span to = receive == null ? null : call.spanOf(receive);
     Side all = divided(from, comm.size(), blocks, to);
     if (to != null) {
@@ -99,9 +110,11 @@ final class Exchange {
       int sources) {
     Span to = call.spanOf(receive);
     Side outgoing =
-        send == null ? null : divided(call.spanOf(send), destinations, sendBlocks, null);
+        notInPlace(send) == null
+            ? null
+            : divided(call.spanOf(send), destinations, sendBlocks, null);
     Span oneBlock =
-        outgoing == null || varying || destinations == 0
+        outgoing == null || varying || destinations == 0 || comm.isInter()
             ? null
             : outgoing.span.slice(0, outgoing.count);
     Side incoming = divided(to, sources, receiveBlocks, oneBlock);
@@ -149,7 +162,7 @@ final class Exchange {
       return new Side(span, 0, blocks, table.checkedFor(call, span, blocks));
     }
     if (model == null) {
-      return new Side(span, equalBlock(call, span, blocks), blocks, null);
+      return equal(span, equalBlock(call, span, blocks), blocks);
     }
     long each = Math.max(1, span.type().dataBytes());
     long count = model.dataBytes() / each;
@@ -162,7 +175,29 @@ final class Exchange {
               + " blocks like "
               + model);
     }
-    return new Side(span, count, blocks, null);
+    return equal(span, count, blocks);
+  }
+
+  private Side equal(Span span, long count, int blocks) {
+    return needsTable()
+        ? new Side(
+            span, 0, blocks, Blocks.of(LongStream.generate(() -> count).limit(blocks).toArray()))
+        : new Side(span, count, blocks, null);
+  }
+
+  /**
+   * MPICH 4.0's persistent gather, scatter and all-gather go wrong when started again. Its v-forms
+   * work.
+   */
+  private boolean needsTable() {
+    return varying || (call.isPersistent() && how <= Binding.ALL_GATHER);
+  }
+
+  private @Nullable Buffer notInPlace(@Nullable Buffer send) {
+    if (send == null && comm.isInter()) {
+      throw call.refusal("an intercommunicator needs a buffer to send and one to receive into");
+    }
+    return send;
   }
 
   private void checkOwnBlock(Span own, Side all) {
@@ -200,7 +235,7 @@ final class Exchange {
     long sendType = call.typeOf(any.span);
     long receiveType = incoming == null ? sendType : call.typeOf(incoming.span);
     int code =
-        varying
+        needsTable()
             ? Binding.exchangeBlocks(
                 how,
                 send,

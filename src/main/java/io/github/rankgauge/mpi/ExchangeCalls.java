@@ -4,10 +4,11 @@ import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.natives.Binding;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The part of {@link Comm} that moves data among all ranks. Every method is collective. */
-abstract sealed class ExchangeCalls extends ReductionCalls permits Comm {
+abstract sealed class ExchangeCalls extends ReductionCalls permits InPlaceStarts {
   ExchangeCalls(Communicator core) {
     super(core);
   }
@@ -114,7 +115,7 @@ abstract sealed class ExchangeCalls extends ReductionCalls permits Comm {
   public void allToAll(Buffer data) {
     try (Call call = core.call()) {
       new Exchange(core, call, Binding.ALL_TO_ALL, false, 0)
-          .allToAll(null, null, 0, data, null, core.size());
+          .allToAll(null, null, 0, data, null, core.peers());
     }
   }
 
@@ -122,7 +123,7 @@ abstract sealed class ExchangeCalls extends ReductionCalls permits Comm {
   public void allToAll(Buffer send, Buffer receive) {
     try (Call call = core.call()) {
       new Exchange(core, call, Binding.ALL_TO_ALL, false, 0)
-          .allToAll(given(send), null, core.size(), receive, null, core.size());
+          .allToAll(given(send), null, core.peers(), receive, null, core.peers());
     }
   }
 
@@ -130,7 +131,7 @@ abstract sealed class ExchangeCalls extends ReductionCalls permits Comm {
   public void allToAllV(Buffer data, Blocks blocks) {
     try (Call call = core.call()) {
       new Exchange(core, call, Binding.ALL_TO_ALL, true, 0)
-          .allToAll(null, null, 0, data, blocks, core.size());
+          .allToAll(null, null, 0, data, blocks, core.peers());
     }
   }
 
@@ -138,8 +139,34 @@ abstract sealed class ExchangeCalls extends ReductionCalls permits Comm {
   public void allToAllV(Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
     try (Call call = core.call()) {
       new Exchange(core, call, Binding.ALL_TO_ALL, true, 0)
-          .allToAll(given(send), sendBlocks, core.size(), receive, receiveBlocks, core.size());
+          .allToAll(given(send), sendBlocks, core.peers(), receive, receiveBlocks, core.peers());
     }
+  }
+
+  /**
+   * Sends buffer i to rank i, and receives buffer i from it. They may differ in size and type, and
+   * be selections of one array.
+   */
+  public void allToAllW(List<? extends Buffer> send, List<? extends Buffer> receive) {
+    try (Call call = core.call()) {
+      exchangeBuffers(call, send, receive);
+    }
+  }
+
+  /** Begins {@link #allToAllW}. */
+  public Request startAllToAllW(List<? extends Buffer> send, List<? extends Buffer> receive) {
+    return start(call -> exchangeBuffers(call, send, receive));
+  }
+
+  final void exchangeBuffers(
+      Call call, List<? extends Buffer> send, List<? extends Buffer> receive) {
+    new BufferExchange(core, false, core.peers(), core.peers(), mostNeighbors())
+        .run(call, given(send), given(receive));
+  }
+
+  /** On either side, in a topology. */
+  int mostNeighbors() {
+    return 0;
   }
 
   /** Begins {@link #barrier()}. */
@@ -207,7 +234,7 @@ abstract sealed class ExchangeCalls extends ReductionCalls permits Comm {
     return start(
         call ->
             new Exchange(core, call, Binding.ALL_TO_ALL, false, 0)
-                .allToAll(given(send), null, core.size(), receive, null, core.size()));
+                .allToAll(given(send), null, core.peers(), receive, null, core.peers()));
   }
 
   /** Begins {@link #allToAllV(Buffer, Blocks, Buffer, Blocks)}. */
@@ -217,6 +244,6 @@ abstract sealed class ExchangeCalls extends ReductionCalls permits Comm {
         call ->
             new Exchange(core, call, Binding.ALL_TO_ALL, true, 0)
                 .allToAll(
-                    given(send), sendBlocks, core.size(), receive, receiveBlocks, core.size()));
+                    given(send), sendBlocks, core.peers(), receive, receiveBlocks, core.peers()));
   }
 }

@@ -4,6 +4,7 @@ import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.natives.Binding;
+import java.util.List;
 
 /**
  * A communicator whose ranks have neighbours. In its collectives, block i is that of source or
@@ -60,6 +61,19 @@ public sealed class GraphComm extends Comm permits CartesianComm {
     }
   }
 
+  /** Sends each destination its buffer, and receives into each source's. */
+  public void neighborAllToAllW(List<? extends Buffer> send, List<? extends Buffer> receive) {
+    try (Call call = core.call()) {
+      exchangeWithNeighbors(call, given(send), given(receive));
+    }
+  }
+
+  /** Begins {@link #neighborAllToAllW}. */
+  public Request startNeighborAllToAllW(
+      List<? extends Buffer> send, List<? extends Buffer> receive) {
+    return start(call -> exchangeWithNeighbors(call, given(send), given(receive)));
+  }
+
   /** Begins {@link #neighborAllGather(Buffer, Buffer)}. */
   public Request startNeighborAllGather(Buffer send, Buffer receive) {
     return start(
@@ -86,6 +100,51 @@ public sealed class GraphComm extends Comm permits CartesianComm {
       Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
     return start(
         call -> exchangeBlocks(call, given(send), sendBlocks, receive, given(receiveBlocks)));
+  }
+
+  /** A persistent {@link #neighborAllToAllW(List, List)}. */
+  public PersistentRequest prepareNeighborAllToAllW(
+      List<? extends Buffer> send, List<? extends Buffer> receive) {
+    return prepare(call -> exchangeWithNeighbors(call, given(send), given(receive)));
+  }
+
+  /** A persistent {@link #neighborAllGather(Buffer, Buffer)}. */
+  public PersistentRequest prepareNeighborAllGather(Buffer send, Buffer receive) {
+    return prepare(
+        call ->
+            new Exchange(core, call, Binding.NEIGHBOR_ALL_GATHER, false, 0)
+                .gatherFromNeighbors(send, receive, null, sources.length));
+  }
+
+  /** A persistent {@link #neighborAllGatherV(Buffer, Buffer, Blocks)}. */
+  public PersistentRequest prepareNeighborAllGatherV(Buffer send, Buffer receive, Blocks blocks) {
+    return prepare(
+        call ->
+            new Exchange(core, call, Binding.NEIGHBOR_ALL_GATHER, true, 0)
+                .gatherFromNeighbors(send, receive, blocks, sources.length));
+  }
+
+  /** A persistent {@link #neighborAllToAll(Buffer, Buffer)}. */
+  public PersistentRequest prepareNeighborAllToAll(Buffer send, Buffer receive) {
+    return prepare(call -> exchangeEqual(call, given(send), receive));
+  }
+
+  /** A persistent {@link #neighborAllToAllV(Buffer, Blocks, Buffer, Blocks)}. */
+  public PersistentRequest prepareNeighborAllToAllV(
+      Buffer send, Blocks sendBlocks, Buffer receive, Blocks receiveBlocks) {
+    return prepare(
+        call -> exchangeBlocks(call, given(send), sendBlocks, receive, given(receiveBlocks)));
+  }
+
+  @Override
+  int mostNeighbors() {
+    return Math.max(sources.length, destinations.length);
+  }
+
+  void exchangeWithNeighbors(
+      Call call, List<? extends Buffer> send, List<? extends Buffer> receive) {
+    new BufferExchange(core, true, destinations.length, sources.length, mostNeighbors())
+        .run(call, send, receive);
   }
 
   void exchangeEqual(Call call, Buffer send, Buffer receive) {

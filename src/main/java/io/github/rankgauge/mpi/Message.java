@@ -3,22 +3,27 @@ package io.github.rankgauge.mpi;
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.internal.Call;
+import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.MemoryAccess;
 import io.github.rankgauge.mpi.internal.PendingOperation;
 import io.github.rankgauge.mpi.internal.Session;
 import io.github.rankgauge.natives.Binding;
 import java.lang.ref.Reference;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** A message that a matched probe has set aside. It can be received once. */
 public final class Message {
   private final Session session;
+  private final Codec codec;
   private final Envelope envelope;
   private final long handle;
   private final AtomicBoolean taken = new AtomicBoolean();
 
-  Message(Session session, Envelope envelope, long handle) {
-    this.session = session;
+  Message(Communicator comm, Envelope envelope, long handle) {
+    session = comm.session();
+    codec = comm.codec();
     this.envelope = envelope;
     this.handle = handle;
   }
@@ -38,6 +43,29 @@ public final class Message {
               staging.address(), span.size(), call.typeOf(span), take(call, span), call.out());
       Reference.reachabilityFence(span);
       return call.received(outcome, staging, span, envelope.source(), envelope.tag());
+    }
+  }
+
+  /**
+   * Receives it as the object that {@link Comm#sendObject} has sent; see {@link
+   * Comm#receiveObject}.
+   */
+  public <T> T receiveObject(Class<T> type) {
+    Objects.requireNonNull(type, "The type is null");
+    return receiveOutcome(null).as(type);
+  }
+
+  /** An array is read into the spare one, if that has its shape. */
+  Outcome receiveOutcome(@Nullable Object spare) {
+    try (MessageBytes memory = MessageBytes.take(envelope.bytes())) {
+      Span bytes = memory.span();
+      try (Call call = session.enter()) {
+        call.checkOutcome(
+            Binding.receiveMessage(
+                bytes.address(), envelope.bytes(), call.typeOf(bytes), take(call, bytes), 0));
+      }
+      return EncodedObject.read(
+          bytes, 0, envelope.bytes(), envelope.source(), codec, session, spare);
     }
   }
 

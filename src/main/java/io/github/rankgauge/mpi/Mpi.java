@@ -1,5 +1,6 @@
 package io.github.rankgauge.mpi;
 
+import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.Failures;
@@ -12,7 +13,10 @@ import io.github.rankgauge.natives.Pause;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +28,15 @@ import org.jspecify.annotations.Nullable;
  * again.
  */
 public final class Mpi implements AutoCloseable {
+  /** What {@link #current} returns. All share its communicators, and so their attributes. */
+  private static final AtomicReference<@Nullable Mpi> JOINED = new AtomicReference<>();
+
   private final Session session;
   private final boolean owned;
   private final boolean inShell;
   private final Comm world;
   private final Comm self;
+  private final Optional<InterComm> parent;
   private final List<LifecycleListener> listeners = new ArrayList<>();
 
   /** Null if {@link #run} has started MPI on its caller's thread, or if this has joined it. */
@@ -40,7 +48,7 @@ public final class Mpi implements AutoCloseable {
   /** The part of a program that uses MPI. */
   @FunctionalInterface
   public interface Body {
-    /** Runs on every rank. Whatever it throws ends the job. */
+    /** Runs on every rank. Whatever it throws ends a job of several ranks. */
     void run(Mpi mpi) throws Exception;
   }
 
@@ -56,8 +64,14 @@ public final class Mpi implements AutoCloseable {
       owned = started.owned();
       mainThread = started.mainThread();
       try (Call call = session.enter()) {
-        world = new Comm(Communicator.world(session));
-        self = new Comm(Communicator.self(session));
+        Mpi first = JOINED.get();
+        world = first != null ? first.world : new Comm(Communicator.world(session));
+        self = first != null ? first.self : new Comm(Communicator.self(session));
+        parent = first != null ? first.parent : Communicator.parent(session).map(InterComm::new);
+      }
+      JOINED.compareAndSet(null, new Mpi(this));
+      if (inShell && world.size() == 1) {
+        session.becomeInteractive();
       }
       if (owned) {
         for (LifecycleListener listener :
@@ -74,27 +88,61 @@ public final class Mpi implements AutoCloseable {
     }
   }
 
+  private Mpi(Mpi first) {
+    session = first.session;
+    inShell = first.inShell;
+    world = first.world;
+    self = first.self;
+    parent = first.parent;
+    owned = false;
+    inRun = false;
+    mainThread = null;
+  }
+
+  /** Whether this process has started or joined MPI through this class, and MPI has not ended. */
+  public static boolean isInitialized() {
+    return Startup.isRunning();
+  }
+
+  /** The MPI that is running, for code that is not handed it. Closing the result does nothing. */
+  public static Mpi current() {
+    if (!isInitialized()) {
+      throw new IllegalStateException(
+          JOINED.get() == null
+              ? "MPI is not running. Start it with Mpi.run or Mpi.init."
+              : "MPI has been finalized");
+    }
+    Mpi joined = JOINED.get();
+    return joined != null ? joined : init();
+  }
+
   /** Starts MPI for this thread alone, runs the body, and finalizes MPI. */
   public static void run(Body body) {
     run(ThreadLevel.FUNNELED, body);
   }
 
-  /** Starts MPI at a thread level, runs the body, and finalizes MPI. */
+  /**
+   * Starts MPI at a thread level, runs the body, and finalizes MPI. In a job of one rank, what the
+   * body throws reaches the caller as it is, even a checked exception.
+   */
   public static void run(ThreadLevel level, Body body) {
+    Objects.requireNonNull(body, "The body is null");
     Mpi mpi = new Mpi(level, true);
+    Runnable endNotice = mpi.owned && !mpi.inShell ? Failures.explainExit(mpi.session) : () -> {};
     try {
       body.run(mpi);
-      if (mpi.owned && (mpi.session.end() || mpi.closedInRun)) {
-        mpi.listeners.forEach(LifecycleListener::beforeFinalize);
-        mpi.checkFinished(mpi.mainThread == null ? Binding.finish() : mpi.mainThread.finish());
-      }
+      mpi.finishRun();
     } catch (Throwable failure) {
-      if (mpi.inShell && mpi.world.size() == 1) {
-        throw failure instanceof RuntimeException unchecked
-            ? unchecked
-            : new IllegalStateException(failure);
+      if (mpi.world.size() > 1 || mpi.session.isConnected()) {
+        Failures.endJob(mpi.session, failure);
       }
-      Failures.endJob(mpi.session, failure);
+      // At a prompt MPI stays, for the next try.
+      if (!mpi.inShell) {
+        mpi.finishAfter(failure);
+      }
+      throw Mpi.<RuntimeException>rethrow(failure);
+    } finally {
+      endNotice.run();
     }
   }
 
@@ -119,6 +167,60 @@ public final class Mpi implements AutoCloseable {
   /** This rank alone. */
   public Comm self() {
     return self;
+  }
+
+  /** The link to the ranks that have spawned this world, if any have. */
+  public Optional<InterComm> parent() {
+    return parent;
+  }
+
+  /** A new port, at which these ranks can accept others. */
+  public Port openPort() {
+    return new Port(session);
+  }
+
+  /** The name of the port that is published as a service. It throws if there is none. */
+  public String lookUpPort(String service) {
+    return Port.use(session, Binding.LOOK_UP_NAME, "", service);
+  }
+
+  /**
+   * Gives MPI room for the messages of {@link Comm#sendBuffered} that are under way at once. Each
+   * takes its size and up to 128 bytes more.
+   */
+  public void attachBuffer(int bytes) {
+    try (Call call = session.enter()) {
+      session.sendBuffer().attach(call, bytes);
+    }
+  }
+
+  /** Waits until the buffered messages have gone, and frees their room. */
+  public void detachBuffer() {
+    try (Call call = session.enter()) {
+      session.sendBuffer().detach(call);
+    }
+  }
+
+  /** Replaces each element of {@code later} with that of {@code earlier} combined with it. */
+  public void reduceLocally(Buffer earlier, Buffer later, Op op) {
+    try (Call call = session.enter()) {
+      Reduce.locally(self.core, call, earlier, later, op);
+    }
+  }
+
+  /** The largest tag that a message may have. */
+  public int largestTag() {
+    return session.largestTag();
+  }
+
+  /** How many processes the launcher has room for, spawned ones included, if it tells. */
+  public OptionalInt universeSize() {
+    return worldAttribute(Binding.UNIVERSE_SIZE);
+  }
+
+  /** Which of the job's programs this is, from 0, if the launcher tells. */
+  public OptionalInt applicationNumber() {
+    return worldAttribute(Binding.APPLICATION_NUMBER);
   }
 
   /** The level that MPI was started with, or a lower one if the library offers no more. */
@@ -170,7 +272,7 @@ public final class Mpi implements AutoCloseable {
    */
   @Override
   public void close() {
-    if (!owned || !session.end()) {
+    if (!owned || !end()) {
       return;
     }
     if (inRun || mainThread == null) {
@@ -189,6 +291,43 @@ public final class Mpi implements AutoCloseable {
         + " of "
         + world.size()
         + (session.hasEnded() ? ", finalized]" : "]");
+  }
+
+  private OptionalInt worldAttribute(int which) {
+    try (Call call = session.enter()) {
+      int value = Binding.worldAttribute(which);
+      return value < 0 ? OptionalInt.empty() : OptionalInt.of(value);
+    }
+  }
+
+  /** The actions of attributes may still call MPI. */
+  private boolean end() {
+    if (!session.hasEnded()) {
+      self.deleteAttributes();
+      world.deleteAttributes();
+    }
+    return session.end();
+  }
+
+  private void finishRun() {
+    if (owned && (end() || closedInRun)) {
+      closedInRun = false;
+      listeners.forEach(LifecycleListener::beforeFinalize);
+      checkFinished(mainThread == null ? Binding.finish() : mainThread.finish());
+    }
+  }
+
+  private void finishAfter(Throwable failure) {
+    try {
+      finishRun();
+    } catch (RuntimeException also) {
+      failure.addSuppressed(also);
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <T extends Throwable> T rethrow(Throwable failure) throws T {
+    throw (T) failure;
   }
 
   // Finalizing is collective, so a hook may try it only with a limit: the other ranks may not be

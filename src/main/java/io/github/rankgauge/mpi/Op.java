@@ -69,6 +69,9 @@ public final class Op extends OpHolder {
   /** The new value. It is for a {@link Window} alone. */
   public static final Op REPLACE = new Op("REPLACE", Binding.OP_REPLACE, Domain.NOTHING);
 
+  /** The old value. It is for the calls of a {@link Window} that return that. */
+  public static final Op NO_OP = new Op("NO_OP", Binding.OP_NO_OP, Domain.NOTHING);
+
   /** Null for a predefined operator. */
   final @Nullable UserOperator user;
 
@@ -211,7 +214,7 @@ public final class Op extends OpHolder {
     if (user != null || !(type instanceof Primitive primitive)) {
       throw call.refusal("a window combines only primitives, by predefined operators");
     }
-    if (this != REPLACE) {
+    if (this != REPLACE && this != NO_OP) {
       checkApplies(type, call);
     }
     if ((this == SUM && primitive.bytes() < Integer.BYTES)

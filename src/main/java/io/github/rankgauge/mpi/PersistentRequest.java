@@ -3,8 +3,9 @@ package io.github.rankgauge.mpi;
 import io.github.rankgauge.mpi.internal.PendingOperation;
 import io.github.rankgauge.mpi.internal.Requests;
 
-/** A send or a receive that is set up once, and then started and awaited any number of times. */
-public final class PersistentRequest extends Request implements AutoCloseable {
+/** An operation that is set up once, and then started and awaited any number of times. */
+public sealed class PersistentRequest extends Request implements AutoCloseable
+    permits PartitionedRequest {
   PersistentRequest(PendingOperation pending) {
     super(pending);
   }
@@ -12,12 +13,16 @@ public final class PersistentRequest extends Request implements AutoCloseable {
   /** Starts it. An earlier start must have been awaited. */
   public PersistentRequest start() {
     Requests.start(pending);
+    noteStart();
     return this;
   }
 
   /** Starts them in one call, which is the fastest way to begin many small messages. */
   public static void startAll(PersistentRequest... requests) {
     Requests.start(pendingOf(requests));
+    for (PersistentRequest request : requests) {
+      request.noteStart();
+    }
   }
 
   /** Frees it, unless it is pending, which throws. Closing twice does nothing. */
@@ -25,4 +30,6 @@ public final class PersistentRequest extends Request implements AutoCloseable {
   public void close() {
     pending.free();
   }
+
+  void noteStart() {}
 }

@@ -11,6 +11,7 @@ import io.github.rankgauge.natives.Binding;
 import java.lang.ref.Reference;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The part of {@link Comm} that passes messages between two ranks. */
 abstract sealed class PointToPointCalls extends CommunicatorHolder permits ReductionCalls {
@@ -23,6 +24,10 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
 
   /** Sends a buffer, and returns when it may be changed again. */
   public void send(Buffer data, int to, int tag) {
+    if (core.session().isInteractive()) {
+      startSend(data, to, tag).await();
+      return;
+    }
     try (Call call = core.call()) {
       Span span = call.spanOf(data);
       Span sent = call.readable(span, MemoryAccess.DEVICES);
@@ -36,19 +41,24 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
 
   /** Sends a buffer, and returns only when the peer has begun to receive it. */
   public void sendSynchronous(Buffer data, int to, int tag) {
-    try (Call call = core.call()) {
-      Span span = call.spanOf(data);
-      long sent = call.readable(span, MemoryAccess.DEVICES).address();
-      long type = call.typeOf(span);
-      call.check(
-          Binding.sendSynchronous(
-              sent, span.size(), type, core.peer(to), call.tag(tag), core.handle()),
-          span);
-    }
+    sendInMode(Binding.SYNCHRONOUS, data, to, tag);
+  }
+
+  /** Copies a buffer into the room of {@link Mpi#attachBuffer}, and so never waits for the peer. */
+  public void sendBuffered(Buffer data, int to, int tag) {
+    sendInMode(Binding.BUFFERED, data, to, tag);
+  }
+
+  /** Sends a buffer to a peer that is known to have begun its receive. */
+  public void sendReady(Buffer data, int to, int tag) {
+    sendInMode(Binding.READY, data, to, tag);
   }
 
   /** Receives a message into a buffer, which may be longer than the message. */
   public Status receive(Buffer data, int from, int tag) {
+    if (core.session().isInteractive()) {
+      return startReceive(data, from, tag).awaitOrCancel();
+    }
     try (Call call = core.call()) {
       Span span = call.spanOf(data);
       Span staging = call.writable(span, MemoryAccess.DEVICES);
@@ -109,31 +119,67 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
 
   /** Begins a {@link #send}. The buffer must not change until the request has been awaited. */
   public Request startSend(Buffer data, int to, int tag) {
-    return new Request(sending(Binding.START_SEND, PendingOperation.Kind.ONCE, data, to, tag));
+    return new Request(sending(Binding.STANDARD, PendingOperation.Kind.ONCE, data, to, tag));
   }
 
   /** Begins a {@link #sendSynchronous}. */
   public Request startSendSynchronous(Buffer data, int to, int tag) {
-    return new Request(
-        sending(Binding.START_SYNCHRONOUS_SEND, PendingOperation.Kind.ONCE, data, to, tag));
+    return new Request(sending(Binding.SYNCHRONOUS, PendingOperation.Kind.ONCE, data, to, tag));
   }
 
-  /** Begins a {@link #receive}. The buffer holds the message once the request has been awaited. */
-  public Request startReceive(Buffer data, int from, int tag) {
-    return new Request(
-        receiving(Binding.START_RECEIVE, PendingOperation.Kind.ONCE, data, from, tag));
+  /** Begins a {@link #sendBuffered}. */
+  public Request startSendBuffered(Buffer data, int to, int tag) {
+    return new Request(sending(Binding.BUFFERED, PendingOperation.Kind.ONCE, data, to, tag));
+  }
+
+  /** Begins a {@link #sendReady}. */
+  public Request startSendReady(Buffer data, int to, int tag) {
+    return new Request(sending(Binding.READY, PendingOperation.Kind.ONCE, data, to, tag));
   }
 
   /** A send that can be started again and again, each time with the buffer as it is then. */
   public PersistentRequest prepareSend(Buffer data, int to, int tag) {
     return new PersistentRequest(
-        sending(Binding.PREPARE_SEND, PendingOperation.Kind.PERSISTENT, data, to, tag));
+        sending(Binding.STANDARD, PendingOperation.Kind.PERSISTENT, data, to, tag));
+  }
+
+  /** A persistent {@link #sendSynchronous}. */
+  public PersistentRequest prepareSendSynchronous(Buffer data, int to, int tag) {
+    return new PersistentRequest(
+        sending(Binding.SYNCHRONOUS, PendingOperation.Kind.PERSISTENT, data, to, tag));
+  }
+
+  /** A persistent {@link #sendBuffered}. */
+  public PersistentRequest prepareSendBuffered(Buffer data, int to, int tag) {
+    return new PersistentRequest(
+        sending(Binding.BUFFERED, PendingOperation.Kind.PERSISTENT, data, to, tag));
+  }
+
+  /** A persistent {@link #sendReady}. */
+  public PersistentRequest prepareSendReady(Buffer data, int to, int tag) {
+    return new PersistentRequest(
+        sending(Binding.READY, PendingOperation.Kind.PERSISTENT, data, to, tag));
+  }
+
+  /** Begins a {@link #receive}. The buffer holds the message once the request has been awaited. */
+  public Request startReceive(Buffer data, int from, int tag) {
+    return new Request(receiving(PendingOperation.Kind.ONCE, data, from, tag));
   }
 
   /** A receive that can be started again and again. */
   public PersistentRequest prepareReceive(Buffer data, int from, int tag) {
-    return new PersistentRequest(
-        receiving(Binding.PREPARE_RECEIVE, PendingOperation.Kind.PERSISTENT, data, from, tag));
+    return new PersistentRequest(receiving(PendingOperation.Kind.PERSISTENT, data, from, tag));
+  }
+
+  /** A persistent send of equal parts, each of which goes when it is ready. It needs MPI 4. */
+  public PartitionedRequest preparePartitionedSend(Buffer data, int partitions, int to, int tag) {
+    return PartitionedRequest.of(core, true, data, partitions, to, tag);
+  }
+
+  /** The receive for such a send. Its buffer must have the same size. */
+  public PartitionedRequest preparePartitionedReceive(
+      Buffer data, int partitions, int from, int tag) {
+    return PartitionedRequest.of(core, false, data, partitions, from, tag);
   }
 
   /** Waits for a message, and tells of it without receiving it. */
@@ -158,23 +204,70 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
 
   /** Starts the non-blocking form of a collective operation. */
   final Request start(Consumer<Call> operation) {
+    return new Request(collective(PendingOperation.Kind.ONCE, operation));
+  }
+
+  /** Sets up its persistent form. */
+  final PersistentRequest prepare(Consumer<Call> operation) {
+    return new PersistentRequest(collective(PendingOperation.Kind.PERSISTENT, operation));
+  }
+
+  /** Within, null means in place or equal blocks, so the program's null must not get through. */
+  final <T> T given(@Nullable T argument) {
+    if (argument == null) {
+      throw new NullPointerException(core.session().explain("an argument is null"));
+    }
+    return argument;
+  }
+
+  final PendingOperation collective(PendingOperation.Kind kind, Consumer<Call> operation) {
     try (Call call = core.call()) {
-      call.beginCollective(core);
+      call.beginCollective(core, kind);
       operation.accept(call);
-      return new Request(call.endRequest());
+      return call.endRequest();
     }
   }
 
+  private void sendInMode(int mode, Buffer data, int to, int tag) {
+    if (core.session().isInteractive()) {
+      new Request(sending(mode, PendingOperation.Kind.ONCE, data, to, tag)).await();
+      return;
+    }
+    try (Call call = core.call()) {
+      Span span = call.spanOf(data);
+      long sent = sendable(call, mode, span);
+      call.check(
+          Binding.sendInMode(
+              mode,
+              sent,
+              span.size(),
+              call.typeOf(span),
+              core.peer(to),
+              call.tag(tag),
+              core.handle()),
+          span);
+    }
+  }
+
+  private long sendable(Call call, int mode, Span span) {
+    if (mode != Binding.BUFFERED) {
+      return call.readable(span, MemoryAccess.DEVICES).address();
+    }
+    core.session().sendBuffer().checkRoom(call, span);
+    return call.readable(span, MemoryAccess.HOST).address();
+  }
+
   private PendingOperation sending(
-      int how, PendingOperation.Kind kind, Buffer data, int to, int tag) {
+      int mode, PendingOperation.Kind kind, Buffer data, int to, int tag) {
     try (Call call = core.call()) {
       call.beginRequest(kind);
       Span span = call.spanOf(data);
-      long sent = call.readable(span, MemoryAccess.DEVICES).address();
+      long sent = sendable(call, mode, span);
       long type = call.typeOf(span);
       call.check(
           Binding.makeRequest(
-              how,
+              mode,
+              kind == PendingOperation.Kind.PERSISTENT,
               sent,
               span.size(),
               type,
@@ -186,8 +279,7 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
     }
   }
 
-  private PendingOperation receiving(
-      int how, PendingOperation.Kind kind, Buffer data, int from, int tag) {
+  private PendingOperation receiving(PendingOperation.Kind kind, Buffer data, int from, int tag) {
     try (Call call = core.call()) {
       call.beginRequest(kind);
       Span span = call.spanOf(data);
@@ -196,7 +288,8 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
       call.expectMessage(staging, span, from);
       call.check(
           Binding.makeRequest(
-              how,
+              Binding.RECEIVING,
+              kind == PendingOperation.Kind.PERSISTENT,
               staging.address(),
               span.size(),
               type,
@@ -209,6 +302,10 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
   }
 
   private Optional<Message> probeMessage(boolean wait, boolean match, int from, int tag) {
+    if (wait && core.session().isInteractive()) {
+      return Optional.of(
+          Polling.atPrompt(core.session(), () -> probeMessage(false, match, from, tag)));
+    }
     try (Call call = core.call()) {
       long outcome =
           Binding.probe(
@@ -217,7 +314,7 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
       Envelope envelope = new Envelope((int) call.word(0), (int) call.word(1), outcome);
       return call.word(3) == 0
           ? Optional.empty()
-          : Optional.of(new Message(core.session(), envelope, call.word(4)));
+          : Optional.of(new Message(core, envelope, call.word(4)));
     }
   }
 }

@@ -22,6 +22,11 @@ final class Reduce {
 
   static void toAll(Communicator comm, Call call, @Nullable Buffer send, Buffer receive, Op op) {
     Span to = call.spanOf(receive);
+    if (send == null && comm.isInter()) {
+      // MPI has no such call in place, so the buffer is copied for overlapping itself.
+      elementwise(comm, call, ALL, to, to, op);
+      return;
+    }
     Span from = send == null ? to : call.spanOf(send);
     boolean direct =
         !to.needsStaging()
@@ -49,7 +54,24 @@ final class Reduce {
 
   static void scan(
       Communicator comm, Call call, int how, @Nullable Buffer send, Buffer receive, Op op) {
-    elementwise(comm, call, how, send == null ? null : call.spanOf(send), call.spanOf(receive), op);
+    elementwise(
+        comm.requireIntra(),
+        call,
+        how,
+        send == null ? null : call.spanOf(send),
+        call.spanOf(receive),
+        op);
+  }
+
+  /** Replaces {@code later} with {@code earlier} combined with it, on this rank alone. */
+  static void locally(Communicator self, Call call, Buffer earlier, Buffer later, Op op) {
+    Span from = call.spanOf(earlier);
+    Span to = call.spanOf(later);
+    checkFits(call, from, to, from.size());
+    long sent = call.readableBeside(from, to, MemoryAccess.HOST).address();
+    Span staging = call.updatable(to, MemoryAccess.HOST);
+    run(self, call, Binding.REDUCE_LOCALLY, sent, staging.address(), from.size(), from, op, 0);
+    call.deliver(staging, to, 0, from.size());
   }
 
   /** The kinds in which every rank gives and gets as many elements. */
@@ -75,7 +97,7 @@ final class Reduce {
       Op op,
       int root) {
     MemoryAccess access = accessOf(call, op);
-    if (comm.member(root) != comm.rank()) {
+    if (!comm.isRoot(comm.root(root))) {
       Span from = call.spanOf(send == null ? receive : send);
       run(
           comm,
@@ -90,7 +112,7 @@ final class Reduce {
       return;
     }
     Span to = call.spanOf(receive);
-    Span from = send == null ? to : call.spanOf(send);
+    Span from = send == null || comm.isInter() ? to : call.spanOf(send);
     checkFits(call, from, to, from.size());
     // In place, this copies: MPI would need a scratch buffer for the root's own part anyway.
     long sent = call.readableBeside(from, to, access).address();
@@ -121,7 +143,7 @@ final class Reduce {
     }
     checkFits(call, from, to, own);
     if (op.takesWholeBuffers()) {
-      scatterWhole(comm, call, from, to, blocks, own, op);
+      scatterWhole(comm.requireIntra(), call, from, to, blocks, own, op);
       return;
     }
     long table = blocks == null ? 0 : blocks.table(call);
@@ -141,7 +163,7 @@ final class Reduce {
     long count = blocks == null ? from.size() : blocks.extent();
     long offset = own == 0 ? 0 : blocks == null ? own * comm.rank() : blocks.offset(comm.rank());
     Span all = call.scratchBuffer(from.layout(), count);
-    from.copyTo(all, 0, count);
+    call.prefill(all, from, 0, count);
     run(comm, call, ALL, Binding.IN_PLACE, all.address(), count, from, op, 0);
     call.deliver(all.slice(offset, own), to, 0, own);
   }
@@ -199,14 +221,11 @@ final class Reduce {
     UserOperator.Use use = op.user.use(call, count);
     int code =
         callMpi(comm, call, how, send, receive, use.count(count), use.datatype(), use.op(), root);
-    if (code != 0) {
-      use.close();
-    }
+    call.onRelease(use::close);
     call.check(code, from);
-    boolean blocking = call.request() == 0;
+    boolean blocking = call.request() == 0 && how != Binding.REDUCE_LOCALLY;
     call.afterwards(
         () -> {
-          use.close();
           // The others' results are wrong too, and they could not know.
           if (blocking ? comm.onAnyRank(call, use.hasFailed()) : use.hasFailed()) {
             throw use.failure();

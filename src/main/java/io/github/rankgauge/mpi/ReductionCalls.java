@@ -169,12 +169,4 @@ abstract sealed class ReductionCalls extends PointToPointCalls permits ExchangeC
   public Request startReduceScatterV(Buffer send, Buffer receive, Blocks blocks, Op op) {
     return start(call -> Reduce.scattering(core, call, given(send), receive, given(blocks), op));
   }
-
-  /** Within, null means in place or equal blocks, so the program's null must not get through. */
-  final <T> T given(@Nullable T argument) {
-    if (argument == null) {
-      throw new NullPointerException(core.session().explain("an argument is null"));
-    }
-    return argument;
-  }
 }

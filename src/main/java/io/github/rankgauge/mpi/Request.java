@@ -3,10 +3,13 @@ package io.github.rankgauge.mpi;
 import io.github.rankgauge.mpi.internal.PendingOperation;
 import io.github.rankgauge.mpi.internal.Requests;
 import io.github.rankgauge.natives.Binding;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /**
@@ -16,7 +19,7 @@ import java.util.stream.IntStream;
  * <p>The methods for several requests pass over those whose end has been reported already. If a
  * request has failed, the call that would report its end throws.
  */
-public sealed class Request permits PersistentRequest {
+public sealed class Request permits PersistentRequest, ValueRequest {
   final PendingOperation pending;
 
   Request(PendingOperation pending) {
@@ -25,7 +28,28 @@ public sealed class Request permits PersistentRequest {
 
   /** Waits until the operation is complete. Awaiting it again returns the same status. */
   public Status await() {
-    return pending.await();
+    return pending.session().isInteractive()
+        ? Polling.atPrompt(pending.session(), this::test)
+        : pending.await();
+  }
+
+  /**
+   * As {@link #await()}, but empty after so long, or as soon as the thread is interrupted, which it
+   * then stays. The request is still pending then.
+   */
+  public Optional<Status> await(Duration limit) {
+    long nanos = TimeUnit.NANOSECONDS.convert(Objects.requireNonNull(limit, "The limit is null"));
+    return Polling.within(nanos, pending.session(), this::test);
+  }
+
+  /** As {@link #await()}, until the thread is interrupted. The request is still pending then. */
+  public Status awaitInterruptibly() throws InterruptedException {
+    Optional<Status> status = Polling.within(Long.MAX_VALUE, pending.session(), this::test);
+    if (status.isEmpty()) {
+      Thread.interrupted();
+      throw new InterruptedException(pending.session().explain("the wait was interrupted"));
+    }
+    return status.get();
   }
 
   /** The status, if the operation is complete. */
@@ -56,7 +80,8 @@ public sealed class Request permits PersistentRequest {
 
   /** Waits for all. */
   public static void awaitAll(List<? extends Request> requests) {
-    awaitAll(requests.toArray(Request[]::new));
+    awaitAll(
+        Objects.requireNonNull(requests, "The list of requests is null").toArray(Request[]::new));
   }
 
   /** Waits for one, and returns its index; empty if there is none left to wait for. */
@@ -94,9 +119,28 @@ public sealed class Request permits PersistentRequest {
     return getClass().getSimpleName() + (pending.isUnreported() ? "[pending]" : "[not pending]");
   }
 
+  /** For a receive at a prompt, which must not take a later message once it is given up. */
+  final Status awaitOrCancel() {
+    try {
+      return await();
+    } finally {
+      if (pending.isActive()) {
+        cancel();
+        pending.await();
+      }
+    }
+  }
+
   static PendingOperation[] pendingOf(Request[] requests) {
-    PendingOperation[] all = new PendingOperation[requests.length];
+    PendingOperation[] all =
+        new PendingOperation
+            [Objects.requireNonNull(requests, "The array of requests is null").length];
     for (int i = 0; i < all.length; i++) {
+      if (requests[i] == null) {
+        throw new NullPointerException(
+            "Request %d of %d is null. Pass only those that were started."
+                .formatted(i, all.length));
+      }
       all[i] = requests[i].pending;
     }
     return all;
@@ -104,8 +148,18 @@ public sealed class Request permits PersistentRequest {
 
   private static PendingOperation[] advance(int how, Request... requests) {
     PendingOperation[] all = pendingOf(requests);
+    if (all.length > 0 && all[0].session().isInteractive() && how <= Binding.AWAIT_SOME) {
+      Polling.atPrompt(all[0].session(), () -> Optional.of(all).filter(any -> isDone(how, all)));
+    }
     Requests.advance(how, all);
     return all;
+  }
+
+  /** Whether a wait would return at once. */
+  private static boolean isDone(int how, PendingOperation[] all) {
+    Requests.advance(how == Binding.AWAIT_ALL ? Binding.TEST_ALL : Binding.TEST_SOME, all);
+    return !anyActive(all)
+        || (how != Binding.AWAIT_ALL && Arrays.stream(all).anyMatch(Request::isNewlyComplete));
   }
 
   private static boolean anyActive(PendingOperation[] all) {

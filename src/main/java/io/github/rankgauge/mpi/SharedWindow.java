@@ -41,7 +41,7 @@ public final class SharedWindow<B extends Buffer> implements AutoCloseable {
                   ? Span.allocate(element, parts.extent())
                   : allocate(parent, call, element, bytes));
     }
-    comm = parent.derive(out -> Binding.commDuplicate(parent.handle(), out));
+    comm = parent.duplicate();
   }
 
   /** This rank's part. */

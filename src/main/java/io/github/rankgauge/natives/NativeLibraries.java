@@ -27,6 +27,7 @@ public final class NativeLibraries {
       List.of(
           "clock", "counters", "cupti", "gpu", "probe.timeout", "profile", "snapshots", "vectors");
 
+  private static final String LIBRARIES = "io.github.rankgauge.libraries";
   private static final String RECORDER = System.mapLibraryName(RecorderName.LIBRARY);
   private static final List<String> FAMILIES = List.of("openmpi", "mpich");
   private static final String PLATFORM = Loader.Detector.getPlatform();
@@ -161,7 +162,13 @@ public final class NativeLibraries {
 
   private static void unpack(String library, Path folder) throws IOException {
     URL source = resource(library);
-    if (source == null) {
+    if (source == null
+        && NativeLibraries.class.getModule().isNamed()
+        && ModuleLayer.boot().findModule(LIBRARIES).isEmpty()) {
+      throw new IllegalStateException(
+          "Rankgauge is on the module path, and its native libraries are not loaded. Depend on rankgauge-platform, and start Java with --add-modules "
+              + LIBRARIES);
+    } else if (source == null) {
       throw new IllegalStateException(
           "The class path has no Rankgauge native library %s for %s. Depend on rankgauge-platform."
               .formatted(library, PLATFORM));

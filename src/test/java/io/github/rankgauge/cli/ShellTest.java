@@ -34,6 +34,13 @@ class ShellTest {
   }
 
   @Test
+  void ctrlCEndsAWaitAndLeavesNoReceiveBehind() throws Exception {
+    Path typist = Job.PROJECT.resolve("src/test/python/interrupt_shell.py");
+    assertThat(Job.in(folder, "python3", typist, Job.RANKGAUGE).run().succeeded().out())
+        .contains("Point[x=7]", "threads.Team");
+  }
+
+  @Test
   void aPromptThatIsHaltedLeavesNoFile() throws Exception {
     Job job = Job.in(folder, Job.RANKGAUGE, "shell").input("Runtime.getRuntime().halt(5)\n");
     assertThat(run(job).exitCode()).isEqualTo(5);

@@ -5,6 +5,7 @@ import io.github.rankgauge.natives.Boot;
 import io.github.rankgauge.natives.DirectBuffers;
 import io.github.rankgauge.natives.NativeLibraries;
 import java.lang.ref.Cleaner;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -84,6 +85,11 @@ public final class Allocation {
     return new Allocation(address, 1, bytes, true);
   }
 
+  /** Runs a step once an object is unreachable, or when the result is cleaned. */
+  public static Cleaner.Cleanable whenUnreachable(Object object, Runnable step) {
+    return CLEANER.register(object, step);
+  }
+
   long address() {
     return (base + alignment - 1) & -alignment;
   }
@@ -148,7 +154,11 @@ public final class Allocation {
 
   /** Frees what is unreachable. */
   public static void collect() {
+    WeakReference<Object> witness = new WeakReference<>(new Object());
     System.gc();
+    if (!witness.refersTo(null)) {
+      Boot.forceCollection();
+    }
     // The cleaner's thread gets a moment, and more while it is making progress.
     long before;
     do {

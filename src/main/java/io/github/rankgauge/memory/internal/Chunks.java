@@ -2,6 +2,7 @@ package io.github.rankgauge.memory.internal;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
@@ -26,6 +27,34 @@ final class Chunks {
       case FLOAT -> bytes.asFloatBuffer();
       case DOUBLE -> bytes.asDoubleBuffer();
     };
+  }
+
+  /** NIO cannot wrap booleans, which get an empty view. */
+  static Buffer wrap(Primitive layout, Object array) {
+    return switch (layout) {
+      case BYTE -> ByteBuffer.wrap((byte[]) array);
+      case SHORT -> ShortBuffer.wrap((short[]) array);
+      case CHAR -> CharBuffer.wrap((char[]) array);
+      case INT -> IntBuffer.wrap((int[]) array);
+      case LONG -> LongBuffer.wrap((long[]) array);
+      case FLOAT -> FloatBuffer.wrap((float[]) array);
+      case DOUBLE -> DoubleBuffer.wrap((double[]) array);
+      case BOOLEAN -> ByteBuffer.allocate(0);
+    };
+  }
+
+  static boolean isInNativeOrder(Primitive layout, Buffer nio) {
+    ByteOrder order =
+        switch (layout) {
+          case BYTE, BOOLEAN -> ByteOrder.nativeOrder();
+          case SHORT -> ((ShortBuffer) nio).order();
+          case CHAR -> ((CharBuffer) nio).order();
+          case INT -> ((IntBuffer) nio).order();
+          case LONG -> ((LongBuffer) nio).order();
+          case FLOAT -> ((FloatBuffer) nio).order();
+          case DOUBLE -> ((DoubleBuffer) nio).order();
+        };
+    return order.equals(ByteOrder.nativeOrder());
   }
 
   static Buffer slice(Buffer chunk, int position, int length) {

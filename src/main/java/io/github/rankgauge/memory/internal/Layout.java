@@ -4,6 +4,9 @@ import java.nio.ByteBuffer;
 
 /** How one element lies in memory. Equal layouts are the same object. */
 public sealed interface Layout extends Type permits Primitive, Struct {
+  /** The class of its values. */
+  Class<?> type();
+
   /** The distance between two elements. */
   int bytes();
 

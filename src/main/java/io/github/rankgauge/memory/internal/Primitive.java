@@ -38,7 +38,13 @@ public enum Primitive implements Layout {
     return OF_BOX.get(box);
   }
 
-  static Optional<Primitive> of(Class<?> type) {
+  @Override
+  public Class<?> type() {
+    return type;
+  }
+
+  /** That of such a class. */
+  public static Optional<Primitive> of(Class<?> type) {
     return Arrays.stream(values()).filter(primitive -> primitive.type == type).findAny();
   }
 

@@ -8,7 +8,6 @@ import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -52,19 +51,16 @@ public final class Span {
     dataBytes = Math.multiplyExact(size, type.dataBytes());
     address = storage.address == 0 ? 0 : storage.address + offset * unit;
     needsStaging = address == 0 || storage.device != null;
-    Buffer chunk = storage.chunks[(int) (offset >> storage.shift)];
+    Buffer chunk = storage.chunkOf(offset);
     readOnly = chunk.isReadOnly();
     // Booleans on the heap, and a device's elements, have no NIO buffer to cut.
-    inOneChunk =
-        covered <= leftInChunk(0)
-            && !(storage.array instanceof boolean[])
-            && storage.device == null;
+    inOneChunk = covered <= leftInChunk(0) && !storage.isOfHeapBooleans() && storage.device == null;
     viewLength = inOneChunk ? (int) covered : 0;
     int scale = chunk instanceof ByteBuffer ? unit : 1;
     view = inOneChunk ? Chunks.slice(chunk, positionInChunk(0) * scale, viewLength * scale) : chunk;
   }
 
-  private Span(Storage storage, long size) {
+  Span(Storage storage, long size) {
     this(storage, storage.layout, 0, size, true);
   }
 
@@ -95,15 +91,22 @@ public final class Span {
     return new Span(new Storage(layout, size, address, null), size);
   }
 
-  /** A heap array, which {@code view} wraps. NIO cannot wrap booleans: any view does for them. */
-  public static Span ofArray(Primitive layout, Object array, Buffer view) {
+  /** A heap array of those elements. */
+  public static Span ofArray(Primitive layout, Object array) {
+    Buffer view = Chunks.wrap(layout, Objects.requireNonNull(array, "The array is null"));
     return new Span(new Storage(layout, array, view, 0, null), Array.getLength(array));
   }
 
+  /** Such arrays, one after the other. */
+  public static Span ofRows(Primitive layout, Object[] arrays) {
+    Rows rows = new Rows(arrays);
+    return new Span(new Storage(layout, rows), rows.size());
+  }
+
   /** The remaining elements. They are copied for MPI unless direct and in native byte order. */
-  public static Span ofNio(Primitive layout, Buffer nio, ByteOrder order) {
-    Buffer rest = nio.slice();
-    boolean direct = rest.isDirect() && order.equals(ByteOrder.nativeOrder());
+  public static Span ofNio(Primitive layout, Buffer nio) {
+    Buffer rest = Objects.requireNonNull(nio, "The NIO buffer is null").slice();
+    boolean direct = rest.isDirect() && Chunks.isInNativeOrder(layout, nio);
     long address = direct ? DirectBuffers.addressOf(rest) : 0;
     Object arena = direct ? Arenas.of(rest) : null;
     if (arena != null && !Arenas.canHold()) {
@@ -221,14 +224,16 @@ public final class Span {
   public boolean getBoolean(long index) {
     ByteBuffer chunk = (ByteBuffer) chunkAt(index);
     int position = positionOf(index);
-    return storage.array instanceof boolean[] array ? array[position] : chunk.get(position) != 0;
+    return storage.isOfHeapBooleans()
+        ? storage.booleansOf(offset + index)[position]
+        : chunk.get(position) != 0;
   }
 
   /** Sets an element of a span of booleans. */
   public void setBoolean(long index, boolean value) {
     ByteBuffer chunk = (ByteBuffer) chunkAt(index);
-    if (storage.array instanceof boolean[] array) {
-      array[positionOf(index)] = value;
+    if (storage.isOfHeapBooleans()) {
+      storage.booleansOf(offset + index)[positionOf(index)] = value;
     } else {
       chunk.put(positionOf(index), (byte) (value ? 1 : 0));
     }
@@ -264,7 +269,8 @@ public final class Span {
   /** Whether the two may have an element in common. */
   public boolean overlaps(Span other) {
     if (isOnHeap() || other.isOnHeap()) {
-      return storage.array == other.storage.array && isOnHeap() && other.isOnHeap();
+      boolean hasRows = storage.rows != null || other.storage.rows != null;
+      return (storage.array == other.storage.array || hasRows) && isOnHeap() && other.isOnHeap();
     }
     return address < other.address + other.covered * other.storage.layout.bytes()
         && other.address < address + covered * storage.layout.bytes();
@@ -326,6 +332,18 @@ public final class Span {
     return new Span(storage.reinterpret(layout, size), size / layout.bytes());
   }
 
+  Storage storage() {
+    return storage;
+  }
+
+  boolean inOneChunk() {
+    return inOneChunk;
+  }
+
+  Buffer view() {
+    return view;
+  }
+
   private IllegalStateException closedFailure() {
     return new IllegalStateException("The buffer " + this + " is closed");
   }
@@ -334,11 +352,11 @@ public final class Span {
     if (storage.device != null) {
       throw storage.device.hostAccess(this);
     }
-    return storage.chunks[(int) ((offset + Objects.checkIndex(index, covered)) >> storage.shift)];
+    return storage.chunkOf(offset + Objects.checkIndex(index, covered));
   }
 
   void copyElements(Span target, long from, long count) {
-    if (storage.array instanceof boolean[] || target.storage.array instanceof boolean[]) {
+    if (storage.isOfHeapBooleans() || target.storage.isOfHeapBooleans()) {
       for (long i = from; i < from + count; i++) {
         target.setBoolean(i, getBoolean(i));
       }
@@ -357,10 +375,10 @@ public final class Span {
   }
 
   private int positionInChunk(long index) {
-    return (int) ((offset + index) & ((1L << storage.shift) - 1));
+    return storage.positionOf(offset + index);
   }
 
   private long leftInChunk(long index) {
-    return (1L << storage.shift) - positionInChunk(index);
+    return storage.leftInChunk(offset + index);
   }
 }

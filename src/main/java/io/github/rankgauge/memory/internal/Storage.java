@@ -8,6 +8,7 @@ import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +20,10 @@ final class Storage {
   final Layout layout;
   final Buffer[] chunks;
 
-  /** A full chunk has two to the power of this many elements. */
-  final int shift;
+  /** A full chunk has two to the power of this many elements, unless the chunks are rows. */
+  private final int shift;
+
+  final @Nullable Rows rows;
 
   /** The viewed array, if it is known. */
   final @Nullable Object array;
@@ -39,6 +42,7 @@ final class Storage {
   boolean closed;
 
   private final @Nullable Allocation allocation;
+  private boolean isBorrowed;
 
   @SuppressWarnings("UnusedVariable")
   private int pins;
@@ -54,10 +58,12 @@ final class Storage {
   Storage(Layout layout, long size, long address, @Nullable Allocation allocation) {
     this.layout = layout;
     this.allocation = allocation;
+    isBorrowed = allocation == null;
     this.address = address;
     arena = null;
     array = null;
     device = null;
+    rows = null;
     shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(CHUNK_BYTES / layout.bytes()));
     // One more than the full chunks, so that an empty slice at the end has a chunk too.
     chunks = new Buffer[(int) (size >> shift) + 1];
@@ -84,13 +90,27 @@ final class Storage {
     shift = Integer.SIZE - 1;
     allocation = null;
     device = null;
+    rows = null;
     chunks = new Buffer[] {view};
+  }
+
+  Storage(Primitive layout, Rows rows) {
+    this.layout = layout;
+    this.rows = rows;
+    array = rows;
+    address = 0;
+    arena = null;
+    shift = 0;
+    allocation = null;
+    device = null;
+    chunks = Arrays.stream(rows.arrays).map(row -> Chunks.wrap(layout, row)).toArray(Buffer[]::new);
   }
 
   /** A device's memory, whose one chunk is empty. */
   Storage(Layout layout, DeviceBlock device) {
     this.layout = layout;
     this.device = device;
+    rows = null;
     arena = null;
     array = null;
     address = device.address();
@@ -102,6 +122,42 @@ final class Storage {
   /** The same allocation, of so many bytes, with other elements. */
   Storage reinterpret(Layout other, long bytes) {
     return new Storage(other, bytes / other.bytes(), Objects.requireNonNull(allocation));
+  }
+
+  Buffer chunkOf(long element) {
+    return chunks[rows == null ? (int) (element >> shift) : rows.rowOf(element)];
+  }
+
+  int positionOf(long element) {
+    return rows == null ? (int) (element & ((1L << shift) - 1)) : rows.positionOf(element);
+  }
+
+  long leftInChunk(long element) {
+    return rows == null ? (1L << shift) - positionOf(element) : rows.leftInRow(element);
+  }
+
+  /** Booleans on the heap have no NIO buffer. */
+  boolean isOfHeapBooleans() {
+    return array != null && layout == Primitive.BOOLEAN;
+  }
+
+  /** The array of such booleans that holds an element. */
+  boolean[] booleansOf(long element) {
+    return (boolean[])
+        (rows == null ? Objects.requireNonNull(array) : rows.arrays[rows.rowOf(element)]);
+  }
+
+  /** Whether the memory may be freed while it is reachable. */
+  boolean isBorrowed() {
+    return isBorrowed;
+  }
+
+  /** A view of some of the memory off the heap, which it keeps mapped. */
+  ByteBuffer viewOf(long start, int bytes) {
+    ByteBuffer view = DirectBuffers.at(start, bytes);
+    Buffer owner = chunks[0];
+    Allocation.whenUnreachable(view, () -> Reference.reachabilityFence(owner));
+    return view.slice(0, bytes);
   }
 
   boolean isLocked() {

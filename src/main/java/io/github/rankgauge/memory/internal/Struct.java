@@ -78,7 +78,7 @@ public final class Struct implements Layout {
     return KNOWN.get(type);
   }
 
-  /** The record's class. */
+  @Override
   public Class<? extends Record> type() {
     return type.asSubclass(Record.class);
   }
@@ -188,7 +188,8 @@ public final class Struct implements Layout {
   private <T extends AccessibleObject> T opened(T member) {
     if (!member.trySetAccessible()) {
       throw refusal(
-          "its module does not open " + type.getPackageName() + " to io.github.rankgauge");
+          "its module does not open it. Add 'opens %s to io.github.rankgauge;' to the module-info.java of %s"
+              .formatted(type.getPackageName(), type.getModule().getName()));
     }
     return member;
   }

@@ -65,14 +65,19 @@ public final class Call implements AutoCloseable {
   }
 
   /** As {@link #beginRequest}, for a collective operation, which keeps its communicator alive. */
-  public void beginCollective(Communicator comm) {
-    beginRequest(PendingOperation.Kind.ONCE);
+  public void beginCollective(Communicator comm, PendingOperation.Kind kind) {
+    beginRequest(kind);
     Objects.requireNonNull(pending).using = comm.retain();
   }
 
   /** Where the binding leaves the request, or 0 for a blocking call. */
   public long request() {
-    return pending == null ? 0 : out;
+    return pending == null ? 0 : out + (isPersistent() ? Binding.PERSISTENT : 0);
+  }
+
+  /** Whether the operation will be started again and again. */
+  public boolean isPersistent() {
+    return pending != null && pending.isPersistent();
   }
 
   /** The operation that has started, which now owns the resources that it uses. */
@@ -109,6 +114,11 @@ public final class Call implements AutoCloseable {
     return session.datatypes().of(type, this);
   }
 
+  /** As {@link #typeOf(Type)}, for a file's view or data. */
+  public long typeForFile(Type type) {
+    return session.datatypes().withoutPairs(type, this);
+  }
+
   /** The span, or a copy where the code that gets it can read it. */
   public Span readable(Span span, MemoryAccess access) {
     return span.needsStaging() && !usesDeviceAddress(span, access) ? copyOf(span) : span;
@@ -142,7 +152,9 @@ public final class Call implements AutoCloseable {
    * written, and writes less if another rank's buffer is shorter.
    */
   public void prefill(Span staging, Span span, long from, long count) {
-    if (staging != span) {
+    if (staging != span && isPersistent()) {
+      resources().beforehand(() -> span.copyTo(staging, from, count));
+    } else if (staging != span) {
       span.copyTo(staging, from, count);
     }
   }
@@ -180,6 +192,11 @@ public final class Call implements AutoCloseable {
     }
   }
 
+  /** Runs a step once MPI is done with the operation, however that has ended. */
+  public void onRelease(Runnable step) {
+    resources().onRelease(step);
+  }
+
   /** Keeps something that MPI uses reachable until the operation has ended. */
   public void keep(Object used) {
     resources().keep(used);
@@ -188,6 +205,11 @@ public final class Call implements AutoCloseable {
   /** Tells a request that it receives a message of unknown length through a staging buffer. */
   public void expectMessage(Span staging, Span span, int from) {
     Objects.requireNonNull(pending).expect(staging, span, from == Binding.NO_RANK);
+  }
+
+  /** Tells a request that it reads a file, which may end early. */
+  public void expectFileData(Span staging, Span span) {
+    Objects.requireNonNull(pending).expectFileData(staging, span);
   }
 
   /** Ends a receive whose source and tag the binding has left at {@link #out}. */
@@ -242,6 +264,13 @@ public final class Call implements AutoCloseable {
   public void check(int code, Span used) {
     Reference.reachabilityFence(used);
     session.check(code);
+  }
+
+  /** As {@link #check(int)}, and names the file, which MPI's text may not. */
+  public void check(int code, String file) {
+    if (code != 0) {
+      throw session.failure(code, file + ": ");
+    }
   }
 
   /** Throws if an outcome is minus an error. */
@@ -325,7 +354,8 @@ public final class Call implements AutoCloseable {
     return true;
   }
 
-  private Span copyOf(Span span) {
+  /** A copy off the heap, made anew for each start of a persistent request. */
+  public Span copyOf(Span span) {
     Span staging = resources().stagingFor(span);
     resources().beforehand(() -> span.copyTo(staging, 0, span.size()));
     return staging;

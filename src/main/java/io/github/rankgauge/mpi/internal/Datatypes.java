@@ -44,6 +44,12 @@ public final class Datatypes {
   }
 
   long of(Type type, Call call) {
+    long pair = type instanceof Struct ? pairHandle(type) : 0;
+    return pair != 0 ? pair : withoutPairs(type, call);
+  }
+
+  /** ROMIO aborts on MPI's own types for pairs, or overlooks their padding. */
+  long withoutPairs(Type type, Call call) {
     return type instanceof Primitive primitive
         ? predefined[primitive.ordinal()]
         : composite(type, call);
@@ -53,7 +59,7 @@ public final class Datatypes {
     Long known = handles.get(type);
     if (known == null) {
       freeUnreachable();
-      known = isPair(type) ? pairHandle(type) : build(type, call);
+      known = build(type, call);
       handles.put(type, known);
     }
     return known;
@@ -62,7 +68,7 @@ public final class Datatypes {
   private long build(Type type, Call call) {
     Derived shape = type instanceof Struct struct ? shapeOf(struct) : (Derived) type;
     List<Derived.Field> fields = shape.fields();
-    long[] types = fields.stream().mapToLong(field -> of(field.type(), call)).toArray();
+    long[] types = fields.stream().mapToLong(field -> withoutPairs(field.type(), call)).toArray();
     call.check(
         Binding.createType(
             fields.size(),

@@ -4,13 +4,16 @@ import io.github.rankgauge.natives.Binding;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.Thread.UncaughtExceptionHandler;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Names a failed call, and ends the job when a rank fails, since the others would wait for ever.
  */
 public final class Failures {
   private static final int EXIT_CODE = 1;
+  private static final long FORWARDING_NANOS = 100_000_000;
   private static final List<String> PACKAGES =
       List.of(
           "io.github.rankgauge.mpi.",
@@ -34,6 +37,8 @@ public final class Failures {
       System.out.flush();
       System.err.print("Rank " + session.worldRank() + " failed, which ends the job: " + trace);
       System.err.flush();
+      // MPICH's launcher drops what it has not yet read when the abort arrives.
+      LockSupport.parkNanos(FORWARDING_NANOS);
     } finally {
       abort(session, EXIT_CODE);
     }
@@ -78,6 +83,40 @@ public final class Failures {
             failure.printStackTrace(System.err);
           });
     }
+  }
+
+  /** Explains a {@code System.exit} while MPI runs, until the result is run. */
+  public static Runnable explainExit(Session session) {
+    Thread hook = exitNotice(session);
+    Runtime.getRuntime().addShutdownHook(hook);
+    return () -> {
+      try {
+        Runtime.getRuntime().removeShutdownHook(hook);
+      } catch (IllegalStateException exiting) {
+        // The hook runs already.
+      }
+    };
+  }
+
+  /** A signal is no such exit. */
+  private static Thread exitNotice(Session session) {
+    return new Thread(
+        () ->
+            Thread.getAllStackTraces().values().stream()
+                .flatMap(
+                    stack ->
+                        Arrays.stream(stack).dropWhile(frame -> !isExit(frame)).skip(1).limit(1))
+                .filter(any -> !session.hasEnded())
+                .findAny()
+                .ifPresent(
+                    caller ->
+                        System.err.println(
+                            "rankgauge: rank %d called System.exit within Mpi.run, at %s. MPI is not finalized, so the job fails. Return from the body and exit after it, or call mpi.abort(code)."
+                                .formatted(session.worldRank(), caller))));
+  }
+
+  private static boolean isExit(StackTraceElement frame) {
+    return frame.getClassName().equals("java.lang.System") && frame.getMethodName().equals("exit");
   }
 
   /** Ends every rank, from within an MPI call that can neither throw nor go on. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What MPI uses until an operation ends, and what must happen then. */
 public class OperationResources {
-  // An operation has at most two buffers, and mostly needs nothing else: the rest is made on
+  // An operation mostly has one or two buffers, and needs nothing else: the rest is made on
   // demand.
   private @Nullable Span first;
   private @Nullable Span second;
@@ -23,6 +23,8 @@ public class OperationResources {
   private static final class Extras {
     final List<StagingPool.Block> stagingBlocks = new ArrayList<>();
     final List<Span> held = new ArrayList<>();
+    final List<Span> morePinned = new ArrayList<>();
+    final List<Runnable> onRelease = new ArrayList<>();
     final List<Object> kept = new ArrayList<>();
     final List<Runnable> before = new ArrayList<>();
     final List<Runnable> after = new ArrayList<>();
@@ -30,6 +32,8 @@ public class OperationResources {
     void clear() {
       stagingBlocks.clear();
       held.clear();
+      morePinned.clear();
+      onRelease.clear();
       kept.clear();
       before.clear();
       after.clear();
@@ -45,8 +49,10 @@ public class OperationResources {
     span.pin(1, session.isConcurrent());
     if (first == null) {
       first = span;
-    } else {
+    } else if (second == null) {
       second = span;
+    } else {
+      extras().morePinned.add(span);
     }
   }
 
@@ -81,9 +87,19 @@ public class OperationResources {
     extras().after.add(step);
   }
 
+  final void onRelease(Runnable step) {
+    extras().onRelease.add(step);
+  }
+
   final void checkOpen(Call call) {
     if (first != null) {
       call.requireOpen(first);
+    }
+    if (second != null) {
+      call.requireOpen(second);
+    }
+    for (int i = 0; usesExtras && i < extras().morePinned.size(); i++) {
+      call.requireOpen(extras().morePinned.get(i));
     }
   }
 
@@ -109,11 +125,15 @@ public class OperationResources {
     if (second != null) {
       second.pin(change, session.isConcurrent());
     }
+    for (int i = 0; usesExtras && i < extras().morePinned.size(); i++) {
+      extras().morePinned.get(i).pin(change, session.isConcurrent());
+    }
   }
 
   final void release() {
     if (usesExtras) {
       Extras used = extras();
+      used.onRelease.forEach(Runnable::run);
       used.held.forEach(Span::release);
       used.stagingBlocks.forEach(StagingPool.Block::close);
       used.clear();

@@ -54,6 +54,7 @@ public final class PendingOperation extends OperationResources {
   /** MPICH leaves the status of such a receive unset. */
   private boolean empty;
 
+  private boolean readsFile;
   private Status status = EMPTY;
   private @Nullable RuntimeException failure;
   private @Nullable Span staging;
@@ -129,7 +130,7 @@ public final class PendingOperation extends OperationResources {
   public void cancel() {
     Requests.whileClaimed(
         call -> {
-          if (destination == null) {
+          if (destination == null || readsFile) {
             throw session.misuse("only a receive can be cancelled");
           }
           if (active && !cancelling && !empty) {
@@ -153,6 +154,7 @@ public final class PendingOperation extends OperationResources {
           if (handle != 0) {
             call.check(Binding.freeRequest(handle));
             handle = 0;
+            releaseCommunicator();
             release();
           }
         },
@@ -186,6 +188,23 @@ public final class PendingOperation extends OperationResources {
     destination = into;
   }
 
+  void expectFileData(Span through, Span into) {
+    expect(through, into, false);
+    readsFile = true;
+  }
+
+  boolean isPersistent() {
+    return kind == Kind.PERSISTENT;
+  }
+
+  /** MPI's handle of a request that has been started; throws for any other. */
+  public long activeHandle() {
+    if (!active) {
+      throw session.misuse("the request has not been started, or has ended");
+    }
+    return handle;
+  }
+
   void begin(long request) {
     handle = request;
     if (kind == Kind.ONCE) {
@@ -203,6 +222,11 @@ public final class PendingOperation extends OperationResources {
     try {
       if (cancelled || empty) {
         status = EMPTY;
+      } else if (destination != null && readsFile) {
+        long whole = outcome - Math.max(outcome, 0) % Math.max(1, destination.type().dataBytes());
+        status =
+            call.received(
+                whole, Objects.requireNonNull(staging), destination, Binding.NO_RANK, Binding.ANY);
       } else if (destination != null) {
         int source = (int) call.word(row + Binding.ROW_SOURCE);
         int tag = (int) call.word(row + Binding.ROW_TAG);
@@ -216,9 +240,9 @@ public final class PendingOperation extends OperationResources {
       failure = thrown;
     }
     session.requests().remove(this);
-    releaseCommunicator();
     changePins(-1, session);
     if (kind == Kind.ONCE) {
+      releaseCommunicator();
       release();
     }
   }

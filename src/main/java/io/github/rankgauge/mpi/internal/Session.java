@@ -1,5 +1,6 @@
 package io.github.rankgauge.mpi.internal;
 
+import io.github.rankgauge.mpi.ErrorClass;
 import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.mpi.ThreadLevel;
 import io.github.rankgauge.natives.Binding;
@@ -22,6 +23,9 @@ public final class Session {
   private final ThreadLocal<Call> otherCalls = ThreadLocal.withInitial(() -> new Call(this));
   private final Datatypes datatypes;
   private final Requests requests;
+  private final SendBuffer sendBuffer = new SendBuffer();
+  private boolean interactive;
+  private volatile boolean connected;
 
   /** Its int stops being 0 when anyone finalizes MPI. */
   private final ByteBuffer finalizing;
@@ -65,6 +69,11 @@ public final class Session {
   /** The MPI library's name and version, in its own words. */
   public String libraryVersion() {
     return Binding.libraryVersion().lines().findFirst().orElse("").replaceAll("\\s+", " ").strip();
+  }
+
+  /** Whether the library is Open MPI. */
+  public boolean isOpenMpi() {
+    return libraryVersion().startsWith("Open MPI");
   }
 
   /** Whether MPI has been finalized, or is being. */
@@ -116,8 +125,42 @@ public final class Session {
   /** Throws unless an MPI call has succeeded. */
   public void check(int code) {
     if (code != 0) {
-      throw new MpiException(explain(Binding.errorText(code)));
+      throw failure(code, "");
     }
+  }
+
+  /** Whether a wait must be one that Ctrl-C can end, as at a shell's prompt. */
+  public boolean isInteractive() {
+    return interactive;
+  }
+
+  /** Makes {@link #isInteractive} true. */
+  public void becomeInteractive() {
+    interactive = true;
+  }
+
+  /** Whether the job has met processes of another world, which may wait for it. */
+  public boolean isConnected() {
+    return connected;
+  }
+
+  /** The memory for buffered sends. */
+  public SendBuffer sendBuffer() {
+    return sendBuffer;
+  }
+
+  void noteConnection() {
+    connected = true;
+  }
+
+  MpiException failure(int code, String subject) {
+    return code == Binding.NEEDS_MPI_4
+        ? new MpiException(
+            explain("this needs MPI 4, and the library is " + libraryVersion()),
+            ErrorClass.UNSUPPORTED_OPERATION)
+        : new MpiException(
+            explain(subject + Binding.errorText(code)),
+            ErrorClass.valueOf(Binding.errorClass(code)));
   }
 
   /** Whether several threads may be in MPI at once. */
@@ -125,7 +168,8 @@ public final class Session {
     return concurrent;
   }
 
-  int largestTag() {
+  /** The largest tag that a message may have. */
+  public int largestTag() {
     return largestTag;
   }
 

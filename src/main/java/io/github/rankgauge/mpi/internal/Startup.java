@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Starts MPI, or joins the one that is running. A process has one, once. */
 public final class Startup {
   private static @Nullable Family family;
-  private static @Nullable Session session;
+  private static volatile @Nullable Session session;
   private static @Nullable String failure;
 
   /**
@@ -38,7 +38,7 @@ public final class Startup {
       }
       if (Binding.hasFinished() || (session != null && session.hasEnded())) {
         throw new IllegalStateException(
-            "MPI has been finalized, and can start only once in a process");
+            "MPI has been finalized, and can start only once in a process. For tests to share one start, call Mpi.init() once before them, which each Mpi.run then joins; or use @MpiTest.");
       }
       boolean starts = !Binding.hasStarted();
       MainThread mainThread = starts && onOwnThread ? new MainThread() : null;
@@ -52,6 +52,12 @@ public final class Startup {
     } finally {
       Boot.restoreSignalHandlers();
     }
+  }
+
+  /** Whether {@link #start} has succeeded, and MPI has not ended. */
+  public static boolean isRunning() {
+    Session started = session;
+    return started != null && !started.hasEnded();
   }
 
   /** Sets the environment that MPI needs in a JVM, for code that will start MPI by other means. */

@@ -40,7 +40,9 @@ public final class RunFile {
     if (later.isPresent()) {
       return later.get().read().toRun();
     } else if (!file.equals(path) && Files.notExists(file)) {
-      throw new UnreadableFileException(path, "has no run.json, and no snapshot of a job. Give the folder that rankgauge run has named");
+      throw new UnreadableFileException(
+          path,
+          "has no run.json, and no snapshot of a job. Give the folder that rankgauge run has named");
     }
     String expected = "a " + FORMAT.name() + " file, nor one of TALP";
     JsonValue top = JsonFile.read(file, expected);
