@@ -325,7 +325,7 @@ public final class Mpi implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("unchecked")
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
   private static <T extends Throwable> T rethrow(Throwable failure) throws T {
     throw (T) failure;
   }

@@ -77,6 +77,14 @@ class EveryCollectiveTest {
         (in, out) -> world.startReduceScatterV(in, out, blocks, Op.SUM),
         (in, out) -> world.prepareReduceScatterV(in, out, blocks, Op.SUM));
 
+    reductionsInPlace(world, own, scanned, below);
+  }
+
+  private static void reductionsInPlace(Comm world, int[] own, int[] scanned, int[] below) {
+    int rank = world.rank();
+    int[] sums = {6, 60, 600};
+    Blocks blocks = Blocks.of(2, 0, 1);
+    int[] block = new int[][] {{6, 60}, {}, {600}}[rank];
     inPlace(own, sums, data -> world.startAllReduce(data, Op.SUM).await());
     inPlace(own, rank == 2 ? sums : own, data -> world.reduce(data, Op.SUM, 2));
     inPlace(own, rank == 2 ? sums : own, data -> world.startReduce(data, Op.SUM, 2).await());
@@ -131,6 +139,13 @@ class EveryCollectiveTest {
         (in, out) -> world.startScatterV(in, out, blocks, 1),
         (in, out) -> world.prepareScatterV(in, out, blocks, 1));
 
+    gathersInPlace(world, own, all, blocks, part, spread);
+  }
+
+  private static void gathersInPlace(
+      Comm world, int[] own, int[] all, Blocks blocks, int[] part, int[] spread) {
+    int rank = world.rank();
+    boolean root = rank == 1;
     int[] withOwn = IntStream.range(0, 6).map(i -> i / 2 == rank ? all[i] : -1).toArray();
     int[] withPart = new int[][] {{-1, -1, 5, 6}, {7, -1, -1, -1}, none(4)}[rank];
     inPlace(root ? withOwn : own, root ? all : own, data -> world.gather(data, 1));
