@@ -4,6 +4,11 @@
 <!-- Layout is the formatter's job, and bug patterns are Error Prone's. -->
 <module name="Checker">
   <module name="FileLength"><property name="max" value="400"/></module>
+  <!-- The two packages mpi have the names of the originals. -->
+  <module name="SuppressionSingleFilter">
+    <property name="files" value="src/(openmpi|mpj)/"/>
+    <property name="checks" value="TypeName|MethodName|MemberName|ConstantName|ParameterName"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>

@@ -200,6 +200,13 @@
               <sources><source>${native.sources}</source></sources>
             </configuration>
           </execution>
+          <execution>
+            <id>junit-for-our-tests</id>
+            <goals><goal>add-test-source</goal></goals>
+            <configuration>
+              <sources><source>src/junit/java</source></sources>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
 
@@ -212,6 +219,34 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
         <executions>
+          <!-- These are outside the module: it must not need JUnit, and the other two are both the package mpi. -->
+          <execution>
+            <id>junit</id>
+            <phase>process-classes</phase>
+            <goals><goal>compile</goal></goals>
+            <configuration>
+              <compileSourceRoots><root>${project.basedir}/src/junit/java</root></compileSourceRoots>
+              <outputDirectory>${project.build.directory}/junit-classes</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>openmpi</id>
+            <phase>process-classes</phase>
+            <goals><goal>compile</goal></goals>
+            <configuration>
+              <compileSourceRoots><root>${project.basedir}/src/openmpi/java</root></compileSourceRoots>
+              <outputDirectory>${project.build.directory}/openmpi-classes</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>mpj</id>
+            <phase>process-classes</phase>
+            <goals><goal>compile</goal></goals>
+            <configuration>
+              <compileSourceRoots><root>${project.basedir}/src/mpj/java</root></compileSourceRoots>
+              <outputDirectory>${project.build.directory}/mpj-classes</outputDirectory>
+            </configuration>
+          </execution>
           <execution>
             <id>default-testCompile</id>
             <configuration>
@@ -228,10 +263,7 @@
           <execution>
             <id>default-jar</id>
             <configuration>
-              <excludes>
-                <exclude>${native.resources}/**</exclude>
-                <exclude>io/github/rankgauge/junit/**</exclude>
-              </excludes>
+              <excludes><exclude>${native.resources}/**</exclude></excludes>
             </configuration>
           </execution>
           <execution>
@@ -239,12 +271,28 @@
             <goals><goal>jar</goal></goals>
             <configuration>
               <classifier>junit</classifier>
-              <includes><include>io/github/rankgauge/junit/**</include></includes>
+              <classesDirectory>${project.build.directory}/junit-classes</classesDirectory>
               <archive>
                 <manifestEntries>
                   <Automatic-Module-Name>io.github.rankgauge.junit</Automatic-Module-Name>
                 </manifestEntries>
               </archive>
+            </configuration>
+          </execution>
+          <execution>
+            <id>openmpi-jar</id>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <classifier>openmpi</classifier>
+              <classesDirectory>${project.build.directory}/openmpi-classes</classesDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>mpj-jar</id>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <classifier>mpj</classifier>
+              <classesDirectory>${project.build.directory}/mpj-classes</classesDirectory>
             </configuration>
           </execution>
           <execution>
@@ -272,7 +320,11 @@
             <phase>package</phase>
             <goals><goal>single</goal></goals>
             <configuration>
-              <descriptors><descriptor>src/assembly/cli.xml</descriptor></descriptors>
+              <descriptors>
+                <descriptor>src/assembly/cli.xml</descriptor>
+                <descriptor>src/assembly/openmpi.xml</descriptor>
+                <descriptor>src/assembly/mpj.xml</descriptor>
+              </descriptors>
               <finalName>rankgauge</finalName>
               <attach>false</attach>
               <archive>
@@ -377,6 +429,9 @@
           <configLocation>checkstyle.xml</configLocation>
           <sourceDirectories>
             <directory>src/main/java</directory>
+            <directory>src/junit/java</directory>
+            <directory>src/openmpi/java</directory>
+            <directory>src/mpj/java</directory>
             <directory>src/test/java</directory>
             <directory>src/test/programs</directory>
             <directory>examples</directory>
@@ -413,31 +468,34 @@
                      classes carry OSGi annotations that it does not ship. -->
                 <arg>-Xlint:all,-try,-processing,-classfile</arg>
                 <arg>-Werror</arg>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+                <!-- The fences follow native calls that cannot throw, so they need no finally. -->
+                <!-- InvalidBlockTag refuses @hidden on members, which Javadoc allows. -->
+                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.github.rankgauge,mpi,mpjbuf -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec -Xep:InvalidBlockTag:OFF -Xep:EnumOrdinal:OFF -Xep:ReachabilityFenceUsage:OFF</arg>
               </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <version>2.42.0</version>
+                </path>
+                <path>
+                  <groupId>com.uber.nullaway</groupId>
+                  <artifactId>nullaway</artifactId>
+                  <version>0.13.2</version>
+                </path>
+              </annotationProcessorPaths>
             </configuration>
             <executions>
               <execution>
-                <id>default-compile</id>
+                <id>default-testCompile</id>
                 <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <!-- The fences follow native calls that cannot throw, so they need no finally. -->
-                    <!-- InvalidBlockTag refuses @hidden on members, which Javadoc allows. -->
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.github.rankgauge -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec -Xep:InvalidBlockTag:OFF -Xep:EnumOrdinal:OFF -Xep:ReachabilityFenceUsage:OFF</arg>
+                  <compilerArgs combine.self="override">
+                    <arg>-Xlint:all,-try,-processing,-classfile</arg>
+                    <arg>-Werror</arg>
                   </compilerArgs>
-                  <annotationProcessorPaths>
-                    <path>
-                      <groupId>com.google.errorprone</groupId>
-                      <artifactId>error_prone_core</artifactId>
-                      <version>2.42.0</version>
-                    </path>
-                    <path>
-                      <groupId>com.uber.nullaway</groupId>
-                      <artifactId>nullaway</artifactId>
-                      <version>0.13.2</version>
-                    </path>
-                  </annotationProcessorPaths>
+                  <annotationProcessorPaths combine.self="override"/>
                 </configuration>
               </execution>
             </executions>

@@ -2,47 +2,5 @@
   <id>cli</id>
   <formats><format>jar</format></formats>
   <includeBaseDirectory>false</includeBaseDirectory>
-  <files>
-    <file>
-      <source>LICENSE</source>
-      <outputDirectory>META-INF</outputDirectory>
-    </file>
-  </files>
-  <fileSets>
-    <fileSet>
-      <directory>${project.build.outputDirectory}</directory>
-      <outputDirectory/>
-      <excludes>
-        <exclude>module-info.class</exclude>
-        <exclude>io/github/rankgauge/junit/**</exclude>
-      </excludes>
-    </fileSet>
-  </fileSets>
-  <dependencySets>
-    <dependencySet>
-      <useProjectArtifact>false</useProjectArtifact>
-      <excludes><exclude>org.bytedeco:cuda</exclude></excludes>
-      <unpack>true</unpack>
-      <unpackOptions>
-        <excludes>
-          <exclude>**/module-info.class</exclude>
-          <exclude>META-INF/LICENSE</exclude>
-          <exclude>META-INF/maven/**</exclude>
-          <exclude>META-INF/versions/**</exclude>
-        </excludes>
-      </unpackOptions>
-    </dependencySet>
-    <!-- Of the CUDA preset, only the driver's part. -->
-    <dependencySet>
-      <useProjectArtifact>false</useProjectArtifact>
-      <includes><include>org.bytedeco:cuda</include></includes>
-      <unpack>true</unpack>
-      <unpackOptions>
-        <includes>
-          <include>org/bytedeco/cuda/cudart/**</include>
-          <include>org/bytedeco/cuda/*/*cudart*</include>
-        </includes>
-      </unpackOptions>
-    </dependencySet>
-  </dependencySets>
+  <componentDescriptors><componentDescriptor>everything.xml</componentDescriptor></componentDescriptors>
 </assembly>

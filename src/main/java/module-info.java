@@ -14,10 +14,6 @@ module io.github.rankgauge {
   requires static jdk.jshell;
   requires static jdk.management;
 
-  // Only the package junit needs these, and it is a jar of its own.
-  requires static org.junit.jupiter.api;
-  requires static org.junit.platform.launcher;
-
   exports io.github.rankgauge.analysis;
   exports io.github.rankgauge.collectives;
   exports io.github.rankgauge.cuda;

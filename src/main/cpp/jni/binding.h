@@ -21,7 +21,7 @@ bool hasFinished() noexcept;
 int init(int level) noexcept;
 // Out: the thread level, the largest tag, whether this is the main thread, and the address of an
 // int that stops being 0 when anyone finalizes MPI.
-int join(int64_t out) noexcept;
+int join(bool onAnyThread, int64_t out) noexcept;
 int finish() noexcept;
 // Makes an exit with code 0 wait until another thread has returned from finish.
 void awaitFinishAtExit() noexcept;

@@ -33,7 +33,8 @@ JavaMethod methodOf(jvmtiEnv& tools, jmethodID id) {
   method.isOfProgram =
       !isInJdk(method) &&
       !isIn(method, {"io.github.rankgauge.natives.", "io.github.rankgauge.mpi.", "mpi.",
-                     "io.github.rankgauge.collectives.", "io.github.rankgauge.threads."});
+                     "io.github.rankgauge.collectives.", "io.github.rankgauge.threads.",
+                     "io.github.rankgauge.compat."});
   jint count = 0;
   jvmtiLineNumberEntry* lines = nullptr;
   if (!method.file.empty() && tools.GetLineNumberTable(id, &count, &lines) == JVMTI_ERROR_NONE) {

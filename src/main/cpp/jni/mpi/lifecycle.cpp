@@ -73,7 +73,7 @@ int init(int level) noexcept {
   return PMPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
 }
 
-int join(int64_t out) noexcept {
+int join(bool onAnyThread, int64_t out) noexcept {
   registerFunctions();
   treatAllCallersAsJava();
   int level = MPI_THREAD_SINGLE;
@@ -82,7 +82,7 @@ int join(int64_t out) noexcept {
   PMPI_Is_thread_main(&onMainThread);
   words(out)[0] = std::find(std::begin(kLevels), std::end(kLevels), level) - kLevels;
   words(out)[2] = onMainThread;
-  if (level <= MPI_THREAD_FUNNELED && onMainThread == 0) return MPI_SUCCESS;
+  if (level <= MPI_THREAD_FUNNELED && onMainThread == 0 && !onAnyThread) return MPI_SUCCESS;
   int* largestTag = nullptr;
   int found = 0;
   PMPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, static_cast<void*>(&largestTag), &found);

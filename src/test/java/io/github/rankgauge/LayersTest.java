@@ -27,13 +27,12 @@ class LayersTest {
   private static final Path CPP = Path.of("src/main/cpp");
   private static final List<String> JAVA_ROWS =
       List.of(
-          "junit",
           "cli",
           "launch bench",
           "report.text report.html report.export",
           "report",
           "analysis tune",
-          "monitor",
+          "monitor compat",
           "run.io",
           "run",
           "collectives environment machine profile",
@@ -95,8 +94,7 @@ class LayersTest {
   void reflectionReachesOnlyIntoOtherProjectsAndUsersRecords() {
     noClasses()
         .that()
-        .haveNameNotMatching(
-            ".*[.](OpenMpiJava|ForeignComm|Installation|Struct|JavaCodec|JavaCommand)([$].*)?")
+        .haveNameNotMatching(".*[.](OpenMpiJava|ForeignComm|Installation|Struct|JavaCodec)([$].*)?")
         .should()
         .callMethodWhere(
             JavaCall.Predicates.target(

@@ -84,7 +84,7 @@ class PackagingTest {
     String version = "0.0.0-packaging-test";
     Job.in(folder, "git", "clone", "--quiet", Job.PROJECT, "clone").run().succeeded();
     Path clone = folder.resolve("clone");
-    for (String part : List.of("", "platform", "junit")) {
+    for (String part : List.of("", "platform", "junit", "openmpi", "mpj")) {
       Path pom = clone.resolve(part).resolve("pom.xml");
       Files.writeString(
           pom, Files.readString(pom).replaceFirst("<version>[^<]*", "<version>" + version));
@@ -168,10 +168,18 @@ class PackagingTest {
   private void theManualsTestsGiveThreeResults(String version) throws Exception {
     String manual = Files.readString(Job.PROJECT.resolve("docs/testing.md"));
     Path project = folder.resolve("tested");
-    Path tests = Files.createDirectories(project.resolve("src/test/java"));
+    Path tests = Files.createDirectories(project.resolve("src/test/java/solver"));
     Files.writeString(
         project.resolve("pom.xml"), blockOf(manual, "<project>").replace("0.1.0", version));
-    Files.writeString(tests.resolve("SolverTest.java"), blockOf(manual, "import "));
+    Files.writeString(
+        tests.resolve("SolverTest.java"), "package solver;\n" + blockOf(manual, "import "));
+    // A module's tests are the harder case: Surefire then splits the dependencies between two
+    // paths.
+    Path sources = Files.createDirectories(project.resolve("src/main/java/solver"));
+    Files.writeString(
+        sources.resolveSibling("module-info.java"),
+        "module solver { requires io.github.rankgauge; }");
+    Files.writeString(sources.resolve("Solver.java"), "package solver; public class Solver {}");
     Job.Result result = Job.in(project, "mvn", "-B", "test").patiently().mayDeadlock().run();
     assertThat(result.out())
         .contains(

@@ -110,7 +110,9 @@ final class Engine {
     Span staging =
         from == null
             ? call.updatable(to, MemoryAccess.HOST)
-            : call.writable(to, MemoryAccess.HOST, count);
+            // The shared path writes all of the result, or fails.
+            : call.writable(
+                to, MemoryAccess.HOST, choice.algorithm() == Algorithm.SHARED ? 0 : count);
     int code =
         allReduce(
             choice,
@@ -120,7 +122,7 @@ final class Engine {
             (Primitive) to.type(),
             op);
     Reference.reachabilityFence(own);
-    call.deliver(staging, to, 0, count);
+    call.deliver(staging, to, 0, code == 0 ? count : 0);
     return code;
   }
 

@@ -35,6 +35,18 @@ public final class CartesianComm extends GraphComm {
     }
   }
 
+  private CartesianComm(Communicator core, CartesianComm original) {
+    super(core, original.sources(), original.destinations());
+    grid = original.grid;
+    blockingOrder = original.blockingOrder;
+    startingOrder = original.startingOrder;
+  }
+
+  @Override
+  Comm duplicateOver(Communicator made) {
+    return new CartesianComm(made, this);
+  }
+
   static CartesianComm over(Communicator parent, int[] wanted, boolean[] periodic) {
     parent.requireIntra();
     int[] dimensions = wanted.clone();

@@ -133,7 +133,7 @@ public sealed class Comm extends ProcessCalls implements CollectiveOperations, A
 
   /** A new communicator of the same ranks, whose messages never match this one's. Collective. */
   public Comm duplicate() {
-    Comm copy = over(core.duplicate());
+    Comm copy = duplicateOver(core.duplicate());
     copy.inherit(copyAttributes());
     return copy;
   }
@@ -150,12 +150,14 @@ public sealed class Comm extends ProcessCalls implements CollectiveOperations, A
               call.check(Binding.startDuplicate(core.handle(), made.address(), call.out()));
             }),
         status -> {
+          Communicator adopted;
           try (Call call = core.session().enter()) {
-            Comm copy = over(core.adopt(Binding.finishDuplicate(made.address())));
-            made.close();
-            copy.inherit(copies);
-            return copy;
+            adopted = core.adopt(Binding.finishDuplicate(made.address()));
           }
+          made.close();
+          Comm copy = duplicateOver(adopted);
+          copy.inherit(copies);
+          return copy;
         });
   }
 
@@ -206,7 +208,10 @@ public sealed class Comm extends ProcessCalls implements CollectiveOperations, A
     return DynamicWindow.over(core.requireIntra());
   }
 
-  /** Opens a file for all ranks, with the options of {@code FileChannel.open}. Collective. */
+  /**
+   * Opens a file for all ranks, with the options of {@code FileChannel.open}. {@code APPEND} only
+   * sets the first position, which a view resets. Collective.
+   */
   public MpiFile openFile(Path path, StandardOpenOption... options) {
     return openFile(path, Map.of(), options);
   }
@@ -247,6 +252,11 @@ public sealed class Comm extends ProcessCalls implements CollectiveOperations, A
   /** The processes that a call can name. */
   final Group peerGroup() {
     return groupOf(core.isInter(), core.peers());
+  }
+
+  /** A duplicate keeps its original's topology. */
+  Comm duplicateOver(Communicator made) {
+    return over(made);
   }
 
   private static Comm over(Communicator made) {

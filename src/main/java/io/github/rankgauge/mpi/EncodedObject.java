@@ -59,7 +59,7 @@ final class EncodedObject {
         throw new IOException("it takes 2 GiB or more. Send it in pieces, or as a Buffer");
       }
       return encoded;
-    } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError cause) {
+    } catch (Throwable cause) {
       String type = value == null ? "null" : value.getClass().getTypeName();
       return ofFailure(
           new MpiException(session.explain("the " + type + " cannot be written: " + cause), cause));
@@ -110,12 +110,7 @@ final class EncodedObject {
                           + new String((byte[]) array, StandardCharsets.UTF_8))),
               session)
           : Outcome.of(decode(kind, array, codec), session);
-    } catch (IOException
-        | ClassNotFoundException
-        | RuntimeException
-        | LinkageError
-        | StackOverflowError
-        | OutOfMemoryError cause) {
+    } catch (Throwable cause) {
       return Outcome.failed(
           new MpiException(
               session.explain("the object from rank " + sender + " cannot be read: " + cause),

@@ -41,6 +41,10 @@ final class Epochs {
             : "this needs a fence or a lock first, or a start with the target");
   }
 
+  synchronized boolean isLocked(int target) {
+    return locked.get(target);
+  }
+
   synchronized void post() {
     require(!posted, "the window is posted already");
     leaveFences();

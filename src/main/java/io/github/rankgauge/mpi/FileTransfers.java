@@ -16,11 +16,15 @@ abstract sealed class FileTransfers permits MpiFile {
   volatile FileView view = FileView.WHOLE;
   private final int mode;
 
+  /** Open MPI 4 does, as when the disk is full. So there an access ends before its call returns. */
+  private final boolean crashesOnFailedRequest;
+
   private record Access(boolean writes, int where, boolean all, long position) {}
 
   FileTransfers(Session session, long file, int mode) {
     this.session = session;
     this.mode = mode;
+    crashesOnFailedRequest = session.libraryVersion().startsWith("Open MPI v4");
     handle = new SharedHandle(session, Binding.OF_FILE, file);
   }
 
@@ -153,6 +157,11 @@ abstract sealed class FileTransfers permits MpiFile {
   }
 
   private Request start(Access access, Buffer data) {
+    if (crashesOnFailedRequest) {
+      long count = run(new Access(access.writes(), access.where(), false, access.position()), data);
+      return new Request(
+          PendingOperation.ended(session, new Status(Comm.NO_RANK, Comm.ANY_TAG, count)));
+    }
     return handle.use(
         call -> {
           call.beginRequest(PendingOperation.Kind.ONCE);
@@ -168,12 +177,14 @@ abstract sealed class FileTransfers permits MpiFile {
     view.checkHolds(call, span);
     long offset = view.bytesOf(call, access.position());
     long count = access.writes() ? span.size() : countBeforeEnd(call, access, offset, span);
-    // A read at the shared position may still report more than it has read.
+    // Such reads may report more than they have read.
     Span used =
         access.writes()
             ? call.readable(span, MemoryAccess.HOST)
             : call.writable(
-                span, MemoryAccess.HOST, access.where() == Binding.SHARED_POINTER ? count : 0);
+                span,
+                MemoryAccess.HOST,
+                access.where() == Binding.SHARED_POINTER || call.request() != 0 ? count : 0);
     long outcome =
         Binding.accessFile(
             access.writes(),
@@ -193,6 +204,8 @@ abstract sealed class FileTransfers permits MpiFile {
         call.expectFileData(used, span);
       } else if (!access.writes()) {
         call.deliver(used, span, 0, count);
+      } else if (!access.all()) {
+        call.expectWritten(span.dataBytes());
       }
       return count;
     }

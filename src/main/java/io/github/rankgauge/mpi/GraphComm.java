@@ -157,4 +157,9 @@ public sealed class GraphComm extends Comm permits CartesianComm {
     new Exchange(core, call, Binding.NEIGHBOR_ALL_TO_ALL, true, 0)
         .allToAll(send, sendBlocks, destinations.length, receive, receiveBlocks, sources.length);
   }
+
+  @Override
+  Comm duplicateOver(Communicator made) {
+    return new GraphComm(made, sources, destinations);
+  }
 }

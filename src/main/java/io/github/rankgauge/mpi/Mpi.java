@@ -272,6 +272,18 @@ public final class Mpi implements AutoCloseable {
    */
   @Override
   public void close() {
+    // JShell ends its second JVM with a signal, which would cut the rest of the wait short.
+    close(inShell);
+  }
+
+  /**
+   * As {@link #close}, but it returns only once MPI has ended, however long the other ranks take.
+   */
+  public void closeAndWait() {
+    close(true);
+  }
+
+  private void close(boolean waits) {
     if (!owned || !end()) {
       return;
     }
@@ -279,8 +291,7 @@ public final class Mpi implements AutoCloseable {
       closedInRun = true;
     } else {
       listeners.forEach(LifecycleListener::beforeFinalize);
-      // JShell ends its second JVM with a signal, which would cut the rest of the wait short.
-      checkFinished(inShell ? mainThread.finish() : mainThread.finishOrDefer());
+      checkFinished(waits ? mainThread.finish() : mainThread.finishOrDefer());
     }
   }
 

@@ -42,22 +42,7 @@ public final class MpiFile extends FileTransfers {
     MpiFile file;
     try (Call call = comm.call()) {
       int mode = modeOf(call, options);
-      long own = isTooLong(comm, path) ? -1 : 2L * mode + (empties ? 1 : 0);
-      long[] all = comm.share(own);
-      if (Arrays.stream(all).anyMatch(other -> other < 0)) {
-        throw call.refusal(
-            "Open MPI takes paths of at most "
-                + LONGEST_PATH
-                + " bytes. Give a relative path, or a symbolic link to the folder.");
-      } else if (Arrays.stream(all).anyMatch(other -> other != own)) {
-        throw call.refusal("the ranks' options differ");
-      }
-      // ROMIO would give the other ranks an error code that only the first can read.
-      if ((mode & Binding.CREATES_NEW) != 0
-          && comm.onAnyRank(call, comm.rank() == 0 && Files.exists(path))) {
-        throw new MpiException(
-            comm.session().explain(path + " exists already"), ErrorClass.FILE_EXISTS);
-      }
+      checkOnAllRanks(comm, call, path, mode, empties);
       String note =
           path.toString().contains(":") ? " (to MPI, a colon ends the name of a file system)" : "";
       call.check(Binding.openFile(comm.handle(), mode, texts, call.out()), path + note);
@@ -129,6 +114,12 @@ public final class MpiFile extends FileTransfers {
     return handle.use(call -> view.elementsOf(control(call, Binding.GET_POSITION, 0)));
   }
 
+  /** The position after the view's last element in the file. */
+  public long endPosition() {
+    return handle.use(
+        call -> view.elementsOf(view.bytesWithin(control(call, Binding.GET_SIZE, 0))));
+  }
+
   /** Sets this rank's position. */
   public void seek(long position) {
     handle.run(call -> control(call, Binding.SEEK, view.bytesOf(call, position)));
@@ -178,6 +169,33 @@ public final class MpiFile extends FileTransfers {
   private void resize(int how, long bytes) {
     requireMode(Binding.WRITES);
     handle.useAlone(call -> control(call, how, FileView.WHOLE.bytesOf(call, bytes)));
+  }
+
+  /** On these the libraries crash, hang, read nothing, or give the ranks different errors. */
+  private static void checkOnAllRanks(
+      Communicator comm, Call call, Path path, int mode, boolean empties) {
+    if (comm.onAnyRank(call, isTooLong(comm, path))) {
+      throw call.refusal(
+          "Open MPI takes paths of at most "
+              + LONGEST_PATH
+              + " bytes. Give a relative path, or a symbolic link to the folder.");
+    } else if (differs(comm, 2L * mode + (empties ? 1 : 0))) {
+      throw call.refusal("the ranks' options differ");
+    } else if (differs(comm, path.toString().hashCode())
+        && differs(comm, path.toAbsolutePath().normalize().toString().hashCode())) {
+      throw call.refusal(
+          "the ranks' paths differ. For a file of its own, a rank opens it on mpi.self().");
+    } else if (comm.onAnyRank(call, comm.rank() == 0 && Files.isDirectory(path))) {
+      throw new MpiException(comm.session().explain(path + " is a directory"), ErrorClass.BAD_FILE);
+    } else if ((mode & Binding.CREATES_NEW) != 0
+        && comm.onAnyRank(call, comm.rank() == 0 && Files.exists(path))) {
+      throw new MpiException(
+          comm.session().explain(path + " exists already"), ErrorClass.FILE_EXISTS);
+    }
+  }
+
+  private static boolean differs(Communicator comm, long own) {
+    return Arrays.stream(comm.share(own)).anyMatch(other -> other != own);
   }
 
   private static boolean isTooLong(Communicator comm, Path path) {

@@ -59,6 +59,15 @@ abstract sealed class ObjectCalls extends PersistentCalls permits PackingCalls {
 
   /** Begins a {@link #sendObject}. The object is written at once, and may change afterwards. */
   public Request startSendObject(@Nullable Object value, int to, int tag) {
+    return startSendObject(Binding.STANDARD, value, to, tag);
+  }
+
+  /** As {@link #startSendObject}; it ends only when the peer has begun to receive. */
+  public Request startSendObjectSynchronous(@Nullable Object value, int to, int tag) {
+    return startSendObject(Binding.SYNCHRONOUS, value, to, tag);
+  }
+
+  private Request startSendObject(int mode, @Nullable Object value, int to, int tag) {
     EncodedObject encoded = encode(Outcome.of(value, core.session()));
     Request request;
     try (Call call = core.call()) {
@@ -67,7 +76,7 @@ abstract sealed class ObjectCalls extends PersistentCalls permits PackingCalls {
       encoded.copyTo(bytes, 0);
       call.check(
           Binding.makeRequest(
-              Binding.STANDARD,
+              mode,
               false,
               bytes.address(),
               encoded.bytes(),

@@ -48,7 +48,7 @@ record ObjectReduction<T>(Comm comm, boolean closes, BinaryOperator<T> operator)
     Session session = earlier.session();
     try {
       return Outcome.of(operator.apply(earlier.get(), later.get()), session);
-    } catch (RuntimeException | AssertionError | StackOverflowError | OutOfMemoryError thrown) {
+    } catch (Throwable thrown) {
       return Outcome.failed(
           new MpiException(session.explain("the operator threw " + thrown), thrown), session);
     }

@@ -253,7 +253,7 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
     if (mode != Binding.BUFFERED) {
       return call.readable(span, MemoryAccess.DEVICES).address();
     }
-    core.session().sendBuffer().checkRoom(call, span);
+    call.beforehand(() -> core.session().sendBuffer().checkRoom(call, span));
     return call.readable(span, MemoryAccess.HOST).address();
   }
 

@@ -24,20 +24,29 @@ abstract sealed class ProcessCalls extends LabelCalls permits Comm {
    */
   public InterComm interComm(int leader, @Nullable Comm bridge, int remoteLeader, int tag) {
     boolean leads = core.requireIntra().member(leader) == core.rank();
-    long through = leads ? given(bridge).core.handle() : core.handle();
-    boolean overlaps =
-        leads
-            && given(bridge).peerGroup().translate(remoteLeader, ((Comm) this).group()).isPresent();
+    long through = core.handle();
+    RuntimeException wrong = null;
+    try {
+      through = leads ? given(bridge).core.handle() : through;
+      if (leads
+          && given(bridge).peerGroup().translate(remoteLeader, ((Comm) this).group()).isPresent()) {
+        throw core.session().refusal("the other group's leader is a rank of this group");
+      }
+    } catch (IllegalArgumentException | IllegalStateException refused) {
+      wrong = refused;
+    }
     try (Call call = core.call()) {
       call.tag(tag);
-      if (core.onAnyRank(call, overlaps)) {
-        throw call.refusal("the other group's leader is a rank of this group");
+      if (core.onAnyRank(call, wrong != null)) {
+        throw wrong != null
+            ? wrong
+            : call.refusal("the leader has given a wrong bridge, or a rank of this group");
       }
     }
+    long peer = through;
     return new InterComm(
         core.derive(
-            out ->
-                Binding.createInterComm(core.handle(), leader, through, remoteLeader, tag, out)));
+            out -> Binding.createInterComm(core.handle(), leader, peer, remoteLeader, tag, out)));
   }
 
   /** Starts a program as a new world, which reaches these ranks through {@link Mpi#parent}. */

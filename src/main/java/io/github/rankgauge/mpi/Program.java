@@ -38,10 +38,10 @@ public record Program(int ranks, List<String> command, Map<String, String> hints
 
   /** A main class, with this process's JVM and class path. */
   public static Program java(int ranks, Class<?> main, String... arguments) {
+    String modules = System.getProperty("jdk.module.path");
     String path =
         System.getProperty("java.class.path")
-            + File.pathSeparator
-            + System.getProperty("jdk.module.path", "");
+            + (modules == null ? "" : File.pathSeparator + modules);
     List<String> command = new ArrayList<>();
     // Through env, because Open MPI 4 rewrites the arguments of a program that is called java.
     Collections.addAll(

@@ -219,6 +219,9 @@ final class Reduce {
     }
     checkLayout(call, from, op);
     UserOperator.Use use = op.user.use(call, count);
+    if (call.isPersistent()) {
+      call.beforehand(use::forgetFailure);
+    }
     int code =
         callMpi(comm, call, how, send, receive, use.count(count), use.datatype(), use.op(), root);
     call.onRelease(use::close);

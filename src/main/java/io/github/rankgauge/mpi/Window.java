@@ -90,6 +90,13 @@ public final class Window extends WindowEpochs {
     access.run(Binding.GET_ACCUMULATE, data, old, at(target, index, null), op);
   }
 
+  /** As {@link #getAndAccumulate(Buffer, Buffer, int, long, Op)}, for the elements of a pattern. */
+  public void getAndAccumulate(
+      Buffer data, Buffer old, int target, long index, Datatype pattern, Op op) {
+    access.run(
+        Binding.GET_ACCUMULATE, data, old, at(target, index, TypeHolder.typeOf(pattern)), op);
+  }
+
   /** A put under a lock, whose request ends when the buffer is free. */
   public Request startPut(Buffer data, int target, long index) {
     return access.start(Binding.PUT, data, null, at(target, index, null), Op.REPLACE);
@@ -105,7 +112,7 @@ public final class Window extends WindowEpochs {
     return access.start(Binding.ACCUMULATE, data, null, at(target, index, null), op);
   }
 
-  /** A {@link #getAndAccumulate} under a lock, whose request ends when {@code old} is filled. */
+  /** A {@code getAndAccumulate} under a lock, whose request ends when {@code old} is filled. */
   public Request startGetAndAccumulate(Buffer data, Buffer old, int target, long index, Op op) {
     return access.start(Binding.GET_ACCUMULATE, data, old, at(target, index, null), op);
   }
@@ -121,6 +128,11 @@ public final class Window extends WindowEpochs {
    */
   public long compareAndSwap(int target, long index, long expected, long value) {
     return access.atomically(at(target, index, null), value, expected, null);
+  }
+
+  /** The same for buffers of one integer of any size, in any epoch, with which it ends. */
+  public void compareAndSwap(Buffer expected, Buffer value, Buffer old, int target, long index) {
+    access.compareAndSwap(expected, value, old, at(target, index, null));
   }
 
   @Override

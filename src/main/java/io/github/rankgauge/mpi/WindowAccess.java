@@ -9,6 +9,7 @@ import io.github.rankgauge.mpi.internal.Call;
 import io.github.rankgauge.mpi.internal.MemoryAccess;
 import io.github.rankgauge.mpi.internal.PendingOperation;
 import io.github.rankgauge.natives.Binding;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,14 +23,19 @@ record WindowAccess(SharedHandle handle, Epochs epochs) {
    */
   record Target(
       int rank, Layout layout, long size, long index, long displacement, @Nullable Type pattern) {
-    Type type() {
-      return pattern == null ? layout : pattern;
+    /** A window of bytes takes any elements. */
+    Layout elementFor(Span data) {
+      return layout == Primitive.BYTE ? data.type().element() : layout;
     }
 
-    /** How many of {@link #type} have so many bytes. They must lie in the buffer. */
-    long countFor(Call call, long bytes) {
-      Type type = type();
-      if (type.element() != layout
+    Type typeFor(Layout element) {
+      return pattern == null ? element : pattern;
+    }
+
+    /** How many of {@link #typeFor} have so many bytes. They must lie in the buffer. */
+    long countFor(Call call, Layout element, long bytes) {
+      Type type = typeFor(element);
+      if (type.element() != element
           || (bytes > 0 && (type.dataBytes() == 0 || bytes % type.dataBytes() != 0))) {
         throw call.refusal(
             "the buffer is not a whole number of " + type + ", or the window does not hold those");
@@ -78,7 +84,7 @@ record WindowAccess(SharedHandle handle, Epochs epochs) {
             throw call.refusal(
                 "the values are not of the window's type, or that is not int or long");
           }
-          target.countFor(call, target.layout().bytes());
+          target.countFor(call, target.layout(), target.layout().bytes());
           epochs.checkAccess(target.rank(), true);
           long type = call.typeOf(target.layout());
           long operator = op == null ? 0 : op.handleForWindow(target.layout(), call);
@@ -89,6 +95,39 @@ record WindowAccess(SharedHandle handle, Epochs epochs) {
                   call.out(), type, target.rank(), target.displacement(), operator, handle.value));
           call.check(Binding.synchronize(Binding.FLUSH, target.rank(), handle.value));
           return wide ? call.word(0) : (int) call.word(0);
+        });
+  }
+
+  /** It ends with its epoch. */
+  void compareAndSwap(Buffer expected, Buffer value, Buffer old, Target target) {
+    handle.run(
+        call -> {
+          call.beginRequest(PendingOperation.Kind.ACCESS);
+          List<Span> spans = List.of(call.spanOf(old), call.spanOf(value), call.spanOf(expected));
+          Layout element = target.elementFor(spans.get(0));
+          if (!(element instanceof Primitive primitive)
+              || primitive == Primitive.FLOAT
+              || primitive == Primitive.DOUBLE
+              || spans.stream().anyMatch(span -> span.type() != element || span.size() != 1)) {
+            throw call.refusal("the buffers must each have one integer of the window's type");
+          }
+          call.checkWritable(spans.get(0));
+          target.countFor(call, element, element.bytes());
+          epochs.checkAccess(target.rank(), false);
+          int word = Long.BYTES / element.bytes();
+          Span operands = call.scratchBuffer(element, 3L * word);
+          spans.get(1).copyTo(operands.slice(word, 1), 0, 1);
+          spans.get(2).copyTo(operands.slice(2L * word, 1), 0, 1);
+          call.check(
+              Binding.fetchAndUpdate(
+                  operands.address(),
+                  call.typeOf(element),
+                  target.rank(),
+                  target.displacement(),
+                  0,
+                  handle.value));
+          call.deliver(operands, spans.get(0), 0, 1);
+          epochs.add(target.rank(), call.endRequest());
         });
   }
 
@@ -103,7 +142,8 @@ record WindowAccess(SharedHandle handle, Epochs epochs) {
     call.beginRequest(withRequest ? PendingOperation.Kind.ONCE : PendingOperation.Kind.ACCESS);
     Span span = call.spanOf(data);
     Span filled = how == Binding.GET_ACCUMULATE ? call.spanOf(old) : span;
-    if (span.type().element() != target.layout() || filled.type() != span.type()) {
+    Layout element = target.elementFor(span);
+    if (span.type().element() != element || filled.type() != span.type()) {
       throw call.refusal(
           "the buffers %s and %s differ in type"
               .formatted(span, filled.type() != span.type() ? filled : "of " + target.layout()));
@@ -113,9 +153,9 @@ record WindowAccess(SharedHandle handle, Epochs epochs) {
         && how != Binding.GET_ACCUMULATE) {
       throw call.refusal("NO_OP is only for calls that return the old elements");
     }
-    long count = target.countFor(call, span.dataBytes());
+    long count = target.countFor(call, element, span.dataBytes());
     epochs.checkAccess(target.rank(), withRequest);
-    long operator = how >= Binding.ACCUMULATE ? op.handleForWindow(target.layout(), call) : 0;
+    long operator = how >= Binding.ACCUMULATE ? op.handleForWindow(element, call) : 0;
     boolean reads = how == Binding.GET || how == Binding.GET_ACCUMULATE;
     Span result = reads ? call.writable(filled, MemoryAccess.HOST) : filled;
     Span used =
@@ -124,7 +164,7 @@ record WindowAccess(SharedHandle handle, Epochs epochs) {
             : reads
                 ? call.readableBeside(span, filled, MemoryAccess.HOST)
                 : call.readable(span, MemoryAccess.HOST);
-    long targetType = call.typeOf(target.type());
+    long targetType = call.typeOf(target.typeFor(element));
     call.check(
         Binding.access(
             how,
@@ -140,7 +180,7 @@ record WindowAccess(SharedHandle handle, Epochs epochs) {
             handle.value,
             withRequest ? call.out() : 0));
     if (target.pattern() != null) {
-      call.keep(target.type());
+      call.keep(target.typeFor(element));
     }
     call.deliver(result, filled, 0, filled.size());
     return call.endRequest();

@@ -118,6 +118,11 @@ abstract sealed class WindowEpochs permits Window, DynamicWindow {
         });
   }
 
+  /** Whether this rank holds a lock on the target. */
+  public boolean isLocked(int target) {
+    return epochs.isLocked(comm.member(target));
+  }
+
   /** Its name on this rank. */
   public String name() {
     return handle.use(

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +37,11 @@ class MpiTestTest {
       prepared = world.size();
     }
 
+    @AfterEach
+    void meet(Comm world) {
+      world.split(0, 0).close();
+    }
+
     @MpiTest(ranks = 3)
     void passes(Mpi mpi, @TempDir Path folder) {
       assertEquals(prepared, mpi.world().allReduce(1, Op.SUM));
@@ -46,7 +52,7 @@ class MpiTestTest {
     @MpiTest
     void failsOnOneRank(Comm world) {
       assertEquals(0, world.rank());
-      world.barrier();
+      world.receiveObject(String.class, 1, 0);
     }
 
     @MpiTest

@@ -5,6 +5,7 @@ import static io.github.rankgauge.mpi.EveryCollectiveTest.check;
 import static io.github.rankgauge.mpi.EveryCollectiveTest.prepared;
 import static io.github.rankgauge.mpi.EveryCollectiveTest.refused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.rankgauge.collectives.Collectives;
 import io.github.rankgauge.memory.Buffer;
@@ -28,6 +29,16 @@ class CollectiveFormsTest {
 
   public static void otherPersistentForms(Comm world) {
     int[] one = {world.rank()};
+    Op dividing = Op.ofInts((first, second) -> first / second);
+    int[] divisor = {0};
+    prepared(
+        () -> world.prepareAllReduce(Buffer.of(divisor), dividing),
+        request -> {
+          Throwable thrown = catchThrowable(() -> request.start().await());
+          assertThat(world.allReduce(thrown == null ? 0 : 1, Op.MAX)).isEqualTo(1);
+          divisor[0] = 1;
+          request.start().await();
+        });
     prepared(world::prepareBarrier, request -> request.start().await());
     prepared(
         () -> world.prepareAllReduce(Buffer.of(one), Op.ofInts(Integer::sum)),
@@ -97,6 +108,9 @@ class CollectiveFormsTest {
     int above = (rank + 1) % 3;
     Blocks two = Blocks.of(1, 1);
     try (CartesianComm ring = world.cartesian(new int[] {3}, new boolean[] {true})) {
+      try (Comm copy = ring.duplicate()) {
+        assertThat(((CartesianComm) copy).neighbor(0, 1)).isEqualTo(above);
+      }
       int[] ranks = {below, above};
       int[] faces = {10 + below, above};
       check(

@@ -30,7 +30,7 @@ class CountedCallsTest {
   static Stream<Object[]> programs() {
     return Stream.of(
         new Object[] {
-          MpiFileTest.class, 2, "File_open File_set_view File_iwrite_at_all File_read_ordered"
+          MpiFileTest.class, 2, "File_open File_set_view File_write_at_all File_read_ordered"
         },
         new Object[] {
           WindowEpochsTest.class, 2, "Win_post Win_create_dynamic Rget_accumulate Win_flush_local"

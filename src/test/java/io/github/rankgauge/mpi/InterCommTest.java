@@ -110,6 +110,7 @@ class InterCommTest {
       calls.forEach(call -> refused(call, "intercommunicator"));
     }
     refused(() -> world.interComm(0, world, 1, 0), "a rank of this group");
+    refused(() -> world.interComm(0, world, 99, 0), "rank");
     refused(() -> world.broadcast(data, InterComm.ROOT), "no rank");
   }
 

@@ -21,7 +21,9 @@ import io.github.rankgauge.memory.Datatype;
 import io.github.rankgauge.memory.Ints;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.memory.Records;
+import io.github.rankgauge.testing.Job;
 import io.github.rankgauge.testing.Scenarios;
+import io.github.rankgauge.testing.Site;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -35,6 +37,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class MpiFileTest {
   record Padded(double mass, int id) {}
@@ -42,6 +46,26 @@ class MpiFileTest {
   @TestFactory
   Stream<DynamicTest> onTwoRanks(@TempDir Path folder) {
     return Scenarios.run(getClass(), 2, folder);
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.github.rankgauge.testing.Site#all")
+  void aWriteThatIsCutShortThrows(Site site, @TempDir Path folder) throws Exception {
+    // The limit counts blocks of 512 bytes, and MPI's own files must fit.
+    List<String> limited = List.of("sh", "-c", "ulimit -f 2097152; exec \"$@\"", "sh");
+    Job.in(folder, site.launch(1), limited, Job.java(getClass())).run().succeeded();
+  }
+
+  public static void main(String[] arguments) {
+    Mpi.run(
+        mpi -> {
+          MpiFile file = empty(mpi.world(), "cut");
+          Buffer data = Buffer.of(new byte[1000]);
+          assertThatThrownBy(() -> file.writeAt(data, (1 << 30) - 100))
+              .isInstanceOf(MpiException.class);
+          assertThatThrownBy(() -> file.startWriteAt(data, (1 << 30) - 100).await())
+              .isInstanceOf(MpiException.class);
+        });
   }
 
   public static void everyFormWritesAndReadsAnInterleavedView(Comm world) throws IOException {
@@ -197,6 +221,8 @@ class MpiFileTest {
     refused(() -> world.openFile(Path.of("x"), CREATE), "needs WRITE");
     refused(() -> world.openFile(Path.of("x"), WRITE, SYNC), "sync()");
     refused(() -> world.openFile(Path.of("x"), world.rank() == 0 ? READ : WRITE), "options differ");
+    refused(() -> world.openFile(Path.of("of" + world.rank())), "paths differ");
+    fails(() -> world.openFile(Path.of(".")), ErrorClass.BAD_FILE, "directory");
     Ints one = Memory.host().ints(1);
     MpiFile file = world.openFile(Path.of("misused"), CREATE, WRITE);
     misused(() -> file.read(one), "without READ");
@@ -209,8 +235,10 @@ class MpiFileTest {
     file.setView(0, Datatype.DOUBLE);
     refused(() -> file.write(one), "differ in type");
     Request writing = file.startWriteAt(Memory.host().doubles(1), world.rank());
-    misused(file::close, "Await it first");
-    misused(() -> file.setView(0, Datatype.INT), "Await it first");
+    if (!Mpi.current().libraryVersion().startsWith("Open MPI v4")) {
+      misused(file::close, "Await it first");
+      misused(() -> file.setView(0, Datatype.INT), "Await it first");
+    }
     writing.await();
     file.close();
     MpiFile reading = world.openFile(Path.of("misused"));

@@ -170,6 +170,15 @@ class ObjectsTest {
         () -> world.allReduceObjects(1, (first, second) -> first / (first - second)),
         ErrorClass.OTHER,
         "/ by zero");
+    fails(
+        () ->
+            world.allReduceObjects(
+                1,
+                (first, second) -> {
+                  throw new LinkageError("planted");
+                }),
+        ErrorClass.OTHER,
+        "planted");
     fails(() -> world.allGatherObjects(new Unreadable()), ErrorClass.OTHER, "on purpose");
     assertThatThrownBy(() -> world.scatterObjects(List.of(1), 0))
         .hasMessageContaining("3 ranks need as many objects");

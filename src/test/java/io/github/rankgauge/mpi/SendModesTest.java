@@ -36,7 +36,8 @@ class SendModesTest {
     int[] data = new int[100_000];
     misused(() -> world.sendBuffered(Buffer.of(data), other, 0), "attachBuffer");
     refused(() -> mpi.attachBuffer(-1), "-1");
-    mpi.attachBuffer(3 * (4 * data.length + 128));
+    // The three overflow it, which Open MPI must not get to see.
+    mpi.attachBuffer(4 * data.length);
     misused(() -> mpi.attachBuffer(1), "already");
     try (PersistentRequest again = world.prepareSendBuffered(Buffer.of(data), other, 0)) {
       data[0] = 1;
@@ -50,7 +51,10 @@ class SendModesTest {
       world.receive(Buffer.of(data), other, 0);
       assertThat(data[0]).isEqualTo(expected);
     }
-    mpi.detachBuffer();
+    try (PersistentRequest late = world.prepareSendBuffered(Buffer.of(data), other, 0)) {
+      mpi.detachBuffer();
+      misused(late::start, "attachBuffer");
+    }
     mpi.detachBuffer();
   }
 

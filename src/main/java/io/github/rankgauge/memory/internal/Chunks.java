@@ -11,10 +11,11 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 
 /** NIO's typed buffer operations, chosen by layout. Booleans and records use byte buffers. */
-final class Chunks {
+public final class Chunks {
   private Chunks() {}
 
-  static Buffer view(Layout layout, ByteBuffer bytes) {
+  /** The bytes as such elements. */
+  public static Buffer view(Layout layout, ByteBuffer bytes) {
     if (!(layout instanceof Primitive primitive)) {
       return bytes;
     }
@@ -30,7 +31,7 @@ final class Chunks {
   }
 
   /** NIO cannot wrap booleans, which get an empty view. */
-  static Buffer wrap(Primitive layout, Object array) {
+  public static Buffer wrap(Primitive layout, Object array) {
     return switch (layout) {
       case BYTE -> ByteBuffer.wrap((byte[]) array);
       case SHORT -> ShortBuffer.wrap((short[]) array);
@@ -65,7 +66,8 @@ final class Chunks {
   }
 
   /** Positions and the count are in elements. */
-  static void copy(Layout layout, Buffer source, int from, Buffer target, int to, int count) {
+  public static void copy(
+      Layout layout, Buffer source, int from, Buffer target, int to, int count) {
     if (target instanceof DoubleBuffer doubles) {
       doubles.put(to, (DoubleBuffer) source, from, count);
     } else if (target instanceof IntBuffer ints) {

@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * form.
  */
 public final class Call implements AutoCloseable {
-  private static final int STATUSES = 64;
-
   final Session session;
 
   /** Set while MPI runs a Java operator on this thread. */
@@ -32,7 +30,8 @@ public final class Call implements AutoCloseable {
   @Nullable Communicator using;
 
   private final OperationResources own = new OperationResources();
-  private final Status[] recentStatuses = new Status[STATUSES];
+  private final ThreadStaging threadStaging = new ThreadStaging();
+  private final RecentStatuses statuses = new RecentStatuses();
   private Span scratch = Span.allocate(Primitive.BYTE, Binding.ROW * Long.BYTES);
   private ByteBuffer words = (ByteBuffer) scratch.chunkAt(0);
   private LongBuffer longs = words.asLongBuffer();
@@ -135,9 +134,7 @@ public final class Call implements AutoCloseable {
    */
   public Span writable(Span span, MemoryAccess access) {
     checkWritable(span);
-    return span.needsStaging() && !usesDeviceAddress(span, access)
-        ? resources().stagingFor(span)
-        : span;
+    return span.needsStaging() && !usesDeviceAddress(span, access) ? stagingFor(span) : span;
   }
 
   /** As {@link #writable}, for a collective's result: the first elements are prefilled. */
@@ -152,9 +149,11 @@ public final class Call implements AutoCloseable {
    * written, and writes less if another rank's buffer is shorter.
    */
   public void prefill(Span staging, Span span, long from, long count) {
-    if (staging != span && isPersistent()) {
+    if (staging == span || count == 0) {
+      return;
+    } else if (isPersistent()) {
       resources().beforehand(() -> span.copyTo(staging, from, count));
-    } else if (staging != span) {
+    } else {
       span.copyTo(staging, from, count);
     }
   }
@@ -177,7 +176,9 @@ public final class Call implements AutoCloseable {
 
   /** When the operation has ended, brings a part of what MPI has written to where it belongs. */
   public void deliver(Span written, Span span, long from, long count) {
-    if (written != span) {
+    if (written != span && pending == null) {
+      written.copyTo(span, from, count);
+    } else if (written != span) {
       afterwards(() -> written.copyTo(span, from, count));
     }
     Reference.reachabilityFence(span);
@@ -212,6 +213,16 @@ public final class Call implements AutoCloseable {
     Objects.requireNonNull(pending).expectFileData(staging, span);
   }
 
+  /** Tells a request that it has failed if it writes less. */
+  public void expectWritten(long bytes) {
+    Objects.requireNonNull(pending).bytesToWrite = bytes;
+  }
+
+  /** Runs a step now, and again whenever a persistent request starts. */
+  public void beforehand(Runnable step) {
+    resources().beforehand(step);
+  }
+
   /** Ends a receive whose source and tag the binding has left at {@link #out}. */
   public Status received(long outcome, Span staging, Span span) {
     return received(outcome, staging, span, (int) word(0), (int) word(1));
@@ -226,18 +237,9 @@ public final class Call implements AutoCloseable {
     return status(source, tag, count);
   }
 
-  /** A status, from a small cache so that repeated receives allocate nothing. */
+  /** A status, which may be an earlier one that is equal. */
   public Status status(int source, int tag, long count) {
-    int slot = (source * 7 + tag * 13 + (int) count) & (STATUSES - 1);
-    Status recent = recentStatuses[slot];
-    if (recent == null
-        || recent.source() != source
-        || recent.tag() != tag
-        || recent.count() != count) {
-      recent = new Status(source, tag, count);
-      recentStatuses[slot] = recent;
-    }
-    return recent;
+    return statuses.of(source, tag, count);
   }
 
   /** Returns a tag that a message may have, or throws. */
@@ -291,6 +293,7 @@ public final class Call implements AutoCloseable {
       pending.releaseCommunicator();
       pending = null;
     }
+    threadStaging.release();
     if (own.hasExtras()) {
       own.release();
     }
@@ -336,6 +339,11 @@ public final class Call implements AutoCloseable {
     }
   }
 
+  private Span stagingFor(Span span) {
+    Span kept = pending == null ? threadStaging.take(span) : null;
+    return kept != null ? kept : resources().stagingFor(span);
+  }
+
   private OperationResources resources() {
     return pending == null ? own : pending;
   }
@@ -356,8 +364,8 @@ public final class Call implements AutoCloseable {
 
   /** A copy off the heap, made anew for each start of a persistent request. */
   public Span copyOf(Span span) {
-    Span staging = resources().stagingFor(span);
-    resources().beforehand(() -> span.copyTo(staging, 0, span.size()));
+    Span staging = stagingFor(span);
+    prefill(staging, span, 0, span.size());
     return staging;
   }
 

@@ -30,6 +30,11 @@ public final class Failures {
 
   /** Prints the failure and ends every rank. */
   public static void endJob(Session session, Throwable failure) {
+    endJob(session, failure, EXIT_CODE);
+  }
+
+  /** The same, with an exit code. */
+  public static void endJob(Session session, Throwable failure, int exitCode) {
     try {
       // One write, so that the traces of several ranks do not mix.
       StringWriter trace = new StringWriter();
@@ -40,7 +45,7 @@ public final class Failures {
       // MPICH's launcher drops what it has not yet read when the abort arrives.
       LockSupport.parkNanos(FORWARDING_NANOS);
     } finally {
-      abort(session, EXIT_CODE);
+      abort(session, exitCode);
     }
   }
 

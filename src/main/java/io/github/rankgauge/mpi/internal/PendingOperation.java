@@ -2,6 +2,8 @@ package io.github.rankgauge.mpi.internal;
 
 import io.github.rankgauge.internal.VarHandles;
 import io.github.rankgauge.memory.internal.Span;
+import io.github.rankgauge.mpi.ErrorClass;
+import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.mpi.Status;
 import io.github.rankgauge.natives.Binding;
 import java.lang.invoke.MethodHandles;
@@ -46,6 +48,9 @@ public final class PendingOperation extends OperationResources {
   /** Whether the program has yet to learn that it has ended. */
   boolean unreported;
 
+  /** For a file. */
+  long bytesToWrite;
+
   private final Kind kind;
   private int claim;
   private boolean cancelling;
@@ -63,6 +68,13 @@ public final class PendingOperation extends OperationResources {
   PendingOperation(Session session, Kind kind) {
     this.session = session;
     this.kind = kind;
+  }
+
+  /** One that has ended within the call that began it. */
+  public static PendingOperation ended(Session session, Status status) {
+    PendingOperation ended = new PendingOperation(session, Kind.ONCE).reporting(status);
+    ended.unreported = true;
+    return ended;
   }
 
   /** The MPI that this belongs to. */
@@ -234,6 +246,11 @@ public final class PendingOperation extends OperationResources {
       } else {
         // Only the error means anything in the outcome of a send or a collective.
         call.checkOutcome(outcome);
+        if (outcome < bytesToWrite) {
+          throw new MpiException(
+              session.explain("only %d of %d bytes were written".formatted(outcome, bytesToWrite)),
+              ErrorClass.IO);
+        }
         finish();
       }
     } catch (RuntimeException thrown) {

@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The memory into which MPI copies buffered sends. A process has at most one. */
 public final class SendBuffer {
+  private static final int SPARE_BYTES = 64 << 20;
+
   private volatile @Nullable Span memory;
+  private volatile int room;
 
   SendBuffer() {}
 
@@ -18,8 +21,12 @@ public final class SendBuffer {
     } else if (memory != null) {
       throw call.session.misuse("a buffer is attached already");
     }
-    Span attached = Span.allocate(Primitive.BYTE, bytes);
-    call.check(Binding.attachBuffer(attached.address(), bytes), attached);
+    // Once Open MPI has found the buffer full, it loses all later messages to that peer. So it gets
+    // much more, which costs no memory until it is used.
+    int generous = (int) Math.min(Integer.MAX_VALUE - SPARE_BYTES, 4L * bytes) + SPARE_BYTES;
+    Span attached = Span.allocate(Primitive.BYTE, generous);
+    call.check(Binding.attachBuffer(attached.address(), generous), attached);
+    room = bytes;
     memory = attached;
   }
 
@@ -35,8 +42,7 @@ public final class SendBuffer {
 
   /** Throws if a message cannot fit. Open MPI would let a short one pass. */
   public void checkRoom(Call call, Span message) {
-    Span attached = memory;
-    if (attached == null || attached.size() < message.dataBytes()) {
+    if (memory == null || room < message.dataBytes()) {
       throw call.session.misuse(
           "a buffered send of %d bytes needs room that Mpi.attachBuffer has given"
               .formatted(message.dataBytes()));

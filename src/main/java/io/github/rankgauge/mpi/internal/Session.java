@@ -36,14 +36,14 @@ public final class Session {
   /**
    * Joins the MPI that is running, at no more than a level. Other code has started a foreign one.
    */
-  Session(ThreadLevel wanted, boolean foreign) {
+  Session(ThreadLevel wanted, boolean foreign, boolean servesAnyThread) {
     this.foreign = foreign;
-    int code = Binding.join(mainCall.out());
-    level = ThreadLevel.values()[(int) Math.min(mainCall.word(0), wanted.ordinal())];
+    int code = Binding.join(servesAnyThread, mainCall.out());
+    long provided = servesAnyThread ? ThreadLevel.SERIALIZED.ordinal() : mainCall.word(0);
+    level = ThreadLevel.values()[(int) Math.min(provided, wanted.ordinal())];
     funneled = level.compareTo(ThreadLevel.FUNNELED) <= 0;
     concurrent = level == ThreadLevel.MULTIPLE;
-    if (code != 0
-        || (mainCall.word(0) <= ThreadLevel.FUNNELED.ordinal() && mainCall.word(2) == 0)) {
+    if (code != 0 || (provided <= ThreadLevel.FUNNELED.ordinal() && mainCall.word(2) == 0)) {
       throw new IllegalStateException(
           foreign
               ? "At thread level " + level + ", only the thread that started MPI can join it"

@@ -12,6 +12,7 @@ public final class Startup {
   private static @Nullable Family family;
   private static volatile @Nullable Session session;
   private static @Nullable String failure;
+  private static boolean avoidsLocks;
 
   /**
    * The process's MPI.
@@ -42,13 +43,28 @@ public final class Startup {
       }
       boolean starts = !Binding.hasStarted();
       MainThread mainThread = starts && onOwnThread ? new MainThread() : null;
+      boolean isLockFree =
+          starts && avoidsLocks && family == Family.OPEN_MPI && level != ThreadLevel.MULTIPLE;
+      // To MPI, a program that is not on its main thread is SERIALIZED. Session holds it to less.
+      int least = mainThread == null ? 0 : ThreadLevel.SERIALIZED.ordinal();
       if (starts) {
-        init(level, mainThread, launcher, family);
+        init(isLockFree ? 0 : Math.max(level.ordinal(), least), mainThread, launcher, family);
       }
       if (session == null) {
-        session = new Session(starts ? level : ThreadLevel.MULTIPLE, !starts);
+        session = new Session(starts ? level : ThreadLevel.MULTIPLE, !starts, isLockFree);
       }
       return new Started(session, starts, mainThread);
+    } finally {
+      Boot.restoreSignalHandlers();
+    }
+  }
+
+  /** Loads the library, and does not start it. */
+  public static synchronized void load() {
+    NativeLibraries.loadCore();
+    Boot.saveSignalHandlers();
+    try {
+      family = family != null ? family : MpiLibrary.load(MpiLauncher.detect());
     } finally {
       Boot.restoreSignalHandlers();
     }
@@ -75,18 +91,23 @@ public final class Startup {
     DirectCopies.keep();
   }
 
+  /**
+   * Starts Open MPI at SINGLE for any level but MULTIPLE, as its own Java bindings do by default.
+   * It then takes no locks, and serves threads that take turns all the same. It must come before
+   * the start.
+   */
+  public static void avoidLocks() {
+    avoidsLocks = true;
+  }
+
   /** Whether a launcher has started this process as one of several. */
   public static boolean isOneOfSeveral() {
     return MpiLauncher.detect().size() > 1;
   }
 
   private static void init(
-      ThreadLevel level, @Nullable MainThread mainThread, MpiLauncher launcher, Family loaded) {
-    // To MPI, a program that is not on its main thread is SERIALIZED. Session holds it to less.
-    int code =
-        mainThread == null
-            ? Binding.init(level.ordinal())
-            : mainThread.init(Math.max(level.ordinal(), ThreadLevel.SERIALIZED.ordinal()));
+      int level, @Nullable MainThread mainThread, MpiLauncher launcher, Family loaded) {
+    int code = mainThread == null ? Binding.init(level) : mainThread.init(level);
     if (code != 0) {
       failure = "MPI did not start: error " + code;
       throw new MpiException(failure);

@@ -77,6 +77,11 @@ public final class UserOperator {
       return op;
     }
 
+    /** For the next start of a persistent reduction. */
+    public void forgetFailure() {
+      failure = null;
+    }
+
     /** Whether the operator has thrown on this rank. */
     public boolean hasFailed() {
       return failure != null;

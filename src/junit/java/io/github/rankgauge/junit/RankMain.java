@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -20,12 +21,15 @@ import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherConfig;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
+import org.opentest4j.TestAbortedException;
 
 /**
  * Runs one test on one rank. The arguments are the job's folder, the test's id, the thread level
  * and the most seconds.
  */
 final class RankMain implements TestExecutionListener {
+  private static @Nullable RankMain running;
+
   private final JobFolder folder;
   private final Comm world;
   private boolean hasRun;
@@ -57,11 +61,14 @@ final class RankMain implements TestExecutionListener {
   public void executionFinished(TestIdentifier test, TestExecutionResult result) {
     hasRun |= test.isTest();
     if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
-      // At once, since a method after all tests may wait for the other ranks.
       report(
           result.getThrowable().orElseGet(AssertionError::new),
           result.getStatus() == TestExecutionResult.Status.ABORTED);
     }
+  }
+
+  static void reportFailure(Throwable thrown) {
+    Objects.requireNonNull(running).report(thrown, thrown instanceof TestAbortedException);
   }
 
   /** In case the JVM that would end this job is killed. */
@@ -82,6 +89,7 @@ final class RankMain implements TestExecutionListener {
   }
 
   private void run(String id) throws IOException {
+    running = this;
     Files.writeString(folder.started(), "");
     // The build's own listeners would write reports from every rank.
     LauncherConfig config =

@@ -33,7 +33,7 @@ final class JavaCommand {
         .filter(
             option ->
                 option.matches(
-                    "--enable-preview|--add-(opens|exports|modules)=(java|jdk)\\..*|-Djdk\\.serialFilter=.*"))
+                    "--enable-preview|--add-(opens|exports|modules)=(java|jdk)\\..*|-D(?!jdk\\.module\\.).*"))
         .forEach(words::add);
   }
 

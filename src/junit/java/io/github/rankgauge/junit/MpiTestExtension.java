@@ -66,10 +66,16 @@ final class MpiTestExtension implements InvocationInterceptor, ParameterResolver
 
   private static void runOnRank(Invocation<Void> invocation, ExtensionContext context)
       throws Throwable {
-    if (isOnRank(context)) {
-      invocation.proceed();
-    } else {
+    if (!isOnRank(context)) {
       invocation.skip();
+      return;
+    }
+    try {
+      invocation.proceed();
+    } catch (Throwable thrown) {
+      // At once, since a method after the test may wait for the other ranks.
+      RankMain.reportFailure(thrown);
+      throw thrown;
     }
   }
 

@@ -1,0 +1,6 @@
+package mpi;
+
+/** What a program may free. */
+interface Freeable {
+  void free();
+}

@@ -1,0 +1,6 @@
+package mpjbuf;
+
+/** Memory for a {@link Buffer}. */
+public interface RawBuffer {
+  int capacity();
+}

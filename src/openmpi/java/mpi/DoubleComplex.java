@@ -1,0 +1,59 @@
+package mpi;
+
+import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
+
+/** One complex number in a buffer: its real part, and then its imaginary one. */
+public final class DoubleComplex {
+  private final DoubleBuffer parts;
+  private final int real;
+
+  private DoubleComplex(DoubleBuffer parts, int index) {
+    this.parts = parts;
+    real = 2 * index;
+  }
+
+  public static DoubleComplex get(DoubleBuffer buffer) {
+    return get(buffer, 0);
+  }
+
+  public static DoubleComplex get(DoubleBuffer buffer, int index) {
+    return new DoubleComplex(buffer, index);
+  }
+
+  public static DoubleComplex get(double[] array) {
+    return get(array, 0);
+  }
+
+  public static DoubleComplex get(double[] array, int index) {
+    return new DoubleComplex(DoubleBuffer.wrap(array), index);
+  }
+
+  public static DoubleComplex get(ByteBuffer buffer) {
+    return get(buffer, 0);
+  }
+
+  public static DoubleComplex get(ByteBuffer buffer, int index) {
+    return new DoubleComplex(buffer.asDoubleBuffer(), index);
+  }
+
+  public double getReal() {
+    return parts.get(real);
+  }
+
+  public void putReal(double value) {
+    parts.put(real, value);
+  }
+
+  public double getImag() {
+    return parts.get(real + 1);
+  }
+
+  public void putImag(double value) {
+    parts.put(real + 1, value);
+  }
+
+  public DoubleBuffer getBuffer() {
+    return real == 0 ? parts : MPI.slice(parts, real);
+  }
+}

@@ -1,0 +1,59 @@
+package mpi;
+
+import java.nio.ByteBuffer;
+import java.nio.FloatBuffer;
+
+/** One complex number in a buffer: its real part, and then its imaginary one. */
+public final class FloatComplex {
+  private final FloatBuffer parts;
+  private final int real;
+
+  private FloatComplex(FloatBuffer parts, int index) {
+    this.parts = parts;
+    real = 2 * index;
+  }
+
+  public static FloatComplex get(FloatBuffer buffer) {
+    return get(buffer, 0);
+  }
+
+  public static FloatComplex get(FloatBuffer buffer, int index) {
+    return new FloatComplex(buffer, index);
+  }
+
+  public static FloatComplex get(float[] array) {
+    return get(array, 0);
+  }
+
+  public static FloatComplex get(float[] array, int index) {
+    return new FloatComplex(FloatBuffer.wrap(array), index);
+  }
+
+  public static FloatComplex get(ByteBuffer buffer) {
+    return get(buffer, 0);
+  }
+
+  public static FloatComplex get(ByteBuffer buffer, int index) {
+    return new FloatComplex(buffer.asFloatBuffer(), index);
+  }
+
+  public float getReal() {
+    return parts.get(real);
+  }
+
+  public void putReal(float value) {
+    parts.put(real, value);
+  }
+
+  public float getImag() {
+    return parts.get(real + 1);
+  }
+
+  public void putImag(float value) {
+    parts.put(real + 1, value);
+  }
+
+  public FloatBuffer getBuffer() {
+    return real == 0 ? parts : MPI.slice(parts, real);
+  }
+}
