@@ -25,7 +25,7 @@ public final class Datatype implements Freeable, Cloneable {
     this.base = base;
     this.name = name;
     if (shape != null && Math.min(shape.first(), shape.extent()) < 0) {
-      Slices.areNoted = true;
+      Slices.beginNoting();
     }
   }
 

@@ -13,11 +13,15 @@ final class Slices {
   private static final Deque<Origin> LATEST = new ArrayDeque<>();
 
   /** Whether there is such a datatype. */
-  static volatile boolean areNoted;
+  private static volatile boolean areNoted;
 
   private record Origin(WeakReference<Buffer> slice, WeakReference<Buffer> whole, int offset) {}
 
   private Slices() {}
+
+  static void beginNoting() {
+    areNoted = true;
+  }
 
   static <B extends Buffer> B note(B slice, B whole, int offset) {
     if (areNoted) {

@@ -42,7 +42,7 @@ public record Operator(Op op, Primitive element, boolean isExact) {
               ByteBuffer result = copyOf(later);
               function.combine(
                   copyOf(earlier), result, (int) (later.size() / Math.max(1, shape.size())));
-              Buffer.of(result.array()).copyTo(later);
+              Buffer.of(result.clear()).copyTo(later);
             });
     return new Operator(isCommutative ? op.commutative() : op, Primitive.BYTE, false);
   }
@@ -85,7 +85,7 @@ public record Operator(Op op, Primitive element, boolean isExact) {
 
   private static ByteBuffer copyOf(Bytes bytes) {
     ByteBuffer copy = Elements.allocate(bytes.size());
-    bytes.copyTo(Buffer.of(copy.array()));
+    bytes.copyTo(Buffer.of(copy));
     return copy;
   }
 }

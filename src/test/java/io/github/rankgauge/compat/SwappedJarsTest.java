@@ -83,6 +83,7 @@ class SwappedJarsTest {
     assertThat(result.err()).contains("MPI_ERR_RANK", "OpenMpiProgram.java:");
   }
 
+  @Tag("full")
   @Test
   void aDeadlockHasTheProgramsLine() throws Exception {
     compile(jarOf("mpj"), "MpjProgram");

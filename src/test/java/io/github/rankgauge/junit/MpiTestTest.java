@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.platform.engine.TestExecutionResult;
@@ -103,6 +104,7 @@ class MpiTestTest {
             process -> process.info().commandLine().orElse("").contains("MpiTestTest$Samples"));
   }
 
+  @Tag("full")
   @Test
   void anotherLauncherCanBeNamed() {
     String usual = System.getProperty("rankgauge.launcher");

@@ -3,11 +3,13 @@ package io.github.rankgauge.mpi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.QuickCases;
 import io.github.rankgauge.testing.Scenarios;
 import io.github.rankgauge.testing.Site;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,6 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CountedCallsTest {
   @TempDir Path folder;
 
+  @QuickCases(1)
   @ParameterizedTest
   @MethodSource("programs")
   void aReportHasEveryKindOfCall(Class<?> program, int ranks, String functions) throws Exception {
@@ -41,6 +44,7 @@ class CountedCallsTest {
   }
 
   /** The binding looks these up by name, so the probe must be what it finds. */
+  @Tag("full")
   @Test
   void andThoseOfMpi4() throws Exception {
     for (Class<?> program : List.of(CollectiveFormsTest.class, SendModesTest.class)) {
