@@ -357,7 +357,8 @@ static void inTurn(void) {
 
 // The test slows the network down.
 static void transfer(void) {
-  const int count = getenv("BYTES") == NULL ? 1 << 30 : (int)strtol(getenv("BYTES"), NULL, 10);
+  const char* asked = getenv("BYTES");
+  const int count = asked == NULL ? 1 << 30 : (int)strtol(asked, NULL, 10);
   char* bytes = calloc(count, 1);
   MPI_Request request = MPI_REQUEST_NULL;
   if (rank == 0) MPI_Isend(bytes, count, MPI_BYTE, 1, 7, world, &request);

@@ -66,6 +66,10 @@ final class MpjProgram {
     String[] words = new String[MPI.COMM_WORLD.Probe(previous, 1).Get_count(MPI.OBJECT)];
     MPI.COMM_WORLD.Recv(words, 0, words.length, MPI.OBJECT, previous, 1);
     expect(new String[] {"of", "" + previous}, words);
+    MPI.COMM_WORLD.Send(words, 0, 2, MPI.OBJECT, next, 2);
+    Status probed = MPI.COMM_WORLD.Probe(previous, 2);
+    MPI.COMM_WORLD.Recv(words, 0, 2, MPI.OBJECT, previous, 2);
+    expect(2, probed.Get_count(MPI.OBJECT));
     int[][] rows = new int[4][];
     MPI.COMM_WORLD.Allgather(new int[][] {new int[rank]}, 0, 1, MPI.OBJECT, rows, 1, 1, MPI.OBJECT);
     expect(new int[][] {null, {}, {0}, {0, 0}}, rows);

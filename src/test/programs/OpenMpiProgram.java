@@ -91,6 +91,25 @@ public final class OpenMpiProgram {
     LongBuffer wide = MPI.newLongBuffer(1).put(0, rank + (7L << 40));
     WORLD.sendRecvReplace(wide, 3, MPI.BYTE, next, 0, previous, 0);
     expect(previous + (7L << 40), wide.get(0));
+    ByteBuffer bigEndian = ByteBuffer.allocateDirect(8);
+    WORLD.sendRecv(
+        ByteBuffer.allocateDirect(4).asIntBuffer().put(0, 5),
+        1,
+        MPI.INT,
+        next,
+        0,
+        bigEndian,
+        99,
+        MPI.INT,
+        previous,
+        0);
+    expect(5, bigEndian.getInt(0));
+    IntBuffer unawaited = MPI.newIntBuffer(5);
+    WORLD.iRecv(unawaited, 1, column, previous, 1).free();
+    WORLD.barrier();
+    WORLD.send(new int[] {1, 2, 3}, 3, MPI.INT, next, 1);
+    WORLD.sendRecvReplace(new int[1], 1, MPI.INT, next, 2, previous, 2);
+    expect(3, unawaited.get(4));
     byte[] packed = new byte[12];
     expect(12, WORLD.pack(matrix, 1, column, packed, 0));
     WORLD.unpack(packed, 0, MPI.slice(matrix, 1), 1, column);
@@ -139,6 +158,13 @@ public final class OpenMpiProgram {
       // The receive's count is merely large enough.
       WORLD.scatter(new long[] {7, 8, 9}, 1, MPI.LONG, all, rank == 0 ? 3 : 1, MPI.LONG, 0);
       expect(new long[] {7 + rank, 1, 2}, all);
+      // Only a little larger, since the library chooses its algorithm by the count.
+      for (int length : new int[] {2, 30}) {
+        int[] roomy = new int[length + 2];
+        Arrays.fill(roomy, rank);
+        WORLD.bcast(roomy, rank == 2 ? length : roomy.length, MPI.INT, 2);
+        expect(2, roomy[length - 1]);
+      }
     }
     int[] sum = {rank};
     WORLD.allReduce(sum, 1, MPI.INT, MPI.SUM);
@@ -157,6 +183,9 @@ public final class OpenMpiProgram {
     second.putIndex(rank);
     WORLD.allReduce(pairs, 2, MPI.DOUBLE_INT, MPI.MINLOC);
     expect(1.5, second.getValue() + second.getIndex());
+    byte[] pixel = {(byte) (rank == 1 ? 200 : 5)};
+    WORLD.allReduce(pixel, 1, MPI.BYTE, MPI.MAX);
+    expect((byte) 200, pixel[0]);
     double[] complex = {0, 1};
     WORLD.allReduce(complex, 1, MPI.DOUBLE_COMPLEX, MPI.PROD);
     expect(-1.0, complex[0] + complex[1]);

@@ -4,6 +4,7 @@
 
 #include "base/errors.h"
 #include "base/packing.h"
+#include "intercept/measured_rank.h"
 #include "intercept/owned_group.h"
 #include "intercept/payload.h"
 #include "status/places.h"

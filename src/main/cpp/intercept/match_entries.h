@@ -6,8 +6,6 @@
 
 namespace rankgauge {
 
-// Makes the table, and puts it into use.
-void beginMatching();
 // Once MPI_Init has returned, which may be after a session has begun.
 void addWorld();
 // Each session has a thread level of its own, so the table then takes its lock.

@@ -11,7 +11,7 @@ namespace rankgauge {
 // Of the hooks, and of the library's functions that they call. Each family's hooks define it.
 std::map<uint64_t, std::string> mpiFunctionsByAddress();
 
-// See intercept/match_entries.h, which needs MPI's header.
+// Makes the match table, and puts it into use. Defined with its entries, which need MPI's header.
 void beginMatching();
 
 // Before MPI starts. Work that takes one rank longer than another belongs here, where MPI_Init's

@@ -22,6 +22,7 @@ class ProcessMemory {
   template <class T = uint64_t>
   T at(uint64_t address) const {
     T value{};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
     read(address, &value, sizeof value);
     return value;
   }

@@ -58,7 +58,7 @@ Stack ThreadStacks::nativeStack(const ThreadState& state) {
 std::string ThreadStacks::siteOfCall(const ThreadView& thread) {
   const auto caller = reinterpret_cast<uint64_t>(thread.pending().caller);
   // Less 1, since the next instruction may belong to the next line.
-  const std::string site = caller == 0 ? "" : siteAt(code_.find(caller - 1));
+  std::string site = caller == 0 ? "" : siteAt(code_.find(caller - 1));
   if (!isInMpi4py(site)) return site;
   return pythonStack(thread.isMain, reinterpret_cast<uint64_t>(thread.identity.stack)).site;
 }

@@ -132,7 +132,7 @@ public class MPI {
           Mpi mpi = Mpi.current();
           // The sends that are under way move on meanwhile.
           mpi.world().barrier();
-          SENDS.test();
+          SENDS.sweep();
           Objects.requireNonNull(running).closeAndWait();
         });
   }

@@ -26,6 +26,9 @@ abstract class PointToPoint {
 
   private final CountedMessages counted = new CountedMessages();
 
+  /** A program may ask it for its count after the receive. */
+  private volatile @Nullable Status latestProbe;
+
   abstract FasterCollectives collectives();
 
   public void Send(Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
@@ -192,16 +195,20 @@ abstract class PointToPoint {
     if (known != null) {
       return new Status(known.receipt(known.objects().length), MPI.OBJECT);
     }
-    return MPIException.get(
-            () ->
-                waits
-                    ? Optional.of(core().probe(from, Tags.orAny(tag)))
-                    : core().tryProbe(from, Tags.orAny(tag)))
-        .map(
-            found ->
-                new Status(
-                    Receipt.of(found), () -> counted.count(core(), found.source(), found.tag())))
-        .orElse(null);
+    Status status =
+        MPIException.get(
+                () ->
+                    waits
+                        ? Optional.of(core().probe(from, Tags.orAny(tag)))
+                        : core().tryProbe(from, Tags.orAny(tag)))
+            .map(
+                found ->
+                    new Status(
+                        Receipt.of(found),
+                        () -> counted.count(core(), found.source(), found.tag())))
+            .orElse(null);
+    latestProbe = status;
+    return status;
   }
 
   private Transfer startSend(Messages.Mode mode, Items items, int dest, int tag) {
@@ -239,7 +246,11 @@ abstract class PointToPoint {
         request, status -> stored(items, status.source(), status.tag(), request.value()));
   }
 
-  private static Receipt stored(Items items, int source, int tag, Object[] objects) {
+  private Receipt stored(Items items, int source, int tag, Object[] objects) {
+    Status probed = latestProbe;
+    if (probed != null && probed.source == source && probed.tag == Tags.fromBinding(tag)) {
+      probed.noteObjects(objects.length);
+    }
     return new Receipt(source, tag, source < 0 ? 0 : items.store(objects), false);
   }
 

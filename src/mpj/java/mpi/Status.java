@@ -47,6 +47,14 @@ public class Status extends mpjdev.Status implements Freeable {
     this.objects = objects;
   }
 
+  /** A probed message of so many objects has been received. */
+  void noteObjects(int received) {
+    if (objects != null) {
+      bytes = received;
+      objects = null;
+    }
+  }
+
   public int Get_count(Datatype datatype) {
     return datatype.Size() == 0 ? count : Get_elements(datatype) / datatype.Size();
   }

@@ -16,6 +16,7 @@ abstract class Exchanges extends RootedCollectives {
 
   public void barrier() throws MPIException {
     errors.run(() -> collectives().get().barrier());
+    errors.run(MPI.FREED::deliver);
   }
 
   public Request iBarrier() throws MPIException {

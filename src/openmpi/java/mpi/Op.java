@@ -4,6 +4,7 @@ import io.github.rankgauge.compat.Data;
 import io.github.rankgauge.compat.Elements;
 import io.github.rankgauge.compat.Operator;
 import io.github.rankgauge.compat.Shape;
+import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.mpi.ErrorClass;
 import io.github.rankgauge.mpi.MpiException;
 import java.nio.ByteBuffer;
@@ -76,6 +77,12 @@ public final class Op implements Freeable {
     } else if (this == MPI.PROD && (type == MPI.FLOAT_COMPLEX || type == MPI.DOUBLE_COMPLEX)) {
       return Operator.of(
           type == MPI.FLOAT_COMPLEX ? Op::multiplyFloats : Op::multiplyDoubles, shape, true);
+    } else if ((this == MPI.MAX || this == MPI.MIN)
+        && shape.element() == Primitive.BYTE
+        && type.base == Primitive.BYTE
+        && shape.elementsIn(shape.size()) == shape.size()) {
+      return Operator.of(
+          (earlier, later, count) -> pickUnsigned(earlier, later, this == MPI.MAX), shape, true);
     }
     return Operator.of(predefined, shape);
   }
@@ -91,6 +98,15 @@ public final class Op implements Freeable {
     }
     if (!shape.isDense()) {
       new Data(inOut, 0, count, shape).pack(later, 0);
+    }
+  }
+
+  /** To Open MPI a byte has no sign. */
+  private static void pickUnsigned(ByteBuffer earlier, ByteBuffer later, boolean greater) {
+    for (int i = 0; i < later.capacity(); i++) {
+      if ((Byte.compareUnsigned(earlier.get(i), later.get(i)) > 0) == greater) {
+        later.put(i, earlier.get(i));
+      }
     }
   }
 

@@ -108,7 +108,7 @@ abstract class PointToPoint {
       throws MPIException {
     return errors.get(
         () ->
-            new Status(
+            statusAfter(
                 Messages.receive(core(), type.in(buf, count), source(source), tagOrAny(tag))));
   }
 
@@ -141,7 +141,7 @@ abstract class PointToPoint {
       throws MPIException {
     return errors.get(
         () ->
-            new Status(
+            statusAfter(
                 Messages.sendReceive(
                     core(),
                     sendtype.in(sendbuf, sendcount),
@@ -232,6 +232,11 @@ abstract class PointToPoint {
 
   final int tagOrAny(int tag) {
     return tag == MPI.ANY_TAG ? tag : tag(tag);
+  }
+
+  private static Status statusAfter(Receipt receipt) {
+    MPI.FREED.deliver();
+    return new Status(receipt);
   }
 
   private static int tag(int tag) {

@@ -85,7 +85,7 @@ public class Request implements Freeable {
     return errorsOf(requests)
         .get(
             () -> {
-              Transfer.awaitAll(transfersOf(requests));
+              awaitAll(requests);
               return Arrays.stream(requests)
                   .map(request -> new Status(request.end()))
                   .toArray(Status[]::new);
@@ -96,7 +96,7 @@ public class Request implements Freeable {
     errorsOf(requests)
         .run(
             () -> {
-              Transfer.awaitAll(transfersOf(requests));
+              awaitAll(requests);
               for (Request request : requests) {
                 request.end();
               }
@@ -145,7 +145,9 @@ public class Request implements Freeable {
     requireEndable();
     Transfer ending = transfer;
     transfer = null;
-    return ending == null ? Receipt.EMPTY : ending.await();
+    Receipt receipt = ending == null ? Receipt.EMPTY : ending.await();
+    MPI.FREED.deliver();
+    return receipt;
   }
 
   private static @Nullable Status any(Request[] requests, boolean waits) throws MPIException {
@@ -167,6 +169,14 @@ public class Request implements Freeable {
                 Arrays.stream(Transfer.some(transfersOf(requests), waits))
                     .mapToObj(index -> new Status(requests[index].end(), index))
                     .toArray(Status[]::new));
+  }
+
+  private static void awaitAll(Request[] requests) {
+    try {
+      Transfer.awaitAll(transfersOf(requests));
+    } catch (MpiException ofOne) {
+      throw new MpiException(String.valueOf(ofOne.getMessage()), ErrorClass.IN_STATUS);
+    }
   }
 
   private static boolean isAnyActive(Request[] requests) {

@@ -1,6 +1,5 @@
 #include "jni/mpi/convert.h"
 #include "jni/mpi/texts.h"
-#include "jni/run_text.h"
 
 namespace rankgauge::binding {
 
@@ -17,8 +16,7 @@ int nameOf(int kind, int64_t handle, int64_t* text) noexcept {
   int length = 0;
   const int code = kind == OF_COMM ? PMPI_Comm_get_name(commOf(handle), name, &length)
                                    : PMPI_Win_get_name(windowOf(handle), name, &length);
-  if (code == MPI_SUCCESS) returnText(name, text);
-  return code;
+  return code == MPI_SUCCESS ? returnTextOrError(name, text) : code;
 }
 
 int setHints(int kind, int64_t handle, const signed char* texts) noexcept {
@@ -45,8 +43,8 @@ int hintsOf(int kind, int64_t handle, int64_t* text) noexcept {
     PMPI_Info_get(info, key, MPI_MAX_INFO_VAL - 1, value, &found);
     all.append(key).append(1, '\0').append(value).append(1, '\0');
   }
-  returnText(all, text);
-  return PMPI_Info_free(&info);
+  PMPI_Info_free(&info);
+  return returnTextOrError(all, text);
 }
 
 }  // namespace rankgauge::binding

@@ -2,7 +2,6 @@
 
 #include "jni/mpi/convert.h"
 #include "jni/mpi/texts.h"
-#include "jni/run_text.h"
 
 namespace rankgauge::binding {
 
@@ -45,8 +44,7 @@ int usePort(int how, const signed char* texts, int64_t* text) noexcept {
       : how == PUBLISH_NAME   ? RANKGAUGE_CALL(Publish_name, given[1], MPI_INFO_NULL, given[0])
       : how == UNPUBLISH_NAME ? RANKGAUGE_CALL(Unpublish_name, given[1], MPI_INFO_NULL, given[0])
                               : RANKGAUGE_CALL(Lookup_name, given[1], MPI_INFO_NULL, port);
-  if (code == MPI_SUCCESS) returnText(port, text);
-  return code;
+  return code == MPI_SUCCESS ? returnTextOrError(port, text) : code;
 }
 
 int connect(int64_t comm, bool accepts, const signed char* texts, int root, int64_t out) noexcept {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "abi/family.h"
+#include "jni/run_text.h"
 
 namespace rankgauge::binding {
 
@@ -48,5 +49,14 @@ class Hints {
  private:
   MPI_Info info_ = MPI_INFO_NULL;
 };
+
+inline int returnTextOrError(const std::string& bytes, int64_t* text) noexcept {
+  try {
+    returnText(bytes, text);
+    return MPI_SUCCESS;
+  } catch (...) {
+    return MPI_ERR_NO_MEM;
+  }
+}
 
 }  // namespace rankgauge::binding

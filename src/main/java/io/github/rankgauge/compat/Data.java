@@ -63,6 +63,15 @@ public record Data(
     return new Data(memory, offset, (int) other, shape);
   }
 
+  /** With no more repeats than its memory holds, if they have no gaps. */
+  Data fitting() {
+    if (bytes() == 0 || !shape.isDense()) {
+      return this;
+    }
+    long room = (Elements.of(memory).bytes() - offset) / shape.size();
+    return room >= 0 && room < count ? withCount(room) : this;
+  }
+
   /** Writes its bytes from a position on. */
   public void pack(ByteBuffer packed, int position) {
     copy(true, packed, position, bytes());

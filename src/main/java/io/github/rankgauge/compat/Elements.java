@@ -7,6 +7,7 @@ import io.github.rankgauge.memory.internal.Chunks;
 import io.github.rankgauge.memory.internal.Primitive;
 import io.github.rankgauge.memory.internal.RawViews;
 import io.github.rankgauge.memory.internal.Span;
+import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -60,7 +61,10 @@ public record Elements(Object memory, Primitive kind, int length, java.nio.@Null
   /** Some of the bytes as other elements, without a copy; null if NIO has no such view. */
   public @Nullable Buffer viewOf(long from, long bytes, Primitive wanted) {
     int unit = kind.bytes();
-    if (view != null && view.isDirect() && kind != wanted && kind != Primitive.BYTE) {
+    if (view != null
+        && view.isDirect()
+        && kind != Primitive.BYTE
+        && (kind != wanted || isSwapped())) {
       Span raw = RawViews.of(view, from, bytes, wanted);
       return raw == null ? null : Buffers.over(raw);
     } else if (view == null || from % unit != 0 || bytes % unit != 0) {
@@ -84,7 +88,7 @@ public record Elements(Object memory, Primitive kind, int length, java.nio.@Null
             ? Memory.host().bytes(0)
             : viewOf(0, (long) count * kind.bytes(), Primitive.BYTE);
     if (raw == null) {
-      throw new UnsafeCallException("A window has less than 2 GiB");
+      throw new UnsafeCallException("This buffer can be used only up to 2 GiB");
     }
     return raw;
   }
@@ -110,6 +114,11 @@ public record Elements(Object memory, Primitive kind, int length, java.nio.@Null
   void copy(boolean packs, long offset, Shape shape, ByteBuffer packed, int position, long bytes) {
     int unit = kind.bytes();
     if (bytes == 0) {
+      return;
+    } else if (isSwapped()) {
+      Buffer raw = directBytes(length);
+      of(raw.asByteBuffer()).copy(packs, offset, shape, packed, position, bytes);
+      Reference.reachabilityFence(raw);
       return;
     } else if (view == null || (offset | bytes) % unit != 0 || !shape.isAlignedTo(unit)) {
       copyThroughBytes(packs, offset, shape, packed, position, bytes);
@@ -161,6 +170,11 @@ public record Elements(Object memory, Primitive kind, int length, java.nio.@Null
     } else if (!packs && view != null) {
       Chunks.copy(kind, Chunks.view(kind, raw), 0, view, from, count);
     }
+  }
+
+  /** MPI gets a direct buffer's memory as it lies, as in the originals. */
+  private boolean isSwapped() {
+    return view != null && view.isDirect() && !Chunks.isInNativeOrder(kind, view);
   }
 
   private static Primitive kindOf(java.nio.Buffer nio) {

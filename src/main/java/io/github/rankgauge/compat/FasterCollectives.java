@@ -2,9 +2,14 @@ package io.github.rankgauge.compat;
 
 import io.github.rankgauge.collectives.Collectives;
 import io.github.rankgauge.internal.Settings;
+import io.github.rankgauge.memory.Bytes;
+import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.mpi.CollectiveOperations;
 import io.github.rankgauge.mpi.Comm;
+import io.github.rankgauge.mpi.ErrorClass;
 import io.github.rankgauge.mpi.InterComm;
+import io.github.rankgauge.mpi.MpiException;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,10 +22,14 @@ public final class FasterCollectives {
    */
   private static final int CALLS_BEFORE = 64;
 
+  private static final int SHORT_BYTES = 40;
+
   private final Comm comm;
   private final boolean isAllowed;
   private int calls;
   private @Nullable Collectives faster;
+  private @Nullable Bytes firstStep;
+  private @Nullable ByteBuffer firstView;
 
   private FasterCollectives(Comm comm, boolean isAllowed) {
     this.comm = comm;
@@ -74,8 +83,13 @@ public final class FasterCollectives {
   /** A blocking broadcast. */
   public void broadcast(Data data, int root) {
     Operand operand = Operand.of(data);
-    get().broadcast(operand.buffer(), root);
-    operand.deliver(root < 0 || isRoot(root) ? 0 : operand.buffer().size());
+    CollectiveOperations all = get();
+    if (faster == null) {
+      all.broadcast(operand.buffer(), root);
+      operand.deliver(root < 0 || isRoot(root) ? 0 : operand.buffer().size());
+    } else {
+      broadcastWithLength(faster, data, operand, root);
+    }
   }
 
   /** Frees both. */
@@ -84,5 +98,39 @@ public final class FasterCollectives {
       faster.close();
     }
     comm.close();
+  }
+
+  /**
+   * The libraries take a count that is merely large enough, and the faster path does not. So the
+   * root's length goes first, with the data if that is short.
+   */
+  private void broadcastWithLength(Collectives all, Data data, Operand operand, int root) {
+    Bytes frame = firstStep != null ? firstStep : Memory.host().bytes(Long.BYTES + SHORT_BYTES);
+    ByteBuffer firstBytes = firstView != null ? firstView : frame.asByteBuffer();
+    firstStep = frame;
+    firstView = firstBytes;
+    if (isRoot(root)) {
+      firstBytes.putLong(0, data.bytes());
+      if (data.bytes() <= SHORT_BYTES) {
+        data.pack(firstBytes, Long.BYTES);
+      }
+    }
+    all.broadcast(frame, root);
+    long bytes = firstBytes.getLong(0);
+    if (bytes > data.bytes() || bytes % operand.bytesOf(1) != 0) {
+      if (bytes > SHORT_BYTES) {
+        all.broadcast(Memory.host().bytes(bytes), root);
+      }
+      throw new MpiException(
+          "The root's " + bytes + " bytes do not fit into this rank's count and datatype",
+          ErrorClass.TRUNCATE);
+    } else if (bytes > SHORT_BYTES) {
+      long count = bytes / operand.bytesOf(1);
+      all.broadcast(
+          bytes == data.bytes() ? operand.buffer() : operand.buffer().slice(0, count), root);
+      operand.deliver(isRoot(root) ? 0 : count);
+    } else if (!isRoot(root)) {
+      data.unpack(firstBytes, Long.BYTES, bytes);
+    }
   }
 }

@@ -43,13 +43,13 @@ public final class Messages {
 
   /** A blocking receive. */
   public static Receipt receive(Comm comm, Data data, int from, int tag) {
-    Operand filled = Operand.of(data);
+    Operand filled = Operand.receiving(data, data.shape().element());
     return Receipt.after(comm.receive(filled.buffer(), from, tag), filled);
   }
 
   /** Begins a receive. */
   public static Transfer startReceive(Comm comm, Data data, int from, int tag) {
-    Operand filled = Operand.of(data);
+    Operand filled = Operand.receiving(data, data.shape().element());
     return Transfer.receiving(
         comm.startReceive(filled.buffer(), from, tag), status -> Receipt.after(status, filled));
   }
@@ -58,7 +58,7 @@ public final class Messages {
   public static Receipt sendReceive(
       Comm comm, Data send, int to, int sendTag, Data receive, int from, int tag) {
     Primitive element = commonElement(send, receive);
-    Operand filled = Operand.of(receive, element);
+    Operand filled = Operand.receiving(receive, element);
     return Receipt.after(
         comm.sendReceive(
             Operand.of(send, element).buffer(), to, sendTag, filled.buffer(), from, tag),

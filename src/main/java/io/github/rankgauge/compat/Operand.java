@@ -48,6 +48,15 @@ public final class Operand {
 
   /** As those elements, or as bytes. */
   public static Operand of(Data data, Primitive element) {
+    return of(data, element, false);
+  }
+
+  /** For a receive, whose count may exceed its memory as long as the message does not. */
+  static Operand receiving(Data data, Primitive element) {
+    return of(data, element, true);
+  }
+
+  private static Operand of(Data data, Primitive element, boolean mayExceed) {
     int slot =
         (System.identityHashCode(data.memory()) + data.count() * 31 + (int) (data.offset() >> 3))
             & (REMEMBERED - 1);
@@ -55,12 +64,14 @@ public final class Operand {
     if (remembered != null
         && remembered.get() instanceof Operand known
         && known.element == element
-        && known.isOf(data)) {
+        && known.isOf(data)
+        && (mayExceed || known.bytesOf(known.buffer.size()) == data.bytes())) {
       return known;
     }
-    Buffer view = data.shape().isDense() ? viewOf(data, element) : null;
+    Data fitting = mayExceed ? data.fitting() : data;
+    Buffer view = data.shape().isDense() ? viewOf(fitting, element) : null;
     if (view == null) {
-      return packed(List.of(data), element, null);
+      return packed(List.of(fitting), element, null);
     }
     Operand made = new Operand(view, element, null, List.of(data), null);
     VIEWS[slot] = new WeakReference<>(made);

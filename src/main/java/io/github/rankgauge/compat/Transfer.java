@@ -96,6 +96,10 @@ public final class Transfer {
     return indicesOf(all, true);
   }
 
+  boolean receives() {
+    return receives;
+  }
+
   private static int[] indicesOf(List<@Nullable Transfer> all, boolean ended) {
     return IntStream.range(0, all.size())
         .filter(

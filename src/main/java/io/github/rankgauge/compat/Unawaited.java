@@ -8,6 +8,7 @@ public final class Unawaited {
   private static final int FIRST_SWEEP = 16;
 
   private final List<Transfer> transfers = new ArrayList<>();
+  private volatile boolean hasReceives;
   private int sweepAt = FIRST_SWEEP;
 
   /** With none. */
@@ -16,18 +17,28 @@ public final class Unawaited {
   /** Takes one over. */
   public synchronized void add(Transfer transfer) {
     if (transfers.size() >= sweepAt) {
-      transfers.removeIf(Transfer::test);
+      sweep();
       sweepAt = FIRST_SWEEP + 2 * transfers.size();
     }
     if (!transfer.test()) {
       transfers.add(transfer);
+      hasReceives = hasReceives || transfer.receives();
     }
   }
 
-  /** Whether all have ended. */
-  public synchronized boolean test() {
+  /**
+   * Any call may have told the program that such a receive has ended, and its data must be there.
+   */
+  public void deliver() {
+    if (hasReceives) {
+      sweep();
+    }
+  }
+
+  /** Ends those that can end. */
+  public synchronized void sweep() {
     transfers.removeIf(Transfer::test);
-    return transfers.isEmpty();
+    hasReceives = transfers.stream().anyMatch(Transfer::receives);
   }
 
   /** Gives up the receives among them. */

@@ -44,7 +44,8 @@ public final class Chunks {
     };
   }
 
-  static boolean isInNativeOrder(Primitive layout, Buffer nio) {
+  /** Bytes always are. */
+  public static boolean isInNativeOrder(Primitive layout, Buffer nio) {
     ByteOrder order =
         switch (layout) {
           case BYTE, BOOLEAN -> ByteOrder.nativeOrder();
