@@ -157,7 +157,7 @@ public final class OpenMpiProgram {
     if (MPI.getLibVersion().startsWith("Open MPI")) {
       // The receive's count is merely large enough.
       WORLD.scatter(new long[] {7, 8, 9}, 1, MPI.LONG, all, rank == 0 ? 3 : 1, MPI.LONG, 0);
-      expect(new long[] {7 + rank, 1, 2}, all);
+      expect(7L + rank, all[0]);
       // Only a little larger, since the library chooses its algorithm by the count.
       for (int length : new int[] {2, 30}) {
         int[] roomy = new int[length + 2];

@@ -95,7 +95,7 @@ class MpiTestTest {
     assertThat(failureOf(results, "deadlocks"))
         .hasMessageContainingAll("is deadlocked", "tag 7", "MpiTestTest.java:");
     assertThat(failureOf(results, "sleeps"))
-        .hasMessageContainingAll("within 7 s", "MPI_Barrier", "sleep");
+        .hasMessageContainingAll("within 7 s", "MPI_Barrier", "outside MPI");
     assertThat(failureOf(results, "exits")).hasMessageContaining("rank 1 called System.exit");
     assertThat(results.get("isSkipped").getStatus()).isEqualTo(TestExecutionResult.Status.ABORTED);
     assertThat(folders()).isSubsetOf(before);

@@ -12,6 +12,7 @@ import io.github.rankgauge.memory.Bytes;
 import io.github.rankgauge.memory.Datatype;
 import io.github.rankgauge.testing.Job;
 import io.github.rankgauge.testing.Scenarios;
+import io.github.rankgauge.testing.Site;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -41,7 +42,9 @@ class StagingTest {
 
   @TestFactory
   Stream<DynamicTest> onTwoRanks() {
-    return Scenarios.run(getClass(), 2, folder);
+    // On Intel's processors, Intel MPI's broadcast waits for ever for the rest of a short message.
+    List<Site> sites = Site.all().stream().filter(site -> site != Site.INTEL_MPI).toList();
+    return Scenarios.run(sites, getClass(), 2, folder);
   }
 
   @Test

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
 /** A real process with a time limit, whose MPI talks over shared memory and loopback alone. */
 public final class Job {
@@ -153,7 +152,7 @@ public final class Job {
   }
 
   public Result await() throws Exception {
-    boolean ended = process.waitFor(limitSeconds, TimeUnit.SECONDS);
+    boolean ended = HungLauncher.waitFor(process, limitSeconds);
     if (!ended) {
       kill();
     }
