@@ -16,7 +16,7 @@ abstract sealed class FileTransfers permits MpiFile {
   volatile FileView view = FileView.WHOLE;
   private final int mode;
 
-  /** Open MPI 4 does, as when the disk is full. So there an access ends before its call returns. */
+  /** Open MPI does, as when the disk is full. So there an access ends before its call returns. */
   private final boolean crashesOnFailedRequest;
 
   private record Access(boolean writes, int where, boolean all, long position) {}
@@ -24,7 +24,7 @@ abstract sealed class FileTransfers permits MpiFile {
   FileTransfers(Session session, long file, int mode) {
     this.session = session;
     this.mode = mode;
-    crashesOnFailedRequest = session.libraryVersion().startsWith("Open MPI v4");
+    crashesOnFailedRequest = session.isOpenMpi();
     handle = new SharedHandle(session, Binding.OF_FILE, file);
   }
 

@@ -82,7 +82,10 @@ public final class MpiFile extends FileTransfers {
     return handle.use(call -> control(call, Binding.GET_SIZE, 0));
   }
 
-  /** Cuts or extends the file to so many bytes. Collective. */
+  /**
+   * Cuts or extends the file to so many bytes. Collective. Like a write, it does not wait for the
+   * other ranks' reads.
+   */
   public void setSize(long bytes) {
     resize(Binding.SET_SIZE, bytes);
   }

@@ -107,7 +107,9 @@ class DyingJobTest {
         .run()
         .succeeded();
     assertThat(report(out(), "--format", "json").json().get("complete").asBoolean()).isTrue();
-    assertThat(out().toFile().list()).filteredOn(name -> name.matches("snapshot-.*json")).hasSize(1);
+    assertThat(out().toFile().list())
+        .filteredOn(name -> name.matches("snapshot-.*json"))
+        .hasSize(1);
     await(() -> watchersOf(out()).isEmpty());
   }
 

@@ -164,6 +164,7 @@ class MpiFileTest {
     assertThat(file.readAll(Buffer.of(first))).isEqualTo(rank);
     assertThat(first).isEqualTo(new int[rank]);
 
+    settle(world, file);
     file.setSize(0);
     file.setView(0, Datatype.of(Padded.class));
     Records<Padded> records = Memory.host().records(Padded.class, 3);
@@ -235,7 +236,7 @@ class MpiFileTest {
     file.setView(0, Datatype.DOUBLE);
     refused(() -> file.write(one), "differ in type");
     Request writing = file.startWriteAt(Memory.host().doubles(1), world.rank());
-    if (!Mpi.current().libraryVersion().startsWith("Open MPI v4")) {
+    if (!Mpi.current().libraryVersion().startsWith("Open MPI")) {
       misused(file::close, "Await it first");
       misused(() -> file.setView(0, Datatype.INT), "Await it first");
     }
