@@ -29,7 +29,7 @@ __attribute__((noinline)) static void spin(void) {
 }
 
 static void sleepOn(void) {
-  while (!mayGoOn()) usleep(100000);  // sleep
+  while (!mayGoOn()) usleep(700000);  // sleep
 }
 
 static void receive(int from, int tag, MPI_Comm comm) {
