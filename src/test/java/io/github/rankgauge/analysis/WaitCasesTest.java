@@ -229,7 +229,7 @@ class WaitCasesTest {
 
   @QuickCases(1)
   @ParameterizedTest
-  @ValueSource(strings = {"overlapped", "many-large", "puts"})
+  @ValueSource(strings = {"many-large", "overlapped", "puts"})
   void copyingIsTheTransferOfLargeMessages(String name) throws Exception {
     onAQuietMachine(
         () -> {
