@@ -78,6 +78,9 @@ javacpp_generate(mpi_jni CLASSES Binding
 
 sources_of(sources jni/boot)
 add_library(rankgauge_boot SHARED ${sources})
+# A fused multiply-add would round differently from Java.
+set_source_files_properties(${CPP}/jni/boot/arithmetic.cpp PROPERTIES
+  COMPILE_OPTIONS "-ffp-contract=off;-fno-lto;-funroll-loops")
 target_link_libraries(rankgauge_boot PRIVATE core_jni common recorder)
 inline_into_jni(rankgauge_boot core_jni)
 target_link_options(rankgauge_boot PRIVATE LINKER:--no-undefined)
@@ -121,7 +124,12 @@ foreach(family IN LISTS FAMILIES)
   add_library(rankgauge_mpi_${family} SHARED ${sources})
   target_link_libraries(rankgauge_mpi_${family} PRIVATE mpi_jni common_${family})
   inline_into_jni(rankgauge_mpi_${family} mpi_jni)
+
+  add_library(rankgauge_yardstick_${family} SHARED ${CPP}/bench/yardstick/serve_loops.cpp)
+  target_include_directories(rankgauge_yardstick_${family} SYSTEM PRIVATE ${MPI_${family}_INCLUDES})
 endforeach()
+
+add_executable(rankgauge-yardstick ${CPP}/bench/yardstick/main.cpp)
 
 # A probe that is built on an MPI without sessions may run on one that has them.
 list(APPEND all_functions Session_init:3 Session_finalize:1)

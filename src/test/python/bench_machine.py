@@ -12,6 +12,7 @@ THREADS = 2
 TWO_RANKS = ["mpirun", "-np", "2"]
 # The size of one array, and likwid's kernel for it.
 TRIADS = [
+    (16 << 10, "stream_avx_fma"),
     (256 << 10, "stream_avx_fma"),
     (1 << 20, "stream_avx_fma"),
     (4 << 20, "stream_avx_fma"),
@@ -55,25 +56,18 @@ def likwid(kernel: str, size: int) -> float:
 
 def stream(rounds: int) -> None:
     print(
-        f"Triad on {THREADS} threads: Rankgauge's GB/s, likwid-bench's, their ratio, and that"
-    )
-    print(
-        "ratio with the launch taken off, since likwid-bench's threads never wait for each other"
+        f"Triad on {THREADS} threads: Rankgauge's GB/s, likwid-bench's, and their ratio"
     )
     for size, kernel in TRIADS:
-        ours, theirs, corrected = [], [], []
+        ours, theirs = [], []
         for _ in range(rounds):
-            tables = bench(
-                [], "stream", "launch", "--threads", THREADS, "--sizes", size
-            )
-            seconds = tables["stream.triad"][size]
+            tables = bench([], "stream", "--threads", THREADS, "--sizes", size)
             theirs.append(likwid(kernel, size))
-            ours.append(3 * size / seconds / 1e9)
-            alone = max(seconds - tables["launch"][0], seconds / 100)
-            corrected.append(3 * size / alone / 1e9 / theirs[-1])
+            ours.append(3 * size / tables["stream.triad"][size] / 1e9)
         ratios = [a / b for a, b in zip(ours, theirs)]
-        rates = summary(ours, 1) + summary(theirs, 1)
-        print(f"{size >> 10:7} KiB", rates, summary(ratios), summary(corrected))
+        print(
+            f"{size >> 10:7} KiB", summary(ours, 1), summary(theirs, 1), summary(ratios)
+        )
 
 
 def netpipe(size: int) -> float:

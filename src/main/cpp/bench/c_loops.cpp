@@ -1,5 +1,7 @@
+#include <memory>
 #include <vector>
 
+#include "bench/binding_loops.h"
 #include "bench/mpi_loops.h"
 #include "jni/mpi/convert.h"
 
@@ -42,27 +44,15 @@ int haloInC(int64_t data, int64_t bytes, const int* peers, int sources, int dest
   return code == MPI_SUCCESS ? code : MPI_ERR_OTHER;
 }
 
-void streamInC(int64_t data, int bytes, int window, int64_t comm, int64_t repetitions) noexcept {
-  const int rank = commRank(comm);
-  std::vector<MPI_Request> requests(window);
-  for (int64_t i = 0; i < repetitions; ++i) {
-    for (int slot = 0; slot < window; ++slot) {
-      void* message = pointer(data + int64_t{slot} * bytes);
-      if (rank == 0) MPI_Isend(message, bytes, MPI_BYTE, 1, 0, commOf(comm), &requests[slot]);
-      if (rank == 1) MPI_Irecv(message, bytes, MPI_BYTE, 0, 0, commOf(comm), &requests[slot]);
-    }
-    MPI_Waitall(window, requests.data(), MPI_STATUSES_IGNORE);
-    if (rank == 0) MPI_Recv(nullptr, 0, MPI_BYTE, 1, 0, commOf(comm), MPI_STATUS_IGNORE);
-    if (rank == 1) MPI_Send(nullptr, 0, MPI_BYTE, 0, 0, commOf(comm));
-  }
+int64_t createLoop(int kind, int bytes, int window, int64_t comm) noexcept {
+  return toLong(std::make_unique<BindingLoop>(kind, bytes, window, commOf(comm)).release());
 }
 
-void allReduceInC(int64_t send, int64_t receive, int doubles, int64_t comm,
-                  int64_t repetitions) noexcept {
-  for (int64_t i = 0; i < repetitions; ++i) {
-    MPI_Allreduce(pointer(send), pointer(receive), doubles, MPI_DOUBLE, MPI_SUM, commOf(comm));
-  }
+double timeLoop(int64_t loop, int64_t times) noexcept {
+  return fromLong<BindingLoop*>(loop)->time(times);
 }
+
+void freeLoop(int64_t loop) noexcept { delete fromLong<BindingLoop*>(loop); }
 
 void selfMessagesInC(bool throughProbe, int64_t repetitions) noexcept {
   const auto send = throughProbe ? MPI_Send : PMPI_Send;

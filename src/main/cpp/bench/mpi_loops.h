@@ -14,10 +14,12 @@ int pingPongInC(int64_t data, int64_t bytes, int peer, int64_t comm, int64_t rep
 // a message for each.
 int haloInC(int64_t data, int64_t bytes, const int* peers, int sources, int destinations,
             int64_t comm, int64_t repetitions) noexcept;
-// Rank 0 has `window` messages under way to rank 1 at once, and then waits for an empty answer.
-void streamInC(int64_t data, int bytes, int window, int64_t comm, int64_t repetitions) noexcept;
-void allReduceInC(int64_t send, int64_t receive, int doubles, int64_t comm,
-                  int64_t repetitions) noexcept;
+// The loops of bench/binding_loops.h. In a stream, rank 0 has `window` messages under way to rank 1
+// at once, and then waits for an empty answer.
+enum { LOOP_ROUND_TRIP, LOOP_EXCHANGE, LOOP_STREAM, LOOP_PERSISTENT_STREAM, LOOP_ALL_REDUCE };
+int64_t createLoop(int kind, int bytes, int window, int64_t comm) noexcept;
+double timeLoop(int64_t loop, int64_t times) noexcept;
+void freeLoop(int64_t loop) noexcept;
 // Sends a message to oneself and receives it, through MPI_ or, past any probe, through PMPI_.
 void selfMessagesInC(bool throughProbe, int64_t repetitions) noexcept;
 

@@ -6,21 +6,9 @@
 
 #include "abi/large_count.h"
 #include "collectives/algorithms.h"
+#include "collectives/layout.h"
 
 namespace rankgauge::collectives {
-
-// Where each rank's block lies.
-struct Layout {
-  char* base;
-  const int64_t* bytes;
-  const int64_t* offsets;
-  int size;
-
-  // The rank modulo the size, also for a negative one.
-  int wrap(int rank) const { return (rank % size + size) % size; }
-  char* at(int rank) const { return base + offsets[rank]; }
-  int64_t largest() const { return *std::max_element(bytes, bytes + size); }
-};
 
 class Message {
  public:

@@ -19,7 +19,7 @@ int TwoLevel::open(MPI_Comm comm) {
   PMPI_Comm_size(comm, &size);
   int code = PMPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node_);
   if (code != MPI_SUCCESS) return code;
-  int opened = segment_.open(node_) ? 1 : 0;
+  int opened = memory_.open(node_, segment_) ? 1 : 0;
   PMPI_Allreduce(MPI_IN_PLACE, &opened, 1, MPI_INT, MPI_MIN, comm);
   hasSegments_ = opened != 0;
   code = PMPI_Comm_split(comm, leads() ? 0 : MPI_UNDEFINED, rank, &leaders_);

@@ -4,6 +4,9 @@
 
 #include <vector>
 
+#include "collectives/message.h"
+#include "collectives/node_memory.h"
+#include "collectives/reductions.h"
 #include "collectives/within_node.h"
 
 namespace rankgauge::collectives {
@@ -28,6 +31,7 @@ class TwoLevel {
   bool leads() const { return segment_.rank() == 0; }
   int exchangeBetweenNodes(const std::vector<Message>& ofNode);
 
+  NodeMemory memory_;
   SharedSegment segment_;
   bool hasSegments_ = false;
   MPI_Comm node_ = MPI_COMM_NULL;

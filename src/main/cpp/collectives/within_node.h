@@ -1,8 +1,8 @@
-// Collectives over a SharedSegment. Each moves one slot at a time, so memory use is bounded.
+// The collectives over a SharedSegment that only move data. Each moves one slot at a time, so
+// memory use is bounded.
 #pragma once
 
-#include "collectives/combine.h"
-#include "collectives/message.h"
+#include "collectives/layout.h"
 #include "collectives/shared_segment.h"
 
 namespace rankgauge::collectives {
@@ -11,7 +11,7 @@ void barrier(SharedSegment& segment);
 void broadcast(SharedSegment& segment, char* data, int64_t bytes, int root);
 // `own` is this rank's block, which may be in place.
 void allGather(SharedSegment& segment, const char* own, const Layout& blocks);
-// Every element is combined in the order of the ranks, so all get the same bits in every run.
-void allReduce(SharedSegment& segment, const char* send, char* receive, int64_t bytes, Operator op);
+// `bytes` is the size of a block. The buffers do not overlap.
+void allToAll(SharedSegment& segment, const char* send, char* receive, int64_t bytes);
 
 }  // namespace rankgauge::collectives

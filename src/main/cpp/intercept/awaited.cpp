@@ -9,8 +9,19 @@
 
 namespace rankgauge {
 
+bool areSmallMessages(const Completion& polled) {
+  constexpr uint64_t kCopiedInMicroseconds = 64 << 10;
+  return polled.requestCount <= kMaxRequests &&
+         std::all_of(polled.requests, polled.requests + polled.requestCount, [](auto request) {
+           if (request == MPI_REQUEST_NULL) return true;
+           const RequestFacts facts = startedRequests.find(toLong(request));
+           return facts.kind != RequestFacts::kOther && facts.bytes <= kCopiedInMicroseconds;
+         });
+}
+
 void Awaited::add(const Completion& completion) {
   setSize(false);
+  onlySendsLarge_ = completion.requestCount <= kMaxRequests;
   if (completion.requestCount > kMaxRequests) add(kAllRanks);
   for (int i = 0; i < completion.count; ++i) {
     const int index = completion.indices == nullptr ? i : completion.indices[i];
@@ -27,6 +38,7 @@ void Awaited::add(const Completion& completion) {
       if (source != kNoPeer) facts.peer = source;
     }
     if (facts.isLarge) setSize(true);
+    onlySendsLarge_ = onlySendsLarge_ && facts.isLarge && facts.kind == RequestFacts::kSend;
     if (completion.requestCount <= kMaxRequests) add(facts.peer);
   }
 }
@@ -42,9 +54,10 @@ void Awaited::describe(const void* caller) {
     peers.erase(std::remove(peers.begin(), peers.end(), kNoPeer), peers.end());
     std::sort(peers.begin(), peers.end());
     peers.erase(std::unique(peers.begin(), peers.end()), peers.end());
-    recorder::describeCall({activity_, siteOf(caller), peers.data(), peers.size()});
+    recorder::describeCall(
+        {activity_, siteOf(caller), peers.data(), peers.size(), onlySendsLarge_});
   });
-  if (error != 0) recorder::describeCall({activity_, "", &kAllRanks, 1});
+  if (error != 0) recorder::describeCall({activity_, "", &kAllRanks, 1, false});
   errno = programsError;
 }
 

@@ -25,6 +25,9 @@ struct Completion {
   const MPI_Status* statuses;
 };
 
+// Whether all are point-to-point requests whose transfer cannot make a poll take long.
+bool areSmallMessages(const Completion& polled);
+
 class Awaited {
  public:
   void setSize(bool isLarge) {
@@ -51,6 +54,8 @@ class Awaited {
   Awaits laterKind_ = Awaits::kNothing;
   int64_t laterObject_ = 0;
   int count_ = 0;
+  // Whether the requests, if there are any, all send large messages.
+  bool onlySendsLarge_ = false;
   Peer peers_[kMaxRequests];
 };
 

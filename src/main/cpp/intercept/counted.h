@@ -73,7 +73,11 @@ __attribute__((always_inline)) inline int counted(int (*call)(Args...),
                                                   typename Exactly<Args>::Type... args) {
   constexpr Role kRole = kRoleOf<kFunction>;
   constexpr bool kPublishes = kOfProbe && kIsPublished<kFunction>;
-  ThreadCounters* counters = enterCall(functionIds[indexOf(kFunction)], kRole.kind());
+  constexpr bool kTestsRequests = kRole.polls() && kRole.completes();
+  const int id = functionIds[indexOf(kFunction)];
+  ThreadCounters* counters = recorder::ownCounters;
+  const bool isUntimed = kTestsRequests && counters != nullptr && counters->beginUntimedPoll(id);
+  if (!isUntimed) counters = enterCall(id, kRole.kind());
   if (__builtin_expect(counters == nullptr, false)) {
     if (kPublishes) publishCaller(__builtin_return_address(0));
     if constexpr (kPublishes || isTracked(kSignatureOf<kFunction>, kRole)) {
@@ -91,6 +95,14 @@ __attribute__((always_inline)) inline int counted(int (*call)(Args...),
   PublishedCall<kFunction, Args...> published(
       arguments, kPublishes && recorder::matchTable != nullptr ? counters : nullptr);
   const int code = std::apply(call, arguments.all);
+  if (isUntimed) {
+    if (__builtin_expect(code == MPI_SUCCESS && arguments.isFailedPoll(), true)) {
+      published.end(code);
+      counters->endUntimedPoll();
+      return code;
+    }
+    recorder::timeUntimedPoll(counters);
+  }
   const Ticks now = processorCounter();
   published.end(code);
   const bool succeeded = __builtin_expect(code == MPI_SUCCESS, true);
@@ -101,6 +113,12 @@ __attribute__((always_inline)) inline int counted(int (*call)(Args...),
     Awaited awaited;
     if (succeeded) tracked.findAwaited(*counters, payload, awaited);
     awaited.describe(__builtin_return_address(0));
+  }
+  if constexpr (kTestsRequests) {
+    if (counters->quickPolls >= kTimedPollsInRow && outcome == CallOutcome::kFailedPoll) {
+      counters->quickPolls = 0;
+      if (areSmallMessages(arguments.completion())) recorder::allowUntimedPolls(counters);
+    }
   }
   return code;
 }

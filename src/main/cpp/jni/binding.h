@@ -22,6 +22,8 @@ int init(int level) noexcept;
 // Out: the thread level, the largest tag, whether this is the main thread, and the address of an
 // int that stops being 0 when anyone finalizes MPI.
 int join(bool onAnyThread, int64_t out) noexcept;
+// Keeps Open MPI's direct copies within a node from overrunning a buffer, or else turns all off.
+void guardDirectCopies() noexcept;
 int finish() noexcept;
 // Makes an exit with code 0 wait until another thread has returned from finish.
 void awaitFinishAtExit() noexcept;
@@ -33,6 +35,7 @@ enum { UNIVERSE_SIZE, APPLICATION_NUMBER };
 // -1 if the launcher has not set it.
 int worldAttribute(int which) noexcept;
 const char* libraryVersion() noexcept;
+const char* libraryFile() noexcept;
 const char* standardVersion() noexcept;
 bool isCudaAware() noexcept;
 const char* processorName() noexcept;
@@ -285,6 +288,14 @@ void setEngineParameters(int64_t engine, int64_t segmentBytes, int treeFanout,
 // `type` is one of TYPE_ and `op` one of OP_, with no location.
 int engineAllReduce(int64_t engine, int algorithm, int64_t send, int64_t receive, int64_t count,
                     int type, int op) noexcept;
+// Only the root has `receive`.
+int engineReduce(int64_t engine, int algorithm, int64_t send, int64_t receive, int64_t count,
+                 int type, int op, int root) noexcept;
+// For these two the count or the bytes are a block's, and the buffers do not overlap.
+int engineReduceScatter(int64_t engine, int algorithm, int64_t send, int64_t receive, int64_t count,
+                        int type, int op) noexcept;
+int engineAllToAll(int64_t engine, int algorithm, int64_t send, int64_t receive,
+                   int64_t bytes) noexcept;
 int engineBroadcast(int64_t engine, int algorithm, int64_t data, int64_t bytes, int root) noexcept;
 int engineBarrier(int64_t engine, int algorithm) noexcept;
 // Copies elements to packed bytes, or back.

@@ -43,6 +43,10 @@ int64_t mapAgain(int64_t address, int64_t bytes) noexcept;
 // Puts zeroed private pages in the place of such a mapping.
 void detach(int64_t address, int64_t bytes) noexcept;
 void unmap(int64_t address, int64_t bytes) noexcept;
+// On doubles or floats: adds `factor` times each element of `from`, or multiplies by it.
+void addScaledElements(bool doubles, int64_t to, double factor, int64_t from,
+                       int64_t count) noexcept;
+void scaleElements(bool doubles, int64_t data, double factor, int64_t count) noexcept;
 // The node's, or less if a control group of this process has a limit.
 int64_t physicalMemory() noexcept;
 // The nanoseconds for which all threads of this process have run.

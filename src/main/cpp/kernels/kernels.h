@@ -26,7 +26,7 @@ enum { NON_TEMPORAL = 1, NARROWER = 2, STORE_WAYS = 4 };
 // Three arrays of doubles, of which each thread touches its own part first. 0 if there is no room.
 int64_t allocateArrays(int threads, int64_t elements) noexcept;
 void freeArrays(int64_t arrays) noexcept;
-// These use the first `elements` of each array. Each repetition is one parallel region.
+// These use the first `elements` of each array. All repetitions lie in one parallel region.
 void clearResults(int64_t arrays, int64_t elements) noexcept;
 void runKernel(int64_t arrays, int64_t elements, int kernel, int storeWay,
                int64_t repetitions) noexcept;

@@ -128,11 +128,9 @@ void runKernel(int64_t arrays, int64_t elements, int kernel, int storeWay,
   const InstructionSet* set = chosenSet();
   if ((storeWay & NARROWER) != 0 && set->loopOf != plainLoop) ++set;
   const Loop loop = set->loopOf(kernel, (storeWay & NON_TEMPORAL) != 0);
-  for (int64_t i = 0; i < repetitions; ++i) {
-    onEachThread(arrays, elements, [loop](const ThreadArrays& part, int64_t count) {
-      loop(part.result, part.a, part.b, count);
-    });
-  }
+  onEachThread(arrays, elements, [loop, repetitions](const ThreadArrays& part, int64_t count) {
+    for (int64_t i = 0; i < repetitions; ++i) loop(part.result, part.a, part.b, count);
+  });
 }
 
 int64_t countWrongResults(int64_t arrays, int64_t elements, int kernel) noexcept {

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <langinfo.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <clocale>
@@ -13,12 +12,11 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "launcher/child_jvm.h"
+#include "launcher/class_archive.h"
 
 namespace rankgauge::launcher {
 namespace {
-
-constexpr const char* kOptionVariables[] = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS",
-                                            "_JAVA_OPTIONS"};
 
 // In an ASCII locale a JVM cannot open a path with other letters.
 void ensureUtf8Paths() {
@@ -29,7 +27,7 @@ void ensureUtf8Paths() {
 
 Words takeHeapOptions() {
   Words kept;
-  for (const char* name : kOptionVariables) {
+  for (const char* name : kJvmOptionVariables) {
     for (const std::string& option : split(variable(name), " \t\n\r\f\v")) {
       if (startsWith(option, "-Xmx")) kept.push_back(option);
     }
@@ -49,9 +47,11 @@ void fitAddressSpace(Words& command) {
 }
 
 [[noreturn]] void start(Words command, const std::string& classPath, const Words& arguments) {
+  const Words archive = ClassArchive(command[0], classPath).optionsToUse();
+  command.insert(command.end(), archive.begin(), archive.end());
   // The user's options may choose a collector, and the JVM refuses two.
   const auto isSet = [](const char* name) { return !variable(name).empty(); };
-  if (std::none_of(std::begin(kOptionVariables), std::end(kOptionVariables), isSet)) {
+  if (std::none_of(std::begin(kJvmOptionVariables), std::end(kJvmOptionVariables), isSet)) {
     command.emplace_back("-XX:+UseSerialGC");
   }
   command.insert(command.end(), {"-XX:-UsePerfData", "--enable-native-access=ALL-UNNAMED", "-cp",
@@ -75,7 +75,9 @@ Java Java::besideLauncher() {
 
 void Java::become(const Words& arguments) const { start({program_}, classPath_, arguments); }
 
-int Java::runAsChild(const Words& arguments) const {
+int Java::runAsChild(const Words& arguments, bool reports) const {
+  const ClassArchive archive(program_, classPath_);
+  const bool lists = reports && archive.isWanted();
   const pid_t child = fork();
   if (child == 0) {
     // The JVM's own files would take the places of streams that the user has closed.
@@ -88,6 +90,7 @@ int Java::runAsChild(const Words& arguments) const {
     // A JVM that cannot start under the job's limits would leave its crash log among the job's
     // files.
     command.emplace_back("-XX:+SuppressFatalErrorMessage");
+    if (lists) command.push_back(archive.optionToList());
     fitAddressSpace(command);
     // A second Ctrl-C must not cost the job its report.
     for (const int ending : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) signal(ending, SIG_IGN);
@@ -98,10 +101,9 @@ int Java::runAsChild(const Words& arguments) const {
     }
     _exit(2);
   }
-  int status = 0;
-  while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return child > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+  const int exitCode = exitCodeOf(child);
+  if (lists) archive.finish(exitCode == 0);
+  return exitCode;
 }
 
 }  // namespace rankgauge::launcher

@@ -31,6 +31,9 @@ ThreadCounters* recorder::enterAnyCall(int function, CallKind kind) {
   if (!recorder::measuring) return nullptr;
   Thread* thread = currentThread();
   if (thread == nullptr || thread->pauses != 0 || thread->enteredAt.get() != 0) return nullptr;
+  const bool keptPace =
+      thread->untimed.granted != 0 && endUntimedPolls(*thread, state->clock.now());
+  if (kind == CallKind::kPoll) thread->quickPolls = keptPace ? kTimedPollsInRow : 0;
   if (thread->isQueryInPolling(kind)) {
     thread->beginCall(function, state->clock.now());
     return thread;
@@ -54,6 +57,7 @@ bool recorder::leaveAnyCall(ThreadCounters* counters, uint64_t bytes, uint32_t c
   const bool takesReadings = outcome != CallOutcome::kQueryInPolling;
   const Ticks now = takesReadings ? endOfCall(thread) : state->clock.now();
   thread.slowCallAt = thread.enteredAt.get();
+  thread.slowCallEnd = now;
   endCallAt(thread, now, bytes, commSize);
   thread.noteOutcome(outcome, now, now - thread.slowCallAt);
   if (!takesReadings || !isSampled(thread)) return false;

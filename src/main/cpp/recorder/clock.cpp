@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -49,6 +50,15 @@ void Clock::start() {
   usesCounter_ = !refused && counterIsInvariant() && kernelTrustsCounter();
   nanosPerTick_ = usesCounter_ ? 0 : 1;
   origin_ = correlate(kAttempts, monotonicNanos);
+  // Two readings, and the counting, which `bench overhead` shows to take about as long as one.
+  constexpr int kReadings = 16;
+  costOfInterval_ = INT64_MAX;
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    const Ticks first = now();
+    Ticks last = first;
+    for (int reading = 0; reading < kReadings; ++reading) last = now();
+    costOfInterval_ = std::min(costOfInterval_, 3 * (last - first) / kReadings);
+  }
 }
 
 int64_t Clock::nanos(Ticks ticks) {

@@ -34,6 +34,9 @@ class Clock {
     return __builtin_expect(usesCounter_, true) ? processorCounter() : monotonicNanos();
   }
 
+  // About what it costs to time and count an MPI call, a visit to a region or a file access.
+  Ticks costOfInterval() const { return costOfInterval_; }
+
   // The first call calibrates over all the time since start(), so starting costs no waiting.
   int64_t nanos(Ticks ticks);
 
@@ -70,6 +73,7 @@ class Clock {
   bool usesCounter_;
   Reading origin_;
   double nanosPerTick_;
+  Ticks costOfInterval_;
 };
 
 }  // namespace rankgauge

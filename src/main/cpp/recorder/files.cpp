@@ -64,8 +64,9 @@ void recorder::endFileAccess(int file, FileAccess access, int64_t bytes, Ticks b
   if (Thread* thread = ownThread()) {
     Progress& extra = thread->changeExtra();
     (thread->enteredAt.get() == 0 ? extra.files : extra.mpiFiles) += ticks;
+    extra.probe += state->clock.costOfInterval();
     // Blocking on a file between two polls is no sleep.
-    thread->failedPollAt = 0;
+    thread->forgetPolling();
   }
 }
 

@@ -35,6 +35,10 @@ int functionId(const char* name);
 ThreadCounters* enterAnyCall(int function, CallKind kind);
 bool leaveAnyCall(ThreadCounters* counters, uint64_t bytes, uint32_t commSize, CallOutcome outcome);
 void describeCall(const CallDescription& call);
+// After a failed poll: lets the next ones of its function go without the clock, if that is safe.
+void allowUntimedPolls(ThreadCounters* counters);
+// For an untimed poll that has not failed. It can then be left like any other call.
+void timeUntimedPoll(ThreadCounters* counters);
 
 // The calling thread's counters for a peer; never null. The thread must be in a call that counts.
 SentMessages* sentMessagesTo(Peer peer);
@@ -95,7 +99,8 @@ int64_t stepsOfAllThreads();
 __attribute__((always_inline)) inline ThreadCounters* enterCall(
     int function, CallKind kind = CallKind::kOrdinary) {
   ThreadCounters* own = recorder::ownCounters;
-  if (__builtin_expect(own == nullptr || (own->enteredAt.get() | own->slowPath.get()) != 0,
+  if (__builtin_expect(own == nullptr ||
+                           (own->enteredAt.get() | own->slowPath.get() | own->untimed.granted) != 0,
                        false)) {
     const bool isNested = own != nullptr && own->enteredAt.get() != 0;
     return isNested ? nullptr : recorder::enterAnyCall(function, kind);
@@ -105,12 +110,14 @@ __attribute__((always_inline)) inline ThreadCounters* enterCall(
     if (__builtin_expect(now - own->failedPollAt >= kLongestBusyGap, false))
       return recorder::enterAnyCall(function, kind);
     own->continuePolling(function, now);
+    ++own->quickPolls;
     return own;
   }
   if (__builtin_expect(now >= (kind == CallKind::kQuery ? own->dueAt : own->callDueAt).get(),
                        false) &&
       !own->isQueryInPolling(kind))
     return recorder::enterAnyCall(function, kind);
+  if (kind == CallKind::kPoll) own->quickPolls = 0;
   own->beginCall(function, now);
   return own;
 }

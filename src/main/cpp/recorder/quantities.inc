@@ -55,6 +55,7 @@ OF_BOTH(pollingTime, OPTIONAL, Sum, sum, "the part of mpiTime that lay between t
 OF_BOTH(preemptedTime, OPTIONAL, Sum, sum, "the part of descheduledTime in which the thread was ready to run")
 OF_BOTH(fileTime, OPTIONAL, Sum, sum, "the part of usefulTime that accessed files")
 OF_BOTH(mpiFileTime, OPTIONAL, Sum, sum, "the part of mpiTime that accessed files")
+OF_BOTH(probeTime, UNKNOWN, Sum, sum, "an estimate of what measuring has added to the threads' time; only in Global")
 
 #undef OF_RANK
 #undef OF_BOTH

@@ -35,6 +35,16 @@ void splitTime(const RegionSums& sums, RankRecord& record) {
   }
 }
 
+int64_t probeTime(const Progress& threads, int64_t most) {
+  // So many untimed polls cost as much as one that is timed.
+  constexpr int64_t kUntimedPolls = 8;
+  int64_t intervals =
+      threads.mpiCalls - threads.untimedPolls + threads.untimedPolls / kUntimedPolls;
+  for (int id = 0; id < state->regionCount; ++id)
+    intervals += state->regions[id]->sums.measurements;
+  return nanosUpTo(threads.probe + intervals * state->clock.costOfInterval(), most);
+}
+
 }  // namespace
 
 // Not getrusage, whose maximum includes the program that ran before exec.
@@ -98,6 +108,7 @@ RankRecord toRecord(const RegionSums& sums, bool isGlobal) {
   }
   record.elapsedTime = nanosUpTo(sums.elapsed, INT64_MAX);
   splitTime(sums, record);
+  if (isGlobal) record.probeTime = probeTime(threads, record.usefulTime + record.mpiTime);
   record.gcTime = nanosUpTo(sums.collector, record.elapsedTime);
   // The collector's pauses keep every thread off its CPU too.
   record.descheduledTime =

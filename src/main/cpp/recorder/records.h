@@ -102,6 +102,8 @@ struct CallDescription {
   std::string_view site;
   const Peer* peers;
   size_t peerCount;
+  // It tests only large messages that are on their way to the peers.
+  bool testsLargeSends;
 };
 
 constexpr int64_t kUnfinished = int64_t{1} << 53U;

@@ -147,7 +147,7 @@ bool recorder::switchOn() noexcept {
     if (state->samples == nullptr) state->samples = state->arena.allocate<StateSamples>();
     if (state->files == nullptr) state->files = state->arena.allocate<FileTable>();
     if (state->samples != nullptr) state->samples->restart(state->clock.now());
-    thread->failedPollAt = 0;
+    thread->forgetPolling();
     thread->dueAt.set(0);
     state->global.region = state->regions[kGlobalRegion];
     state->global.thread = thread;

@@ -28,7 +28,7 @@ void retireThread(void* own) {
   thread.waiting.stop(state->clock.now());
   thread.meter.close();
   thread.meterDueAt = 0;
-  thread.failedPollAt = 0;
+  thread.forgetPolling();
   thread.mpiTicksInStacks = thread.mpiTicks.get();
   thread.dueAt.set(0);
   thread.callDueAt.set(0);

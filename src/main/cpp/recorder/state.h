@@ -47,6 +47,18 @@ struct ThreadIdentity {
   const void* stack;
 };
 
+// How long a loop takes for each poll, and how much of that is inside MPI.
+struct PollingPace {
+  Ticks ticks;
+  Ticks inMpi;
+  // The count of calls at which a run of untimed polls may follow the last one at once.
+  int64_t validAtCalls;
+  // The thread's totals where the timing of the pace began.
+  Ticks at;
+  int64_t calls;
+  Ticks mpiTicks;
+};
+
 struct Thread : ThreadCounters {
   static constexpr int kMaxNesting = 8;
 
@@ -72,6 +84,10 @@ struct Thread : ThreadCounters {
   // What wasIdleSincePoll saw when it last looked.
   int64_t sleeps;
   Ticks pollingAtLongGap;
+  PollingPace pace;
+  Ticks timesPollsUntil;
+  // When the last call ended that left by the slow path.
+  Ticks slowCallEnd;
   PeerRow* peerRows;
   // To processes outside the world, which nothing reads.
   SentMessages sentOutside;
@@ -298,16 +314,20 @@ inline bool isSampled(const Thread& thread) {
 
 // Reads the thread's meter, and samples its state.
 void takeReadings(Thread& thread, Ticks now);
+// Counts the time since then as a cost of measuring.
+void addProbeTime(Thread& thread, Ticks since);
 void updateDueTimes(Thread& thread);
 // Ends the sampled interval, if the thread is sampled; see StateSamples::endInterval.
 void endInterval(Thread& thread, Ticks at, int64_t function = 0);
 
+// The time since the last poll has had another use.
+void endPolling(Thread& thread);
+
 // The current time, for a thread that changes activity other than by an MPI call.
 inline Ticks transitionTime(Thread& thread) {
-  const Ticks now = state->clock.now();
-  // The time since the last poll has had another use.
   if (__builtin_expect(thread.failedPollAt != 0, false) && &thread == ownThread())
-    thread.failedPollAt = 0;
+    endPolling(thread);
+  const Ticks now = state->clock.now();
   if (__builtin_expect(now >= thread.dueAt.get(), false)) takeReadings(thread, now);
   return now;
 }

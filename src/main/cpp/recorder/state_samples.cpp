@@ -135,10 +135,15 @@ void StateSamples::describe(const CallDescription& call) {
     Sample& sample = samples_[described_];
     if (sample.outcome == CallOutcome::kQuery) continue;
     sample.site = site;
-    if (!isInMpi(sample.activity)) continue;
+    // The receivers of what a rank is sending do not wait for the work between its tests.
+    if (!isInMpi(sample.activity) && !(call.testsLargeSends && sample.isPolling())) continue;
     if (peers < 0) peers = peerLists_.idOf(call.peers, call.peerCount);
     sample.peers = peers == 0 && call.peerCount > 0 ? -1 : peers;
-    if (sample.activity != RankActivity::kDescheduled) sample.activity = call.activity;
+    if (!isInMpi(sample.activity)) {
+      sample.peers = peers;
+    } else if (sample.activity != RankActivity::kDescheduled) {
+      sample.activity = call.activity;
+    }
   }
 }
 
@@ -171,7 +176,7 @@ void StateSamples::read(SampleReader& reader) const {
     const std::string_view peers = peerLists_.at(knowsPeers ? sample.peers : 0);
     reader.add({{sample.activity, sites_.at(sample.site),
                  knowsPeers ? reinterpret_cast<const Peer*>(peers.data()) : &kAllRanks,
-                 knowsPeers ? peers.size() / sizeof(Peer) : 1},
+                 knowsPeers ? peers.size() / sizeof(Peer) : 1, false},
                 sample.function == 0 ? "" : state->functions[sample.function],
                 regions,
                 regionCount,
@@ -182,6 +187,7 @@ void StateSamples::read(SampleReader& reader) const {
 void recorder::describeCall(const CallDescription& call) {
   state->samples->describe(call);
   updateDueTimes(*ownThread());
+  addProbeTime(*ownThread(), ownThread()->slowCallEnd);
 }
 
 void recorder::readSamples(SampleReader& reader) {

@@ -45,6 +45,18 @@ constexpr int64_t kLongestBusyGap = 4096;
 // So many queries in a row can still belong to a loop of polls.
 constexpr int kMostQueriesInPolling = 8;
 
+// After so many failed polls in a row with short gaps, a loop may go without the clock.
+constexpr int kTimedPollsInRow = 8;
+
+// Failed polls of one function that are counted, but read no clock; see recorder/polling.h.
+struct UntimedPolls {
+  // How many more there may be, of how many.
+  int32_t left;
+  int32_t granted;
+  int32_t function;
+  CallCounters* row;
+};
+
 enum class CallKind {
   kOrdinary,
   kPoll,   // Like MPI_Test.
@@ -83,6 +95,9 @@ struct ThreadCounters {
   int64_t failedPollAt;
   int64_t callsAtFailedPoll;
   int64_t queriesInPolling;
+  // Polls in a row whose gaps were short.
+  int64_t quickPolls;
+  UntimedPolls untimed;
   // When the last call began that left by the slow path.
   int64_t slowCallAt;
   // The part of mpiTicks that lay between polls.
@@ -111,6 +126,7 @@ struct ThreadCounters {
   // After the call has ended.
   void noteOutcome(CallOutcome outcome, int64_t now, int64_t ticks) {
     if (outcome == CallOutcome::kDone || outcome == CallOutcome::kQuery) return;
+    if (outcome != CallOutcome::kFailedPoll) quickPolls = 0;
     const bool isQuery = outcome == CallOutcome::kQueryInPolling;
     failedPollAt = isQuery ? failedPollAt + ticks : now;
     callsAtFailedPoll = mpiCalls.get();
@@ -121,6 +137,29 @@ struct ThreadCounters {
   void continuePolling(int id, int64_t now) {
     pollingTicks.add(now - failedPollAt);
     beginCall(id, failedPollAt);
+  }
+
+  // Until the next reading, time stands still at the end of the last timed poll.
+  bool beginUntimedPoll(int id) {
+    if (untimed.left <= 0 || untimed.function != id || (enteredAt.get() | slowPath.get()) != 0)
+      return false;
+    enteredAt.set(failedPollAt);
+    return true;
+  }
+
+  void endUntimedPoll() {
+    --untimed.left;
+    enteredAt.set(0);
+    untimed.row->count.add(1);
+    mpiCalls.add(1);
+    callsAtFailedPoll = mpiCalls.get();
+  }
+
+  // The time since the last timed poll counts as work.
+  void forgetPolling() {
+    failedPollAt = 0;
+    untimed.left = 0;
+    untimed.granted = 0;
   }
 
   void beginCall(int id, int64_t now) {

@@ -31,7 +31,14 @@ void takeReadings(Thread& thread, Ticks now) {
   if (isSampled(thread))
     state->samples->advance(thread, now, readsMeter ? thread.meter.lastPreemption() : 0);
   updateDueTimes(thread);
+  addProbeTime(thread, now);
   errno = programsError;
+}
+
+void addProbeTime(Thread& thread, Ticks since) {
+  // About 100 us. Any more is a loss of the CPU, which the program would have had anyway.
+  constexpr Ticks kLongest = 50 * kLongestBusyGap;
+  thread.changeExtra().probe += std::clamp<Ticks>(state->clock.now() - since, 0, kLongest);
 }
 
 void updateDueTimes(Thread& thread) {

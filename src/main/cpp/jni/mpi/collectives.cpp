@@ -141,6 +141,53 @@ int engineAllReduce(int64_t engine, int algorithm, int64_t send, int64_t receive
   });
 }
 
+int engineReduce(int64_t engine, int algorithm, int64_t send, int64_t receive, int64_t count,
+                 int type, int op, int root) noexcept {
+  Engine& self = engineAt(engine);
+  const Operator combining = operatorOf(type, op);
+  const int64_t bytes = count * combining.elementBytes;
+  return asOneCall(self, Function::Reduce, bytes, root, [&](SharedSegment& segment) -> int {
+    if (algorithm == BY_SHARED) {
+      collectives::reduce(segment, bytesAt(send), bytesAt(receive), bytes, combining, root);
+      return MPI_SUCCESS;
+    }
+    const int64_t datatype = predefinedType(type);
+    return reduce(REDUCE, send, receive, count, datatype, predefinedOp(op, datatype), root,
+                  self.comm, 0);
+  });
+}
+
+int engineReduceScatter(int64_t engine, int algorithm, int64_t send, int64_t receive, int64_t count,
+                        int type, int op) noexcept {
+  Engine& self = engineAt(engine);
+  const Operator combining = operatorOf(type, op);
+  const int64_t bytes = count * combining.elementBytes;
+  return asOneCall(self, Function::Reduce_scatter_block, bytes * self.size, kAny,
+                   [&](SharedSegment& segment) -> int {
+                     if (algorithm == BY_SHARED) {
+                       reduceScatter(segment, bytesAt(send), bytesAt(receive), bytes, combining);
+                       return MPI_SUCCESS;
+                     }
+                     const int64_t datatype = predefinedType(type);
+                     return reduce(REDUCE_SCATTER, send, receive, count, datatype,
+                                   predefinedOp(op, datatype), 0, self.comm, 0);
+                   });
+}
+
+int engineAllToAll(int64_t engine, int algorithm, int64_t send, int64_t receive,
+                   int64_t bytes) noexcept {
+  Engine& self = engineAt(engine);
+  return asOneCall(
+      self, Function::Alltoall, bytes * self.size, kAny, [&](SharedSegment& segment) -> int {
+        if (algorithm == BY_SHARED) {
+          allToAll(segment, bytesAt(send), bytesAt(receive), bytes);
+          return MPI_SUCCESS;
+        }
+        const int64_t type = toLong(MPI_BYTE);
+        return exchange(ALL_TO_ALL, send, bytes, type, receive, bytes, type, 0, self.comm, 0);
+      });
+}
+
 int engineBroadcast(int64_t engine, int algorithm, int64_t data, int64_t bytes, int root) noexcept {
   Engine& self = engineAt(engine);
   return asOneCall(self, Function::Bcast, bytes, root, [&](SharedSegment& segment) -> int {

@@ -11,6 +11,7 @@
 
 #include "jni/mpi/convert.h"
 #include "jni/mpi/finalization.h"
+#include "jni/mpi/open_mpi_internals.h"
 #include "sampling/call_sites.h"
 
 namespace rankgauge::binding {
@@ -58,6 +59,8 @@ bool hasStarted() noexcept {
   return started != 0;
 }
 
+const char* libraryFile() noexcept { return fileOfMpi(); }
+
 bool hasFinished() noexcept {
   int finished = 0;
   PMPI_Finalized(&finished);
@@ -68,6 +71,7 @@ int init(int level) noexcept {
   int provided = MPI_THREAD_SINGLE;
   const int code = MPI_Init_thread(nullptr, nullptr, kLevels[level], &provided);
   if (code != MPI_SUCCESS) return code;
+  if (provided != MPI_THREAD_MULTIPLE) dropLocksOfOpenMpi();
   // Errors that belong to no communicator go to the world in MPI 3, and to self in MPI 4.
   PMPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
   return PMPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);

@@ -38,8 +38,6 @@ public final class Timeline {
   /** More would take more memory, and reading the file takes longer anyway. */
   private static final int THREADS = 4;
 
-  private static final long[] NO_PEERS = {};
-
   private final States states;
   private final List<States.Activity> activities;
   private final States.State[] stateOfActivity;
@@ -243,11 +241,7 @@ public final class Timeline {
         int activity = hasEnded ? afterEnd : (int) own.activity()[(int) at];
         activityIndices[start + i][rank] = activity;
         left[i][rank] = hasEnded ? States.UNFINISHED : own.left()[(int) at];
-        if (!stateOfActivity[activity].isInMpi()) {
-          peers[i][rank] = NO_PEERS;
-        } else {
-          peers[i][rank] = hasEnded ? allRanks : own.peerLists().get((int) own.peers()[(int) at]);
-        }
+        peers[i][rank] = hasEnded ? allRanks : own.peerLists().get((int) own.peers()[(int) at]);
       }
     }
     for (int i = 0; i < count; i++) {

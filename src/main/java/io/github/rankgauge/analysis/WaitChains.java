@@ -16,6 +16,8 @@ final class WaitChains {
   /** A sort key holds a rank in these bits, and a time in the others. */
   private static final int RANK_BITS = 24;
 
+  private static final long[] NO_PEERS = {};
+
   private final int ranks;
   private final int[][] groupsOfRank;
   private final long tolerance;
@@ -55,6 +57,7 @@ final class WaitChains {
   }
 
   void findRoots() {
+    dropSendersThatWork();
     sortByEnd();
     listWaiters();
     Arrays.fill(roots, NONE);
@@ -62,6 +65,25 @@ final class WaitChains {
     spreadFrom(rank -> states[rank] == States.State.DESCHEDULED, false);
     spreadFrom(rank -> states[rank] == States.State.LARGE, false);
     Arrays.setAll(roots, rank -> roots[rank] == NONE ? rank : roots[rank]);
+  }
+
+  /**
+   * A rank outside MPI waits for none. Its peers are those to which it is sending large messages.
+   */
+  private void dropSendersThatWork() {
+    for (int rank = 0; rank < ranks; rank++) {
+      if (states[rank].isInMpi()) {
+        continue;
+      }
+      long sender = 2L * rank;
+      for (long peer : peers[rank]) {
+        int receiver = nodeOf(peer);
+        if (receiver < ranks && states[receiver] == States.State.LARGE) {
+          peers[receiver] = Arrays.stream(peers[receiver]).filter(any -> any != sender).toArray();
+        }
+      }
+      peers[rank] = NO_PEERS;
+    }
   }
 
   private boolean needsNoOther(int rank) {

@@ -18,6 +18,8 @@ final class WarningRules {
   /** As run/watcher_client.cpp words it. */
   private static final String REFUSED = "[not sampled: the kernel refuses perf_event_open]";
 
+  private static final double MOST_OVERHEAD = 0.03;
+
   private final AnalysisScope scope;
   private final Totals totals;
   private final List<Warning> warnings = new ArrayList<>();
@@ -47,6 +49,7 @@ final class WarningRules {
     rules.checkCores();
     rules.checkGpus();
     rules.checkOpenRegions();
+    rules.checkOverhead();
     scope.profile().ifPresent(rules::checkSampling);
     return rules.warnings;
   }
@@ -56,6 +59,16 @@ final class WarningRules {
       warn(
           "not-sampled",
           "The profile has only the time in MPI of some ranks, since the kernel refuses perf_event_open. That needs kernel.perf_event_paranoid at 2 or less, and in Docker --cap-add PERFMON.");
+    }
+  }
+
+  private void checkOverhead() {
+    double share = scope.run().overhead().orElse(0);
+    if (share > MOST_OVERHEAD) {
+      warn(
+          "overhead",
+          "Measuring took about %.0f%% of the run, since its MPI calls, regions or file accesses are so many and so short. Their times are too long by that much.",
+          100 * share);
     }
   }
 

@@ -23,6 +23,9 @@ public final class BufferBenchmark {
   public static List<Comparison> run() {
     List<Comparison> results = new ArrayList<>();
     for (int length : LENGTHS) {
+      results.add(
+          compare(
+              "axpy by addScaled", length, (x, y) -> y.addScaled(0.5, x), BufferBenchmark::axpy));
       results.add(compare("axpy", length, BufferBenchmark::axpy, BufferBenchmark::axpy));
       results.add(compare("stencil", length, BufferBenchmark::stencil, BufferBenchmark::stencil));
       results.add(compare("dot product", length, BufferBenchmark::dot, BufferBenchmark::dot));

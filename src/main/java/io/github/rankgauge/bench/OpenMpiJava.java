@@ -13,8 +13,6 @@ import java.util.Arrays;
  * methods are held in constants, which the JIT treats as it does direct calls.
  */
 public final class OpenMpiJava {
-  private static final int THREAD_FUNNELED = 1;
-
   /** Loaded on first use, after their MPI.Init has filled the constants in. */
   private static final class Calls {
     static final Object WORLD = constant("COMM_WORLD");
@@ -41,9 +39,7 @@ public final class OpenMpiJava {
   /** Their bindings work only if they have started MPI themselves. */
   public static void init() throws ReflectiveOperationException {
     Startup.prepareEnvironment();
-    Class.forName("mpi.MPI")
-        .getMethod("InitThread", String[].class, int.class)
-        .invoke(null, new String[0], THREAD_FUNNELED);
+    Class.forName("mpi.MPI").getMethod("Init", String[].class).invoke(null, (Object) new String[0]);
   }
 
   /** Finalizes MPI. */
@@ -51,18 +47,15 @@ public final class OpenMpiJava {
     Class.forName("mpi.MPI").getMethod("Finalize").invoke(null);
   }
 
-  static void pingPong(ByteBuffer message, int rank, long trips) {
+  static void pingPong(Object message, int bytes, int rank, long trips) {
     try {
       for (long trip = 0; trip < trips; trip++) {
         if (rank == 0) {
-          Calls.SEND.invokeExact(
-              Calls.WORLD, (Object) message, message.capacity(), Calls.BYTE, 1, 0);
+          Calls.SEND.invokeExact(Calls.WORLD, message, bytes, Calls.BYTE, 1, 0);
         }
-        Calls.RECEIVE.invokeExact(
-            Calls.WORLD, (Object) message, message.capacity(), Calls.BYTE, 1 - rank, 0);
+        Calls.RECEIVE.invokeExact(Calls.WORLD, message, bytes, Calls.BYTE, 1 - rank, 0);
         if (rank == 1) {
-          Calls.SEND.invokeExact(
-              Calls.WORLD, (Object) message, message.capacity(), Calls.BYTE, 0, 0);
+          Calls.SEND.invokeExact(Calls.WORLD, message, bytes, Calls.BYTE, 0, 0);
         }
       }
     } catch (Throwable failure) {
@@ -98,12 +91,10 @@ public final class OpenMpiJava {
     }
   }
 
-  static void allReduce(ByteBuffer own, ByteBuffer sum, long times) {
+  static void allReduce(Object own, Object sum, int count, long times) {
     try {
-      int count = own.capacity() / Double.BYTES;
       for (long time = 0; time < times; time++) {
-        Calls.ALL_REDUCE.invokeExact(
-            Calls.WORLD, (Object) own, (Object) sum, count, Calls.DOUBLE, Calls.SUM);
+        Calls.ALL_REDUCE.invokeExact(Calls.WORLD, own, sum, count, Calls.DOUBLE, Calls.SUM);
       }
     } catch (Throwable failure) {
       throw failed(failure);

@@ -36,7 +36,7 @@ record ComparisonBench(Benchmark benchmark, List<Long> given) {
   /** Collective. */
   List<Comparison> runOn(Comm world, Consumer<String> progress) {
     return switch (benchmark) {
-      case BINDING -> new BindingBenchmark(world, progress).run(sizes());
+      case BINDING -> BindingBenchmark.run(world, sizes(), progress);
       case COLLECTIVES -> {
         try (Collectives fast = ParallelCommand.collectivesOn(world)) {
           yield CollectivesBenchmark.run(world, fast, sizes(), progress);

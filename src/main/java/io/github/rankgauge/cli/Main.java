@@ -8,6 +8,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -19,26 +20,27 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "rankgauge",
     description = "Tells where an MPI program's time goes.",
-    subcommands = {
-      RunCommand.class,
-      ProbeCommand.class,
-      StatusCommand.class,
-      ReportCommand.class,
-      CompareCommand.class,
-      ProfileCommand.class,
-      BenchCommand.class,
-      PredictCommand.class,
-      CollectivesCommand.class,
-      TuneCommand.class,
-      EnvCommand.class,
-      ShellCommand.class,
-      CompletionCommand.class,
-      LaunchReportCommand.class
-    },
     mixinStandardHelpOptions = true,
     versionProvider = Main.class,
     scope = ScopeType.INHERIT)
 public final class Main implements IVersionProvider {
+  private static final List<Class<?>> SUBCOMMANDS =
+      List.of(
+          RunCommand.class,
+          ProbeCommand.class,
+          StatusCommand.class,
+          ReportCommand.class,
+          CompareCommand.class,
+          ProfileCommand.class,
+          BenchCommand.class,
+          PredictCommand.class,
+          CollectivesCommand.class,
+          TuneCommand.class,
+          EnvCommand.class,
+          ShellCommand.class,
+          CompletionCommand.class,
+          LaunchReportCommand.class);
+
   /** Runs the command, and exits with its code. */
   public static void main(String[] arguments) {
     System.exit(execute(utf8(FileDescriptor.out), utf8(FileDescriptor.err), arguments));
@@ -50,13 +52,14 @@ public final class Main implements IVersionProvider {
   }
 
   static int execute(PrintWriter out, PrintWriter err, String... arguments) {
-    CommandLine command =
-        new CommandLine(new Main())
-            .setOut(out)
-            .setErr(err)
-            .setExpandAtFiles(false)
-            .setParameterExceptionHandler((wrong, all) -> explainUsage(wrong))
-            .setExecutionExceptionHandler((failure, where, parsed) -> explain(failure, err));
+    CommandLine command = new CommandLine(new Main());
+    subcommandsFor(arguments).forEach(command::addSubcommand);
+    command
+        .setOut(out)
+        .setErr(err)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler((wrong, all) -> explainUsage(wrong))
+        .setExecutionExceptionHandler((failure, where, parsed) -> explain(failure, err));
     command.getSubcommands().values().forEach(Choices::teach);
     // All that follows the job's first word is the job's.
     command
@@ -77,6 +80,18 @@ public final class Main implements IVersionProvider {
   static void tell(PrintWriter err, String message) {
     err.println("rankgauge: " + Printable.of(message));
     err.flush();
+  }
+
+  /** Setting all of them up takes as long as a small report. Only completion needs the others. */
+  private static List<Class<?>> subcommandsFor(String[] arguments) {
+    for (Class<?> type : SUBCOMMANDS) {
+      if (arguments.length > 0
+          && type != CompletionCommand.class
+          && type.getAnnotation(Command.class).name().equals(arguments[0])) {
+        return List.of(type);
+      }
+    }
+    return SUBCOMMANDS;
   }
 
   private static int explainUsage(ParameterException wrong) {

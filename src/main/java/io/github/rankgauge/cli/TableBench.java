@@ -22,7 +22,14 @@ record TableBench(Survey survey, int rank, int ranks, Consumer<String> progress)
   void run(List<Benchmark> named, Output output, CommandLine command) {
     survey.progress(progress);
     CommandException failure = null;
-    try {
+    Output.Format format = output.formatOr(Output.Format.JSON);
+    try (FinishedTables finished = new FinishedTables(output, progress)) {
+      survey.afterEachTable(
+          model -> {
+            if (rank == 0) {
+              finished.keep(out -> write(model, format, out));
+            }
+          });
       if (named.isEmpty()) {
         survey.all();
       }
@@ -34,7 +41,6 @@ record TableBench(Survey survey, int rank, int ranks, Consumer<String> progress)
     }
     MachineModel model = survey.model();
     if (rank == 0 && !model.tables().isEmpty()) {
-      Output.Format format = output.formatOr(Output.Format.JSON);
       if (failure != null) {
         output.spareExistingFile();
       }

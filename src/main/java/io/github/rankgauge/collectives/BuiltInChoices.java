@@ -38,6 +38,8 @@ final class BuiltInChoices {
   static Decision decide(Operation operation, Geometry geometry, long bytes) {
     if (geometry.sharesMemory() && geometry.nodes() == 1) {
       return by(Algorithm.SHARED, "all ranks are on one node");
+    } else if (geometry.nodes() > 1 && !operation.hasTwoLevels()) {
+      return by(Algorithm.LIBRARY, "the ranks are on several nodes");
     } else if (geometry.sharesMemory() && geometry.ranksPerNode() > 1 && bytes < TWO_LEVEL_BELOW) {
       return by(Algorithm.TWO_LEVEL, "nodes have several ranks, and the size is below 64 KiB");
     }

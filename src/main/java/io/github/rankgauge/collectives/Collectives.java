@@ -6,11 +6,9 @@ import io.github.rankgauge.memory.internal.Span;
 import io.github.rankgauge.mpi.Blocks;
 import io.github.rankgauge.mpi.CollectiveOperations;
 import io.github.rankgauge.mpi.Comm;
-import io.github.rankgauge.mpi.MpiException;
 import io.github.rankgauge.mpi.Op;
 import io.github.rankgauge.mpi.ValueAt;
 import io.github.rankgauge.mpi.internal.Call;
-import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.Operators;
 import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Pause;
@@ -19,7 +17,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,35 +33,18 @@ import org.jspecify.annotations.Nullable;
  * <p>The algorithm is the one that the call names, or else the one that a setting forces, a rules
  * file gives, or Rankgauge chooses. Every rank must make the same calls, with the same choice.
  */
-public final class Collectives implements CollectiveOperations, AutoCloseable {
+public final class Collectives extends DistributingCalls
+    implements CollectiveOperations, AutoCloseable {
   private static final int REMEMBERED_SIZES = 16;
-
-  private final Comm comm;
-  private final Communicator core;
-  private final Engine engine;
-  private final DecisionTable decisionTable;
-  private final boolean concurrent;
-  private final AtomicBoolean busy = new AtomicBoolean();
-  private final EngineLock unlockEngine = () -> busy.set(false);
 
   /** The blocks of the latest sizes of allgather, so that a loop over a few makes no new ones. */
   private final Blocks[] equalBlocks = new Blocks[REMEMBERED_SIZES];
 
   private int sizesSeen;
-  private boolean closed;
 
   private Collectives(Comm parent) {
-    comm = parent.duplicate();
-    core = Communicator.of(comm);
-    concurrent = core.session().isConcurrent();
-    engine = new Engine(core);
+    super(parent);
     Arrays.fill(equalBlocks, Blocks.of(new long[comm.size()]));
-    try {
-      decisionTable = DecisionTable.agreedOn(comm, engine.geometry);
-    } catch (RuntimeException refused) {
-      close();
-      throw refused;
-    }
   }
 
   /**
@@ -160,7 +140,7 @@ public final class Collectives implements CollectiveOperations, AutoCloseable {
 
   /** By a named algorithm. */
   public void allReduce(Buffer send, Buffer receive, Op op, Choice choice) {
-    if (!reduce(given(send), receive, given(op), choice)) {
+    if (!reduceToAll(given(send), receive, given(op), choice)) {
       comm.allReduce(send, receive, op);
     }
   }
@@ -173,7 +153,7 @@ public final class Collectives implements CollectiveOperations, AutoCloseable {
 
   /** In place, by a named algorithm. */
   public void allReduce(Buffer data, Op op, Choice choice) {
-    if (!reduce(null, data, given(op), choice)) {
+    if (!reduceToAll(null, data, given(op), choice)) {
       comm.allReduce(data, op);
     }
   }
@@ -252,18 +232,9 @@ public final class Collectives implements CollectiveOperations, AutoCloseable {
 
   /** Frees the memory and the private communicators. Collective; closing twice does nothing. */
   @Override
-  public synchronized void close() {
-    if (closed) {
-      return;
-    }
-    boolean mpiRuns = !core.session().hasEnded();
+  public void close() {
     try (Pause pause = new Pause()) {
-      try (Call call = mpiRuns ? core.call() : null;
-          EngineLock lock = lockEngine()) {
-        closed = true;
-        engine.free(mpiRuns);
-      }
-      comm.close();
+      free();
     }
   }
 
@@ -307,7 +278,7 @@ public final class Collectives implements CollectiveOperations, AutoCloseable {
   }
 
   /** Returns false, with nothing done, for what the library must do or refuse. */
-  private boolean reduce(@Nullable Buffer send, Buffer receive, Op op, Choice choice) {
+  private boolean reduceToAll(@Nullable Buffer send, Buffer receive, Op op, Choice choice) {
     try (Call call = core.call();
         EngineLock lock = lockEngine()) {
       Span to = call.spanOf(receive);
@@ -329,55 +300,5 @@ public final class Collectives implements CollectiveOperations, AutoCloseable {
       check(call, engine.allReduce(chosen, Binding.IN_PLACE, call.out(), 1, type, op));
       return call.words();
     }
-  }
-
-  @SuppressWarnings("ReferenceEquality")
-  private Choice choose(Call call, Operation operation, long bytes, Choice named) {
-    Algorithm algorithm = given(named).algorithm();
-    if (algorithm == Algorithm.IGNORE) {
-      Choice selected = decisionTable.decide(operation, bytes).choice();
-      return named == Choice.OPEN ? selected : named.over(selected);
-    }
-    String obstacle =
-        operation.has(algorithm)
-            ? engine.geometry.obstacleTo(algorithm)
-            : operation.lacks(algorithm);
-    if (obstacle != null) {
-      throw call.refusal(obstacle);
-    }
-    return named;
-  }
-
-  private void check(Call call, int code) {
-    if (code == Binding.OUT_OF_STEP) {
-      throw new MpiException(
-          core.session()
-              .explain("another rank has made a different call, or one of another size or root"));
-    }
-    call.check(code);
-  }
-
-  /** The engine serves one thread at a time. Below {@code MULTIPLE}, the session enforces that. */
-  private @Nullable EngineLock lockEngine() {
-    if (concurrent && !busy.compareAndSet(false, true)) {
-      throw new IllegalStateException(
-          core.session().explain("another thread is in a call of these collectives"));
-    } else if (closed) {
-      busy.set(false);
-      throw new IllegalStateException(core.session().explain("the collectives are closed"));
-    }
-    return concurrent ? unlockEngine : null;
-  }
-
-  private <T> T given(@Nullable T argument) {
-    if (argument == null) {
-      throw new NullPointerException(core.session().explain("an argument is null"));
-    }
-    return argument;
-  }
-
-  private interface EngineLock extends AutoCloseable {
-    @Override
-    void close();
   }
 }

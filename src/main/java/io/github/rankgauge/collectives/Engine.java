@@ -108,11 +108,7 @@ final class Engine {
     long count = from == null ? to.size() : from.size();
     Span own = from == null ? null : call.readableBeside(from, to, MemoryAccess.HOST);
     Span staging =
-        from == null
-            ? call.updatable(to, MemoryAccess.HOST)
-            // The shared path writes all of the result, or fails.
-            : call.writable(
-                to, MemoryAccess.HOST, choice.algorithm() == Algorithm.SHARED ? 0 : count);
+        from == null ? call.updatable(to, MemoryAccess.HOST) : resultFor(call, choice, to, count);
     int code =
         allReduce(
             choice,
@@ -137,6 +133,68 @@ final class Engine {
         Operators.idOf(op));
   }
 
+  /** Only the root has {@code to}. */
+  int reduce(Call call, Choice choice, Span from, @Nullable Span to, Op op, int root) {
+    Span own =
+        to == null
+            ? call.readable(from, MemoryAccess.HOST)
+            : call.readableBeside(from, to, MemoryAccess.HOST);
+    Span staging = to == null ? null : resultFor(call, choice, to, from.size());
+    int code =
+        Binding.engineReduce(
+            handle,
+            choice.algorithm().id(),
+            own.address(),
+            staging == null ? 0 : staging.address(),
+            from.size(),
+            Datatypes.idOf((Primitive) from.type()),
+            Operators.idOf(op),
+            root);
+    Reference.reachabilityFence(own);
+    if (to != null && staging != null) {
+      call.deliver(staging, to, 0, code == 0 ? from.size() : 0);
+    }
+    return code;
+  }
+
+  int reduceScatter(Call call, Choice choice, Span from, Span to, long count, Op op) {
+    Span own = call.readableBeside(from, to, MemoryAccess.HOST);
+    Span staging = resultFor(call, choice, to, count);
+    int code =
+        Binding.engineReduceScatter(
+            handle,
+            choice.algorithm().id(),
+            own.address(),
+            staging.address(),
+            count,
+            Datatypes.idOf((Primitive) from.type()),
+            Operators.idOf(op));
+    Reference.reachabilityFence(own);
+    call.deliver(staging, to, 0, code == 0 ? count : 0);
+    return code;
+  }
+
+  /** All blocks together fill {@code count} elements of {@code to}. */
+  int allToAll(Call call, Choice choice, Span from, Span to, long count) {
+    Span own = call.readableBeside(from, to, MemoryAccess.HOST);
+    Span staging = call.writable(to, MemoryAccess.HOST, count);
+    Span sent = isDense(from) ? own : packed(call, own.slice(0, from.size()));
+    Span received = isDense(to) ? staging : packed(call, staging.slice(0, count));
+    int code =
+        Binding.engineAllToAll(
+            handle,
+            choice.algorithm().id(),
+            sent.address(),
+            received.address(),
+            from.dataBytes() / size);
+    Reference.reachabilityFence(own);
+    if (!isDense(to)) {
+      repack(call, false, staging.slice(0, count), received.address());
+    }
+    call.deliver(staging, to, 0, count);
+    return code;
+  }
+
   int broadcast(Call call, Choice choice, Span data, int root) {
     // A staging buffer may be larger than the user's.
     Span whole =
@@ -144,12 +202,8 @@ final class Engine {
             ? call.readable(data, MemoryAccess.HOST)
             : call.writable(data, MemoryAccess.HOST, data.size());
     Span staging = data.needsStaging() ? whole.slice(0, data.size()) : data;
-    Span bytes =
-        isDense(staging) ? staging : call.scratchBuffer(Primitive.BYTE, staging.dataBytes());
     // On every rank, so that what a shorter root does not send stays as it was.
-    if (!isDense(staging)) {
-      repack(call, true, staging, bytes.address());
-    }
+    Span bytes = isDense(staging) ? staging : packed(call, staging);
     int code =
         Binding.engineBroadcast(
             handle, choice.algorithm().id(), bytes.address(), staging.dataBytes(), root);
@@ -189,6 +243,17 @@ final class Engine {
       repack(call, false, blockOf(staging, blocks, block), all.address() + table.get(size + block));
     }
     return code;
+  }
+
+  /** The shared path writes all of a result or fails, so it needs nothing copied in. */
+  private static Span resultFor(Call call, Choice choice, Span to, long count) {
+    return call.writable(to, MemoryAccess.HOST, choice.algorithm() == Algorithm.SHARED ? 0 : count);
+  }
+
+  private Span packed(Call call, Span unpacked) {
+    Span bytes = call.scratchBuffer(Primitive.BYTE, unpacked.dataBytes());
+    repack(call, true, unpacked, bytes.address());
+    return bytes;
   }
 
   private static Span blockOf(Span span, Blocks blocks, int block) {

@@ -6,8 +6,8 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /**
- * The calls of {@link Collectives}. The size of a call is its buffer's bytes, and for the two
- * allgathers the mean of the blocks' bytes.
+ * The calls of {@link Collectives}. The size of a call is its buffer's bytes, or where each rank
+ * has a block, the mean of the blocks' bytes.
  */
 public enum Operation {
   /** It alone has the algorithms over messages. */
@@ -19,7 +19,13 @@ public enum Operation {
   /** From any root. */
   BROADCAST,
   /** Its size is 0. */
-  BARRIER;
+  BARRIER,
+  /** To any root, with the operators of {@link #ALLREDUCE}. */
+  REDUCE,
+  /** With equal blocks. */
+  ALLTOALL,
+  /** With equal blocks, and the operators of {@link #ALLREDUCE}. */
+  REDUCE_SCATTER;
 
   /** The algorithms that it has, {@link Algorithm#IGNORE} first. */
   public List<Algorithm> algorithms() {
@@ -35,7 +41,12 @@ public enum Operation {
   boolean has(Algorithm algorithm) {
     return this == ALLGATHERV
         || algorithm == Algorithm.IGNORE
-        || algorithm.compareTo(Algorithm.LIBRARY) >= 0;
+        || (algorithm.compareTo(Algorithm.LIBRARY) >= 0
+            && (algorithm != Algorithm.TWO_LEVEL || hasTwoLevels()));
+  }
+
+  boolean hasTwoLevels() {
+    return compareTo(BARRIER) <= 0;
   }
 
   Algorithm algorithm(String idOrName) {

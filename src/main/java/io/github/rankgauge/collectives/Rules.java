@@ -158,10 +158,13 @@ final class Rules {
                 .filter(any -> any.name().equalsIgnoreCase(name.get()))
                 .findAny()
             : Optional.ofNullable(PAMI.get(collective.count("collective_id")));
+    // A file of version 1 need not name the source for what only the library had then.
+    String usualSource = operation.filter(Operation::hasTwoLevels).isPresent() ? "" : "library";
     Map<String, Optional<Choice>> algorithms = new HashMap<>();
     for (XmlValue algorithm : collective.all("algorithm")) {
       boolean ours =
-          operation.isPresent() && !algorithm.find("source").orElse("").equalsIgnoreCase("library");
+          operation.isPresent()
+              && !algorithm.find("source").orElse(usualSource).equalsIgnoreCase("library");
       Optional<Choice> choice =
           ours ? Optional.of(choiceOf(algorithm, operation.get())) : Optional.empty();
       if (algorithms.put(algorithm.text("id"), choice) != null) {

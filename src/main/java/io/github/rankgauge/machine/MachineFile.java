@@ -31,7 +31,10 @@ final class MachineFile {
     }
     FORMAT.write(
         out,
-        Fields.of("machine", model.identity()).with("warnings", warnings).with("tables", tables));
+        Fields.of("machine", model.identity())
+            .with("warnings", warnings)
+            .with("streamHasLaunch", model.streamHasLaunch)
+            .with("tables", tables));
   }
 
   static MachineModel read(Path file) throws UnreadableFileException {
@@ -46,7 +49,9 @@ final class MachineFile {
         warnings.put(warning.get("id").text(), warning.get("message").text());
       }
     }
-    return new MachineModel(readIdentity(top.get("machine").orEmpty()), tables, warnings, "");
+    boolean hasLaunch = top.get("streamHasLaunch").truthOr(true);
+    return new MachineModel(
+        readIdentity(top.get("machine").orEmpty()), tables, warnings, "", hasLaunch);
   }
 
   private static Table readTable(String name, JsonValue table) throws UnreadableFileException {

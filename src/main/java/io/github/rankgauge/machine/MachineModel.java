@@ -41,8 +41,16 @@ public final class MachineModel {
   private final Map<String, String> warnings;
   private final String prefix;
 
+  /** Whether each point of the host's STREAM tables has the time of a launch in it. */
+  final boolean streamHasLaunch;
+
   MachineModel(
-      Identity identity, Map<String, Table> tables, Map<String, String> warnings, String prefix) {
+      Identity identity,
+      Map<String, Table> tables,
+      Map<String, String> warnings,
+      String prefix,
+      boolean streamHasLaunch) {
+    this.streamHasLaunch = streamHasLaunch;
     this.identity = identity;
     this.tables = Collections.unmodifiableMap(new LinkedHashMap<>(tables));
     this.warnings = Collections.unmodifiableMap(new LinkedHashMap<>(warnings));
@@ -96,7 +104,7 @@ public final class MachineModel {
 
   /** The same model, whose look-ups and {@link #table} use the GPU's tables. */
   public MachineModel device() {
-    return new MachineModel(identity, tables, warnings, DEVICE);
+    return new MachineModel(identity, tables, warnings, DEVICE, streamHasLaunch);
   }
 
   /** Whether a table was made. */
@@ -116,10 +124,15 @@ public final class MachineModel {
     return table;
   }
 
-  /** A table with the launch taken off each time, but never more than 99% of that time. */
+  /**
+   * A table with the launch taken off each time, but never more than 99% of that time. A STREAM
+   * table that was timed without launches has none to take off.
+   */
   public Table corrected(String name) {
     Table plain = table(name);
-    double launch = prefix.isEmpty() && name.startsWith(DEVICE) ? device().launch() : launch();
+    boolean hasLaunch = streamHasLaunch || !plain.name().startsWith("stream.");
+    MachineModel side = plain.name().startsWith(DEVICE) ? device() : this;
+    double launch = hasLaunch ? side.launch() : 0;
     return new Table(
         plain.name() + ", latency-corrected",
         plain.transfers(),

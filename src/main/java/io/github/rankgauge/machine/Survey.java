@@ -13,6 +13,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the tables of a {@link MachineModel}. A setting holds for the tables that follow it.
@@ -27,6 +28,7 @@ public final class Survey {
   private final Map<String, String> warnings = new LinkedHashMap<>();
   private Plan plan = Plan.DEFAULT;
   private Consumer<String> progress = message -> {};
+  private @Nullable Consumer<MachineModel> afterEachTable;
   private int threadsUsed;
   private boolean onDevice;
 
@@ -63,6 +65,12 @@ public final class Survey {
   public Survey progress(Consumer<String> listener) {
     Objects.requireNonNull(listener, "The listener is null");
     progress = ranks.rank() == 0 ? listener : message -> {};
+    return this;
+  }
+
+  /** Gets the model so far whenever a table is finished. All ranks must set one, or none. */
+  public Survey afterEachTable(Consumer<MachineModel> listener) {
+    afterEachTable = Objects.requireNonNull(listener, "The listener is null");
     return this;
   }
 
@@ -167,18 +175,21 @@ public final class Survey {
 
   /** The tables so far. Collective; every rank gets the same model. */
   public MachineModel model() {
-    String vectors = threadsUsed > 0 ? Kernels.instructionSet() : "";
-    boolean hasDevice =
-        tables.keySet().stream().anyMatch(name -> name.startsWith(MachineModel.DEVICE));
-    String device = hasDevice ? Cuda.device(0).name() : "";
-    Identity identity =
-        ranks.apart(own -> new Placement(own).identity(Math.max(1, threadsUsed), vectors, device));
-    return new MachineModel(identity, tables, warnings, "");
+    return ranks.apart(own -> modelOn(new Placement(own)));
   }
 
   @Override
   public String toString() {
     return "Survey" + tables.keySet();
+  }
+
+  private MachineModel modelOn(Placement placement) {
+    String vectors = threadsUsed > 0 ? Kernels.instructionSet() : "";
+    boolean hasDevice =
+        tables.keySet().stream().anyMatch(name -> name.startsWith(MachineModel.DEVICE));
+    String device = hasDevice ? Cuda.device(0).name() : "";
+    Identity identity = placement.identity(Math.max(1, threadsUsed), vectors, device);
+    return new MachineModel(identity, tables, warnings, "", false);
   }
 
   private boolean allHaveDevices() {
@@ -194,9 +205,8 @@ public final class Survey {
                 "A model has one number of threads, and this one has " + threadsUsed);
           }
           warnOfCrowding(context, context.threads());
-          List<Table> made = make.apply(new ThreadTables(context));
-          threadsUsed = context.threads();
-          return made;
+          Consumer<Table> noteThreads = table -> threadsUsed = context.threads();
+          return make.apply(new ThreadTables(context.firstTelling(noteThreads)));
         });
   }
 
@@ -219,10 +229,19 @@ public final class Survey {
               own.refuse(
                   own.difference(onDevice ? "the GPU" : "the host")
                       .map(how -> "The ranks measure different things: " + how));
-              return make.apply(new TableContext(own, new Placement(own), plan, progress));
+              Placement placement = new Placement(own);
+              return make.apply(
+                  new TableContext(own, placement, plan, progress, table -> add(table, placement)));
             })
         .forEach(table -> tables.put(table.name(), table));
     return this;
+  }
+
+  private void add(Table table, Placement placement) {
+    tables.put(table.name(), table);
+    if (afterEachTable != null) {
+      afterEachTable.accept(modelOn(placement));
+    }
   }
 
   private void warnOfCrowding(TableContext context, int threads) {

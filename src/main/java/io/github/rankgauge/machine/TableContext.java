@@ -14,7 +14,15 @@ import java.util.function.LongFunction;
 
 /** The ranks, placement and settings with which a table is measured. All methods are collective. */
 record TableContext(
-    BenchmarkRanks ranks, Placement placement, Plan plan, Consumer<String> progress) {
+    BenchmarkRanks ranks,
+    Placement placement,
+    Plan plan,
+    Consumer<String> progress,
+    Consumer<Table> finished) {
+  TableContext firstTelling(Consumer<Table> listener) {
+    return new TableContext(ranks, placement, plan, progress, listener.andThen(finished));
+  }
+
   int threads() {
     return plan.threads().orElse(placement.usualThreads);
   }
@@ -28,7 +36,9 @@ record TableContext(
     long largest = sizes.get(sizes.size() - 1);
     progress.accept(
         "timing " + name + (largest > 0 ? " up to " + Units.bytes((double) largest) : ""));
-    return new TableTimer(ranks, plan.repetitions(), sizes).measure(name, transfers, workOf);
+    Table table = new TableTimer(ranks, plan.repetitions(), sizes).measure(name, transfers, workOf);
+    finished.accept(table);
+    return table;
   }
 
   /** One table for each STREAM kernel. {@code workOf} gets the array length in elements. */

@@ -4,6 +4,7 @@ import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.function.LongToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -25,6 +26,14 @@ public record Interleaving(int warmUps, int rounds, long repetitions, Runnable b
 
   /** Each candidate is told how many operations to make. */
   public List<Cost> measure(List<LongConsumer> candidates) {
+    return measureTimed(
+        candidates.stream()
+            .<LongToDoubleFunction>map(loop -> times -> BatchTimer.secondsEach(loop, times))
+            .toList());
+  }
+
+  /** For candidates that tell the seconds of each operation themselves. */
+  public List<Cost> measureTimed(List<LongToDoubleFunction> candidates) {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     int count = candidates.size();
     double[][] seconds = new double[count][rounds];
@@ -32,10 +41,10 @@ public record Interleaving(int warmUps, int rounds, long repetitions, Runnable b
     for (int round = -warmUps; round < rounds; round++) {
       for (int turn = 0; turn < count; turn++) {
         int index = Math.floorMod(round + turn, count);
-        LongConsumer candidate = candidates.get(index);
+        LongToDoubleFunction candidate = candidates.get(index);
         beforeBatch.run();
         long heapBefore = threads.getCurrentThreadAllocatedBytes();
-        double each = BatchTimer.secondsEach(candidate, repetitions);
+        double each = candidate.applyAsDouble(repetitions);
         if (round >= 0) {
           allocated[index] += threads.getCurrentThreadAllocatedBytes() - heapBefore;
           seconds[index][round] = each;

@@ -2,6 +2,7 @@ package io.github.rankgauge.measure;
 
 import java.util.Arrays;
 import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -27,6 +28,12 @@ public final class Samples {
   public Samples plus(double value) {
     return new Samples(
         DoubleStream.concat(Arrays.stream(byRound), DoubleStream.of(value)).toArray());
+  }
+
+  /** The values of some rounds. */
+  public Samples only(IntPredicate rounds) {
+    return new Samples(
+        IntStream.range(0, byRound.length).filter(rounds).mapToDouble(i -> byRound[i]).toArray());
   }
 
   /** The middle value. */
@@ -63,7 +70,7 @@ public final class Samples {
     return (int) Math.max(0, Math.floor((rounds - Z_95 * Math.sqrt(rounds)) / 2) - 1);
   }
 
-  private double quantile(double share) {
+  double quantile(double share) {
     double position = share * (sorted.length - 1);
     int below = (int) position;
     return sorted[below] + (position - below) * (sorted[(int) Math.ceil(position)] - sorted[below]);

@@ -1,7 +1,7 @@
 package io.github.rankgauge.mpi;
 
+import io.github.rankgauge.mpi.internal.Completions;
 import io.github.rankgauge.mpi.internal.PendingOperation;
-import io.github.rankgauge.mpi.internal.Requests;
 
 /** An operation that is set up once, and then started and awaited any number of times. */
 public sealed class PersistentRequest extends Request implements AutoCloseable
@@ -12,14 +12,14 @@ public sealed class PersistentRequest extends Request implements AutoCloseable
 
   /** Starts it. An earlier start must have been awaited. */
   public PersistentRequest start() {
-    Requests.start(pending);
+    Completions.start(pending);
     noteStart();
     return this;
   }
 
   /** Starts them in one call, which is the fastest way to begin many small messages. */
   public static void startAll(PersistentRequest... requests) {
-    Requests.start(pendingOf(requests));
+    Completions.start(requests);
     for (PersistentRequest request : requests) {
       request.noteStart();
     }

@@ -1,7 +1,8 @@
 package io.github.rankgauge.mpi;
 
+import io.github.rankgauge.mpi.internal.Completions;
 import io.github.rankgauge.mpi.internal.PendingOperation;
-import io.github.rankgauge.mpi.internal.Requests;
+import io.github.rankgauge.mpi.internal.RequestHolder;
 import io.github.rankgauge.natives.Binding;
 import java.time.Duration;
 import java.util.Arrays;
@@ -19,11 +20,10 @@ import java.util.stream.IntStream;
  * <p>The methods for several requests pass over those whose end has been reported already. If a
  * request has failed, the call that would report its end throws.
  */
-public sealed class Request permits PersistentRequest, ValueRequest {
-  final PendingOperation pending;
-
+@SuppressWarnings("exports")
+public sealed class Request extends RequestHolder permits PersistentRequest, ValueRequest {
   Request(PendingOperation pending) {
-    this.pending = pending;
+    super(pending);
   }
 
   /** Waits until the operation is complete. Awaiting it again returns the same status. */
@@ -54,7 +54,7 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
   /** The status, if the operation is complete. */
   public Optional<Status> test() {
-    Requests.advance(Binding.TEST_ONE, new PendingOperation[] {pending});
+    Completions.test(pending);
     return pending.isActive() ? Optional.empty() : Optional.of(pending.report());
   }
 
@@ -70,12 +70,8 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
   /** Waits for all. {@link #await} then gives each one's status. */
   public static void awaitAll(Request... requests) {
-    PendingOperation[] all = advance(Binding.AWAIT_ALL, requests);
-    // MPI may return at the first failure, and the other buffers must be free when this throws.
-    while (anyActive(all)) {
-      Requests.advance(Binding.AWAIT_ALL, all);
-    }
-    reportAll(all);
+    pollAtPrompt(Binding.AWAIT_ALL, requests);
+    Completions.awaitAll(requests);
   }
 
   /** Waits for all. */
@@ -96,11 +92,15 @@ public sealed class Request permits PersistentRequest, ValueRequest {
 
   /** Whether all are complete. */
   public static boolean testAll(Request... requests) {
-    PendingOperation[] all = advance(Binding.TEST_ALL, requests);
+    Request[] all = advance(Binding.TEST_ALL, requests);
     if (anyActive(all)) {
       return false;
     }
-    reportAll(all);
+    for (Request request : all) {
+      if (request.pending.isUnreported()) {
+        request.pending.report();
+      }
+    }
     return true;
   }
 
@@ -131,73 +131,58 @@ public sealed class Request permits PersistentRequest, ValueRequest {
     }
   }
 
-  static PendingOperation[] pendingOf(Request[] requests) {
-    PendingOperation[] all =
-        new PendingOperation
-            [Objects.requireNonNull(requests, "The array of requests is null").length];
-    for (int i = 0; i < all.length; i++) {
-      if (requests[i] == null) {
-        throw new NullPointerException(
-            "Request %d of %d is null. Pass only those that were started."
-                .formatted(i, all.length));
-      }
-      all[i] = requests[i].pending;
+  private static Request[] advance(int how, Request... requests) {
+    if (how <= Binding.AWAIT_SOME) {
+      pollAtPrompt(how, requests);
     }
-    return all;
+    Completions.advance(how, requests);
+    return requests;
   }
 
-  private static PendingOperation[] advance(int how, Request... requests) {
-    PendingOperation[] all = pendingOf(requests);
-    if (all.length > 0 && all[0].session().isInteractive() && how <= Binding.AWAIT_SOME) {
-      Polling.atPrompt(all[0].session(), () -> Optional.of(all).filter(any -> isDone(how, all)));
+  /** At a prompt, returns only when a wait would return at once. */
+  private static void pollAtPrompt(int how, Request[] all) {
+    if (Completions.lengthOf(all) > 0 && Completions.at(all, 0).session().isInteractive()) {
+      Polling.atPrompt(
+          all[0].pending.session(), () -> Optional.of(all).filter(any -> isDone(how, all)));
     }
-    Requests.advance(how, all);
-    return all;
   }
 
-  /** Whether a wait would return at once. */
-  private static boolean isDone(int how, PendingOperation[] all) {
-    Requests.advance(how == Binding.AWAIT_ALL ? Binding.TEST_ALL : Binding.TEST_SOME, all);
+  private static boolean isDone(int how, Request[] all) {
+    Completions.advance(how == Binding.AWAIT_ALL ? Binding.TEST_ALL : Binding.TEST_SOME, all);
     return !anyActive(all)
         || (how != Binding.AWAIT_ALL && Arrays.stream(all).anyMatch(Request::isNewlyComplete));
   }
 
-  private static boolean anyActive(PendingOperation[] all) {
-    for (PendingOperation request : all) {
-      if (request.isActive()) {
+  private static boolean anyActive(Request[] all) {
+    for (Request request : all) {
+      if (request.pending.isActive()) {
         return true;
       }
     }
     return false;
   }
 
-  private static void reportAll(PendingOperation[] all) {
-    for (PendingOperation request : all) {
-      if (request.isUnreported()) {
-        request.report();
-      }
-    }
-  }
-
-  private static OptionalInt reportFirst(PendingOperation[] all) {
+  private static OptionalInt reportFirst(Request[] all) {
     for (int i = 0; i < all.length; i++) {
       if (isNewlyComplete(all[i])) {
-        all[i].report();
+        all[i].pending.report();
         return OptionalInt.of(i);
       }
     }
     return OptionalInt.empty();
   }
 
-  private static int[] reportEnded(PendingOperation[] all) {
+  private static int[] reportEnded(Request[] all) {
     int[] ended = IntStream.range(0, all.length).filter(i -> isNewlyComplete(all[i])).toArray();
     // A failure first, so that no success is marked as reported by a call that throws.
-    Arrays.stream(ended).filter(i -> all[i].hasFailed()).forEach(i -> all[i].report());
-    Arrays.stream(ended).forEach(i -> all[i].report());
+    Arrays.stream(ended)
+        .filter(i -> all[i].pending.hasFailed())
+        .forEach(i -> all[i].pending.report());
+    Arrays.stream(ended).forEach(i -> all[i].pending.report());
     return ended;
   }
 
-  private static boolean isNewlyComplete(PendingOperation request) {
-    return request.isUnreported() && !request.isActive();
+  private static boolean isNewlyComplete(Request request) {
+    return request.pending.isUnreported() && !request.pending.isActive();
   }
 }

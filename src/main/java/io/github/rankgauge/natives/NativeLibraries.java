@@ -100,6 +100,14 @@ public final class NativeLibraries {
     return unpackProgram("rankgauge-launcher", folderForPrograms());
   }
 
+  /** Writes the program of {@code bench binding} and its library into a new folder. */
+  public static List<Path> unpackYardstick(String family) throws IOException {
+    Path folder = folderForPrograms();
+    String library = System.mapLibraryName("rankgauge_yardstick_" + family);
+    unpack(library, folder);
+    return List.of(unpackProgram("rankgauge-yardstick", folder), folder.resolve(library));
+  }
+
   private static Path unpackProgram(String name, Path folder) throws IOException {
     unpack(name, folder);
     folder.resolve(name).toFile().setExecutable(true);

@@ -140,6 +140,14 @@ public final class RunRows {
                     + ".");
   }
 
+  /** What measuring has cost, if that is known. */
+  public static Optional<String> overheadOf(Analysis analysis) {
+    return analysis.run().overhead().stream()
+        .mapToObj(share -> share < 0.001 ? "under 0.1%" : Units.format("about %.1f%%", 100 * share))
+        .map(share -> "Measuring took " + share + " of the run.")
+        .findAny();
+  }
+
   private static String shortened(String ranks) {
     int cut = ranks.indexOf(',', RANKS_WIDTH);
     return cut < 0 ? ranks : ranks.substring(0, cut) + ",...";

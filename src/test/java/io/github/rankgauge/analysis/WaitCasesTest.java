@@ -229,7 +229,7 @@ class WaitCasesTest {
 
   @QuickCases(1)
   @ParameterizedTest
-  @ValueSource(strings = {"many-large", "overlapped", "puts"})
+  @ValueSource(strings = {"overlapped", "many-large", "puts"})
   void copyingIsTheTransferOfLargeMessages(String name) throws Exception {
     onAQuietMachine(
         () -> {

@@ -1,5 +1,6 @@
 package io.github.rankgauge.mpi.internal;
 
+import io.github.rankgauge.natives.Binding;
 import io.github.rankgauge.natives.Boot;
 import java.io.File;
 import java.util.Map;
@@ -7,12 +8,15 @@ import java.util.stream.Stream;
 
 /**
  * Where Open MPI's ob1 (4.1 and 5.0) writes a large message straight into a buffer, it writes all
- * of it, past the end of a buffer that is too small. This makes it copy a host's messages in and
- * out.
+ * of it, past the end of a buffer that is too small. Within a node such copies get a check, and all
+ * others are turned off.
  */
 final class DirectCopies {
   /** At 0 it ends direct copies over every transport, and CUDA IPC with them. */
   private static final String LIMIT = "OMPI_MCA_pml_ob1_max_rdma_per_request";
+
+  private static final String TCP = "OMPI_MCA_btl_tcp_flags";
+  private static final String TCP_WITHOUT_PUT = "send,inplace,need-ack,need-csum";
 
   /**
    * Takes put and get from these transports. CUDA IPC needs neither, as smcuda has a flag of its
@@ -20,33 +24,61 @@ final class DirectCopies {
    */
   private static final Map<String, String> BY_TRANSPORT =
       Map.of(
-          "OMPI_MCA_btl_self_flags", "send,inplace",
-          "OMPI_MCA_btl_vader_flags", "send,inplace",
-          "OMPI_MCA_btl_tcp_flags", "send,inplace,need-ack,need-csum",
-          "OMPI_MCA_smsc", "^cma,knem,xpmem");
+          "OMPI_MCA_btl_self_flags",
+          "send,inplace",
+          "OMPI_MCA_btl_vader_flags",
+          "send,inplace",
+          TCP,
+          TCP_WITHOUT_PUT,
+          "OMPI_MCA_smsc",
+          "^cma,knem,xpmem");
 
   private static boolean decided;
+  private static boolean needsGuard;
 
   private DirectCopies() {}
 
-  /** Makes {@link #turnOff} do nothing. */
+  /** Makes the other methods do nothing. */
   static void keep() {
     decided = true;
   }
 
   /** Before MPI starts. CUDA IPC can stay only if the library is open already. */
-  static void turnOff() {
+  static void restrict() {
     if (decided || System.getenv(LIMIT) != null) {
       return;
     }
     decided = true;
-    if (BY_TRANSPORT.keySet().stream().allMatch(name -> System.getenv(name) == null)
-        && usesNoOtherTransport()
-        && Boot.hasCudaIpc()) {
+    if (Boot.hasCudaIpc()) {
+      keepOnlyCudaIpc();
+    } else if (isOursToSet(TCP) && usesNoOtherTransport()) {
+      Boot.setEnvironment(TCP, TCP_WITHOUT_PUT, false);
+      needsGuard = true;
+    } else {
+      Boot.setEnvironment(LIMIT, "0", false);
+    }
+  }
+
+  /** Once MPI has started. */
+  static void guard() {
+    if (needsGuard) {
+      Binding.guardDirectCopies();
+    }
+  }
+
+  private static void keepOnlyCudaIpc() {
+    if (BY_TRANSPORT.keySet().stream().allMatch(DirectCopies::isOursToSet)
+        && usesNoOtherTransport()) {
       BY_TRANSPORT.forEach((name, value) -> Boot.setEnvironment(name, value, false));
     } else {
       Boot.setEnvironment(LIMIT, "0", false);
     }
+  }
+
+  /** A spawned process may inherit our own value. */
+  private static boolean isOursToSet(String name) {
+    String value = System.getenv(name);
+    return value == null || value.equals(BY_TRANSPORT.get(name));
   }
 
   /** The others need an RDMA adapter, and within a node they yield to shared memory. */

@@ -28,13 +28,16 @@ record MpiLauncher(String name, Optional<Family> family, int size) {
 
   /** The launcher's own program. A shell or a script may stand between it and this process. */
   static Optional<Path> program() {
+    return process().flatMap(launcher -> launcher.info().command()).map(Path::of);
+  }
+
+  static Optional<ProcessHandle> process() {
     return Stream.iterate(
             ProcessHandle.current().parent(),
             Optional::isPresent,
             process -> process.flatMap(ProcessHandle::parent))
-        .flatMap(process -> process.flatMap(alive -> alive.info().command()).stream())
-        .filter(command -> PROGRAMS.contains(command.substring(command.lastIndexOf('/') + 1)))
-        .map(Path::of)
+        .flatMap(Optional::stream)
+        .filter(any -> PROGRAMS.contains(any.info().command().orElse("").replaceAll(".*/", "")))
         .findFirst();
   }
 

@@ -43,7 +43,7 @@ final class MpiLibrary {
           "This build of Rankgauge has no binding for %s. Build it with that MPI's mpicc on the path."
               .formatted(family));
     }
-    DirectCopies.turnOff();
+    DirectCopies.restrict();
     NativeLibraries.loadBinding(family.id);
     return family;
   }

@@ -10,6 +10,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An operation that outlasts its call: MPI's request, its state, and its result. */
@@ -36,6 +37,9 @@ public final class PendingOperation extends OperationResources {
   // The links of the session's list of active requests.
   @Nullable PendingOperation previous;
   @Nullable PendingOperation next;
+
+  /** The next of the requests that one call has claimed. */
+  @Nullable PendingOperation nextInCall;
 
   @Nullable Communicator using;
 
@@ -140,7 +144,7 @@ public final class PendingOperation extends OperationResources {
 
   /** Asks MPI to give up a receive. */
   public void cancel() {
-    Requests.whileClaimed(
+    whileClaimed(
         call -> {
           if (destination == null || readsFile) {
             throw session.misuse("only a receive can be cancelled");
@@ -149,8 +153,7 @@ public final class PendingOperation extends OperationResources {
             cancelling = true;
             call.check(Binding.cancelRequest(handle));
           }
-        },
-        this);
+        });
   }
 
   /** Frees a persistent request. */
@@ -158,7 +161,7 @@ public final class PendingOperation extends OperationResources {
     if (handle == 0 || session.hasEnded()) {
       return;
     }
-    Requests.whileClaimed(
+    whileClaimed(
         call -> {
           if (active) {
             throw session.misuse("the request is pending. Await it first.");
@@ -169,8 +172,7 @@ public final class PendingOperation extends OperationResources {
             releaseCommunicator();
             release();
           }
-        },
-        this);
+        });
   }
 
   /** Ends a window's access. */
@@ -294,6 +296,14 @@ public final class PendingOperation extends OperationResources {
     }
   }
 
+  /** Ends the claim, and returns the call's next request. */
+  @Nullable PendingOperation leaveCall() {
+    PendingOperation following = nextInCall;
+    nextInCall = null;
+    unclaim();
+    return following;
+  }
+
   void releaseCommunicator() {
     if (using != null) {
       using.release();
@@ -307,5 +317,16 @@ public final class PendingOperation extends OperationResources {
     cancelling = false;
     failure = null;
     session.requests().add(this);
+  }
+
+  private void whileClaimed(Consumer<Call> action) {
+    try (Call call = session.enter()) {
+      claim();
+      try {
+        action.accept(call);
+      } finally {
+        unclaim();
+      }
+    }
   }
 }

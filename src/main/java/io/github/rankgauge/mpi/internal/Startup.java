@@ -52,6 +52,7 @@ public final class Startup {
       }
       if (session == null) {
         session = new Session(starts ? level : ThreadLevel.MULTIPLE, !starts, isLockFree);
+        DirectCopies.guard();
       }
       return new Started(session, starts, mainThread);
     } finally {
@@ -80,7 +81,7 @@ public final class Startup {
   public static void prepareEnvironment() {
     NativeLibraries.loadCore();
     MpiLibrary.setSafeDefaults();
-    DirectCopies.turnOff();
+    DirectCopies.restrict();
   }
 
   /**

@@ -103,7 +103,8 @@ public final class JsonReport {
         Fields.of("findings", analysis.findings().stream().map(Columns::of).toList())
             .with("warnings", analysis.warnings())
             .with("waits", analysis.waits().stream().map(Columns::of).toList())
-            .with("clockError", analysis.timeline().map(Timeline::clockError).orElse(null));
+            .with("clockError", analysis.timeline().map(Timeline::clockError).orElse(null))
+            .with("overhead", analysis.run().overhead().stream().boxed().findAny().orElse(null));
     if (!analysis.transfers().isEmpty()) {
       all.put(
           "expected",

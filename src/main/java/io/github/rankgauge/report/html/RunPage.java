@@ -60,6 +60,7 @@ public final class RunPage {
         RunRows.WAIT_HEADINGS,
         analysis.waits().stream().map(RunRows::of).toList());
     RunRows.clocksOf(analysis).ifPresent(run.page::addNote);
+    RunRows.overheadOf(analysis).ifPresent(run.page::addNote);
     run.page.addSection("Time per rank", RankChart.markup(analysis.result()));
     RunRows.memoryOf(analysis).ifPresent(run.page::addNote);
     run.regions();

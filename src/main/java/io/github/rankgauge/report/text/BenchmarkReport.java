@@ -11,7 +11,7 @@ import java.util.List;
 
 /** What {@code bench} has measured, for people. */
 public final class BenchmarkReport {
-  private static final String COLUMNS = "%-30s %7s %6s %9s %5s %12s %5s\n";
+  private static final String COLUMNS = "%-40s %7s %6s %9s %5s %12s %7s\n";
 
   private BenchmarkReport() {}
 
@@ -24,7 +24,11 @@ public final class BenchmarkReport {
       out.write(Units.format(COLUMNS, Tables.cellsOf(result).toArray()));
     }
     for (String yardstick : results.stream().map(Comparison::yardstick).distinct().toList()) {
-      out.write("Yardstick: " + yardstick + ". Heap: Java bytes allocated each time.\n");
+      out.write("Yardstick: " + yardstick + ".\n");
+    }
+    out.write("Heap: Java bytes allocated each time.\n");
+    if (results.stream().anyMatch(result -> result.name().endsWith("(far)"))) {
+      out.write("Near and far: rounds in which the two cores did and did not share a cache.\n");
     }
   }
 

@@ -88,6 +88,7 @@ public final class TextReport {
       line("%-30s %5s  %s  %s", factor.label(), Units.efficiency(value), bar, error);
     }
     RunRows.clocksOf(analysis).ifPresent(clocks -> line("%s", clocks));
+    RunRows.overheadOf(analysis).ifPresent(overhead -> line("%s", overhead));
   }
 
   private void withinUsefulTime() {
