@@ -219,6 +219,39 @@ static void puts_and_works(void) {
   MPI_Win_free(&window);
 }
 
+// Rank 0 polls tightly for a message that never comes, and between such bursts works as long as
+// rank 1.
+static void polls_in_bursts(void) {
+  MPI_Request request;
+  MPI_Irecv(data[0], 1, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, &request);
+  for (int burst = 0; burst < 100; ++burst) {
+    for (int poll = 0, done = 0; rank == 0 && poll < 3000; ++poll)
+      MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+    work(0.004);
+  }
+  MPI_Cancel(&request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+// As test_between, but rank 0 spins at first, and then sleeps between its tests.
+static void backs_off(void) {
+  if (rank == 1) {
+    test_between(0);
+    return;
+  }
+  work(0.2);
+  MPI_Request request;
+  MPI_Irecv(data[0], 1, MPI_BYTE, 1, 0, MPI_COMM_WORLD, &request);
+  for (int done = 0, polls = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done; ++polls) {
+    if (polls > 30) usleep(2000);
+  }
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static void only_calls(void) {
+  for (int call = 0; call < 3000000; ++call) MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+}
+
 static void brief(void) { take_turns(1); }
 
 static const struct {
@@ -239,6 +272,9 @@ static const struct {
              {"tests-each", tests_each},
              {"works-between-queries", works_between_queries},
              {"one-of-two-is-late", one_of_two_is_late},
+             {"polls-in-bursts", polls_in_bursts},
+             {"backs-off", backs_off},
+             {"only-calls", only_calls},
              {"many-large", many_large},
              {"overlapped", overlapped},
              {"puts", puts_and_works}};

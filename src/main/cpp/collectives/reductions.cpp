@@ -150,8 +150,9 @@ void allReduce(SharedSegment& segment, const char* send, char* receive, int64_t 
 void reduce(SharedSegment& segment, const char* send, char* receive, int64_t bytes, Operator op,
             int root) {
   segment.describeCall(Kind::kReduce, signatureOf(bytes, op), root);
-  forEachPiece(segment, bytes, kSlotBytes, [&](int64_t done) {
-    const int64_t piece = pieceOf(bytes, done);
+  const int64_t most = isLarge(segment, bytes) ? kSlotBytes : pieceOfOneWay(bytes);
+  forEachPiece(segment, bytes, most, [&](int64_t done) {
+    const int64_t piece = pieceOf(bytes, done, most);
     char* into = segment.rank() == root ? receive + done : nullptr;
     if (isLarge(segment, piece)) {
       reduceInShares(segment, send + done, into, piece, op, root);

@@ -15,6 +15,12 @@ inline int64_t pieceOf(int64_t bytes, int64_t done, int64_t most = kSlotBytes) {
   return std::clamp<int64_t>(bytes - done, 0, most);
 }
 
+// Where data goes one way, a reader can work on one piece while the next is written, so even a
+// message that fits a slot goes in several.
+inline int64_t pieceOfOneWay(int64_t bytes) {
+  return std::clamp<int64_t>(bytes / 8 & -kLineBytes, 4096, kSlotBytes);
+}
+
 // Calls step(done) for each piece. An empty call takes a step too: otherwise a rank that does have
 // data would get one call ahead unnoticed.
 template <class Step>

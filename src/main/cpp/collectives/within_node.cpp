@@ -21,7 +21,8 @@ void allGatherByTrees(SharedSegment& segment, const char* own, const Layout& blo
   segment.beginStep();
   char* end = self == 0 ? all : segment.ownSlot(Readers::only(tree.parentOf(self)));
   if (segment.isOutOfStep()) return;
-  end = std::copy_n(own, blocks.bytes[self], end);
+  memcpy(end, own, blocks.bytes[self]);
+  end += blocks.bytes[self];
   for (int span = 1; span < tree.spanOf(self); span *= CombiningTree::kRadix) {
     const int last = std::min(self + span * CombiningTree::kRadix, blocks.size);
     for (int child = self + span; child < last; child += span) {
@@ -63,21 +64,21 @@ void barrier(SharedSegment& segment) {
 
 void broadcast(SharedSegment& segment, char* data, int64_t bytes, int root) {
   segment.describeCall(Kind::kSpread, bytes, root);
-  forEachPiece(segment, bytes, kSlotBytes,
-               [&](int64_t done) { spread(segment, data + done, pieceOf(bytes, done), root); });
+  const int64_t most = pieceOfOneWay(bytes);
+  forEachPiece(segment, bytes, most, [&](int64_t done) {
+    spread(segment, data + done, pieceOf(bytes, done, most), root);
+  });
 }
 
 void allGather(SharedSegment& segment, const char* own, const Layout& blocks) {
   const int self = segment.rank();
   int64_t largest = 0;
   int64_t total = 0;
-  uint64_t digest = 0;
   for (int rank = 0; rank < blocks.size; ++rank) {
     largest = std::max(largest, blocks.bytes[rank]);
     total += blocks.bytes[rank];
-    digest = digest * 1000003 + blocks.bytes[rank];
   }
-  segment.describeCall(Kind::kAllGather, digest);
+  segment.describeCall(Kind::kAllGather, blocks.digest());
   // From a cache line a block on, a rank cannot read less than a line of every other.
   if (blocks.size > kMostFlatRanks && total < std::min(kLineBytes * blocks.size, kSlotBytes))
     return allGatherByTrees(segment, own, blocks);

@@ -1,7 +1,9 @@
 // One call's arguments, by what they mean.
 #pragma once
 
+#include <cstring>
 #include <tuple>
+#include <utility>
 
 #include "intercept/awaited.h"
 #include "intercept/functions.h"
@@ -35,6 +37,7 @@ class CallArguments {
 
   CallScratch<kFunction>& scratch;
   std::tuple<Args...> all;
+  bool hasSavedRequests = false;
 
   template <int kIndex>
   auto& at() {
@@ -76,7 +79,16 @@ class CallArguments {
   // MPI overwrites the handles of those that it completes.
   void saveRequests() {
     const MPI_Request* given = requests();
-    if (given == nullptr) return;
+    if (given == nullptr || std::exchange(hasSavedRequests, true)) return;
+    if constexpr (CallScratch<kFunction>::kSize > 1) {
+      // A loop of polls mostly has a few, which two overlapping copies cover.
+      const int last = requestCount() - 2;
+      if (last >= 0 && last <= 2) {
+        memcpy(scratch.requests, given, sizeof(MPI_Request[2]));
+        memcpy(scratch.requests + last, given + last, sizeof(MPI_Request[2]));
+        return;
+      }
+    }
     for (int i = 0; i < requestCount() && i < kMaxRequests; ++i) {
       scratch.requests[i] = given[i];
       // Otherwise the loop becomes a block copy, which is slow to start.

@@ -140,6 +140,13 @@ int64_t sendReceive(int64_t sent, int64_t sendCount, int64_t sendType, int to, i
 // Out: the request.
 int makeRequest(int mode, bool persistent, int64_t data, int64_t count, int64_t type, int peer,
                 int tag, int64_t comm, int64_t out) noexcept;
+// The usual two, which return the request: 0 for a send that has ended already, or NOT_STARTED with
+// the error at `out`.
+enum { NOT_STARTED = -1 };
+int64_t startSend(int64_t data, int64_t count, int64_t type, int to, int tag, int64_t comm,
+                  int64_t out) noexcept;
+int64_t startReceive(int64_t data, int64_t count, int64_t type, int from, int tag, int64_t comm,
+                     int64_t out) noexcept;
 // The count is a partition's.
 int preparePartitioned(bool sends, int64_t data, int partitions, int64_t count, int64_t type,
                        int peer, int tag, int64_t comm, int64_t out) noexcept;

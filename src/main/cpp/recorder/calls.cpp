@@ -31,6 +31,7 @@ ThreadCounters* recorder::enterAnyCall(int function, CallKind kind) {
   if (!recorder::measuring) return nullptr;
   Thread* thread = currentThread();
   if (thread == nullptr || thread->pauses != 0 || thread->enteredAt.get() != 0) return nullptr;
+  const int64_t untimedPolls = thread->untimed.granted - thread->untimed.left;
   const bool keptPace =
       thread->untimed.granted != 0 && endUntimedPolls(*thread, state->clock.now());
   if (kind == CallKind::kPoll) thread->quickPolls = keptPace ? kTimedPollsInRow : 0;
@@ -40,7 +41,7 @@ ThreadCounters* recorder::enterAnyCall(int function, CallKind kind) {
   }
   if (kind == CallKind::kPoll && thread->followsFailedPoll()) {
     const Ticks now = state->clock.now();
-    if (wasIdleSincePoll(*thread, now)) {
+    if (wasIdleSincePoll(*thread, now, std::max<int64_t>(untimedPolls, 0))) {
       thread->continuePolling(function, now);
       return thread;
     }

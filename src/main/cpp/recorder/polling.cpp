@@ -12,39 +12,44 @@ constexpr double kLongestSleepNanos = 25e6;
 // The CPU time that going to sleep and waking can take, in Python on a virtual machine.
 constexpr double kSleepCostNanos = 60e3;
 
-constexpr int kMostUntimedPolls = 512;
+constexpr int kMostUntimedPolls = 128;
 // A long gap in a run of untimed polls may have lain inside one. Timing all polls for so many times
 // as long keeps that error below 2%.
 constexpr Ticks kTimedAfterLongGap = 50;
 
 // Since the last call. Losing the CPU to another thread is no sleep.
-bool hasSlept(Thread& thread) {
+int64_t countSleeps(Thread& thread) {
   rusage usage{};
   getrusage(RUSAGE_THREAD, &usage);
-  return std::exchange(thread.sleeps, usage.ru_nvcsw) != usage.ru_nvcsw;
+  thread.sleepsCountedAt = thread.failedPollAt;
+  return usage.ru_nvcsw - std::exchange(thread.sleeps, usage.ru_nvcsw);
 }
 
-bool isIdle(Thread& thread, Ticks gap, Ticks spun) {
+// After untimed polls, `gap` stands for up to `gaps` of them.
+bool isIdle(Thread& thread, Ticks gap, int64_t gaps, Ticks spun) {
   const double nanos = static_cast<double>(gap) * thread.meter.nanosPerTick(state->clock);
   // A loop that has done nothing but poll has been interrupted.
   if (spun > gap && nanos < kLongestInterruptNanos) return true;
-  if (nanos < kShortestSleepNanos || nanos > kLongestSleepNanos) return false;
+  if (nanos < kShortestSleepNanos || nanos > kLongestSleepNanos * static_cast<double>(gaps))
+    return false;
   const double onCpu = nanos - static_cast<double>(thread.meter.nanosOffCpu());
   if (onCpu > nanos * 0.75) return false;
   // The next gap needs a fresh reading of the meter.
   thread.meterDueAt = 0;
   thread.dueAt.set(0);
-  return (hasSlept(thread) || spun > kLongestBusyGap) &&
-         onCpu < std::max(kSleepCostNanos, nanos / 10);
+  const int64_t sleeps = countSleeps(thread);
+  const auto pieces = static_cast<double>(std::clamp<int64_t>(sleeps, 1, gaps));
+  return (sleeps > 0 || spun > kLongestBusyGap) && nanos <= kLongestSleepNanos * pieces &&
+         onCpu < std::max(kSleepCostNanos * pieces, nanos / 10);
 }
 
 }  // namespace
 
-bool wasIdleSincePoll(Thread& thread, Ticks now) {
+bool wasIdleSincePoll(Thread& thread, Ticks now, int64_t untimedPolls) {
   const Ticks gap = now - thread.failedPollAt;
   if (gap < kLongestBusyGap) return true;
   const Ticks polled = thread.pollingTicks.get();
-  const bool idle = isIdle(thread, gap, polled - thread.pollingAtLongGap);
+  const bool idle = isIdle(thread, gap, untimedPolls + 1, polled - thread.pollingAtLongGap);
   thread.pollingAtLongGap = polled + (idle ? gap : 0);
   return idle;
 }
@@ -61,13 +66,15 @@ void recorder::allowUntimedPolls(ThreadCounters* counters) {
     const int64_t polls = thread.mpiCalls.get() - pace.calls;
     const bool isKnown = polls == kTimedPollsInRow;
     pace.ticks = (thread.failedPollAt - pace.at) / std::max<int64_t>(polls, 1) + 1;
-    pace.inMpi = (thread.mpiTicks.get() - thread.pollingTicks.get() - pace.mpiTicks) /
-                 std::max<int64_t>(polls, 1);
+    pace.shareBetween = static_cast<double>(thread.pollingTicks.get() - pace.pollingTicks) /
+                        static_cast<double>(std::max<Ticks>(thread.failedPollAt - pace.at, 1));
     pace.at = thread.failedPollAt;
     pace.calls = thread.mpiCalls.get();
-    pace.mpiTicks = thread.mpiTicks.get() - thread.pollingTicks.get();
+    pace.pollingTicks = thread.pollingTicks.get();
     if (!isKnown || pace.ticks > kLongestBusyGap) return;
   }
+  // A loop may go on to sleep between its polls, and earlier sleeps must not count then.
+  if (thread.failedPollAt - thread.sleepsCountedAt > 1000 * kLongestBusyGap) countSleeps(thread);
   // No sample or reading may fall into the run.
   const auto room = static_cast<int32_t>(std::clamp<Ticks>(
       (thread.dueAt.get() - thread.failedPollAt) / pace.ticks, 0, kMostUntimedPolls));
@@ -85,10 +92,9 @@ bool endUntimedPolls(Thread& thread, Ticks now) {
   const Ticks expected = polls * pace.ticks;
   const bool keptPace = passed < expected + expected / 4 + kLongestBusyGap;
   const Ticks ticks = keptPace && isWhole ? passed : std::min(passed, expected);
-  const Ticks betweenPolls = std::max<Ticks>(ticks - polls * pace.inMpi, 0);
   untimed.row->ticks.add(ticks);
   thread.mpiTicks.add(ticks);
-  thread.pollingTicks.add(betweenPolls);
+  thread.pollingTicks.add(static_cast<Ticks>(static_cast<double>(ticks) * pace.shareBetween));
   thread.changeExtra().untimedPolls += polls;
   thread.failedPollAt += ticks;
   if (keptPace && isWhole) {

@@ -5,8 +5,8 @@
 
 namespace rankgauge {
 
-// Whether the time since the thread's last poll, which failed, held no work.
-bool wasIdleSincePoll(Thread& thread, Ticks now);
+// Whether the time since the thread's last timed poll, which failed, held no work.
+bool wasIdleSincePoll(Thread& thread, Ticks now, int64_t untimedPolls);
 
 // Two readings of the clock can double the time of a tight loop of polls. So such a loop gets runs
 // of polls that are only counted, and each is taken to last as long as those of the run before.

@@ -37,7 +37,7 @@ void splitTime(const RegionSums& sums, RankRecord& record) {
 
 int64_t probeTime(const Progress& threads, int64_t most) {
   // So many untimed polls cost as much as one that is timed.
-  constexpr int64_t kUntimedPolls = 8;
+  constexpr int64_t kUntimedPolls = 4;
   int64_t intervals =
       threads.mpiCalls - threads.untimedPolls + threads.untimedPolls / kUntimedPolls;
   for (int id = 0; id < state->regionCount; ++id)

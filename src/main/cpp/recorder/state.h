@@ -47,16 +47,16 @@ struct ThreadIdentity {
   const void* stack;
 };
 
-// How long a loop takes for each poll, and how much of that is inside MPI.
+// How long a loop takes for each poll, and how much of that lies between the polls.
 struct PollingPace {
   Ticks ticks;
-  Ticks inMpi;
+  double shareBetween;
   // The count of calls at which a run of untimed polls may follow the last one at once.
   int64_t validAtCalls;
   // The thread's totals where the timing of the pace began.
   Ticks at;
   int64_t calls;
-  Ticks mpiTicks;
+  Ticks pollingTicks;
 };
 
 struct Thread : ThreadCounters {
@@ -83,6 +83,7 @@ struct Thread : ThreadCounters {
   Ticks meterDueAt;
   // What wasIdleSincePoll saw when it last looked.
   int64_t sleeps;
+  Ticks sleepsCountedAt;
   Ticks pollingAtLongGap;
   PollingPace pace;
   Ticks timesPollsUntil;

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <memory>
 
+#include "collectives/direct_reads.h"
 #include "collectives/point_to_point.h"
 #include "collectives/two_level.h"
 #include "jni/mpi/convert.h"
@@ -16,6 +17,7 @@ constexpr int kRepackingTag = 2;
 
 struct Engine {
   TwoLevel levels;
+  DirectReads reads;
   int64_t comm;
   int rank;
   int size;
@@ -111,7 +113,7 @@ int engineAllGather(int64_t engine, int algorithm, int64_t send, int64_t receive
   return asOneCall(self, function, layout.bytes[self.rank], kAny,
                    [&](SharedSegment& segment) -> int {
                      if (algorithm == BY_SHARED) {
-                       allGather(segment, own, layout);
+                       self.reads.allGather(segment, own, layout);
                        return MPI_SUCCESS;
                      }
                      if (algorithm == BY_TWO_LEVEL) return self.levels.allGather(own, layout);
@@ -180,7 +182,7 @@ int engineAllToAll(int64_t engine, int algorithm, int64_t send, int64_t receive,
   return asOneCall(
       self, Function::Alltoall, bytes * self.size, kAny, [&](SharedSegment& segment) -> int {
         if (algorithm == BY_SHARED) {
-          allToAll(segment, bytesAt(send), bytesAt(receive), bytes);
+          self.reads.allToAll(segment, bytesAt(send), bytesAt(receive), bytes);
           return MPI_SUCCESS;
         }
         const int64_t type = toLong(MPI_BYTE);

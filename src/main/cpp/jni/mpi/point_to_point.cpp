@@ -1,6 +1,26 @@
 #include "jni/mpi/convert.h"
 
 namespace rankgauge::binding {
+namespace {
+
+int64_t notStarted(int code, int64_t out) {
+  words(out)[0] = code;
+  return NOT_STARTED;
+}
+
+// For a send that has gone at once, both families return a constant request that is never freed.
+bool needsNoWait(MPI_Request request) {
+#ifdef OPEN_MPI
+  static void* const empty = symbolOfMpi("ompi_request_empty");
+  return request == empty;
+#else
+  // A handle's top two bits tell where its object lies.
+  constexpr unsigned kBuiltIn = 1;
+  return static_cast<unsigned>(request) >> 30U == kBuiltIn;
+#endif
+}
+
+}  // namespace
 
 int send(int64_t data, int64_t count, int64_t type, int to, int tag, int64_t comm) noexcept {
   const Elements all(count, type);
@@ -68,6 +88,28 @@ int makeRequest(int mode, bool persistent, int64_t data, int64_t count, int64_t 
       return persistent ? RANKGAUGE_MAKE(Rsend_init) : RANKGAUGE_MAKE(Irsend);
   }
 #undef RANKGAUGE_MAKE
+}
+
+int64_t startSend(int64_t data, int64_t count, int64_t type, int to, int tag, int64_t comm,
+                  int64_t out) noexcept {
+  const Elements all(count, type);
+  MPI_Request request = MPI_REQUEST_NULL;
+  const int code = RANKGAUGE_CALL(Isend, pointer(data), all.count(), all.type(), rankOf(to), tag,
+                                  commOf(comm), &request);
+  if (__builtin_expect(code != MPI_SUCCESS, false)) return notStarted(code, out);
+  // A measured run must show the program's wait.
+  return needsNoWait(request) && !recorder::measuring.load(std::memory_order_relaxed)
+             ? 0
+             : toLong(request);
+}
+
+int64_t startReceive(int64_t data, int64_t count, int64_t type, int from, int tag, int64_t comm,
+                     int64_t out) noexcept {
+  const Elements all(count, type);
+  MPI_Request request = MPI_REQUEST_NULL;
+  const int code = RANKGAUGE_CALL(Irecv, pointer(data), all.count(), all.type(), rankOf(from),
+                                  tagOf(tag), commOf(comm), &request);
+  return __builtin_expect(code == MPI_SUCCESS, true) ? toLong(request) : notStarted(code, out);
 }
 
 int preparePartitioned(bool sends, int64_t data, int partitions, int64_t count, int64_t type,

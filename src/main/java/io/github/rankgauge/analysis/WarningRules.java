@@ -20,6 +20,9 @@ final class WarningRules {
 
   private static final double MOST_OVERHEAD = 0.03;
 
+  /** Even the shortest job pays for its first samples. */
+  private static final double LEAST_OVERHEAD_NANOS = 2e6;
+
   private final AnalysisScope scope;
   private final Totals totals;
   private final List<Warning> warnings = new ArrayList<>();
@@ -64,7 +67,9 @@ final class WarningRules {
 
   private void checkOverhead() {
     double share = scope.run().overhead().orElse(0);
-    if (share > MOST_OVERHEAD) {
+    if (share > MOST_OVERHEAD
+        && share * (double) scope.run().region(Run.GLOBAL).totals().elapsedTime()
+            > LEAST_OVERHEAD_NANOS) {
       warn(
           "overhead",
           "Measuring took about %.0f%% of the run, since its MPI calls, regions or file accesses are so many and so short. Their times are too long by that much.",

@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
 public final class BindingBenchmark {
   private static final String OF_ARRAYS = "for arrays, Rankgauge's loop on a buffer off the heap";
   private static final String THEIRS = "mpi.jar ";
-  private static final int ROUNDS = 201;
+  private static final int ROUNDS = 101;
   private static final int FEW_ROUNDS = 21;
   private static final long MANY_ROUNDS_UP_TO = 8L << 20;
   private static final long BYTES_IN_BATCH = 8L << 20;
@@ -198,10 +198,11 @@ public final class BindingBenchmark {
     int rounds = loop.bytes() <= MANY_ROUNDS_UP_TO ? ROUNDS : FEW_ROUNDS;
     long repetitions =
         Math.max(1, Math.min(MOST_MESSAGES, BYTES_IN_BATCH / loop.bytes()) / loop.window());
-    new Interleaving(0, rounds / 3, repetitions, world::barrier).measureTimed(timed);
+    new Interleaving(0, rounds / 2, repetitions, world::barrier).measureTimed(timed, 0);
     JitCompiler.await();
     List<Interleaving.Cost> costs =
-        new Interleaving(1, rounds, repetitions, world::barrier).measureTimed(timed);
+        new Interleaving(1, rounds, repetitions, world::barrier)
+            .measureTimed(timed, 1 + repetitions / 4);
     for (int i = 0; i < candidates.size(); i++) {
       boolean usesArrays = candidates.get(i).usesArrays();
       results.add(

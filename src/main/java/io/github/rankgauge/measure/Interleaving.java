@@ -29,11 +29,15 @@ public record Interleaving(int warmUps, int rounds, long repetitions, Runnable b
     return measureTimed(
         candidates.stream()
             .<LongToDoubleFunction>map(loop -> times -> BatchTimer.secondsEach(loop, times))
-            .toList());
+            .toList(),
+        0);
   }
 
-  /** For candidates that tell the seconds of each operation themselves. */
-  public List<Cost> measureTimed(List<LongToDoubleFunction> candidates) {
+  /**
+   * For candidates that tell the seconds of each operation themselves. Before each batch they make
+   * so many operations that do not count, to get their memory back into the cache.
+   */
+  public List<Cost> measureTimed(List<LongToDoubleFunction> candidates, long lead) {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     int count = candidates.size();
     double[][] seconds = new double[count][rounds];
@@ -42,6 +46,9 @@ public record Interleaving(int warmUps, int rounds, long repetitions, Runnable b
       for (int turn = 0; turn < count; turn++) {
         int index = Math.floorMod(round + turn, count);
         LongToDoubleFunction candidate = candidates.get(index);
+        if (lead > 0) {
+          candidate.applyAsDouble(lead);
+        }
         beforeBatch.run();
         long heapBefore = threads.getCurrentThreadAllocatedBytes();
         double each = candidate.applyAsDouble(repetitions);

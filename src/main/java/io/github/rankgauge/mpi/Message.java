@@ -75,7 +75,7 @@ public final class Message {
       call.beginRequest(PendingOperation.Kind.ONCE);
       Span span = call.spanOf(data);
       Span staging = call.writable(span, MemoryAccess.DEVICES);
-      call.expectMessage(staging, span, envelope.source());
+      call.expectMessage(staging, span, envelope.source(), Binding.ANY);
       call.check(
           Binding.startReceiveMessage(
               staging.address(), span.size(), call.typeOf(span), take(call, span), call.out()));

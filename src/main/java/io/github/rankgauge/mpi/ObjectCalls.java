@@ -103,7 +103,7 @@ abstract sealed class ObjectCalls extends PersistentCalls permits PackingCalls {
     try (Call call = core.call()) {
       call.beginRequest(PendingOperation.Kind.ONCE);
       call.keep(user);
-      call.expectMessage(area, area, from);
+      call.expectMessage(area, area, from, Binding.ANY);
       call.check(
           Binding.makeRequest(
               Binding.RECEIVING,

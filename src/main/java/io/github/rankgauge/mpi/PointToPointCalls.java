@@ -7,6 +7,7 @@ import io.github.rankgauge.mpi.internal.Communicator;
 import io.github.rankgauge.mpi.internal.CommunicatorHolder;
 import io.github.rankgauge.mpi.internal.MemoryAccess;
 import io.github.rankgauge.mpi.internal.PendingOperation;
+import io.github.rankgauge.mpi.internal.PlainMessages;
 import io.github.rankgauge.natives.Binding;
 import java.lang.ref.Reference;
 import java.util.Optional;
@@ -119,7 +120,10 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
 
   /** Begins a {@link #send}. The buffer must not change until the request has been awaited. */
   public Request startSend(Buffer data, int to, int tag) {
-    return new Request(sending(Binding.STANDARD, PendingOperation.Kind.ONCE, data, to, tag));
+    return new Request(
+        PlainMessages.accepts(core, data)
+            ? PlainMessages.startSend(core, Span.of(data), to, tag)
+            : sending(Binding.STANDARD, PendingOperation.Kind.ONCE, data, to, tag));
   }
 
   /** Begins a {@link #sendSynchronous}. */
@@ -163,7 +167,10 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
 
   /** Begins a {@link #receive}. The buffer holds the message once the request has been awaited. */
   public Request startReceive(Buffer data, int from, int tag) {
-    return new Request(receiving(PendingOperation.Kind.ONCE, data, from, tag));
+    return new Request(
+        PlainMessages.accepts(core, data)
+            ? PlainMessages.startReceive(core, Span.of(data), from, tag)
+            : receiving(PendingOperation.Kind.ONCE, data, from, tag));
   }
 
   /** A receive that can be started again and again. */
@@ -285,7 +292,7 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
       Span span = call.spanOf(data);
       Span staging = call.writable(span, MemoryAccess.DEVICES);
       long type = call.typeOf(span);
-      call.expectMessage(staging, span, from);
+      call.expectMessage(staging, span, from, tag);
       call.check(
           Binding.makeRequest(
               Binding.RECEIVING,

@@ -87,6 +87,35 @@ class WaitCasesTest {
   }
 
   @Test
+  void pollsWithoutTheClockAreAllCountedAndTakeNoWorkForWaiting() throws Exception {
+    onAQuietMachine(
+        () -> {
+          Analysis analysis = measure("polls-in-bursts", 2);
+          assertThat(analysis.run().region("Global").ranks().perCpu("usefulTime", 0))
+              .isCloseTo(0.4e9, within(0.02e9));
+          assertThat(analysis.warnings()).isEmpty();
+        });
+    assertThat(Job.report(folder.resolve("polls-in-bursts")).at("/calls/MPI_Test/count").asInt())
+        .isEqualTo(300_000);
+  }
+
+  @Test
+  void aLoopThatSpinsAndThenSleepsWaitsThroughout() throws Exception {
+    onAQuietMachine(
+        () ->
+            assertFactor(measure("backs-off", 2).region("Global"), Factor.MPI_LOAD_BALANCE, 0.75));
+  }
+
+  @Test
+  void aReportStatesWhatMeasuringTookAndWarnsIfThatIsMuch() throws Exception {
+    assertThat(measure("only-calls", 1).warnings()).extracting(Warning::id).contains("overhead");
+    assertThat(report("only-calls").out()).containsPattern("Measuring took about [0-9.]+% of");
+    assertThat(Job.report(folder.resolve("only-calls")).get("overhead").asDouble())
+        .isBetween(0.1, 1.0);
+    assertThat(Job.report(FIRST_RELEASE).get("overhead").isNull()).isTrue();
+  }
+
+  @Test
   void theSamplesSurviveAKilledJob() throws Exception {
     onAQuietMachine(
         () -> {

@@ -3,7 +3,10 @@ package io.github.rankgauge.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.rankgauge.machine.MachineModel;
 import io.github.rankgauge.testing.Job;
+import io.github.rankgauge.testing.QuickCases;
+import io.github.rankgauge.testing.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -11,30 +14,63 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The benchmarks check their own results. How fast they are is no test's business. */
 class BenchCommandTest {
   @TempDir Path folder;
 
-  @Tag("full")
-  @Test
-  void theBindingIsTimedBesideC() throws Exception {
+  @QuickCases(1)
+  @ParameterizedTest
+  @MethodSource("io.github.rankgauge.testing.Site#forSlowTests")
+  void theBindingIsTimedBesideAJobInC(Site site) throws Exception {
     JsonNode results =
-        Job.in(
-                folder,
-                Job.mpirun(2),
-                Job.RANKGAUGE,
-                "bench",
-                "binding",
-                "--sizes",
-                "12",
-                "--format",
-                "json")
+        Job.in(folder, site.launch(2), Job.rankgauge("bench binding --sizes 12 --format json"))
             .run()
             .json()
             .get("results");
-    assertThat(results.findValuesAsText("bytes")).containsExactly("12", "12", "16");
-    assertThat(results.findValues("ratio")).hasSize(3).allMatch(ratio -> ratio.asDouble() > 0);
+    assertThat(results.findValuesAsText("name").stream().map(name -> name.replaceAll(" \\(.*", "")))
+        .containsOnly(
+            "round trip",
+            "array round trip",
+            "exchange",
+            "stream of 32",
+            "persistent stream of 32",
+            "allreduce",
+            "array allreduce");
+    assertThat(results.get(0).get("yardstick").asText()).endsWith("a C job of its own");
+    assertThat(results.findValues("ratio")).allMatch(ratio -> ratio.asDouble() > 0);
+  }
+
+  @Tag("full")
+  @Test
+  void whereNoSecondJobCanStartTheLoopsInCRunWithinTheJvm() throws Exception {
+    Job.Result result =
+        Job.in(folder, Job.measured("out"), Job.mpirun(2), Job.rankgauge("bench binding --sizes 8"))
+            .run();
+    assertThat(result.succeeded().err()).contains("this job is being measured");
+    assertThat(result.out()).contains("exchange", "in C, within the JVM's process");
+  }
+
+  @QuickCases(1)
+  @ParameterizedTest
+  @CsvSource({"model.json, false", "model.json.partial, true"})
+  void anInterruptedBenchKeepsItsTables(String kept, boolean hasEarlier) throws Exception {
+    if (hasEarlier) {
+      Files.writeString(folder.resolve("model.json"), "earlier");
+    }
+    Job job = Job.in(folder, Job.rankgauge("bench launch stream --up-to 64M -o model.json"));
+    ProcessHandle bench = ProcessHandle.of(job.start()).orElseThrow();
+    while (bench.isAlive() && !Files.exists(folder.resolve(kept))) {
+      Thread.sleep(10);
+    }
+    bench.destroy();
+    assertThat(job.await().err()).contains("interrupted; the finished tables are in " + kept);
+    assertThat(MachineModel.load(folder.resolve(kept)).tables())
+        .containsKey("launch")
+        .doesNotContainKey("stream.triad");
+    assertThat(Files.readString(folder.resolve("model.json")).equals("earlier"))
+        .isEqualTo(hasEarlier);
   }
 
   @Tag("full")
@@ -84,6 +120,7 @@ class BenchCommandTest {
     assertThat(partial.exitCode()).isEqualTo(2);
     assertThat(partial.out()).contains("launch.team");
     assertThat(model).hasContent("earlier");
+    assertThat(folder.resolve("model.json.partial")).doesNotExist();
   }
 
   @Test

@@ -80,6 +80,8 @@ public class AlgorithmsTest {
               case ALLREDUCE -> reduce(comm, fast, choice, random);
               case BROADCAST -> broadcast(comm, fast, choice, random);
               case BARRIER -> fast.barrier(choice);
+              case REDUCE, REDUCE_SCATTER -> reduceApart(comm, fast, choice, operation, random);
+              case ALLTOALL -> exchange(comm, fast, choice, random);
             }
           }
         }
@@ -178,6 +180,44 @@ public class AlgorithmsTest {
     if (choice.algorithm() != Algorithm.LIBRARY) {
       assertThat(again).as("rank 0's sums by %s", choice).isEqualTo(sums);
     }
+  }
+
+  private static void reduceApart(
+      Comm comm, Collectives fast, Choice choice, Operation operation, Random random) {
+    Op op = List.of(Op.SUM, Op.MAX, Op.BITWISE_XOR, Op.ofInts((a, b) -> b)).get(random.nextInt(4));
+    int root = random.nextInt(comm.size());
+    int count = sizeUpTo(random) * (operation == Operation.REDUCE ? 1 : comm.size());
+    boolean inPlace = random.nextBoolean();
+    Ints send = filled(count, random.nextBoolean(), comm.rank());
+    Ints expected = filled(count + 1, false, comm.rank());
+    Ints actual = filled(count + 1, random.nextBoolean(), comm.rank());
+    Ints own = inPlace ? actual.slice(0, count) : send;
+    if (operation == Operation.REDUCE) {
+      comm.reduce(send, expected, op, root);
+      fast.reduce(own, comm.rank() != root ? null : inPlace ? own : actual, op, root, choice);
+    } else {
+      comm.reduceScatter(send, expected, op);
+      fast.reduceScatter(own, inPlace ? own : actual, op, choice);
+    }
+    assertSame(actual, expected, operation + " " + op + " " + choice);
+  }
+
+  private static void exchange(Comm comm, Collectives fast, Choice choice, Random random) {
+    int pairs = sizeUpTo(random) / 2 * comm.size();
+    boolean inPlace = random.nextBoolean();
+    Random own = new Random(random.nextLong() + comm.rank() * 7919L);
+    boolean gappy = own.nextInt(3) == 0;
+    Function<Ints, Buffer> view = ints -> gappy ? ints.as(GAPPY, pairs) : ints.slice(0, 2L * pairs);
+    Ints expected = filled(3 * pairs, false, comm.rank());
+    Ints actual = filled(3 * pairs, own.nextBoolean(), comm.rank());
+    Buffer send = view.apply(inPlace ? actual : filled(3 * pairs, own.nextBoolean(), -comm.rank()));
+    // With no gaps in the library's call, since its ranks' types may not differ everywhere.
+    Ints packed = filled(2 * pairs, false, 0);
+    comm.sendReceive(send, comm.rank(), packed, comm.rank(), 0);
+    comm.allToAll(packed);
+    comm.sendReceive(packed, comm.rank(), view.apply(expected), comm.rank(), 0);
+    fast.allToAll(send, view.apply(actual), choice);
+    assertSame(actual, expected, "alltoall " + choice);
   }
 
   private static void broadcast(Comm comm, Collectives fast, Choice choice, Random random) {

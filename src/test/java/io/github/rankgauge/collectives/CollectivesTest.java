@@ -106,6 +106,7 @@ class CollectivesTest {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     Doubles own = Memory.host().doubles(2);
     Doubles all = Memory.host().doubles(6);
+    Doubles other = Memory.host().doubles(6);
     Doubles half = own.slice(0, 1);
     Blocks blocks = Blocks.of(2, 2, 2);
     try (Collectives fast = Collectives.on(world)) {
@@ -116,6 +117,9 @@ class CollectivesTest {
           fast.allGatherV(own, all, blocks);
           fast.allReduce(own, all, Op.SUM);
           fast.allReduce(1.0, Op.SUM);
+          fast.reduce(own, all, Op.SUM, i % 3);
+          fast.allToAll(all, other);
+          fast.reduceScatter(all, own, Op.MAX);
           fast.allGather(i % 2 == 0 ? own : half, all);
         }
         least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
@@ -140,6 +144,11 @@ class CollectivesTest {
         "overlap");
     assertRefused(() -> fast.allReduce(1.0, Op.BITWISE_OR), "does not apply");
     assertRefused(() -> fast.broadcast(data, 3), "no rank 3");
+    assertRefused(() -> fast.reduce(data, Op.SUM, 3), "no rank 3");
+    assertRefused(() -> fast.allToAll(data.slice(0, 2)), "does not divide into 3");
+    assertRefused(() -> fast.allToAll(data, data.slice(0, 2)), "does not fit");
+    assertRefused(() -> fast.reduceScatter(data, data.slice(0, 0), Op.SUM), "too small");
+    assertRefused(() -> fast.allToAll(data, data, Choice.of("two_level")), "has no algorithm");
     assertThat(fast.allReduce(1, Op.SUM)).isEqualTo(3);
     assertThatThrownBy(() -> fast.allReduce(data.slice(0, world.rank()), Op.SUM))
         .isInstanceOf(MpiException.class)
@@ -161,6 +170,14 @@ class CollectivesTest {
         assertThatThrownBy(() -> fast.broadcast(Buffer.of(new int[0]), 0))
             .isInstanceOf(MpiException.class);
       }
+    }
+  }
+
+  public static void ranksThatWaitForEachOtherInDifferentCallsAllThrow(Comm world) {
+    Ints data = Memory.host().ints(1);
+    try (Collectives fast = Collectives.on(world)) {
+      assertThatThrownBy(() -> fast.broadcast(data, (world.rank() + 1) % world.size()))
+          .isInstanceOf(MpiException.class);
     }
   }
 
@@ -215,7 +232,7 @@ class CollectivesTest {
       Longs part = send.slice(0, count);
       long expected = call + root;
       long found = expected;
-      switch (shared.nextInt(5)) {
+      switch (shared.nextInt(6)) {
         case 0 -> fast.barrier();
         case 1 -> {
           fast.allReduce(part, receive, Op.SUM);
@@ -226,6 +243,10 @@ class CollectivesTest {
           fast.allGatherV(
               part, receive, Blocks.of(IntStream.range(0, size).map(rank -> count).toArray()));
           found = receive.get((long) root * count + checked);
+        }
+        case 3 -> {
+          fast.reduce(part, receive, Op.MAX, root);
+          found = world.rank() == root ? receive.get(checked) - (size - 1) + root : expected;
         }
         default -> {
           fast.broadcast(part, root);

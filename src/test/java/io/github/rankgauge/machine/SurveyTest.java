@@ -83,6 +83,13 @@ class SurveyTest {
     }
   }
 
+  @Test
+  void aStreamTableHasNoLaunchToTakeOffAlsoOnceSaved(@TempDir Path saved) throws Exception {
+    MachineModel.local().sizes(64).repetitions(1).stream().model().save(saved.resolve("model"));
+    MachineModel model = MachineModel.load(saved.resolve("model"));
+    assertThat(model.correctedCopy(64)).isEqualTo(model.copy(64));
+  }
+
   public static void aPatternMayBeDirectedAndLeaveRanksOut(Comm world) {
     int[] none = {};
     int[] sources = world.rank() == 2 ? new int[] {0, 0, Comm.NO_RANK} : none;

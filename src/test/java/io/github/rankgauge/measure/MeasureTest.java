@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -69,5 +70,20 @@ class MeasureTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> ByteSize.parse(text))
         .withMessageContaining("is not a size");
+  }
+
+  @Test
+  void roundsAreToldApartOnlyWhereTheCoresHaveMoved() {
+    Samples inC = new Samples(IntStream.range(0, 40).mapToDouble(round -> 1).toArray());
+    Samples ours =
+        new Samples(IntStream.range(0, 40).mapToDouble(round -> round < 10 ? 3 : 1).toArray());
+    Placements steady = new Placements();
+    steady.add("exchange", 8, new Interleaving.Cost(ours, 0), "C", inC, inC);
+    assertThat(steady.comparisons()).extracting(Comparison::name).containsExactly("exchange");
+    Placements moving = new Placements();
+    moving.add("exchange", 8, new Interleaving.Cost(ours, 0), "C", inC, ours);
+    assertThat(moving.comparisons())
+        .extracting(one -> one.name() + " " + one.ratio())
+        .containsExactly("exchange (near) 1.0", "exchange (far) 3.0");
   }
 }

@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import io.github.rankgauge.memory.Buffer;
 import io.github.rankgauge.memory.Datatype;
 import io.github.rankgauge.memory.Ints;
 import io.github.rankgauge.memory.Memory;
 import io.github.rankgauge.testing.Scenarios;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -93,6 +95,45 @@ class RequestTest {
       assertThatIllegalStateException()
           .isThrownBy(send::start)
           .withMessageContaining("request is closed");
+    }
+  }
+
+  public static void persistentRequestsAllocateNothing(Comm world) {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    int other = 1 - world.rank();
+    PersistentRequest[] both = {
+      world.prepareReceive(Memory.host().ints(1), other, 0),
+      world.prepareSend(Memory.host().ints(1), other, 0)
+    };
+    long least = Long.MAX_VALUE;
+    for (int round = 0; round < 5; round++) {
+      long before = threads.getCurrentThreadAllocatedBytes();
+      for (int i = 0; i < 50; i++) {
+        PersistentRequest.startAll(both);
+        Request.awaitAll(both);
+        both[0].start();
+        both[1].start().await();
+        both[0].await();
+      }
+      least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+    }
+    assertThat(least).isZero();
+    List.of(both).forEach(PersistentRequest::close);
+  }
+
+  public static void eachStartOfAReceiveHasItsOwnStatus(Comm world) {
+    int self = world.rank();
+    Ints sent = Memory.host().ints(3);
+    try (PersistentRequest receive = world.prepareReceive(Memory.host().ints(3), self, 7)) {
+      for (int count : new int[] {3, 1, 3}) {
+        receive.start();
+        // Such a send may have ended at once, and is reported once all the same.
+        Request send = world.startSend(sent.slice(0, count), self, 7);
+        assertThat(Request.awaitAny(send)).hasValue(0);
+        assertThat(Request.awaitAny(send)).isEmpty();
+        assertThat(send.await()).isEqualTo(new Status(self, 7, count));
+        assertThat(receive.await()).isEqualTo(new Status(self, 7, count));
+      }
     }
   }
 

@@ -7,6 +7,17 @@ final class Copying {
   private Copying() {}
 
   static void copy(Span source, Span target, long from, long count) {
+    if (source.inOneChunk() && target.inOneChunk() && !source.isSelection() && count > 0) {
+      source.checkOpen();
+      target.checkOpen();
+      int at = Math.toIntExact(from);
+      Chunks.copy(source.layout(), source.view(), at, target.view(), at, Math.toIntExact(count));
+    } else {
+      copyInPieces(source, target, from, count);
+    }
+  }
+
+  private static void copyInPieces(Span source, Span target, long from, long count) {
     DeviceBlock device = source.device() == null ? target.device() : source.device();
     if (device != null && (source.isOnHeap() || target.isOnHeap())) {
       bounce(source, target, from, count);

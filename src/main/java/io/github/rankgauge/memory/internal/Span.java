@@ -5,7 +5,6 @@ import io.github.rankgauge.natives.Arenas;
 import io.github.rankgauge.natives.DirectBuffers;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -60,6 +59,23 @@ public final class Span {
     view = inOneChunk ? Chunks.slice(chunk, positionInChunk(0) * scale, viewLength * scale) : chunk;
   }
 
+  /** A whole array. Programs make one for each call, so it takes no more than it must. */
+  private Span(Primitive layout, Object array, Buffer wrapped) {
+    storage = new Storage(layout, array, wrapped, 0, null);
+    type = layout;
+    viewLength = wrapped.capacity();
+    size = viewLength;
+    covered = size;
+    dataBytes = size * layout.bytes();
+    offset = 0;
+    address = 0;
+    needsStaging = true;
+    owner = true;
+    readOnly = false;
+    inOneChunk = true;
+    view = wrapped;
+  }
+
   Span(Storage storage, long size) {
     this(storage, storage.layout, 0, size, true);
   }
@@ -94,7 +110,9 @@ public final class Span {
   /** A heap array of those elements. */
   public static Span ofArray(Primitive layout, Object array) {
     Buffer view = Chunks.wrap(layout, Objects.requireNonNull(array, "The array is null"));
-    return new Span(new Storage(layout, array, view, 0, null), Array.getLength(array));
+    return array instanceof boolean[] booleans
+        ? new Span(new Storage(layout, array, view, 0, null), booleans.length)
+        : new Span(layout, array, view);
   }
 
   /** Such arrays, one after the other. */
@@ -202,6 +220,11 @@ public final class Span {
   /** Whether the address is an arena's, and so valid only under a hold or a pin. */
   public boolean isInArena() {
     return storage.arena != null;
+  }
+
+  /** Whether this is open and writable, on the host, off the heap, and in no arena. */
+  public boolean isPlain() {
+    return !(needsStaging || readOnly || isInArena() || isClosed());
   }
 
   /** Whether this, or the buffer that it is a slice of, was closed. */

@@ -50,21 +50,21 @@ public final class StagingPool {
   public static final class Block implements AutoCloseable {
     private final Span bytes;
     private final IdentityHashMap<Layout, Span> views = new IdentityHashMap<>(2);
+    private Span latestView;
     private long returned;
 
     private Block(Span bytes) {
       this.bytes = bytes;
+      latestView = bytes;
       views.put(Primitive.BYTE, bytes);
     }
 
     /** All of it, as these elements. */
     public Span as(Layout layout) {
-      Span view = views.get(layout);
-      if (view == null) {
-        view = bytes.reinterpret(layout);
-        views.put(layout, view);
+      if (latestView.layout() != layout) {
+        latestView = views.computeIfAbsent(layout, bytes::reinterpret);
       }
-      return view;
+      return latestView;
     }
 
     @Override

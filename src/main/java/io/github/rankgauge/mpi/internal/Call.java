@@ -29,6 +29,9 @@ public final class Call implements AutoCloseable {
   /** Released when the call ends. */
   @Nullable Communicator using;
 
+  /** How many rows {@link Completions} has filled. */
+  int rows;
+
   private final OperationResources own = new OperationResources();
   private final ThreadStaging threadStaging = new ThreadStaging();
   private final RecentStatuses statuses = new RecentStatuses();
@@ -204,8 +207,8 @@ public final class Call implements AutoCloseable {
   }
 
   /** Tells a request that it receives a message of unknown length through a staging buffer. */
-  public void expectMessage(Span staging, Span span, int from) {
-    Objects.requireNonNull(pending).expect(staging, span, from == Binding.NO_RANK);
+  public void expectMessage(Span staging, Span span, int from, int tag) {
+    Objects.requireNonNull(pending).expectMessage(this, staging, span, from, tag);
   }
 
   /** Tells a request that it reads a file, which may end early. */

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Starts, tests and waits for several requests in one call of MPI, and allocates nothing. The
- * requests of a call are claimed and chained first, so the program's array is read only once.
+ * requests of a call are claimed and chained first, so the program's array is read only once. Each
+ * that is active gets a row of the call's words, in the same order.
  */
 public final class Completions {
   static final int MOST_AT_ONCE = 1 << 23;
@@ -26,7 +27,7 @@ public final class Completions {
       PendingOperation first = claim(call, requests);
       try {
         if (how == Binding.TEST_ALL || !anyAwaitsReport(first)) {
-          complete(call, how, first, requests.length);
+          complete(call, how, first);
         }
       } finally {
         unclaim(first);
@@ -44,10 +45,11 @@ public final class Completions {
       PendingOperation request = claim(call, requests);
       try {
         // MPI may return at the first failure, and the other buffers must be free when this throws.
-        int active;
-        do {
-          active = complete(call, Binding.AWAIT_ALL, request, requests.length);
-        } while (active > 0);
+        while (call.rows > 0) {
+          call.check(Binding.complete(Binding.AWAIT_ALL, call.rows, call.out()));
+          request = endAndLeave(call, request);
+          fillRows(call, request);
+        }
         for (; request != null; request = request.leaveCall()) {
           if (request.unreported) {
             request.report();
@@ -67,7 +69,8 @@ public final class Completions {
     try (Call call = request.session.enter()) {
       request.claim();
       try {
-        complete(call, Binding.TEST_ONE, request, 1);
+        fillRows(call, request);
+        complete(call, Binding.TEST_ONE, request);
       } finally {
         request.unclaim();
       }
@@ -107,30 +110,24 @@ public final class Completions {
     return Objects.requireNonNull(requests, "The array of requests is null").length;
   }
 
-  /** For a chain of at most so many claimed requests. Returns how many are still active. */
-  static int complete(Call call, int how, @Nullable PendingOperation first, int most) {
-    call.reserveWords(most * Binding.ROW);
-    int active = 0;
+  /** The call must have room for the chain's rows. */
+  static void fillRows(Call call, @Nullable PendingOperation first) {
+    call.rows = 0;
     for (PendingOperation request = first; request != null; request = request.nextInCall) {
-      if (request.active) {
-        call.setWord(active++ * Binding.ROW + Binding.ROW_HANDLE, request.handle);
-      }
+      addRow(call, request);
     }
-    if (active == 0) {
-      return 0;
+  }
+
+  /** For a chain whose rows are filled. */
+  static void complete(Call call, int how, @Nullable PendingOperation first) {
+    if (call.rows == 0) {
+      return;
     }
-    call.check(Binding.complete(how, active, call.out()));
+    call.check(Binding.complete(how, call.rows, call.out()));
     int row = 0;
     for (PendingOperation request = first; request != null; request = request.nextInCall) {
-      if (request.active) {
-        if (call.word(row + Binding.ROW_DONE) != 0) {
-          request.end(call, call.word(row + Binding.ROW_OUTCOME), row);
-          active--;
-        }
-        row += Binding.ROW;
-      }
+      row = endIfDone(call, request, row);
     }
-    return active;
   }
 
   static void unclaim(@Nullable PendingOperation first) {
@@ -140,9 +137,43 @@ public final class Completions {
     }
   }
 
+  private static void addRow(Call call, PendingOperation request) {
+    if (request.active) {
+      call.setWord(call.rows++ * Binding.ROW + Binding.ROW_HANDLE, request.handle);
+    }
+  }
+
+  /** Returns the next request's row. */
+  private static int endIfDone(Call call, PendingOperation request, int row) {
+    if (!request.active) {
+      return row;
+    }
+    if (call.word(row + Binding.ROW_DONE) != 0) {
+      request.end(call, call.word(row + Binding.ROW_OUTCOME), row);
+    }
+    return row + Binding.ROW;
+  }
+
+  /** Reports and unclaims in the same pass while all is well. Returns the rest of the chain. */
+  @SuppressWarnings("ReferenceEquality")
+  private static @Nullable PendingOperation endAndLeave(
+      Call call, @Nullable PendingOperation first) {
+    PendingOperation rest = first;
+    int row = 0;
+    for (PendingOperation request = first; request != null; ) {
+      PendingOperation next = request.nextInCall;
+      row = endIfDone(call, request, row);
+      if (request == rest && !request.active && !request.hasFailed()) {
+        request.unreported = false;
+        rest = request.leaveCall();
+      }
+      request = next;
+    }
+    return rest;
+  }
+
   private static void start(Call call, @Nullable PendingOperation first, int count) {
     try {
-      call.reserveWords(count);
       int word = 0;
       for (PendingOperation request = first; request != null; request = request.nextInCall) {
         request.checkStartable(call);
@@ -175,18 +206,26 @@ public final class Completions {
     return null;
   }
 
-  /** Returns the chain's first request. If it throws, none is claimed. */
+  /** Fills the rows, and returns the chain's first request. If it throws, none is claimed. */
   private static @Nullable PendingOperation claim(Call call, RequestHolder[] requests) {
     if (requests.length > MOST_AT_ONCE) {
       throw call.refusal("one call may have " + MOST_AT_ONCE + " requests");
     }
+    call.reserveWords(requests.length * Binding.ROW);
+    call.rows = 0;
     PendingOperation first = null;
+    PendingOperation last = null;
     try {
-      for (int i = requests.length - 1; i >= 0; i--) {
+      for (int i = 0; i < requests.length; i++) {
         PendingOperation request = at(requests, i);
         request.claim();
-        request.nextInCall = first;
-        first = request;
+        addRow(call, request);
+        if (last == null) {
+          first = request;
+        } else {
+          last.nextInCall = request;
+        }
+        last = request;
       }
       return first;
     } catch (RuntimeException | Error refused) {

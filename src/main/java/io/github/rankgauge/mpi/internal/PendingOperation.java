@@ -34,9 +34,8 @@ public final class PendingOperation extends OperationResources {
 
   final Session session;
 
-  // The links of the session's list of active requests.
-  @Nullable PendingOperation previous;
-  @Nullable PendingOperation next;
+  /** Its place among the session's active requests. */
+  int slot;
 
   /** The next of the requests that one call has claimed. */
   @Nullable PendingOperation nextInCall;
@@ -64,6 +63,10 @@ public final class PendingOperation extends OperationResources {
   private boolean empty;
 
   private boolean readsFile;
+
+  /** Whether {@link #status} is that of a message which fills the buffer, and needs no copy. */
+  private boolean presumesStatus;
+
   private Status status = EMPTY;
   private @Nullable RuntimeException failure;
   private @Nullable Span staging;
@@ -196,14 +199,19 @@ public final class PendingOperation extends OperationResources {
     checkOpen(call);
   }
 
-  void expect(Span through, Span into, boolean fromNobody) {
-    empty = fromNobody;
+  void expectMessage(Call call, Span through, Span into, int from, int tag) {
+    empty = from == Binding.NO_RANK;
     staging = through;
     destination = into;
+    presumesStatus = through == into && (from | tag) >= 0;
+    if (presumesStatus) {
+      status = call.status(from, tag, into.size());
+    }
   }
 
   void expectFileData(Span through, Span into) {
-    expect(through, into, false);
+    staging = through;
+    destination = into;
     readsFile = true;
   }
 
@@ -232,31 +240,12 @@ public final class PendingOperation extends OperationResources {
   void end(Call call, long outcome, int row) {
     active = false;
     handle = kind == Kind.ONCE ? 0 : call.word(row + Binding.ROW_HANDLE);
-    cancelled = cancelling && call.word(row + Binding.ROW_CANCELLED) != 0;
-    try {
-      if (cancelled || empty) {
-        status = EMPTY;
-      } else if (destination != null && readsFile) {
-        long whole = outcome - Math.max(outcome, 0) % Math.max(1, destination.type().dataBytes());
-        status =
-            call.received(
-                whole, Objects.requireNonNull(staging), destination, Binding.NO_RANK, Binding.ANY);
-      } else if (destination != null) {
-        int source = (int) call.word(row + Binding.ROW_SOURCE);
-        int tag = (int) call.word(row + Binding.ROW_TAG);
-        status = call.received(outcome, Objects.requireNonNull(staging), destination, source, tag);
-      } else {
-        // Only the error means anything in the outcome of a send or a collective.
-        call.checkOutcome(outcome);
-        if (outcome < bytesToWrite) {
-          throw new MpiException(
-              session.explain("only %d of %d bytes were written".formatted(outcome, bytesToWrite)),
-              ErrorClass.IO);
-        }
-        finish();
-      }
-    } catch (RuntimeException thrown) {
-      failure = thrown;
+    boolean isUsual =
+        destination == null
+            ? outcome >= bytesToWrite && !hasExtras()
+            : presumesStatus && outcome == destination.dataBytes() && !cancelling;
+    if (!isUsual) {
+      takeResult(call, outcome, row);
     }
     session.requests().remove(this);
     changePins(-1, session);
@@ -327,6 +316,36 @@ public final class PendingOperation extends OperationResources {
       } finally {
         unclaim();
       }
+    }
+  }
+
+  private void takeResult(Call call, long outcome, int row) {
+    presumesStatus = false;
+    cancelled = cancelling && call.word(row + Binding.ROW_CANCELLED) != 0;
+    try {
+      if (cancelled || empty) {
+        status = EMPTY;
+      } else if (destination != null && readsFile) {
+        long whole = outcome - Math.max(outcome, 0) % Math.max(1, destination.type().dataBytes());
+        status =
+            call.received(
+                whole, Objects.requireNonNull(staging), destination, Binding.NO_RANK, Binding.ANY);
+      } else if (destination != null) {
+        int source = (int) call.word(row + Binding.ROW_SOURCE);
+        int tag = (int) call.word(row + Binding.ROW_TAG);
+        status = call.received(outcome, Objects.requireNonNull(staging), destination, source, tag);
+      } else {
+        // Only the error means anything in the outcome of a send or a collective.
+        call.checkOutcome(outcome);
+        if (outcome < bytesToWrite) {
+          throw new MpiException(
+              session.explain("only %d of %d bytes were written".formatted(outcome, bytesToWrite)),
+              ErrorClass.IO);
+        }
+        finish();
+      }
+    } catch (RuntimeException thrown) {
+      failure = thrown;
     }
   }
 }

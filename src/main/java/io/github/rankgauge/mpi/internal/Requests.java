@@ -1,6 +1,7 @@
 package io.github.rankgauge.mpi.internal;
 
 import io.github.rankgauge.natives.Binding;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,11 @@ public final class Requests {
   private static final int FIRST_REAPING = 1024;
 
   private final boolean concurrent;
-  private @Nullable PendingOperation newest;
+
+  /** In the order of their starts, up to {@link #used}, with a null for each that has ended. */
+  private @Nullable PendingOperation[] slots = new PendingOperation[64];
+
+  private int used;
   private int count;
   private int nextReaping = FIRST_REAPING;
 
@@ -22,20 +27,20 @@ public final class Requests {
   void add(PendingOperation request) {
     if (concurrent) {
       synchronized (this) {
-        link(request);
+        put(request);
       }
     } else {
-      link(request);
+      put(request);
     }
   }
 
   void remove(PendingOperation request) {
     if (concurrent) {
       synchronized (this) {
-        unlink(request);
+        take(request);
       }
     } else {
-      unlink(request);
+      take(request);
     }
   }
 
@@ -47,10 +52,10 @@ public final class Requests {
     PendingOperation first = null;
     int claimed = 0;
     synchronized (this) {
-      for (PendingOperation request = newest;
-          request != null && claimed < Completions.MOST_AT_ONCE;
-          request = request.next) {
-        if (request.tryClaim(PendingOperation.BY_REAPER) == PendingOperation.FREE) {
+      for (int slot = used - 1; slot >= 0 && claimed < Completions.MOST_AT_ONCE; slot--) {
+        PendingOperation request = slots[slot];
+        if (request != null
+            && request.tryClaim(PendingOperation.BY_REAPER) == PendingOperation.FREE) {
           request.nextInCall = first;
           first = request;
           claimed++;
@@ -58,33 +63,44 @@ public final class Requests {
       }
     }
     try {
-      Completions.complete(call, Binding.TEST_UNSEEN, first, claimed);
+      call.reserveWords(claimed * Binding.ROW);
+      Completions.fillRows(call, first);
+      Completions.complete(call, Binding.TEST_UNSEEN, first);
     } finally {
       Completions.unclaim(first);
       nextReaping = Math.max(FIRST_REAPING, 2 * count);
     }
   }
 
-  private void link(PendingOperation request) {
-    request.next = newest;
-    if (newest != null) {
-      newest.previous = request;
+  private void put(PendingOperation request) {
+    if (used == slots.length) {
+      makeRoom();
     }
-    newest = request;
+    request.slot = used;
+    slots[used++] = request;
     count++;
   }
 
-  private void unlink(PendingOperation request) {
-    if (request.previous == null) {
-      newest = request.next;
-    } else {
-      request.previous.next = request.next;
+  private void take(PendingOperation request) {
+    slots[request.slot] = null;
+    if (--count == 0) {
+      used = 0;
     }
-    if (request.next != null) {
-      request.next.previous = request.previous;
+  }
+
+  /** Closes the gaps, and leaves at least half of the slots free. */
+  private void makeRoom() {
+    used = 0;
+    for (int slot = 0; slot < slots.length; slot++) {
+      PendingOperation request = slots[slot];
+      slots[slot] = null;
+      if (request != null) {
+        request.slot = used;
+        slots[used++] = request;
+      }
     }
-    request.previous = null;
-    request.next = null;
-    count--;
+    if (2 * used > slots.length) {
+      slots = Arrays.copyOf(slots, 2 * slots.length);
+    }
   }
 }
