@@ -83,7 +83,7 @@ JobEnd runAndReport(const Options& options, const JobEnvironment& environment, c
         {"--launch=" + probe.launchId(), "--signal=" + std::to_string(end.endingSignal),
          "--exit-code=" + std::to_string(end.exitCode()), "--folder=" + folder.path().string()});
     if (wasStopped) words.emplace_back("--stopped");
-    reported = java.runAsChild(words, true);
+    reported = java.runAsChild(words, folder.path());
   }
   if (reported == kFoundNoRun) {
     tell(whyNoRun(probe, folder, end));

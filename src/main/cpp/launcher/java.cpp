@@ -46,6 +46,14 @@ void fitAddressSpace(Words& command) {
   setenv("MALLOC_ARENA_MAX", "1", 1);
 }
 
+bool holdsSmallRun(const std::string& folder) {
+  constexpr uintmax_t kMostBytes = 1 << 20;
+  std::error_code missing;
+  if (folder.empty() || std::filesystem::file_size(folder + "/run.json", missing) > kMostBytes)
+    return false;
+  return std::filesystem::file_size(folder + "/stacks.bin", missing) <= kMostBytes || missing;
+}
+
 [[noreturn]] void start(Words command, const std::string& classPath, const Words& arguments) {
   const Words archive = ClassArchive(command[0], classPath).optionsToUse();
   command.insert(command.end(), archive.begin(), archive.end());
@@ -75,9 +83,9 @@ Java Java::besideLauncher() {
 
 void Java::become(const Words& arguments) const { start({program_}, classPath_, arguments); }
 
-int Java::runAsChild(const Words& arguments, bool reports) const {
+int Java::runAsChild(const Words& arguments, const std::string& reportedFolder) const {
   const ClassArchive archive(program_, classPath_);
-  const bool lists = reports && archive.isWanted();
+  const bool lists = !reportedFolder.empty() && archive.isWanted();
   const pid_t child = fork();
   if (child == 0) {
     // The JVM's own files would take the places of streams that the user has closed.
@@ -91,6 +99,8 @@ int Java::runAsChild(const Words& arguments, bool reports) const {
     // files.
     command.emplace_back("-XX:+SuppressFatalErrorMessage");
     if (lists) command.push_back(archive.optionToList());
+    // The optimizing compiler would finish after the report has.
+    if (holdsSmallRun(reportedFolder)) command.emplace_back("-XX:TieredStopAtLevel=1");
     fitAddressSpace(command);
     // A second Ctrl-C must not cost the job its report.
     for (const int ending : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) signal(ending, SIG_IGN);

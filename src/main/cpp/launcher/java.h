@@ -17,9 +17,9 @@ class Java {
   [[noreturn]] void become(const Words& arguments) const;
 
   // Runs it beside a job: with none of the job's JVM options but the heap's size, and with all of
-  // its output on standard error. Returns its exit code. One that `reports` a run shows which
-  // classes belong into the ClassArchive.
-  int runAsChild(const Words& arguments, bool reports = false) const;
+  // its output on standard error. Returns its exit code. One that reports the run of a
+  // folder shows which classes belong into the ClassArchive.
+  int runAsChild(const Words& arguments, const std::string& reportedFolder = "") const;
 
  private:
   std::string program_;

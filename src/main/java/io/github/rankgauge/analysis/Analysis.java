@@ -180,6 +180,11 @@ public final class Analysis {
     return scope.run();
   }
 
+  /** The share of the whole run that measuring took, by an estimate; empty if it has none. */
+  public OptionalDouble overhead() {
+    return Overhead.of(scope.sampled());
+  }
+
   /**
    * What all ranks did when, if the run's samples tell.
    *

@@ -66,7 +66,7 @@ final class WarningRules {
   }
 
   private void checkOverhead() {
-    double share = scope.run().overhead().orElse(0);
+    double share = Overhead.of(scope.sampled()).orElse(0);
     if (share > MOST_OVERHEAD
         && share * (double) scope.run().region(Run.GLOBAL).totals().elapsedTime()
             > LEAST_OVERHEAD_NANOS) {

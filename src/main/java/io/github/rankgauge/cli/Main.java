@@ -43,6 +43,8 @@ public final class Main implements IVersionProvider {
 
   /** Runs the command, and exits with its code. */
   public static void main(String[] arguments) {
+    // No option has such a type, and picocli would load them all.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.exit(execute(utf8(FileDescriptor.out), utf8(FileDescriptor.err), arguments));
   }
 

@@ -142,7 +142,7 @@ public final class RunRows {
 
   /** What measuring has cost, if that is known. */
   public static Optional<String> overheadOf(Analysis analysis) {
-    return analysis.run().overhead().stream()
+    return analysis.overhead().stream()
         .mapToObj(share -> share < 0.001 ? "under 0.1%" : Units.format("about %.1f%%", 100 * share))
         .map(share -> "Measuring took " + share + " of the run.")
         .findAny();

@@ -1,14 +1,12 @@
 package io.github.rankgauge.run;
 
 import io.github.rankgauge.environment.Environment;
-import io.github.rankgauge.metrics.Totals;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalDouble;
 
 /**
  * The record of a run.
@@ -91,14 +89,5 @@ public record Run(
   /** The name of a rank's node. */
   public String hostOf(int rank) {
     return hosts.get(nodeOfRank.get(rank));
-  }
-
-  /** The share of the threads' time that measuring took, as the ranks estimated it. */
-  public OptionalDouble overhead() {
-    Totals all = region(GLOBAL).totals();
-    return all.probeTime() > 0
-        ? OptionalDouble.of(
-            all.probeTime() / Math.max(all.probeTime(), all.usefulTime() + all.mpiTime()))
-        : OptionalDouble.empty();
   }
 }

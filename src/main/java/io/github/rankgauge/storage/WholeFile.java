@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Writes a file that appears whole or not at all. */
 public final class WholeFile {
@@ -52,7 +52,13 @@ public final class WholeFile {
       write(target, contents, StandardOpenOption.WRITE);
       return;
     }
-    Path temporary = target.resolveSibling("." + UUID.randomUUID());
+    // Not a UUID, whose source of randomness takes a twentieth of a report's time to start.
+    Path temporary =
+        target.resolveSibling(
+            "."
+                + ProcessHandle.current().pid()
+                + "-"
+                + Long.toHexString(ThreadLocalRandom.current().nextLong()));
     try {
       write(temporary, contents, StandardOpenOption.CREATE_NEW);
       Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);

@@ -157,6 +157,7 @@ class WaitCasesTest {
           assertFactor(analysis.region("even"), Factor.MPI_SERIALIZATION_EFFICIENCY, 1);
           assertFactor(analysis.region("outer"), Factor.MPI_SERIALIZATION_EFFICIENCY, 5.0 / 6);
           assertThat(analysis.region("brief").get(Factor.MPI_TRANSFER_EFFICIENCY)).isEmpty();
+          assertTrace(report("regions --format trace").json().get("traceEvents"));
         });
     String json = report("regions --format json").out();
     Files.writeString(folder.resolve("again.json"), json);
@@ -180,7 +181,6 @@ class WaitCasesTest {
     assertThat(
             Job.in(folder, Job.rankgauge("compare regions"), FIRST_RELEASE).run().succeeded().out())
         .containsPattern("Serialization +0\\.8\\d +n/a");
-    assertTrace(report("regions --format trace").json().get("traceEvents"));
   }
 
   @TestFactory

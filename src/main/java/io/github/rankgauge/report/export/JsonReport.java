@@ -104,7 +104,7 @@ public final class JsonReport {
             .with("warnings", analysis.warnings())
             .with("waits", analysis.waits().stream().map(Columns::of).toList())
             .with("clockError", analysis.timeline().map(Timeline::clockError).orElse(null))
-            .with("overhead", analysis.run().overhead().stream().boxed().findAny().orElse(null));
+            .with("overhead", analysis.overhead().stream().boxed().findAny().orElse(null));
     if (!analysis.transfers().isEmpty()) {
       all.put(
           "expected",
