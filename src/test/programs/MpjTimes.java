@@ -15,10 +15,10 @@ public final class MpjTimes {
   public static void main(String[] arguments) throws Exception {
     MPI.Init(arguments);
     int rank = MPI.COMM_WORLD.Rank();
-    // The first two passes warm up.
-    for (int pass = 0; pass < 3; pass++) {
+    // The first four passes warm up: on a bound rank the JIT compiles on the same core.
+    for (int pass = 0; pass < 5; pass++) {
       for (int count : new int[] {1, 16, 128, 512, 4096, 32_768, 524_288}) {
-        timeCalls(count, rank, pass == 2 && rank == 0);
+        timeCalls(count, rank, pass == 4 && rank == 0);
       }
     }
     MPI.Finalize();
