@@ -119,7 +119,9 @@ public final class FasterCollectives {
     long bytes = firstBytes.getLong(0);
     if (bytes > data.bytes() || bytes % operand.bytesOf(1) != 0) {
       if (bytes > SHORT_BYTES) {
-        all.broadcast(Memory.host().bytes(bytes), root);
+        try (Bytes dropped = Memory.host().bytes(bytes)) {
+          all.broadcast(dropped, root);
+        }
       }
       throw new MpiException(
           "The root's " + bytes + " bytes do not fit into this rank's count and datatype",

@@ -37,6 +37,7 @@ public record Interleaving(int warmUps, int rounds, long repetitions, Runnable b
    * For candidates that tell the seconds of each operation themselves. Before each batch they make
    * so many operations that do not count, to get their memory back into the cache.
    */
+  @SuppressWarnings("ReturnValueIgnored")
   public List<Cost> measureTimed(List<LongToDoubleFunction> candidates, long lead) {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     int count = candidates.size();

@@ -30,9 +30,9 @@ final class Copying {
           .forEachRun(
               from * source.type().extent(),
               count,
-              (start, bytes) -> source.copyElements(target, start / unit, bytes / unit));
+              (start, bytes) -> copyElements(source, target, start / unit, bytes / unit));
     } else {
-      source.copyElements(target, from, count);
+      copyElements(source, target, from, count);
     }
   }
 
@@ -46,6 +46,26 @@ final class Copying {
         source.slice(from + done, length).copyTo(between, 0, length);
         between.copyTo(target.slice(from + done, length), 0, length);
       }
+    }
+  }
+
+  private static void copyElements(Span source, Span target, long from, long count) {
+    if (source.storage().isOfHeapBooleans() || target.storage().isOfHeapBooleans()) {
+      for (long i = from; i < from + count; i++) {
+        target.setBoolean(i, source.getBoolean(i));
+      }
+      return;
+    }
+    for (long i = from, end = from + count; i < end; ) {
+      int length = (int) Math.min(end - i, Math.min(source.leftInChunk(i), target.leftInChunk(i)));
+      Chunks.copy(
+          source.layout(),
+          source.chunkAt(i),
+          source.positionOf(i),
+          target.chunkAt(i),
+          target.positionOf(i),
+          length);
+      i += length;
     }
   }
 }

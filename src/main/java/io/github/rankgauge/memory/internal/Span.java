@@ -378,21 +378,6 @@ public final class Span {
     return storage.chunkOf(offset + Objects.checkIndex(index, covered));
   }
 
-  void copyElements(Span target, long from, long count) {
-    if (storage.isOfHeapBooleans() || target.storage.isOfHeapBooleans()) {
-      for (long i = from; i < from + count; i++) {
-        target.setBoolean(i, getBoolean(i));
-      }
-      return;
-    }
-    for (long i = from, end = from + count; i < end; ) {
-      int length = (int) Math.min(end - i, Math.min(leftInChunk(i), target.leftInChunk(i)));
-      Chunks.copy(
-          layout(), chunkAt(i), positionOf(i), target.chunkAt(i), target.positionOf(i), length);
-      i += length;
-    }
-  }
-
   private boolean inView(long index) {
     return (int) index == index && inOneChunk;
   }
@@ -401,7 +386,7 @@ public final class Span {
     return storage.positionOf(offset + index);
   }
 
-  private long leftInChunk(long index) {
+  long leftInChunk(long index) {
     return storage.leftInChunk(offset + index);
   }
 }
