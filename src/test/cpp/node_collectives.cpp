@@ -52,7 +52,9 @@ void note(const volatile void* address, size_t bytes, bool writes) {
 }
 
 // Of very different sizes, so that another order of adding shows.
-double valueOf(int rank, int64_t index) { return std::exp((rank * 37 + index * 11) % 53 / 1.7); }
+double valueOf(int rank, int64_t index) {
+  return std::exp(static_cast<double>((int64_t{rank} * 37 + index * 11) % 53) / 1.7);
+}
 
 double sumOf(int first, int span, int64_t index) {
   if (span == 1) return valueOf(first, index);
@@ -125,7 +127,7 @@ class Rank {
     run();
     lines = nullptr;
     bool right = !segment_.isOutOfStep() && result_[count] == beyond;
-    // The values repeat after 53, and a sum takes long.
+    // A sum takes long, so of a long result only some are checked.
     for (int64_t i = count - 1; i >= 0; i -= i < 100 ? 1 : 1 + count / 100)
       right = right && result_[i] == expected(i);
     if (!right) {

@@ -32,7 +32,7 @@ std::string versionOf(const std::string& path) {
 std::string programOnPath(const std::string& name) {
   if (contains(name, "/")) return name;
   for (const std::string& folder : split(variable("PATH"), ":")) {
-    const std::string path = (folder + '/').append(name);
+    std::string path = (folder + '/').append(name);
     if (access(path.c_str(), X_OK) == 0) return path;
   }
   return "";

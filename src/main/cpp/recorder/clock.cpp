@@ -52,12 +52,13 @@ void Clock::start() {
   origin_ = correlate(kAttempts, monotonicNanos);
   // Two readings, and the counting, which `bench overhead` shows to take about as long as one.
   constexpr int kReadings = 16;
-  costOfInterval_ = INT64_MAX;
+  costOfInterval_ = INT32_MAX;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     const Ticks first = now();
     Ticks last = first;
     for (int reading = 0; reading < kReadings; ++reading) last = now();
-    costOfInterval_ = std::min(costOfInterval_, 3 * (last - first) / kReadings);
+    costOfInterval_ =
+        static_cast<int32_t>(std::min<Ticks>(costOfInterval_, 3 * (last - first) / kReadings));
   }
 }
 

@@ -71,9 +71,9 @@ class Clock {
 
  private:
   bool usesCounter_;
+  int32_t costOfInterval_;
   Reading origin_;
   double nanosPerTick_;
-  Ticks costOfInterval_;
 };
 
 }  // namespace rankgauge
