@@ -72,7 +72,7 @@ final class WarningRules {
             > LEAST_OVERHEAD_NANOS) {
       warn(
           "overhead",
-          "Measuring took about %.0f%% of the run, since its MPI calls, regions or file accesses are so many and so short. Their times are too long by that much.",
+          "Measuring took about %.1f%% of the run, since its MPI calls, regions or file accesses are so many and so short. Their times are too long by that much.",
           100 * share);
     }
   }

@@ -101,7 +101,7 @@ abstract sealed class ObjectCalls extends PersistentCalls permits PackingCalls {
     Cleaner.Cleanable givingBack =
         Allocation.whenUnreachable(user, () -> ReceiveAreas.giveBack(area));
     try (Call call = core.call()) {
-      call.beginRequest(PendingOperation.Kind.ONCE);
+      call.beginRequestOn(core, PendingOperation.Kind.ONCE);
       call.keep(user);
       call.expectMessage(area, area, from, Binding.ANY);
       call.check(

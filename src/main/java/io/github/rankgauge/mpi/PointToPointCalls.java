@@ -229,7 +229,7 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
 
   final PendingOperation collective(PendingOperation.Kind kind, Consumer<Call> operation) {
     try (Call call = core.call()) {
-      call.beginCollective(core, kind);
+      call.beginRequestOn(core, kind);
       operation.accept(call);
       return call.endRequest();
     }
@@ -288,7 +288,7 @@ abstract sealed class PointToPointCalls extends CommunicatorHolder permits Reduc
 
   private PendingOperation receiving(PendingOperation.Kind kind, Buffer data, int from, int tag) {
     try (Call call = core.call()) {
-      call.beginRequest(kind);
+      call.beginRequestOn(core, kind);
       Span span = call.spanOf(data);
       Span staging = call.writable(span, MemoryAccess.DEVICES);
       long type = call.typeOf(span);

@@ -162,6 +162,24 @@ class RequestTest {
     }
   }
 
+  public static void aReceiveThatFailsAfterItsCommunicatorIsClosedThrows(Comm world) {
+    for (int form = 0; form < 3; form++) {
+      Ints room = buffer(new int[10], form == 0);
+      Request receive = null;
+      try (Comm copy = world.duplicate()) {
+        if (world.rank() == 0) {
+          copy.send(Buffer.of(new int[100_000]), 1, 0);
+        } else {
+          receive =
+              form < 2 ? copy.startReceive(room, 0, 0) : copy.prepareReceive(room, 0, 0).start();
+        }
+      }
+      if (receive != null) {
+        assertThatThrownBy(receive::await).isInstanceOf(MpiException.class);
+      }
+    }
+  }
+
   public static void aRequestGivenTwiceIsRefused(Comm world) {
     Request barrier = world.startBarrier();
     assertThatIllegalStateException()

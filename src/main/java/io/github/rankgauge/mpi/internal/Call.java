@@ -66,8 +66,11 @@ public final class Call implements AutoCloseable {
     pending = new PendingOperation(session, kind);
   }
 
-  /** As {@link #beginRequest}, for a collective operation, which keeps its communicator alive. */
-  public void beginCollective(Communicator comm, PendingOperation.Kind kind) {
+  /**
+   * As {@link #beginRequest}, and keeps the communicator alive. A collective needs that, and Open
+   * MPI aborts the job if a receive fails on one that has been freed.
+   */
+  public void beginRequestOn(Communicator comm, PendingOperation.Kind kind) {
     beginRequest(kind);
     Objects.requireNonNull(pending).using = comm.retain();
   }

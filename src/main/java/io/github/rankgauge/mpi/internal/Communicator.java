@@ -157,13 +157,13 @@ public final class Communicator implements AutoCloseable {
   }
 
   Communicator retain() {
-    users.incrementAndGet();
+    changeUsers(1);
     return this;
   }
 
   /** Within a call. */
   void release() {
-    if (users.decrementAndGet() == 0 && !freed.getAndSet(true)) {
+    if (changeUsers(-1) == 0 && !freed.getAndSet(true)) {
       Binding.commFree(handle, own);
     }
   }
@@ -259,7 +259,7 @@ public final class Communicator implements AutoCloseable {
     try (Call call = session.enter()) {
       long own = handle();
       if (users.get() > 1) {
-        throw session.misuse("another thread or a pending collective uses the communicator");
+        throw session.misuse("another thread or a pending request uses the communicator");
       }
       closed = true;
       freed.set(true);
@@ -295,5 +295,14 @@ public final class Communicator implements AutoCloseable {
       closed = true;
       release();
     }
+  }
+
+  /** Every receive does this twice, and below {@code MULTIPLE} the session orders the threads. */
+  private int changeUsers(int change) {
+    if (session.isConcurrent()) {
+      return users.addAndGet(change);
+    }
+    users.setPlain(users.getPlain() + change);
+    return users.getPlain();
   }
 }

@@ -249,7 +249,8 @@ public final class PendingOperation extends OperationResources {
     }
     session.requests().remove(this);
     changePins(-1, session);
-    if (kind == Kind.ONCE) {
+    // MPI may also free a persistent request that has failed.
+    if (handle == 0) {
       releaseCommunicator();
       release();
     }

@@ -42,7 +42,10 @@ public final class PlainMessages {
       long handle =
           Binding.startReceive(
               span.address(), span.size(), call.typeOf(span), from, tag, comm.handle(), call.out());
-      return begin(call, receive, span, handle);
+      begin(call, receive, span, handle);
+      // See Call.beginRequestOn.
+      receive.using = comm.retain();
+      return receive;
     }
   }
 
