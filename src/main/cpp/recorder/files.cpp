@@ -67,6 +67,7 @@ void recorder::endFileAccess(int file, FileAccess access, int64_t bytes, Ticks b
     extra.probe += state->clock.costOfInterval();
     // Blocking on a file between two polls is no sleep.
     thread->forgetPolling();
+    if (began + ticks >= thread->dueAt.get()) sampleFileAccess(*thread, began, began + ticks);
   }
 }
 

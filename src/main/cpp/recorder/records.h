@@ -116,6 +116,8 @@ struct StateSample {
   size_t regionCount;
   // The nanoseconds from the instant to the interval's end, or kUnfinished.
   int64_t left;
+  // Outside MPI.
+  bool accessesFile;
 };
 
 // Its methods are called in this order.

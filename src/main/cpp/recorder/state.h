@@ -315,6 +315,8 @@ inline bool isSampled(const Thread& thread) {
 
 // Reads the thread's meter, and samples its state.
 void takeReadings(Thread& thread, Ticks now);
+// Samples the state of a thread that has just accessed a file.
+void sampleFileAccess(Thread& thread, Ticks began, Ticks now);
 // Counts the time since then as a cost of measuring.
 void addProbeTime(Thread& thread, Ticks since);
 void updateDueTimes(Thread& thread);

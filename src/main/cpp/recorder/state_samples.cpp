@@ -46,7 +46,8 @@ void StateSamples::restart(Ticks now) {
 }
 
 StateSamples::Sample StateSamples::sampleOf(const Thread& thread) {
-  if (!state->global.timed) return {0, 0, 0, 0, 0, RankActivity::kPaused, CallOutcome::kDone};
+  if (!state->global.timed)
+    return {0, 0, 0, 0, 0, RankActivity::kPaused, CallOutcome::kDone, false};
   int32_t open[kMaxOpenRegions] = {kGlobalRegion};
   int count = 1;
   // Bounded by steps, since another thread may be unlinking a visit.
@@ -62,7 +63,8 @@ StateSamples::Sample StateSamples::sampleOf(const Thread& thread) {
           regionLists_.idOf(open, count),
           static_cast<int16_t>(inCall ? thread.function.get() : 0),
           inCall ? RankActivity::kOtherCall : RankActivity::kComputing,
-          CallOutcome::kDone};
+          CallOutcome::kDone,
+          false};
 }
 
 void StateSamples::fillUpTo(int64_t nanos, const Sample& sample) {
@@ -79,6 +81,8 @@ void StateSamples::fillUpTo(int64_t nanos, const Sample& sample) {
 }
 
 void StateSamples::advance(const Thread& thread, Ticks now, Ticks preempted) {
+  isAdvancing_ = true;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
   const bool wasAligned = mapping_.isAligned();
   // Every transition after this moment has come here.
   const Ticks unsampledFrom = std::clamp(dueAt_, anchor_.ticks, std::max(now, anchor_.ticks));
@@ -97,6 +101,15 @@ void StateSamples::advance(const Thread& thread, Ticks now, Ticks preempted) {
   }
   dueAt_ = anchor_.ticks +
            static_cast<Ticks>(static_cast<double>(nextInstant() - anchor_.nanos) / nanosPerTick_);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  isAdvancing_ = false;
+}
+
+void StateSamples::advanceOverFileAccess(const Thread& thread, Ticks began, Ticks now) {
+  if (isAdvancing_) return;
+  advance(thread, now, 0);
+  const int64_t first = instants::cellAfter(cells_.level, commonTime(began)) - cells_.first;
+  for (int64_t i = std::max(first, ended_); i < cells_.count; ++i) samples_[i].accessesFile = true;
 }
 
 void StateSamples::endInterval(Ticks at, int64_t function) {
@@ -180,7 +193,8 @@ void StateSamples::read(SampleReader& reader) const {
                 sample.function == 0 ? "" : state->functions[sample.function],
                 regions,
                 regionCount,
-                hasEnded ? std::max<int64_t>(sample.end - instant, 0) : kUnfinished});
+                hasEnded ? std::max<int64_t>(sample.end - instant, 0) : kUnfinished,
+                sample.accessesFile});
   }
 }
 

@@ -22,6 +22,9 @@ class StateSamples {
   // which it has just been kept from its CPU.
   void advance(const Thread& thread, Ticks now, Ticks preempted);
 
+  // Likewise for a thread outside MPI that has been accessing a file since `began`.
+  void advanceOverFileAccess(const Thread& thread, Ticks began, Ticks now);
+
   // The sampled interval has ended. If it was computing, `function` is the call that ends it.
   void endInterval(Ticks at, int64_t function = 0);
 
@@ -57,6 +60,7 @@ class StateSamples {
     int16_t function;
     RankActivity activity;
     CallOutcome outcome;
+    bool accessesFile;
 
     bool isPolling() const {
       return outcome == CallOutcome::kFailedPoll || outcome == CallOutcome::kIdlePoll;
@@ -75,6 +79,8 @@ class StateSamples {
   int64_t polls_;
   int64_t described_;
   Ticks dueAt_;
+  // A signal handler may write to a file while its thread takes samples.
+  bool isAdvancing_;
 
   int64_t shift_;
   ClockMapping mapping_;

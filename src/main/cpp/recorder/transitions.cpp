@@ -35,6 +35,19 @@ void takeReadings(Thread& thread, Ticks now) {
   errno = programsError;
 }
 
+void sampleFileAccess(Thread& thread, Ticks began, Ticks now) {
+  // The meter is left alone, since reading it accesses files itself.
+  if (!recorder::measuring || !isSampled(thread) || thread.enteredAt.get() != 0 ||
+      now < state->samples->dueAt()) {
+    return;
+  }
+  const int programsError = errno;
+  state->samples->advanceOverFileAccess(thread, began, now);
+  updateDueTimes(thread);
+  addProbeTime(thread, now);
+  errno = programsError;
+}
+
 void addProbeTime(Thread& thread, Ticks since) {
   // About 100 us. Any more is a loss of the CPU, which the program would have had anyway.
   constexpr Ticks kLongest = 50 * kLongestBusyGap;

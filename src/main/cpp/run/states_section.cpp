@@ -55,7 +55,8 @@ class StatesSection::Recording final : public SampleReader {
     Activity activity{kStateNames[static_cast<size_t>(sample.call.activity)],
                       sample.function,
                       asValidUtf8(sample.call.site),
-                      {}};
+                      {},
+                      sample.accessesFile};
     for (size_t i = 0; i < sample.regionCount; ++i)
       activity.regions.emplace_back(recorder::regionName(sample.regions[i]));
     std::vector<int64_t> peers(sample.call.peerCount);
@@ -107,6 +108,7 @@ StatesSection::Activity StatesSection::readActivity(JsonReader& json) {
     if (key == "state") activity.state = json.text();
     if (key == "function") activity.function = json.text();
     if (key == "site") activity.site = json.text();
+    if (key == "accessesFile") activity.accessesFile = json.boolean();
     if (key == "regions")
       json.elements([&](size_t /*index*/) { activity.regions.push_back(json.text()); });
   });
@@ -186,6 +188,7 @@ void StatesSection::writeActivities(JsonWriter& json, bool namesSites) const {
     json.key("state").text(activity.state);
     if (!activity.function.empty()) json.key("function").text(activity.function);
     if (!activity.site.empty()) json.key("site").text(asValidUtf8(names[activity.site]));
+    if (activity.accessesFile) json.key("accessesFile").boolean(true);
     json.key("regions").open('[');
     for (const std::string& region : activity.regions) json.text(region);
     json.close(']');

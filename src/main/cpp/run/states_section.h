@@ -28,10 +28,11 @@ class StatesSection {
     std::string function;
     std::string site;
     std::vector<std::string> regions;
+    bool accessesFile = false;
 
     bool operator<(const Activity& other) const {
-      return std::tie(state, function, site, regions) <
-             std::tie(other.state, other.function, other.site, other.regions);
+      return std::tie(state, function, site, regions, accessesFile) <
+             std::tie(other.state, other.function, other.site, other.regions, other.accessesFile);
     }
   };
 

@@ -35,6 +35,8 @@ public final class Analysis {
   private final AnalysisScope scope;
   private final List<Finding> findings;
   private final List<Wait> waits;
+  private final List<CallTime> waitingCalls;
+  private final List<Saving> savings;
   private final List<String> headlines;
   private final List<Warning> warnings;
   private final List<Warning> machineWarnings;
@@ -46,13 +48,11 @@ public final class Analysis {
     this.scope = scope;
     Optional<MpiTimes> times =
         timeline().map(timeline -> new MpiTimes(timeline, scope.region(), scope.result()));
-    waits =
-        times.stream()
-            .flatMap(known -> known.calls(Timeline.Use.WAITING::equals).stream())
-            .map(CallTime::asWait)
-            .toList();
+    waitingCalls = times.map(known -> known.calls(Timeline.Use.WAITING::equals)).orElse(List.of());
+    waits = waitingCalls.stream().map(CallTime::asWait).toList();
     Diagnosis diagnosis = new Diagnosis(scope, times);
     findings = List.copyOf(diagnosis.findings());
+    savings = List.copyOf(diagnosis.savings());
     headlines = diagnosis.headlines();
     warnings = Stream.concat(WarningRules.about(scope).stream(), more.stream()).toList();
     machineWarnings =
@@ -192,6 +192,26 @@ public final class Analysis {
    */
   public Optional<Timeline> timeline() {
     return scope.sampled().timeline();
+  }
+
+  /**
+   * How long each rank waits for each other, in nanoseconds of its own time.
+   *
+   * @hidden
+   */
+  public RankMatrix waitsByRank() {
+    RankMatrix matrix = new RankMatrix();
+    waitingCalls.forEach(call -> call.addTo(matrix, ranks()));
+    return matrix;
+  }
+
+  /**
+   * The call paths behind the findings.
+   *
+   * @hidden
+   */
+  public List<Saving> savings() {
+    return savings;
   }
 
   /**

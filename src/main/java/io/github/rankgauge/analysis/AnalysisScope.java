@@ -26,10 +26,6 @@ record AnalysisScope(
     String region,
     Optional<MachineModel> machine,
     Optional<Profile> profile) {
-  AnalysisScope(SampledRun sampled, Model model, String region) {
-    this(sampled, model, region, Optional.empty(), Optional.empty());
-  }
-
   Run run() {
     return sampled.run();
   }

@@ -83,6 +83,13 @@ final class CallTime {
     return Optional.of(site).filter(known -> !known.isEmpty());
   }
 
+  /** In each rank's own time, which is the mean's times the number of ranks. */
+  void addTo(RankMatrix matrix, double allRanks) {
+    for (int sample = 0; sample < samples; sample++) {
+      matrix.add(ranks[sample], roots[sample], nanosOfSample * allRanks, 1);
+    }
+  }
+
   Wait asWait() {
     return new Wait(
         nanos() / Units.NANOS_PER_SECOND,

@@ -3,6 +3,7 @@ package io.github.rankgauge.analysis;
 import io.github.rankgauge.environment.Problem;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Ranges;
+import io.github.rankgauge.internal.Units;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -15,6 +16,8 @@ record Cause(
     String nextStep,
     Optional<Ranges> ranks,
     Optional<String> site) {
+  static final String COSTS = " costs ";
+
   Cause(String id, String subject, String effect, String evidence, String nextStep) {
     this(id, subject, effect, evidence, nextStep, Optional.empty(), Optional.empty());
   }
@@ -41,5 +44,29 @@ record Cause(
     }
     String symptom = Evidence.joined(evidence, Printable.of(fault.get().symptom()));
     return new Cause(id, subject, effect, symptom, fault.get().remedy(), ranks, site);
+  }
+
+  /**
+   * @param whole what {@code share} is of: the run or the region
+   */
+  Finding costing(double nanos, double share, String whole, boolean sampled) {
+    return new Finding(
+        id,
+        nanos / Units.NANOS_PER_SECOND,
+        Units.format(
+            "%s%s%s%s (%.0f%% of the %s%s): %s.",
+            subject,
+            COSTS,
+            sampled ? "about " : "",
+            Units.time(nanos),
+            100 * share,
+            whole,
+            sampled ? ", from samples" : "",
+            effect),
+        evidence,
+        nextStep + " That can save up to " + Units.time(nanos) + ".",
+        ranks.map(Ranges::toString),
+        site,
+        sampled);
   }
 }

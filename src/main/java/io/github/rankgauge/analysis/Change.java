@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -59,11 +60,11 @@ public record Change(
   }
 
   private static List<Part> functionsOf(AnalysisScope before, AnalysisScope after) {
-    if (Stream.of(before, after).anyMatch(scope -> !scope.run().origin().dlbVersion().isEmpty())) {
+    Map<String, Double> old = timePerRank(before).orElse(null);
+    Map<String, Double> now = timePerRank(after).orElse(null);
+    if (old == null || now == null) {
       return List.of();
     }
-    Map<String, Double> old = timePerRank(before);
-    Map<String, Double> now = timePerRank(after);
     return largestFirst(
         Stream.concat(old.keySet().stream(), now.keySet().stream())
             .distinct()
@@ -74,9 +75,15 @@ public record Change(
                         name, name, old.getOrDefault(name, 0.0), now.getOrDefault(name, 0.0))));
   }
 
-  private static Map<String, Double> timePerRank(AnalysisScope scope) {
-    return scope.functions().stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, one -> one.getValue().time() / scope.ranks()));
+  /** By MPI function; empty for a run of TALP, which has not recorded them. */
+  static Optional<Map<String, Double>> timePerRank(AnalysisScope scope) {
+    return scope.run().origin().dlbVersion().isEmpty()
+        ? Optional.of(
+            scope.functions().stream()
+                .collect(
+                    Collectors.toMap(
+                        Map.Entry::getKey, one -> one.getValue().time() / scope.ranks())))
+        : Optional.empty();
   }
 
   private static List<Part> largestFirst(Stream<Part> parts) {

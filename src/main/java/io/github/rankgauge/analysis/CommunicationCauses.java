@@ -64,6 +64,11 @@ final class CommunicationCauses {
     parts.put(Use.WAITING, loss - ofTransfer - descheduled);
   }
 
+  /** Whether samples have shared out the loss. */
+  boolean isSampled() {
+    return parts.containsKey(Use.WAITING);
+  }
+
   /** A part of the loss. */
   double nanos(Use use) {
     return parts.getOrDefault(use, 0.0);
@@ -87,7 +92,7 @@ final class CommunicationCauses {
         costliest(Use.WAITING, any -> busiest.map(any::nanosOf).orElse(any.nanos()));
     Cause cause =
         new Cause(
-            "serialization",
+            Finding.SERIALIZATION,
             "Being late in turn",
             wait.map(CallWords::waitOf).orElse("ranks wait for each other"),
             joined(

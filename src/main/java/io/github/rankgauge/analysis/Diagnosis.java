@@ -18,11 +18,12 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Turns the losses of a report's region into findings; docs/diagnosis.md has the rules. */
 final class Diagnosis {
-  private static final String COSTS = " costs ";
 
   /** A shorter job shows how MPI starts, and not how the program runs. */
   private static final long SHORTEST_NANOS = 50_000_000;
@@ -34,6 +35,7 @@ final class Diagnosis {
   private final Evidence evidence;
   private final CommunicationCauses communication;
   private final List<Finding> findings = new ArrayList<>();
+  private final List<Saving> savings = new ArrayList<>();
 
   Diagnosis(AnalysisScope scope, Optional<MpiTimes> times) {
     this.scope = scope;
@@ -70,6 +72,11 @@ final class Diagnosis {
   /** The losses that are worth fixing, the largest first. */
   List<Finding> findings() {
     return findings;
+  }
+
+  /** The call paths behind the findings. */
+  List<Saving> savings() {
+    return savings;
   }
 
   private Optional<String> reasonForNoAdvice() {
@@ -109,7 +116,11 @@ final class Diagnosis {
     }
     return IntStream.range(0, findings.size())
         .mapToObj(
-            i -> findings.get(i).message().replaceFirst(COSTS, i == 0 ? " costs most, " : COSTS))
+            i ->
+                findings
+                    .get(i)
+                    .message()
+                    .replaceFirst(Cause.COSTS, i == 0 ? " costs most, " : Cause.COSTS))
         .toList();
   }
 
@@ -180,24 +191,38 @@ final class Diagnosis {
           communication
               .descheduling()
               .causedBy(evidence.problem(Problem.SHARED_CPU, Problem.OVERSUBSCRIBED)),
+          offCpu,
           offCpu);
     } else if (evidence
         .problemOf(slow.rank(), Problem.SHARED_CPU, Problem.OVERSUBSCRIBED)
         .isPresent()) {
       // A rank that shares its core answers a message only in its next time slice.
-      add(located(slowCore(slow), slow.rank()), slow.gain() + offCpu + inTurn + unexplained);
+      add(
+          located(slowCore(slow), slow.rank()),
+          slow.gain() + offCpu + inTurn + unexplained,
+          offCpu + inTurn + unexplained);
       inTurn = 0;
       unexplained = 0;
     } else {
-      add(located(slowCore(slow), slow.rank()), slow.gain() + offCpu);
+      add(located(slowCore(slow), slow.rank()), slow.gain() + offCpu, offCpu);
     }
     inTurn -= addFileAccess(inTurn);
     boolean isUneven = isWorthFixing(nanosLostTo(Loss.Cause.UNEVEN_WORK));
-    add(communication.serialization(delays.busiestRank().filter(any -> isUneven)), inTurn);
-    add(communication.smallMessages(), communication.nanos(Use.SMALL_TRANSFER));
-    add(communication.bandwidth(), communication.nanos(Use.LARGE_TRANSFER));
-    add(communication.unexplained(), unexplained);
+    add(communication.serialization(delays.busiestRank().filter(any -> isUneven)), inTurn, inTurn);
+    double small = communication.nanos(Use.SMALL_TRANSFER);
+    double large = communication.nanos(Use.LARGE_TRANSFER);
+    add(communication.smallMessages(), small, small);
+    add(communication.bandwidth(), large, large);
+    add(communication.unexplained(), unexplained, unexplained);
     addUnevenWork();
+    if (isWorthFixing(inTurn)) {
+      Set<Integer> explained =
+          savings.stream()
+              .map(saving -> saving.imbalance().work().maxRank())
+              .collect(Collectors.toSet());
+      savings.addAll(
+          Saving.within(scope, Finding.SERIALIZATION, inTurn, rank -> !explained.contains(rank)));
+    }
   }
 
   /**
@@ -216,7 +241,8 @@ final class Diagnosis {
         FileCauses.of(scope, wait, communication.costliestFileAccess()),
         delays.files().map(Delays.Delay::gain).orElse(0.0)
             + communication.nanos(Use.FILE_ACCESS)
-            + waiting);
+            + waiting,
+        communication.nanos(Use.FILE_ACCESS) + waiting);
     return waiting;
   }
 
@@ -264,13 +290,20 @@ final class Diagnosis {
         loss -= serial;
       }
     }
-    String profile = evidence.profile();
-    String less = profile.isEmpty() ? " less work" + howToLocateWork() : " less of that work";
+    if (late.isPresent() && isWorthFixing(loss)) {
+      savings.addAll(
+          Saving.within(scope, Finding.idOf(Loss.Cause.UNEVEN_WORK), loss, late.get()::contains));
+    }
+    Optional<Saving> most = savings.stream().findFirst();
+    String less = most.isEmpty() ? " less work" + howToLocateWork() : " less of that work";
     Cause cause =
         causeOf(
             Loss.Cause.UNEVEN_WORK,
-            effect + late.map(evidence::unevenCode).orElse(""),
-            joined(evidence.work(), wait.map(CallWords::arrivalOf).orElse(""), profile),
+            effect + most.map(saving -> evidence.unevenCode(late.orElseThrow(), saving)).orElse(""),
+            joined(
+                most.map(evidence::balancing).orElse(""),
+                evidence.work(),
+                wait.map(CallWords::arrivalOf).orElse("")),
             "Give " + busiest + less + ".");
     add(late.map(cause::by).orElse(cause).at(wait, scope.isWholeRun()), loss);
   }
@@ -344,25 +377,14 @@ final class Diagnosis {
   }
 
   private void add(Cause cause, double nanos) {
+    add(cause, nanos, 0);
+  }
+
+  /** {@code ofCommunication} is the part that {@link CommunicationCauses} has shared out. */
+  private void add(Cause cause, double nanos, double ofCommunication) {
     if (isWorthFixing(nanos)) {
-      String message =
-          Units.format(
-              "%s%s%s (%.0f%% of the %s): %s.",
-              cause.subject(),
-              COSTS,
-              Units.time(nanos),
-              100 * shareOf(nanos),
-              whole(),
-              cause.effect());
-      findings.add(
-          new Finding(
-              cause.id(),
-              nanos / Units.NANOS_PER_SECOND,
-              message,
-              cause.evidence(),
-              cause.nextStep() + " That can save up to " + Units.time(nanos) + ".",
-              cause.ranks().map(Ranges::toString),
-              cause.site()));
+      boolean sampled = communication.isSampled() && ofCommunication > nanos / 100;
+      findings.add(cause.costing(nanos, shareOf(nanos), whole(), sampled));
     }
   }
 

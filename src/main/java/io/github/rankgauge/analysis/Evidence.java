@@ -78,16 +78,10 @@ final class Evidence {
                 Units.time(work.getAverage()));
   }
 
-  /** The function whose balancing would save most. */
-  String profile() {
-    Profile profile = scope.profile().filter(any -> scope.isWholeRun()).orElse(null);
-    List<Profile.Imbalance> all = profile == null ? List.of() : profile.imbalances();
-    return profile == null || all.isEmpty()
-        ? ""
-        : "Balancing %s would save %s."
-            .formatted(
-                Printable.frame(profile.frame(all.get(0).node()), FRAME_WIDTH),
-                profile.format(all.get(0).saving()));
+  /** What balancing a call path would save. */
+  String balancing(Saving saving) {
+    return "Balancing %s would save about %s of that, by the profile's samples."
+        .formatted(functionOf(saving), Units.time(saving.nanos()));
   }
 
   /** The costliest line of the program's own, or else its hottest function. */
@@ -114,30 +108,22 @@ final class Evidence {
         .orElse("");
   }
 
-  /** A clause on where late ranks spend the time, or nothing. */
-  String unevenCode(Ranges late) {
-    Profile profile = scope.profile().filter(any -> scope.isWholeRun()).orElse(null);
-    return profile == null
-        ? ""
-        : profile.imbalances().stream()
-            .filter(
-                loss ->
-                    late.contains(loss.work().maxRank())
-                        && !profile.frame(loss.node()).startsWith("[not sampled"))
-            .findFirst()
-            .map(
-                loss ->
-                    ", which spend%s that time in %s%s"
-                        .formatted(
-                            late.size() == 1 ? "s" : "",
-                            Printable.frame(profile.frame(loss.node()), FRAME_WIDTH),
-                            profile
-                                .lineOf(loss)
-                                .map(
-                                    line ->
-                                        " (" + Printable.shortened(line.site(), FRAME_WIDTH) + ")")
-                                .orElse("")))
-            .orElse("");
+  /** A clause on where late ranks spend the time. */
+  String unevenCode(Ranges late, Saving saving) {
+    return ", which spend%s that time in %s%s"
+        .formatted(
+            late.size() == 1 ? "s" : "",
+            functionOf(saving),
+            scope
+                .profile()
+                .flatMap(profile -> profile.lineOf(saving.imbalance()))
+                .map(line -> " (" + Printable.shortened(line.site(), FRAME_WIDTH) + ")")
+                .orElse(""));
+  }
+
+  private String functionOf(Saving saving) {
+    return Printable.frame(
+        scope.profile().orElseThrow().frame(saving.imbalance().node()), FRAME_WIDTH);
   }
 
   /** What a rank sends in a function's small calls or its large ones. */

@@ -18,6 +18,7 @@ import java.util.Optional;
  * @param nextStep what to change, and the most that it can save
  * @param ranks those that cause it, such as {@code 0-2,5}
  * @param site the MPI call in which the time is lost, as in a {@link Wait}
+ * @param sampled whether {@code seconds} is an estimate from samples
  */
 public record Finding(
     String id,
@@ -26,7 +27,8 @@ public record Finding(
     String evidence,
     String nextStep,
     Optional<String> ranks,
-    Optional<String> site) {
+    Optional<String> site,
+    boolean sampled) {
   /** Below this share of the elapsed time, a figure is left out. */
   static final double NEGLIGIBLE_SHARE = 0.02;
 
@@ -35,6 +37,7 @@ public record Finding(
 
   static final String COLLECTOR = "garbage-collection";
   static final String SLOW_CORE = "slow-core";
+  static final String SERIALIZATION = "serialization";
 
   /** A hang is no loss to tune, so it has no seconds. */
   static Finding of(Verdict hang, Run run) {
@@ -46,7 +49,8 @@ public record Finding(
         Printable.of(run.ending().orElseThrow().reason()),
         Printable.of(hang.nextStep()),
         Optional.of(hang.suspects()).filter(ranks -> !ranks.isEmpty()),
-        Optional.of(hang.site()).filter(site -> !site.isEmpty()));
+        Optional.of(hang.site()).filter(site -> !site.isEmpty()),
+        false);
   }
 
   static String idOf(Loss.Cause cause) {

@@ -23,7 +23,7 @@ public record HotFunction(String name, double share, String where) {
   private static final int MOST = 10;
 
   /** The hottest first. */
-  static List<HotFunction> in(Profile profile) {
+  public static List<HotFunction> in(Profile profile) {
     Map<String, Long> own = new HashMap<>();
     Map<String, Integer> hottestNodes = new HashMap<>();
     for (int node = 1; node < profile.size(); node++) {

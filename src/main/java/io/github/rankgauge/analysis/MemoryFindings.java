@@ -204,6 +204,7 @@ final class MemoryFindings {
         evidence,
         nextStep,
         Optional.of(Ranges.of(named).toString()),
-        Optional.empty());
+        Optional.empty(),
+        false);
   }
 }

@@ -6,6 +6,7 @@ import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Model;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.metrics.internal.Scaling;
+import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.run.Run;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -74,11 +75,16 @@ public final class RunComparison {
     List<String> notes = new ArrayList<>();
     if (given.isEmpty() && scales()) {
       notes.add(
-          "Assuming %s scaling, since %s %s the CPUs; --scaling says otherwise."
+          "Assuming %s scaling (%s), since %s %s the CPUs. If %s, give --scaling %s."
               .formatted(
                   scalingName(),
+                  isWeak() ? "a problem that grows with the CPUs" : "the same problem on more CPUs",
                   Scaling.haveCounters(globals()) ? "instructions grow" : "useful time grows",
-                  scaling == Scaling.STRONG ? "much less than" : "with"));
+                  isWeak() ? "with" : "much less than",
+                  isWeak() ? "the problem was the same" : "the problem grew",
+                  isWeak()
+                      ? "strong, which expects the time to fall"
+                      : "weak, which expects the time to stay the same"));
     }
     Set<String> shared = Set.copyOf(regions);
     List<String> others =
@@ -166,13 +172,28 @@ public final class RunComparison {
     return IntStream.range(1, entries.size())
         .filter(
             run -> entries.get(run - 1).global().numCpus() == entries.get(run).global().numCpus())
-        .mapToObj(
-            run -> Change.between(run - 1, run, scopeOf(run - 1, region), scopeOf(run, region)))
+        .mapToObj(run -> change(run - 1, run, region))
         .toList();
   }
 
+  /** A run's speedup if it scaled perfectly. */
+  public double idealSpeedup(int run, String region) {
+    return isWeak()
+        ? 1
+        : (double) Math.max(1, metrics(run, region).totals().numCpus())
+            / (double) Math.max(1, metrics(0, region).totals().numCpus());
+  }
+
+  Change change(int from, int to, String region) {
+    return Change.between(from, to, scopeOf(from, region), scopeOf(to, region));
+  }
+
+  AnalysisScope scopeOf(int run, String region, Optional<Profile> profile) {
+    return new AnalysisScope(sampled.get(run), model, region, Optional.empty(), profile);
+  }
+
   private AnalysisScope scopeOf(int run, String region) {
-    return new AnalysisScope(sampled.get(run), model, region);
+    return scopeOf(run, region, Optional.empty());
   }
 
   /** A sum over only some of the ranks would look like a gain. */

@@ -87,8 +87,9 @@ public final class Timeline {
     // The probe stops where MPI_Finalize begins, which then waits for the other ranks.
     activities.add(
         run.complete() && !run.origin().job().isEmpty()
-            ? new States.Activity(States.State.OTHER, "MPI_Finalize", "", List.of(Run.GLOBAL))
-            : new States.Activity(States.State.PAUSED, "", "", List.of()));
+            ? new States.Activity(
+                States.State.OTHER, "MPI_Finalize", "", List.of(Run.GLOBAL), false)
+            : new States.Activity(States.State.PAUSED, "", "", List.of(), false));
     stateOfActivity = activities.stream().map(States.Activity::state).toArray(States.State[]::new);
     activityIndices = new int[instants][];
     roots = new int[instants][];

@@ -1,10 +1,12 @@
 package io.github.rankgauge.cli;
 
+import io.github.rankgauge.analysis.Growth;
 import io.github.rankgauge.analysis.RunComparison;
 import io.github.rankgauge.metrics.internal.Scaling;
 import io.github.rankgauge.report.export.ComparisonExport;
 import io.github.rankgauge.report.html.ComparisonPage;
 import io.github.rankgauge.report.text.ComparisonText;
+import io.github.rankgauge.run.io.ProfileOfRun;
 import io.github.rankgauge.run.io.RunFile;
 import java.io.IOException;
 import java.io.Writer;
@@ -51,6 +53,7 @@ final class CompareCommand extends Subcommand {
     for (Path input : inputs) {
       runs.add(new RunComparison.Entry(input.toString(), RunFile.read(input)));
       output.protect(RunFile.locate(input));
+      output.protect(ProfileOfRun.beside(input));
     }
     RunComparison comparison = new RunComparison(runs, view.model(), Optional.ofNullable(scaling));
     String region =
@@ -62,12 +65,19 @@ final class CompareCommand extends Subcommand {
   private void write(RunComparison comparison, String region, Writer out) throws IOException {
     switch (output.format()) {
       case JSON -> ComparisonExport.writeJson(comparison, region, out);
-      case HTML -> ComparisonPage.write(comparison, region, out);
+      case HTML -> ComparisonPage.write(comparison, region, growthOf(comparison, region), out);
       case CSV -> {
         comparison.notes().forEach(this::tell);
         ComparisonExport.writeCsv(comparison, region, out);
       }
-      default -> out.write(ComparisonText.of(comparison, region));
+      default -> out.write(ComparisonText.of(comparison, region, growthOf(comparison, region)));
     }
+  }
+
+  private Growth growthOf(RunComparison comparison, String region) {
+    return Growth.of(
+        comparison,
+        region,
+        entry -> ProfileOfRun.read(Path.of(entry.file()), entry.run(), this::warn));
   }
 }

@@ -81,7 +81,7 @@ final class LaunchReportCommand extends Subcommand {
     Path page = file.resolveSibling("report.html");
     try {
       Analysis analysis = Analysis.of(run, Model.HYBRID_V2, Run.GLOBAL, machine, profile);
-      profile.ifPresent(merged -> err.print("\n" + new ProfileText(merged, 3).summary()));
+      profile.map(ProfileText::hintFor).ifPresent(err::print);
       err.print("\n" + TextReport.of(analysis) + "\n");
       tell("saved " + file);
       if (profile.isPresent()) {

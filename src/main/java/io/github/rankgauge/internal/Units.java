@@ -33,6 +33,11 @@ public final class Units {
     return scaled(nanos, 1000, TIMES);
   }
 
+  /** A change of time such as {@code +1.25 ms}. */
+  public static String signedTime(double nanos) {
+    return (nanos < 0 ? "-" : "+") + time(Math.abs(nanos));
+  }
+
   /** A long time such as {@code 12 s}, {@code 5 min} or {@code 3.5 h}. */
   public static String duration(long nanos) {
     double seconds = (double) nanos / NANOS_PER_SECOND;
@@ -50,6 +55,11 @@ public final class Units {
   /** An efficiency such as {@code 0.75}, or {@code n/a}. */
   public static String efficiency(OptionalDouble value) {
     return value.isPresent() ? format("%.2f", value.getAsDouble()) : "n/a";
+  }
+
+  /** A share such as {@code 12.5%}. One that is not 0 never reads as 0. */
+  public static String share(double share) {
+    return share > 0 && share < 0.0005 ? "under 0.1%" : format("%.1f%%", 100 * share);
   }
 
   /** A count with its noun, such as {@code 1 rank} or {@code 20,000 ranks}. */

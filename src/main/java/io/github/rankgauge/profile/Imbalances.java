@@ -63,12 +63,15 @@ final class Imbalances {
       kept[node] *= kept[profile.parent(node)];
     }
     found.replaceAll(one -> withSaving(one, one.saving() * kept[profile.parent(one.node())]));
+    found.removeIf(one -> one.saving() <= least);
+    double scale =
+        Math.min(1, waiting / found.stream().mapToDouble(Profile.Imbalance::saving).sum());
     return found.stream()
         .sorted(
             Comparator.comparingDouble(Profile.Imbalance::saving)
                 .reversed()
                 .thenComparingInt(Profile.Imbalance::node))
-        .map(one -> withSaving(one, Math.min(one.saving(), waiting)))
+        .map(one -> withSaving(one, one.saving() * scale))
         .filter(one -> one.saving() > least)
         .toList();
   }

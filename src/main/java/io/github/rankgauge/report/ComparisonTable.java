@@ -10,6 +10,7 @@ import io.github.rankgauge.metrics.internal.Scaling;
 import io.github.rankgauge.run.Run;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -41,22 +42,37 @@ public final class ComparisonTable {
         + (region.equals(Run.GLOBAL) ? "" : ", region " + Printable.name(region));
   }
 
+  /** The runs' labels, sizes and times, and then their factors. */
   public List<List<String>> factors() {
     List<List<String>> rows = new ArrayList<>();
     rows.add(row("", ComparisonTable::label));
     rows.add(row("CPUs", run -> Units.format("%,d", metrics(run).totals().numCpus())));
     rows.add(row("Ranks", run -> Units.format("%,d", metrics(run).totals().numMpiRanks())));
     rows.add(row("Elapsed time", run -> Units.time((double) metrics(run).totals().elapsedTime())));
-    rows.add(row("Speedup", Scaling.Factor.SPEEDUP, region));
-    rows.add(row("Global efficiency", Scaling.Factor.GLOBAL_EFFICIENCY, region));
-    for (FactorTree.Line factor : FactorTree.ofAll(runs().mapToObj(this::metrics).toList())) {
+    Stream.of(Scaling.Factor.SPEEDUP, Scaling.Factor.GLOBAL_EFFICIENCY)
+        .forEach(factor -> rows.add(row(labelOf(factor), factor, region)));
+    for (FactorTree.Line factor : tree()) {
       rows.add(row(factor.label(), run -> Units.efficiency(metrics(run).get(factor.factor()))));
     }
-    rows.add(row("Computation scalability", Scaling.Factor.COMPUTATION_SCALABILITY, region));
-    rows.add(row("|- Instruction scaling", Scaling.Factor.INSTRUCTION_SCALING, region));
-    rows.add(row("|- IPC scaling", Scaling.Factor.IPC_SCALING, region));
-    rows.add(row("`- Frequency scaling", Scaling.Factor.FREQUENCY_SCALING, region));
+    EnumSet.range(Scaling.Factor.COMPUTATION_SCALABILITY, Scaling.Factor.FREQUENCY_SCALING)
+        .forEach(factor -> rows.add(row(labelOf(factor), factor, region)));
     return rows;
+  }
+
+  /** The efficiencies among the factors. */
+  public List<FactorTree.Line> tree() {
+    return FactorTree.ofAll(runs().mapToObj(this::metrics).toList());
+  }
+
+  public static String labelOf(Scaling.Factor factor) {
+    return switch (factor) {
+      case SPEEDUP -> "Speedup";
+      case GLOBAL_EFFICIENCY -> "Global efficiency";
+      case COMPUTATION_SCALABILITY -> "Computation scalability";
+      case INSTRUCTION_SCALING -> "|- Instruction scaling";
+      case IPC_SCALING -> "|- IPC scaling";
+      case FREQUENCY_SCALING -> "`- Frequency scaling";
+    };
   }
 
   /** The other regions, the longest first. */
@@ -97,7 +113,7 @@ public final class ComparisonTable {
         indent + Printable.name(part.label()),
         Units.time(part.before()),
         Units.time(part.after()),
-        (part.growth() < 0 ? "-" : "+") + Units.time(Math.abs(part.growth())),
+        Units.signedTime(part.growth()),
         Units.format("%+.1f%%", 100 * part.growth() / whole));
   }
 

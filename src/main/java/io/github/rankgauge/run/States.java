@@ -53,8 +53,10 @@ public record States(int level, List<Activity> activities, List<long[]> groups, 
    * @param function with {@code site}, the call that the rank is in, or that ends its computing;
    *     each is empty if it is not known
    * @param regions those that are open
+   * @param accessesFile whether it reads or writes a file, outside MPI
    */
-  public record Activity(State state, String function, String site, List<String> regions) {}
+  public record Activity(
+      State state, String function, String site, List<String> regions, boolean accessesFile) {}
 
   /**
    * One rank's samples. The last three have an entry for each instant.

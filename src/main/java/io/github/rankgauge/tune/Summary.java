@@ -14,6 +14,10 @@ import java.util.stream.Stream;
 final class Summary {
   private static final String ROW = "%10s %10s  %-28s %10s  %s";
 
+  private static final String OURS = "For Java programs alone, through Rankgauge's Collectives";
+  private static final String OF_LIBRARY =
+      "For C, Fortran and any other program, through Open MPI's rules";
+
   private final List<Result> results;
   private final StringBuilder text = new StringBuilder();
 
@@ -23,6 +27,8 @@ final class Summary {
 
   /** For each series a row for each size, and with {@code all} one for each candidate. */
   void addTables(boolean all) {
+    line("The library's times hold for programs in any language, and Rankgauge's for Java alone.");
+    line("x1.50 is 1.5 times as fast as the default time on its left.\n");
     for (Result result : results) {
       Result.Point any = result.points().get(0);
       boolean single = any.ours().timings().size() + any.library().timings().size() == 1;
@@ -60,21 +66,24 @@ final class Summary {
     String path = Printable.of(xml.toString());
     if (results.stream()
         .allMatch(result -> CollectiveFacts.operation(result.series().target()).isEmpty())) {
-      line("Rankgauge's Collectives have none of these calls. The timings are in %s.", path);
+      line("%s: they have none of these calls.", OURS);
     } else if (rules.isEmpty()) {
-      line("Rankgauge's Collectives: the defaults are already best. The timings are in %s.", path);
+      line("%s: the defaults are already best.", OURS);
     } else {
-      line("Rankgauge's Collectives: %s.", Units.count(rules.size(), "rule"));
+      line("%s: %s.", OURS, Units.count(rules.size(), "rule"));
       rules.forEach(rule -> line("  %s", rule));
       line(
           "To use them:\n  export RANKGAUGE_RULES=%s",
           Shell.quoted(xml.toAbsolutePath().toString()));
     }
+    line("The timings are in %s.", path);
   }
 
   void addLibrary(List<Rule> rules, Optional<Path> file, OpenMpiTuned library) {
     if (library.obstacle().isPresent()) {
-      line("The MPI library was timed with its defaults: %s.", library.obstacle().get());
+      line(
+          "A C or Fortran program can save nothing by this. The MPI library was timed with its defaults: %s.",
+          library.obstacle().get());
       return;
     }
     List<Rule> leftOut =
@@ -84,12 +93,13 @@ final class Summary {
             .toList();
     if (rules.isEmpty()) {
       line(
-          "Open MPI: %s.",
+          "%s: %s.",
+          OF_LIBRARY,
           leftOut.isEmpty()
               ? "the defaults are already best"
               : "no rule that is safe for every program beats the defaults");
     } else {
-      line("Open MPI: %s.", Units.count(rules.size(), "rule"));
+      line("%s: %s.", OF_LIBRARY, Units.count(rules.size(), "rule"));
       addRules(rules);
       if (file.isEmpty()) {
         line("--rules FILE writes them.");
@@ -131,8 +141,11 @@ final class Summary {
         "A rank of the run spent %s in its main collectives, waiting included.",
         Units.seconds(usage.seconds()));
     line(
-        "It would save about %s with Open MPI's rules, or %s with Rankgauge's Collectives.",
-        Units.seconds(byRules), Units.seconds(byOurs));
+        "In C, Fortran or any other language, Open MPI's rules would save about %s.",
+        Units.seconds(byRules));
+    line(
+        "In Java alone, Rankgauge's Collectives would save about %s instead.",
+        Units.seconds(byOurs));
   }
 
   void line(String pattern, Object... arguments) {

@@ -242,8 +242,8 @@ public final class Tuner {
     }
     Summary summary = new Summary(results);
     summary.addTables(setup.verbose());
-    summary.addOurs(setup.outputs().xml);
     summary.addLibrary(rules, job.rules(), library);
+    summary.addOurs(setup.outputs().xml);
     setup.usage().ifPresent(usage -> summary.addSavings(usage, rules));
     if (setup.plan().diagnostics()
         && results.stream().allMatch(result -> result.wrong().isEmpty())) {

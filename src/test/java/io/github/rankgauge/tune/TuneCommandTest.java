@@ -101,7 +101,11 @@ class TuneCommandTest {
         .succeeded();
     Job.Result result = Job.in(folder, Job.mpirun(3), Job.rankgauge("tune --from out -i 6")).run();
     assertThat(result.succeeded().err()).contains("allgather on 2 ranks (1 of 1)");
-    assertThat(result.out()).contains("400 B", "It would save about");
+    assertThat(result.out())
+        .contains(
+            "400 B",
+            "In C, Fortran or any other language, Open MPI's rules would save about",
+            "In Java alone");
   }
 
   @Tag("full")

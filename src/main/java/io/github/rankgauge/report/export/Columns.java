@@ -73,7 +73,8 @@ final class Columns {
         .with("evidence", finding.evidence())
         .with("nextStep", finding.nextStep())
         .with("ranks", finding.ranks().orElse(null))
-        .with("site", finding.site().orElse(null));
+        .with("site", finding.site().orElse(null))
+        .with("sampled", finding.sampled());
   }
 
   static Fields of(Wait wait) {

@@ -19,7 +19,9 @@ final class StatesJson {
         .with("function", activity.function())
         .with("site", activity.site())
         .with("regions", activity.regions())
-        .without(""::equals);
+        .without(""::equals)
+        .with("accessesFile", activity.accessesFile())
+        .without(Boolean.FALSE::equals);
   }
 
   private static Fields fieldsOf(States.Rank rank) {

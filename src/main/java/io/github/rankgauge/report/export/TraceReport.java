@@ -61,7 +61,8 @@ public final class TraceReport {
     States.Activity activity = timeline.activity(start, rank);
     Timeline.Use use = timeline.use(start, rank);
     boolean computes = use == Timeline.Use.OUTSIDE_MPI;
-    String category = computes ? "computing" : use.isTransfer() ? "transfer" : "waiting";
+    String outsideMpi = activity.accessesFile() ? "file I/O" : "computing";
+    String category = computes ? outsideMpi : use.isTransfer() ? "transfer" : "waiting";
     begin("X", computes ? category : activity.function() + " (" + category + ")", node, rank);
     json.writeStringField("cat", category);
     // Whole microseconds, so that rounding cannot make two slices overlap.

@@ -9,17 +9,50 @@ import io.github.rankgauge.report.Tables;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Locale;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** A machine model, or benchmarks beside their yardsticks, as one page. */
 public final class BenchPage {
-  private static final LineChart.Axis BYTES = new LineChart.Axis(2, Units::bytes);
-  private static final LineChart.Axis SECONDS = new LineChart.Axis(10, Units::seconds);
-  private static final LineChart.Axis RATE = new LineChart.Axis(10, Units::rate);
+  private static final Axis BYTES = new Axis(Axis.Kind.DOUBLING, Units::bytes);
+  private static final Axis SECONDS = new Axis(Axis.Kind.LOGARITHMIC, Units::seconds);
+  private static final Axis RATE = new Axis(Axis.Kind.LOGARITHMIC, Units::rate);
+  private static final Axis RATIO =
+      new Axis(Axis.Kind.LINEAR, ratio -> Units.format("%.2f", ratio));
+
+  /** Tables that share their charts. */
+  private enum Group {
+    MEMORY(
+        "Memory",
+        "How fast a rank works through arrays of each size, by the STREAM benchmark. Small arrays stay in the caches, and large ones show the speed of main memory."),
+    MESSAGES(
+        "Messages",
+        "How long a message of each size takes. Each time is one way: half of a round trip. The time of the smallest message is the latency."),
+    COPIES("Copies", "How long it takes to copy data between the computer's memory and the GPU's."),
+    COLLECTIVES("Collectives", "How long a call takes in which all ranks take part.");
+
+    private final String heading;
+    private final String explanation;
+
+    Group(String heading, String explanation) {
+      this.heading = heading;
+      this.explanation = explanation;
+    }
+
+    static Group of(Table table) {
+      String name = table.name();
+      if (name.contains("stream")) {
+        return MEMORY;
+      }
+      return name.matches(".*(pingpong.*|halo)")
+          ? MESSAGES
+          : name.endsWith("load") ? COPIES : COLLECTIVES;
+    }
+  }
 
   private BenchPage() {}
 
@@ -27,116 +60,147 @@ public final class BenchPage {
   public static void write(MachineModel model, Writer out) throws IOException {
     Html page = new Html("Machine model");
     model.identity().toString().lines().forEach(page::addNote);
-    model.warnings().forEach((id, message) -> page.addCard("warning", id, "", message));
-    page.add("h2", "Tables");
-    page.addTable(
-        List.of("Table", "#Least time", "#Largest size", "#Bandwidth of a rank there"),
-        model.tables().values().stream().map(BenchPage::rowOf).toList());
-    Map<String, List<Table>> groups =
-        model.tables().values().stream()
-            .filter(table -> table.last().bytes() > 0)
-            .collect(
-                Collectors.groupingBy(BenchPage::groupOf, LinkedHashMap::new, Collectors.toList()));
-    groups.forEach(
-        (group, tables) -> {
-          LineChart times = new LineChart("Time, by size", BYTES, SECONDS);
-          LineChart rates = new LineChart("A rank's bandwidth, by size", BYTES, RATE);
-          for (Table table : tables) {
-            for (Point point : table.points()) {
-              times.add(table.name(), (double) point.bytes(), point.seconds());
-              rates.add(table.name(), (double) point.bytes(), table.bytesPerSecond(point.bytes()));
-            }
-          }
-          page.addSection(group, sideBySide(times, rates));
-        });
+    model.warnings().forEach(page::addWarning);
+    page.beginSection(
+        "tables",
+        "Overview",
+        "What this machine can deliver. A rank is one process of an MPI job. A message's least time is its latency, which is half of a round trip.");
+    page.addMarkup(
+        new HtmlTable(
+                "Overview",
+                Column.code("Benchmark", ""),
+                Column.figure("Least time", "at the smallest size"),
+                Column.figure("Largest size", "that was measured"),
+                Column.figure("Bandwidth", "the bytes a second of one rank, at that size"))
+            .explainingRows((row, table) -> meaningOf(table))
+            .markup(model.tables().values().stream().map(BenchPage::rowOf).toList()));
+    for (boolean ofGpu : new boolean[] {false, true}) {
+      for (Group group : Group.values()) {
+        List<Table> tables =
+            model.tables().values().stream()
+                .filter(table -> table.last().bytes() > 0 && Group.of(table) == group)
+                .filter(table -> table.name().startsWith("device.") == ofGpu)
+                .toList();
+        if (!tables.isEmpty()) {
+          String heading = group.heading + (ofGpu ? " of the GPU" : "");
+          page.beginSection(
+              heading.toLowerCase(Locale.ROOT).replace(' ', '-'), heading, group.explanation);
+          addGroup(page, heading, tables);
+        }
+      }
+    }
     page.writeTo(out);
   }
 
   /** A table, and plots of those that have sizes. */
   public static void write(List<Comparison> results, Writer out) throws IOException {
     Html page = new Html("Benchmarks");
-    StackedBarChart unsized =
-        new StackedBarChart(
-            "Those with no size, numbered as in the table", List.of("Rankgauge", "yardstick"));
-    List<List<String>> rows = new ArrayList<>();
-    for (Comparison result : results) {
-      String number = Integer.toString(rows.size() + 1);
-      if (result.bytes() == 0) {
-        unsized.add(number, result.name(), result.seconds() * Units.NANOS_PER_SECOND, 0);
-        unsized.add("", result.name(), 0, result.yardstickSeconds() * Units.NANOS_PER_SECOND);
-      }
-      rows.add(
-          Stream.concat(
-                  Stream.of(number),
-                  Stream.concat(Tables.cellsOf(result).stream(), Stream.of(result.yardstick())))
-              .toList());
-    }
-    page.addMarkup(plotsOf(results) + unsized.markup());
-    page.addTable(
-        List.of(
-            "#",
-            "=Benchmark",
-            "#Median",
-            "#Spread",
-            "#Yardstick",
-            "#Ratio",
-            "#95% interval",
-            "#Heap",
-            "The yardstick"),
-        rows);
-    page.writeTo(out);
-  }
-
-  /** A pair of plots for each so many benchmarks as there are colours. */
-  private static String plotsOf(List<Comparison> results) {
-    List<String> names =
+    page.beginSection(
+        "results",
+        "Results",
+        "Each operation was timed in turn with a yardstick: the same work, done in the usual way. A ping-pong's time is one way: half of a round trip.");
+    List<String> sized =
         results.stream()
             .filter(result -> result.bytes() > 0)
             .map(Comparison::name)
             .distinct()
             .sorted()
             .toList();
-    StringBuilder markup = new StringBuilder();
-    for (int first = 0; first < names.size(); first += Svg.COLOURS) {
-      List<String> some = names.subList(first, Math.min(first + Svg.COLOURS, names.size()));
-      LineChart times = new LineChart("Time, by size", BYTES, SECONDS);
-      LineChart ratios =
-          new LineChart(
-              "Over the yardstick's time, by size",
-              BYTES,
-              new LineChart.Axis(0, ratio -> Units.format("%.2f", ratio)));
-      for (Comparison result : results.stream().filter(any -> some.contains(any.name())).toList()) {
-        times.add(result.name(), (double) result.bytes(), result.seconds());
-        ratios.add(result.name(), (double) result.bytes(), result.ratio());
-      }
-      markup.append(sideBySide(times, ratios));
+    for (int first = 0; first < sized.size(); first += Series.COLOURS) {
+      page.addMarkup(
+          plotsOf(results, sized.subList(first, Math.min(first + Series.COLOURS, sized.size()))));
     }
-    return markup.toString();
+    page.addMarkup(
+        new HtmlTable(
+                "Results",
+                Column.text("Benchmark", "and its size"),
+                Column.figure("Median", "the middle one of its times"),
+                Column.figure("Spread", "of the middle half of them"),
+                Column.figure("Yardstick", "its time"),
+                Column.figure("Ratio", "below 1 is faster than the yardstick"),
+                Column.figure("95% interval", "where the true ratio lies"),
+                Column.figure("Heap", "the Java objects of one call"),
+                Column.text("The yardstick", "what it is"))
+            .markup(
+                results.stream()
+                    .map(
+                        result ->
+                            Stream.concat(
+                                    Tables.cellsOf(result).stream(), Stream.of(result.yardstick()))
+                                .toList())
+                    .toList()));
+    page.writeTo(out);
   }
 
-  private static String sideBySide(LineChart left, LineChart right) {
-    String both = left.markup() + right.markup();
-    return both.isEmpty() ? "" : "<div class=\"plots\">" + both + "</div>";
+  private static void addGroup(Html page, String name, List<Table> tables) {
+    LineChart times = new LineChart("Time, by size", BYTES, SECONDS);
+    LineChart rates = new LineChart("A rank's bandwidth, by size", BYTES, RATE);
+    List<Column> columns = new ArrayList<>(List.of(Column.figure("Size", "")));
+    SortedMap<Long, List<String>> rows = new TreeMap<>();
+    for (int i = 0; i < tables.size(); i++) {
+      Table table = tables.get(i);
+      Series series = Series.numbered(i, table.name());
+      columns.add(Column.figure(table.name(), "time"));
+      columns.add(Column.figure(table.name(), "bandwidth"));
+      for (Point point : table.points()) {
+        times.add(series, (double) point.bytes(), point.seconds());
+        rates.add(series, (double) point.bytes(), table.bytesPerSecond(point.bytes()));
+        List<String> row =
+            rows.computeIfAbsent(
+                point.bytes(),
+                size -> new ArrayList<>(Collections.nCopies(1 + 2 * tables.size(), "")));
+        row.set(0, Units.bytes((double) point.bytes()));
+        row.set(1 + 2 * i, Units.seconds(point.seconds()));
+        row.set(2 + 2 * i, rateOf(table, point.bytes()));
+      }
+    }
+    page.addMarkup(LineChart.sideBySide(times, rates));
+    page.addMarkup(
+        new HtmlTable(name + " by size", columns).asGrid().markup(List.copyOf(rows.values())));
+  }
+
+  private static String plotsOf(List<Comparison> results, List<String> names) {
+    LineChart times = new LineChart("Time, by size", BYTES, SECONDS);
+    LineChart ratios = new LineChart("Over the yardstick's time, by size", BYTES, RATIO);
+    for (Comparison result : results.stream().filter(any -> names.contains(any.name())).toList()) {
+      Series series = Series.numbered(names.indexOf(result.name()), result.name());
+      times.add(series, (double) result.bytes(), result.seconds());
+      ratios.add(series, (double) result.bytes(), result.ratio());
+    }
+    return LineChart.sideBySide(times, ratios);
   }
 
   private static List<String> rowOf(Table table) {
     long largest = table.last().bytes();
-    double rate = table.bytesPerSecond(largest);
     return List.of(
         table.name(),
         Units.seconds(table.seconds(0)),
         largest > 0 ? Units.bytes((double) largest) : "",
-        rate > 0 && Double.isFinite(rate) ? Units.rate(rate) : "");
+        rateOf(table, largest));
   }
 
-  private static String groupOf(Table table) {
-    String name = table.name();
-    String kind =
-        name.contains("stream")
-            ? "Memory"
-            : name.matches(".*(pingpong.*|halo)")
-                ? "Messages"
-                : name.endsWith("load") ? "Copies" : "Collectives";
-    return name.startsWith("device.") ? kind + " of the GPU" : kind;
+  private static String rateOf(Table table, long bytes) {
+    double rate = table.bytesPerSecond(bytes);
+    return rate > 0 && Double.isFinite(rate) ? Units.rate(rate) : "";
+  }
+
+  private static String meaningOf(String table) {
+    String name = table.replaceFirst("^device\\.", "");
+    String meaning =
+        switch (name) {
+          case "stream.copy" -> "copies one array to another";
+          case "stream.scale" -> "multiplies an array by a number";
+          case "stream.add" -> "adds two arrays";
+          case "stream.triad" -> "adds a multiple of one array to another";
+          case "launch" -> "starts and ends parallel work that is empty";
+          case "launch.team" -> "the same for a team of Java threads";
+          case "pingpong" -> "a message within one computer: half of a round trip";
+          case "pingpong.remote" -> "a message between two computers: half of a round trip";
+          case "halo" -> "an exchange with all neighbouring ranks: half of a round trip";
+          case "upload" -> "copies data to the GPU";
+          case "download" -> "copies data from the GPU";
+          default -> MpiTerms.of(name.replaceFirst("^collective\\.", ""));
+        };
+    return name.equals(table) ? meaning : meaning + "; in the GPU's memory";
   }
 }

@@ -6,15 +6,30 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Writes a page that needs no network, from parts in which all text is escaped. */
 final class Html {
-  private final StringBuilder body = new StringBuilder();
+  /** A shorter word fits a phone's line. */
+  private static final Pattern LONG_WORD = Pattern.compile("\\S{25,}");
+
+  private static final Pattern BREAK_BEFORE =
+      Pattern.compile("(?<=[^/:.,_=])(?=[/.,_=]|::)|(?<=\\G.{24})(?=.)");
+
   private final String title;
+  private final StringBuilder top = new StringBuilder();
+  private final StringBuilder sections = new StringBuilder();
+  private final Map<String, String> headings = new LinkedHashMap<>();
+  private final Set<String> scripts = new LinkedHashSet<>(List.of("page.js"));
+  private StringBuilder current = top;
 
   Html(String title) {
     this.title = title;
@@ -29,6 +44,36 @@ final class Html {
         .replace("\"", "&quot;");
   }
 
+  /** Escaped, and a long path or name may wrap between its parts. */
+  static String wrappable(String text) {
+    StringBuilder markup = new StringBuilder();
+    int end = 0;
+    for (Matcher word = LONG_WORD.matcher(text); word.find(); end = word.end()) {
+      markup.append(escaped(text.substring(end, word.start())));
+      markup.append(
+          BREAK_BEFORE
+              .splitAsStream(word.group())
+              .map(Html::escaped)
+              .collect(Collectors.joining("<wbr>")));
+    }
+    return markup.append(escaped(text.substring(end))).toString();
+  }
+
+  /** An element that holds only text. */
+  static String element(String tag, String style, String text) {
+    String attribute = style.isEmpty() ? "" : " class=\"" + style + "\"";
+    return "<" + tag + attribute + ">" + wrappable(text) + "</" + tag + ">";
+  }
+
+  /** A label of a tree in text, with lines in place of its ASCII. */
+  static String withBranches(String label) {
+    return label
+        .replace("|- ", "\u251c\u2500\u00a0")
+        .replace("`- ", "\u2514\u2500\u00a0")
+        .replace("|  ", "\u2502\u2003")
+        .replace("   ", "\u2003\u2003");
+  }
+
   static String resource(String name) {
     try (InputStream in = Objects.requireNonNull(Html.class.getResourceAsStream(name), name)) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8);
@@ -37,66 +82,66 @@ final class Html {
     }
   }
 
-  /** An element that holds only text. */
+  /** What is added from now on goes into a new section, whose first paragraph explains it. */
+  void beginSection(String id, String heading, String explanation) {
+    current = sections;
+    addMarkup((headings.isEmpty() ? "" : "</section>") + "<section id=\"" + id + "\">");
+    headings.put(id, heading);
+    add("h2", heading);
+    addMarkup(element("p", "explanation", explanation));
+  }
+
+  /** What is added from now on goes before all sections. */
+  void returnToTop() {
+    current = top;
+  }
+
+  /** The sections' ids, in their order. */
+  List<String> sections() {
+    return List.copyOf(headings.keySet());
+  }
+
+  /** A link to a section that the page has. */
+  String linkTo(String section, String attributes) {
+    String heading = Objects.requireNonNull(headings.get(section), section);
+    return "<a href=\"#" + section + "\"" + attributes + ">" + escaped(heading) + "</a>";
+  }
+
   void add(String tag, String text) {
-    addMarkup("<" + tag + ">" + escaped(text) + "</" + tag + ">");
+    addMarkup(element(tag, "", text));
   }
 
   /** Rankgauge's own markup, with any text in it escaped already. */
   void addMarkup(String markup) {
-    body.append(markup).append('\n');
+    current.append(markup).append('\n');
   }
 
   /** A paragraph in small, faint letters. */
   void addNote(String text) {
-    addMarkup("<p class=\"faint\">" + escaped(text) + "</p>");
+    addMarkup(element("p", "faint", text));
   }
 
-  /** A heading and markup, unless that is empty. */
-  void addSection(String heading, String markup) {
-    if (!markup.isEmpty()) {
-      add("h2", heading);
-      addMarkup(markup);
-    }
+  /** Markup that shows once its summary is clicked. */
+  void addFolded(String summary, String markup) {
+    addMarkup("<details>" + element("summary", "", summary) + markup + "</details>");
   }
 
-  /** A box in a style of page.css. Any of its texts may be empty. */
-  void addCard(String style, String tag, String headline, String... paragraphs) {
-    addMarkup("<div class=\"card " + style + "\">");
-    if (!tag.isEmpty()) {
-      add("code", tag);
-    }
-    if (!headline.isEmpty()) {
-      add("h3", headline);
-    }
-    Arrays.stream(paragraphs).filter(text -> !text.isEmpty()).forEach(text -> add("p", text));
-    addMarkup("</div>");
+  /** The page's main statement. */
+  void addLead(String style, String sentence) {
+    addMarkup("<div class=\"card lead " + style + "\">" + element("h2", "", sentence) + "</div>");
   }
 
-  /**
-   * A heading that begins with {@code #} marks a column of figures, and {@code =} marks one that is
-   * not wrapped; it loses that mark. A column with no text is left out.
-   */
-  void addTable(List<String> headings, List<List<String>> rows) {
-    int[] columns =
-        IntStream.range(0, headings.size())
-            .filter(column -> rows.stream().anyMatch(row -> !row.get(column).isEmpty()))
-            .toArray();
-    body.append("<div class=\"wide\"><table><thead>");
-    List<String> plain = headings.stream().map(text -> text.replaceFirst("^[#=]", "")).toList();
-    addRow("th", headings, columns, plain);
-    body.append("</thead>");
-    rows.forEach(row -> addRow("td", headings, columns, row));
-    body.append("</table></div>\n");
+  void addWarning(String id, String message) {
+    addMarkup(
+        "<p class=\"card warning\"><strong>Warning.</strong> "
+            + wrappable(message)
+            + (id.isEmpty() ? "" : " " + element("code", "faint", id))
+            + "</p>");
   }
 
-  /** A label of a tree in text, with lines in place of its ASCII. */
-  static String withBranches(String label) {
-    return label
-        .replace("|-", "\u251c\u2500")
-        .replace("`-", "\u2514\u2500")
-        .replace("|  ", "\u2502\u2003")
-        .replace("   ", "\u2003\u2003");
+  /** Scripts among the resources, each after those that it imports. */
+  void useScripts(String... names) {
+    scripts.addAll(List.of(names));
   }
 
   void writeTo(Writer out) throws IOException {
@@ -109,20 +154,17 @@ final class Html {
         <link rel="icon" href="data:,">
         """);
     out.write("<title>" + escaped(title) + "</title>\n");
-    out.write("<style>\n" + resource("page.css") + "</style></head><body>\n");
-    out.append(body).write("</body></html>\n");
-  }
-
-  private void addRow(String tag, List<String> headings, int[] columns, List<String> cells) {
-    body.append("<tr>");
-    for (int i : columns) {
-      String heading = headings.get(i);
-      String style =
-          heading.startsWith("#")
-              ? " class=\"figure\""
-              : heading.startsWith("=") ? " class=\"whole\"" : "";
-      body.append("<" + tag + style + ">" + escaped(cells.get(i)) + "</" + tag + ">");
+    out.write(
+        "<style>\n"
+            + resource("page.css")
+            + resource("charts.css")
+            + "</style></head><body><main>\n");
+    out.append(top).append(sections).write(headings.isEmpty() ? "" : "</section>");
+    out.write("</main><script type=\"module\">\n");
+    // The scripts become one module, in which they need no imports.
+    for (String script : scripts) {
+      out.write(resource(script).replaceAll("(?m)^import [^;]*;\n", ""));
     }
-    body.append("</tr>\n");
+    out.write("document.body.dataset.ready = \"true\";\n</script></body></html>\n");
   }
 }

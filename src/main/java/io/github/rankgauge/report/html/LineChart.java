@@ -1,53 +1,24 @@
 package io.github.rankgauge.report.html;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.DoubleFunction;
 import java.util.function.DoubleUnaryOperator;
-import java.util.stream.IntStream;
+import java.util.function.ToDoubleFunction;
 
-/** Lines over a logarithmic x axis. A point that the axes cannot show is left out. */
+/** Lines through points. A point that the axes cannot show is left out. */
 final class LineChart {
-  private static final double WIDTH = 520;
-  private static final double HEIGHT = 280;
-  private static final double LEFT = 72;
-  private static final double RIGHT = WIDTH - 28;
+  private static final int HEIGHT = 280;
   private static final double TOP = 10;
-  private static final double BOTTOM = HEIGHT - 24;
-  private static final int TICKS = 6;
+  private static final double BOTTOM = HEIGHT - 26;
 
   private final String title;
   private final Axis xAxis;
   private final Axis yAxis;
-  private final Map<String, List<DataPoint>> lines = new LinkedHashMap<>();
-
-  /** {@code base} is that of its logarithm; with 0 it is linear, and begins at 0. */
-  record Axis(double base, DoubleFunction<String> label) {
-    double place(double value) {
-      return base == 0 ? value : Math.log(value) / Math.log(base);
-    }
-
-    String labelAt(double place) {
-      return label.apply(base == 0 ? place : Math.pow(base, place));
-    }
-
-    /** Evenly spaced places, from at most the least to at least the largest. */
-    double[] ticks(DoubleSummaryStatistics places) {
-      // Rounding must not push a power of the base beyond itself.
-      double low = base == 0 ? 0 : Math.floor(places.getMin() + 1e-9);
-      double span = Math.max(places.getMax() - low - 1e-9, 1);
-      double step =
-          base == 0
-              ? Math.pow(2, Math.ceil(Math.log(span / TICKS) / Math.log(2)))
-              : Math.ceil(span / TICKS);
-      return IntStream.rangeClosed(0, (int) Math.ceil(span / step))
-          .mapToDouble(tick -> low + tick * step)
-          .toArray();
-    }
-  }
+  private final Map<Series, List<DataPoint>> lines = new LinkedHashMap<>();
 
   private record DataPoint(double x, double y) {}
 
@@ -57,49 +28,57 @@ final class LineChart {
     this.yAxis = yAxis;
   }
 
-  void add(String line, double x, double y) {
-    DataPoint point = new DataPoint(xAxis.place(x), yAxis.place(y));
-    if (Double.isFinite(point.x) && Double.isFinite(point.y)) {
-      lines.computeIfAbsent(line, first -> new ArrayList<>()).add(point);
+  void add(Series line, double x, double y) {
+    if (Double.isFinite(xAxis.place(x)) && Double.isFinite(yAxis.place(y))) {
+      lines.computeIfAbsent(line, first -> new ArrayList<>()).add(new DataPoint(x, y));
     }
+  }
+
+  /** Charts beside each other, where there is room. */
+  static String sideBySide(LineChart left, LineChart right) {
+    String both = left.markup() + right.markup();
+    return both.isEmpty() ? "" : "<div class=\"plots\">" + both + "</div>";
   }
 
   /** Empty if there is no point. */
-  String markup() {
-    List<DataPoint> all = lines.values().stream().flatMap(List::stream).toList();
-    if (all.isEmpty()) {
+  private String markup() {
+    if (lines.isEmpty()) {
       return "";
     }
-    double[] xs = xAxis.ticks(all.stream().mapToDouble(DataPoint::x).summaryStatistics());
-    double[] ys = yAxis.ticks(all.stream().mapToDouble(DataPoint::y).summaryStatistics());
-    DoubleUnaryOperator toX = scale(xs, LEFT, RIGHT);
-    DoubleUnaryOperator toY = scale(ys, BOTTOM, TOP);
-    Svg svg = new Svg(WIDTH, HEIGHT, title);
-    for (double x : xs) {
-      svg.line(toX.applyAsDouble(x), TOP, toX.applyAsDouble(x), BOTTOM, "grid");
-      svg.text(toX.applyAsDouble(x), HEIGHT - 6, "middle", xAxis.labelAt(x));
-    }
-    for (double y : ys) {
-      svg.line(LEFT, toY.applyAsDouble(y), RIGHT, toY.applyAsDouble(y), "grid");
-      svg.text(LEFT - 8, toY.applyAsDouble(y) + 4, "end", yAxis.labelAt(y));
-    }
-    int index = 0;
-    for (Map.Entry<String, List<DataPoint>> line : lines.entrySet()) {
-      String colour = Svg.colour(index++);
-      DataPoint before = line.getValue().get(0);
-      for (DataPoint point : line.getValue()) {
-        double x = toX.applyAsDouble(point.x);
-        double y = toY.applyAsDouble(point.y);
-        svg.line(toX.applyAsDouble(before.x), toY.applyAsDouble(before.y), x, y, colour);
-        String tip = line.getKey() + ", " + xAxis.labelAt(point.x) + ": " + yAxis.labelAt(point.y);
-        svg.dot(x, y, colour, tip);
-        before = point;
-      }
-    }
+    double[] xs = ticksOf(xAxis, DataPoint::x);
+    double[] ys = ticksOf(yAxis, DataPoint::y);
+    DoubleUnaryOperator toX = scale(xAxis, xs, 0, 1);
+    DoubleUnaryOperator toY = scale(yAxis, ys, BOTTOM, TOP);
+    Svg svg = new Svg(HEIGHT, title);
+    double[] places = Arrays.stream(xs).map(toX).toArray();
+    Arrays.stream(places).forEach(x -> svg.line(x, TOP, x, BOTTOM, "rule"));
+    svg.labelsAcross(places, Arrays.stream(xs).mapToObj(xAxis.label()).toList(), HEIGHT - 6);
+    Arrays.stream(ys).forEach(y -> svg.level(toY.applyAsDouble(y), yAxis.label().apply(y)));
+    lines.forEach(
+        (series, points) -> {
+          DataPoint before = points.get(0);
+          for (DataPoint point : points) {
+            double x = toX.applyAsDouble(point.x);
+            double y = toY.applyAsDouble(point.y);
+            svg.line(
+                toX.applyAsDouble(before.x), toY.applyAsDouble(before.y), x, y, series.style());
+            String value = xAxis.label().apply(point.x) + ": " + yAxis.label().apply(point.y);
+            svg.dot(x, y, series.style(), series.name() + ", " + value);
+            before = point;
+          }
+        });
     return svg.asFigure(title, List.copyOf(lines.keySet()));
   }
 
-  private static DoubleUnaryOperator scale(double[] ticks, double from, double to) {
-    return place -> from + (to - from) * (place - ticks[0]) / (ticks[ticks.length - 1] - ticks[0]);
+  private double[] ticksOf(Axis axis, ToDoubleFunction<DataPoint> value) {
+    DoubleSummaryStatistics all =
+        lines.values().stream().flatMap(List::stream).mapToDouble(value).summaryStatistics();
+    return axis.ticks(all.getMin(), all.getMax());
+  }
+
+  private static DoubleUnaryOperator scale(Axis axis, double[] ticks, double from, double to) {
+    double low = axis.place(ticks[0]);
+    double span = axis.place(ticks[ticks.length - 1]) - low;
+    return value -> from + (to - from) * (axis.place(value) - low) / span;
   }
 }

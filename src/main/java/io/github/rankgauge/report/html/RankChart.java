@@ -12,22 +12,23 @@ import java.util.stream.Stream;
 /** Where each rank's time goes. Among many, each range of ranks shows its two extremes. */
 final class RankChart {
   private static final int MOST_COLUMNS = 200;
-  private static final List<String> PARTS =
+  private static final List<Series> PARTS =
       List.of(
-          "computing",
-          "MPI",
-          "idle threads",
-          "garbage collection",
-          "descheduled",
-          "CUDA calls",
-          "ended earlier");
+          Colour.COMPUTING.named("computing", "the program's own code"),
+          Colour.FILES.named("file I/O", "reading and writing files outside MPI"),
+          Colour.ALL_MPI.named("MPI", "waiting for other ranks, and moving messages"),
+          Colour.IDLE_THREADS.named("idle threads", "threads without work"),
+          Colour.COLLECTOR.named("garbage collection", "Java stops the program to free memory"),
+          Colour.NO_CPU.named("off the CPU", "the rank sleeps, or another process has its core"),
+          Colour.GPU.named("CUDA calls", "starting work on a GPU, or waiting for it"),
+          Colour.ENDED.named("ended earlier", "the rank is done, and others are not"));
 
   private RankChart() {}
 
   static String markup(RegionResult region) {
     RankTable ranks = region.ranks();
     if (ranks.rows() <= MOST_COLUMNS) {
-      return chart("The mean thread of each rank", region, 1, Comparator.naturalOrder());
+      return chart("Time, by rank", region, 1, Comparator.naturalOrder());
     }
     double[] work = region.workPerCpu();
     Comparator<Integer> byWork = Comparator.comparingDouble(row -> work[row]);
@@ -58,14 +59,19 @@ final class RankChart {
     ToDoubleFunction<String> perCpu = key -> region.ranks().perCpu(key, row);
     double useful = perCpu.applyAsDouble("usefulTime");
     double pauses = Math.min(useful, (double) region.ranks().column("gcTime")[row]);
-    double descheduled = Math.min(useful - pauses, perCpu.applyAsDouble("descheduledTime"));
+    double files = Math.min(useful - pauses, perCpu.applyAsDouble("fileTime"));
+    // A rank that blocks on a file is off its CPU too.
+    double descheduled =
+        Math.min(
+            useful - pauses - files, Math.max(0, perCpu.applyAsDouble("descheduledTime") - files));
     double idleInMpi = perCpu.applyAsDouble("mpiWorkerIdleTime");
     double idle =
         Stream.of("ompLoadImbalanceTime", "ompSchedulingTime", "ompOutsideParallelTime")
             .mapToDouble(perCpu)
             .sum();
     return new double[] {
-      useful - pauses - descheduled,
+      useful - pauses - files - descheduled,
+      files,
       perCpu.applyAsDouble("mpiTime") + idleInMpi,
       idle - idleInMpi,
       pauses,

@@ -2,60 +2,78 @@ package io.github.rankgauge.report.html;
 
 import io.github.rankgauge.internal.Units;
 import java.util.List;
-import java.util.StringJoiner;
 
-/** A drawing for a page. Its colours are classes of page.css, so it follows the page's theme. */
+/**
+ * A drawing for a page. Places across it are shares of its width, and places down it are pixels, so
+ * it fits any screen and its letters keep their size.
+ */
 final class Svg {
-  static final int COLOURS = 8;
+  /** The least widths in pixels of the three sizes of a chart in charts.css. */
+  private static final int[] WIDTHS = {260, 400, 860};
+
+  private static final int LETTER_WIDTH = 8;
+  private static final int LABEL_GAP = 10;
 
   private final StringBuilder markup = new StringBuilder();
 
-  Svg(double width, double height, String description) {
-    add(
-        "<svg viewBox=\"0 0 %.0f %.0f\" role=\"img\" aria-label=\"%s\">",
-        width, height, Html.escaped(description));
+  Svg(int height, String description) {
+    add("<svg height=\"%d\" role=\"img\" aria-label=\"%s\">", height, Html.escaped(description));
   }
 
   /** {@code tip} shows under the pointer. */
   void box(double x, double y, double width, double height, String style, String tip) {
     add(
-        "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.2f\" height=\"%.2f\" class=\"%s\"><title>%s</title></rect>",
-        x, y, Math.max(0, width), Math.max(0, height), style, Html.escaped(tip));
+        "<rect x=\"%.2f%%\" y=\"%.1f\" width=\"%.2f%%\" height=\"%.1f\" class=\"%s\"><title>%s</title></rect>",
+        100 * x, y, 100 * width, height, style, Html.escaped(tip));
   }
 
   void dot(double x, double y, String style, String tip) {
     add(
-        "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\" class=\"%s\"><title>%s</title></circle>",
-        x, y, style, Html.escaped(tip));
+        "<circle cx=\"%.2f%%\" cy=\"%.1f\" r=\"3\" class=\"%s\"><title>%s</title></circle>",
+        100 * x, y, style, Html.escaped(tip));
   }
 
   void line(double x, double y, double toX, double toY, String style) {
-    add("<path d=\"M%.1f %.1fL%.1f %.1f\" class=\"%s\"/>", x, y, toX, toY, style);
-  }
-
-  /** {@code anchor} is start, middle or end. */
-  void text(double x, double y, String anchor, String text) {
     add(
-        "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">%s</text>",
-        x, y, anchor, Html.escaped(text));
+        "<line x1=\"%.2f%%\" y1=\"%.1f\" x2=\"%.2f%%\" y2=\"%.1f\" class=\"%s\"/>",
+        100 * x, y, 100 * toX, toY, style);
   }
 
-  /** The class of the nth series. */
-  static String colour(int index) {
-    return "c" + index % COLOURS;
+  /** A line across the drawing, with its label on the left. */
+  void level(double y, String label) {
+    line(0, y, 1, y, "rule");
+    add("<text x=\"-8\" y=\"%.1f\" text-anchor=\"end\">%s</text>", y + 4, Html.escaped(label));
   }
 
-  /** The drawing under a title, with a key to each series that has a name. */
-  String asFigure(String title, List<String> series) {
-    StringJoiner key = new StringJoiner(" ");
-    for (int i = 0; i < series.size(); i++) {
-      String name = Html.escaped(series.get(i));
-      if (!name.isEmpty()) {
-        key.add("<span><span class=\"key %s\"></span>%s</span>".formatted(colour(i), name));
+  /** Labels at rising places. Each size of the chart shows as many as it has room for. */
+  void labelsAcross(double[] places, List<String> labels, double y) {
+    int room = LABEL_GAP + LETTER_WIDTH * labels.stream().mapToInt(String::length).max().orElse(0);
+    double[] free = new double[WIDTHS.length];
+    for (int i = 0; i < places.length; i++) {
+      StringBuilder sizes = new StringBuilder();
+      for (int size = 0; size < WIDTHS.length; size++) {
+        if (places[i] >= free[size]) {
+          sizes.append(" size-").append(size);
+          free[size] = places[i] + (double) room / WIDTHS[size];
+        }
+      }
+      if (!sizes.isEmpty()) {
+        add(
+            "<text x=\"%.2f%%\" y=\"%.1f\" class=\"across%s\">%s</text>",
+            100 * places[i], y, sizes, Html.escaped(labels.get(i)));
       }
     }
-    return "<figure><figcaption>%s</figcaption>%s</svg><p class=\"faint\">%s</p></figure>"
-        .formatted(Html.escaped(title), markup, key);
+  }
+
+  /** The drawing under a title, with a key to some series. */
+  String asFigure(String title, List<Series> series) {
+    return "<figure class=\"chart\">"
+        + Html.element("figcaption", "", title)
+        + "<div>"
+        + markup
+        + "</svg></div>"
+        + (series.isEmpty() ? "" : Series.legendOf(series))
+        + "</figure>";
   }
 
   private void add(String pattern, Object... arguments) {

@@ -1,6 +1,8 @@
 package io.github.rankgauge.report.text;
 
 import io.github.rankgauge.analysis.Change;
+import io.github.rankgauge.analysis.ComparisonSummary;
+import io.github.rankgauge.analysis.Growth;
 import io.github.rankgauge.analysis.RunComparison;
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Units;
@@ -17,9 +19,11 @@ public final class ComparisonText {
   private ComparisonText() {}
 
   /** The whole text, about one region. */
-  public static String of(RunComparison comparison, String region) {
+  public static String of(RunComparison comparison, String region, Growth growth) {
     ComparisonTable table = new ComparisonTable(comparison, region);
-    StringBuilder text = new StringBuilder(table.heading() + "\n");
+    StringBuilder text =
+        new StringBuilder(Lines.wrapped(ComparisonSummary.of(comparison, region, growth)));
+    text.append("\n").append(table.heading()).append("\n");
     int runs = comparison.entries().size();
     for (int run = 0; run < runs; run++) {
       text.append(
@@ -34,7 +38,10 @@ public final class ComparisonText {
     for (int first = 0; first < runs; first += RUNS_ABREAST) {
       text.append(block(factors, first)).append(others > 0 ? block(speedups, first) : "");
       if (others > ROWS) {
-        text.append(Lines.line("and %,d more: see --region NAME, or --format csv", others - ROWS));
+        text.append(
+            Lines.line(
+                "and %,d more: --region NAME compares one, and --format csv lists all",
+                others - ROWS));
       }
     }
     for (Change change : comparison.changes(region)) {

@@ -53,12 +53,8 @@ public final class ProfileText {
     text.append(profile.toString().lines().findFirst().orElse("")).append('\n');
   }
 
-  /** What follows a run's report: the losses, and how to get lines if there are none. */
-  public String summary() {
-    return of(List.of(View.LOSS)) + hint();
-  }
-
-  private String hint() {
+  /** How to get source lines; empty for a profile that has some. */
+  public static String hintFor(Profile profile) {
     if (profile.unit().equals("samples")) {
       return profile.lines().isEmpty() ? "These files have no source lines.\n" : "";
     }
@@ -107,7 +103,7 @@ public final class ProfileText {
   }
 
   private void lines() {
-    text.append(hint());
+    text.append(hintFor(profile));
     if (profile.lines().isEmpty()) {
       return;
     }

@@ -34,7 +34,8 @@ final class StatesSection {
               readState(activity.get("state")),
               activity.get("function").textOr(""),
               activity.get("site").textOr(""),
-              activity.get("regions").texts().stream().distinct().toList()));
+              activity.get("regions").texts().stream().distinct().toList(),
+              activity.get("accessesFile").truthOr(false)));
     }
     for (JsonValue group : section.get("groups").elements()) {
       groups.add(group.counts(Integer.MAX_VALUE));
