@@ -53,6 +53,13 @@ install_from_conda() {
   touch "$prefix/.complete"
 }
 
+# Installs the tools that lint and test the pages into node_modules, unless they are there.
+install_from_npm() {
+  install_missing node:nodejs npm:npm
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] ||
+    npm ci --silent --ignore-scripts --no-audit --no-fund
+}
+
 # Keeps Open MPI on this machine, whatever its cores and its user.
 keep_mpi_local() {
   export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_osc=sm,pt2pt

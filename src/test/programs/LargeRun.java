@@ -9,15 +9,21 @@ import java.util.stream.IntStream;
 public final class LargeRun {
   private static final int PER_NODE = 100;
   private static final int THREADS = 4;
-  private static final long ELAPSED = 3_600_000_000_000L;
 
   private final int ranks;
+  private final int instants;
+  private final int level;
+  private final long elapsed;
   private final PrintWriter out;
   private final Random random = new Random(1);
 
   private LargeRun(int ranks, PrintWriter out) {
     this.ranks = ranks;
     this.out = out;
+    // As many instants as a job of this size keeps at most, over an hour or two.
+    instants = Math.min(4096, Math.max((1 << 21) / ranks, 128));
+    level = 64 - Long.numberOfLeadingZeros(3_600_000_000_000L / instants >> 18);
+    elapsed = (long) instants << (18 + level);
   }
 
   public static void main(String[] arguments) throws IOException {
@@ -39,6 +45,7 @@ public final class LargeRun {
     }
     out.print("}");
     traffic();
+    memory();
     states(regions);
     out.print("}");
   }
@@ -53,10 +60,20 @@ public final class LargeRun {
     out.print("}");
   }
 
-  /** As many instants as a job of this size keeps at most. Each region has a halo and a sum. */
+  /** Higher ranks have more, and all grow a little. */
+  private void memory() {
+    out.print(",\"memory\": {\"unknown\": 0");
+    column("rank", rank -> rank);
+    column("peaks", 8 * ranks, entry -> peakOf(entry / 8) - ((7L - entry % 8) << 22));
+    out.print("}");
+  }
+
+  private long peakOf(int rank) {
+    return (1L << 30) + (1L << 28) * rank / ranks;
+  }
+
+  /** Each region has a halo and a sum. */
   private void states(int regions) {
-    int instants = Math.min(4096, Math.max((1 << 21) / ranks, 128));
-    int level = 64 - Long.numberOfLeadingZeros(ELAPSED / instants >> 18);
     String[] kinds = {"computing", "MPI_Waitall", "large", "MPI_Waitall", "small", "MPI_Allreduce"};
     out.print(",\"states\": {\"level\": " + level + ", \"groups\": [[]], \"activities\": [");
     for (int i = 0; i < 3 * regions; i++) {
@@ -83,10 +100,10 @@ public final class LargeRun {
   }
 
   private void region() {
-    long[] mpi = random.longs(ranks, ELAPSED / 10, ELAPSED / 4).toArray();
+    long[] mpi = random.longs(ranks, elapsed / 10, elapsed / 4).toArray();
     double sum = IntStream.range(0, ranks).mapToDouble(rank -> mpi[rank]).sum();
-    double each = (double) ELAPSED * ranks;
-    out.print("\"numMpiRanks\": " + ranks + ", \"elapsedTime\": " + ELAPSED);
+    double each = (double) elapsed * ranks;
+    out.print("\"numMpiRanks\": " + ranks + ", \"elapsedTime\": " + elapsed);
     total("numNodes", ranks / PER_NODE);
     total("numCpus avgCpus numOmpThreads numAvailableCpus", THREADS * ranks);
     total("numMeasurements numMpiCalls numOmpParallels", 1e6 * ranks);
@@ -94,7 +111,7 @@ public final class LargeRun {
     total("mpiWorkerIdleTime ompOutsideParallelTime", (THREADS - 1) * sum);
     total("ompLoadImbalanceTime ompSchedulingTime", each / 10);
     total("usefulTime", THREADS * (each - sum) - each / 5);
-    total("minMpiNormdProc minMpiNormdNode", ELAPSED / 10);
+    total("minMpiNormdProc minMpiNormdNode", elapsed / 10);
     total("numOversubscribedNodes numStillOpen numOmpTasks idleTime", 0);
     total("numGpus numSharedGpus numGpuRuntimeCalls gpuRuntimeTime gpuUsefulTime", 0);
     total("gpuCommunicationTime gpuInactiveTime maxGpuUsefulTime maxGpuActiveTime", 0);
@@ -103,12 +120,13 @@ public final class LargeRun {
     column("numCpus numOmpThreads", rank -> THREADS);
     column("numAvailableCpus", rank -> THREADS * PER_NODE);
     column("numMeasurements numMpiCalls numOmpParallels", rank -> 1_000_000);
-    column("cycles instructions", rank -> 10 * (ELAPSED - mpi[rank]));
-    column("elapsedTime", rank -> ELAPSED);
+    column("cycles instructions", rank -> 10 * (elapsed - mpi[rank]));
+    column("elapsedTime", rank -> elapsed);
     column("mpiTime", rank -> mpi[rank]);
     column("mpiWorkerIdleTime ompOutsideParallelTime", rank -> (THREADS - 1) * mpi[rank]);
-    column("ompLoadImbalanceTime ompSchedulingTime", rank -> ELAPSED / 10);
-    column("usefulTime", rank -> THREADS * (ELAPSED - mpi[rank]) - ELAPSED / 5);
+    column("ompLoadImbalanceTime ompSchedulingTime", rank -> elapsed / 10);
+    column("usefulTime", rank -> THREADS * (elapsed - mpi[rank]) - elapsed / 5);
+    column("peakMemory", this::peakOf);
     column("descheduledTime", rank -> random.nextInt(1_000_000_000));
     out.print("}}");
   }

@@ -2,6 +2,7 @@ package io.github.rankgauge.analysis;
 
 import io.github.rankgauge.internal.Printable;
 import io.github.rankgauge.internal.Ranges;
+import io.github.rankgauge.internal.Units;
 import java.util.stream.IntStream;
 
 /** The words for ranks, calls and phases in a finding. */
@@ -17,7 +18,10 @@ final class CallWords {
   private CallWords() {}
 
   static String named(Ranges ranks) {
-    return (ranks.size() == 1 ? "rank " : "ranks ") + ranks.shortened(RANKS_WIDTH);
+    String numbers = ranks.shortened(RANKS_WIDTH);
+    return numbers.endsWith("...")
+        ? Units.count(ranks.size(), "rank") + " (" + numbers + ")"
+        : (ranks.size() == 1 ? "rank " : "ranks ") + numbers;
   }
 
   /** Such as {@code MPI_Recv at solve.c:12}. */

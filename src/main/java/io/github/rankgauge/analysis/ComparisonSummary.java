@@ -49,11 +49,7 @@ public final class ComparisonSummary {
     }
     String grown = grown(growth);
     return (comparison.scales() ? summary.scaling() : summary.change())
-        + (grown.isEmpty()
-            ? "."
-            : (comparison.scales() ? "; the time beyond the ideal is in " : "; the time grew in ")
-                + grown
-                + ".");
+        + (grown.isEmpty() ? "." : "; time grew most in " + grown + ".");
   }
 
   private String scaling() {

@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -14,8 +16,8 @@ import java.util.stream.Stream;
  * A function by its own time outside MPI. Only the command uses it.
  *
  * @param share of all sampled time
- * @param where its costliest line, or else the nearest named caller outside its library; may be
- *     empty
+ * @param where its costliest line, or else its nearest caller that is the program's own or in
+ *     another library; may be empty
  * @hidden
  */
 public record HotFunction(String name, double share, String where) {
@@ -66,10 +68,17 @@ public record HotFunction(String name, double share, String where) {
             .toList();
     // A function such as memcpy says little, and so do its callers in the same library.
     String library = profile.frame(node).replaceFirst("^.* (?=\\[)", "");
-    return Stream.concat(
+    Set<String> withLines =
+        profile.lines().stream()
+            .filter(SourceLine::isOwnCode)
+            .map(SourceLine::function)
+            .collect(Collectors.toSet());
+    return Stream.of(
+            callers.stream().filter(withLines::contains),
             callers.stream()
                 .filter(name -> !name.endsWith(library) && !name.endsWith("[libc.so.6]")),
             callers.stream())
+        .flatMap(names -> names)
         .findFirst()
         .map(caller -> "from " + caller)
         .orElse("");

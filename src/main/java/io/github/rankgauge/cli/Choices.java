@@ -6,7 +6,9 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The words that a command takes for an enum, the same for parsing, errors and completion. */
 final class Choices {
@@ -32,6 +34,23 @@ final class Choices {
     }
   }
 
+  /** The error's message. Picocli takes a wrong word in a list of parameters for one too many. */
+  static String explain(ParameterException wrong) {
+    CommandSpec spec = wrong.getCommandLine().getCommandSpec();
+    if (wrong instanceof UnmatchedArgumentException extra && !extra.isUnknownOption()) {
+      for (ArgSpec parameter : spec.positionalParameters()) {
+        if (parameter.isMultiValue() && typeOf(parameter).isEnum()) {
+          return notAmong(extra.getUnmatched().get(0), wordsOf(spec, typeOf(parameter)));
+        }
+      }
+    }
+    return String.valueOf(wrong.getMessage());
+  }
+
+  private static String notAmong(String text, List<String> words) {
+    return "'" + text + "' is not one of " + String.join(", ", words);
+  }
+
   private static <T> void register(CommandLine command, Class<T> type) {
     List<String> words = wordsOf(command.getCommandSpec(), type);
     command.registerConverter(
@@ -43,8 +62,7 @@ final class Choices {
               return constant;
             }
           }
-          throw new TypeConversionException(
-              "'" + text + "' is not one of " + String.join(", ", words));
+          throw new TypeConversionException(notAmong(text, words));
         });
   }
 

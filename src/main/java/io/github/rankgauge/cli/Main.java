@@ -103,7 +103,7 @@ public final class Main implements IVersionProvider {
       return ExitCode.USAGE;
     }
     String reason =
-        wrong.getMessage() + " (see " + command.getCommandSpec().qualifiedName() + " --help)";
+        Choices.explain(wrong) + " (see " + command.getCommandSpec().qualifiedName() + " --help)";
     if (command.getCommand() instanceof ParallelCommand parallel && Startup.isOneOfSeveral()) {
       return parallel.refuseOnRanks(reason);
     }

@@ -17,7 +17,7 @@ final class Imbalances {
 
   /** These leave their excess to their callers, which are what a user can change. */
   private static final Pattern RUNTIME =
-      Pattern.compile("(java|jdk|sun)[./]|io\\.github\\.rankgauge\\.memory\\.");
+      Pattern.compile("(java|jdk|sun)[./]|io\\.github\\.rankgauge\\.(memory|monitor|natives)\\.");
 
   private Imbalances() {}
 

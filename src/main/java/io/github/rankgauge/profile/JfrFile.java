@@ -32,7 +32,7 @@ final class JfrFile {
 
   private static final Pattern LIBRARY =
       Pattern.compile(
-          "(java|jdk|sun)[./]|io\\.github\\.rankgauge\\.(memory|mpi|natives|threads)\\.|.*\\$\\$Lambda");
+          "(java|jdk|sun)[./]|io\\.github\\.rankgauge\\.(memory|monitor|mpi|natives|threads)\\.|.*\\$\\$Lambda");
 
   private final CallTree tree;
 

@@ -126,7 +126,7 @@ class DiagnosisTest {
         .containsPattern("Balancing .*(work|heavyPart)");
     assertThat(folder.resolve("profiled/report.html"))
         .content()
-        .contains("flame-data", "heavyPart")
+        .contains("Flame graph", "heavyPart")
         .doesNotContain("mixed-settings");
 
     Files.setLastModifiedTime(folder.resolve("profiled/profile.json"), FileTime.fromMillis(0));

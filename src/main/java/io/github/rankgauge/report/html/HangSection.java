@@ -55,7 +55,7 @@ final class HangSection {
                 "Details",
                 "the call's group of ranks (communicator), other rank (peer or root) and message label (tag)"),
             Column.text("Waiting for", "the ranks that have yet to do their part"),
-            Column.figure("Since", "how long they had been there"))
+            Column.figure("Since", "the longest that one of them had been there"))
         .addFirstTo(
             page,
             HtmlTable.rowsOf(

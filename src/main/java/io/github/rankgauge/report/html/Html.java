@@ -21,8 +21,9 @@ final class Html {
   /** A shorter word fits a phone's line. */
   private static final Pattern LONG_WORD = Pattern.compile("\\S{25,}");
 
-  private static final Pattern BREAK_BEFORE =
-      Pattern.compile("(?<=[^/:.,_=])(?=[/.,_=]|::)|(?<=\\G.{24})(?=.)");
+  /** A part of such a word: up to a separator, or in a long name up to an underscore. */
+  private static final Pattern PART =
+      Pattern.compile(".{1,30}?(?:::|[,=]|(?=[/.]|$))|.{1,29}_|.{1,30}", Pattern.DOTALL);
 
   private final String title;
   private final StringBuilder top = new StringBuilder();
@@ -51,9 +52,9 @@ final class Html {
     for (Matcher word = LONG_WORD.matcher(text); word.find(); end = word.end()) {
       markup.append(escaped(text.substring(end, word.start())));
       markup.append(
-          BREAK_BEFORE
-              .splitAsStream(word.group())
-              .map(Html::escaped)
+          PART.matcher(word.group())
+              .results()
+              .map(part -> escaped(part.group()))
               .collect(Collectors.joining("<wbr>")));
     }
     return markup.append(escaped(text.substring(end))).toString();

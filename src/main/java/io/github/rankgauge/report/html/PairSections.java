@@ -39,7 +39,7 @@ final class PairSections {
         "Who waits for whom",
         "A rank waits when it is in an MPI call that cannot end until another rank has done its work."
             + " If that rank waits too, the one at the end of the chain is named."
-            + " All waiting is here, whatever its cause, so a call can have more time than one finding or less.");
+            + " All waiting is here, whatever its cause, so one finding can have a part of a row, or several rows.");
     int shown = shownWaits(analysis).size();
     double rest = waits.stream().skip(shown).mapToDouble(Wait::seconds).sum();
     new HtmlTable(

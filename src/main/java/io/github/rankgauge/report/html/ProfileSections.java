@@ -62,7 +62,7 @@ final class ProfileSections {
             "Uneven functions",
             Column.code("Function", "with its most uneven line"),
             Column.sampled("Saving", "if all ranks took equally long"),
-            Column.text("Part of", "the finding"),
+            Column.figure("Part of", "the finding"),
             Column.sampled("Average", "of the ranks"),
             Column.sampled("Most", "of one rank"),
             Column.figure("On rank", "the one with the most"),
@@ -111,7 +111,8 @@ final class ProfileSections {
             Column.figure("On rank", "the one with the most"),
             Column.code("Function", ""))
         .addFirstTo(page, lines, SHOWN, "line");
-    if (profile.lines().isEmpty() && !profile.unit().equals("samples")) {
+    if (profile.lines().stream().noneMatch(SourceLine::isOwnCode)
+        && !profile.unit().equals("samples")) {
       page.addNote(SourceText.HINT);
     } else if (lines.stream().anyMatch(row -> row.get(1).isEmpty())) {
       page.addNote(

@@ -2,13 +2,16 @@ package io.github.rankgauge.report.html;
 
 import io.github.rankgauge.analysis.Analysis;
 import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.report.RunRows;
 import io.github.rankgauge.run.FileUse;
+import io.github.rankgauge.run.Run;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A run's whole report as one page. */
 public final class RunPage {
@@ -89,11 +92,21 @@ public final class RunPage {
             Column.figure("Read", "by all ranks"),
             Column.figure("Written", "by all ranks"),
             Column.figure("Calls", "reads, writes and flushes to disk"),
-            Column.figure("Time", "averaged over all ranks"))
+            Column.figure("Time", "averaged over all ranks"),
+            Column.figure("On its ranks", "averaged over those that use it"))
         .addFirstTo(
             page,
-            HtmlTable.rowsOf(files, file -> RunRows.of(file, analysis.run())),
+            HtmlTable.rowsOf(files, file -> rowOf(file, analysis.run())),
             FILES_SHOWN,
             "file");
+  }
+
+  private static List<String> rowOf(FileUse file, Run run) {
+    long users = file.ranks().size();
+    String own =
+        users == 0 || users == run.nodeOfRank().size()
+            ? ""
+            : Units.time((double) file.time() / (double) users);
+    return Stream.concat(RunRows.of(file, run).stream(), Stream.of(own)).toList();
   }
 }

@@ -6,6 +6,7 @@ import io.github.rankgauge.analysis.Wait;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.report.Tables;
+import io.github.rankgauge.run.RankTable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -131,13 +132,18 @@ final class RunSummary {
         "In MPI",
         Units.time(CallSections.timeInMpi(analysis)),
         "waiting and transfer, for the average rank");
-    if (totals.fileTime() + totals.mpiFileTime() > 0) {
-      addFigure(
-          "File I/O",
-          Units.time((totals.fileTime() + totals.mpiFileTime()) / analysis.ranks()),
-          "reading and writing, for the average rank");
-    }
-    Arrays.stream(analysis.result().ranks().column("peakMemory"))
+    RankTable ranks = analysis.result().ranks();
+    IntStream.range(0, ranks.rows())
+        .mapToLong(row -> ranks.column("fileTime")[row] + ranks.column("mpiFileTime")[row])
+        .filter(nanos -> nanos > 0)
+        .max()
+        .ifPresent(
+            nanos ->
+                addFigure(
+                    "File I/O",
+                    Units.time((double) nanos),
+                    "reading and writing, for the rank that has most"));
+    Arrays.stream(ranks.column("peakMemory"))
         .filter(peak -> peak > 0)
         .max()
         .ifPresent(

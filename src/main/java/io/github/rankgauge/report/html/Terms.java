@@ -60,7 +60,7 @@ final class Terms {
       case "uneven-work" ->
           "Uneven work: some ranks have more to compute, and the others wait for them.";
       case "serialization" ->
-          "Late in turn: the ranks have equal work in all, but each step waits for its slowest.";
+          "Late in turn: the slowest rank changes from step to step, and each step waits for it.";
       case "small-messages" -> "Latency: each message takes a fixed time, however small it is.";
       case "bandwidth" -> "Bandwidth: memory and the network move only so many bytes a second.";
       case "polling" -> "Polling: asking again and again whether a message has come.";

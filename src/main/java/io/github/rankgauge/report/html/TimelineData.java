@@ -45,6 +45,10 @@ final class TimelineData {
   private final int ranksPerRow;
 
   private final int rows;
+
+  /** Without those at which Rankgauge had paused all ranks, which are no part of the run's time. */
+  private final int[] instants;
+
   private final int[] kinds;
   private final int[] places;
   private final int[] lateRanks;
@@ -55,12 +59,13 @@ final class TimelineData {
     this.timeline = timeline;
     ranksPerRow = (int) (((long) timeline.ranks() * timeline.instants() - 1) / MOST_SAMPLES + 1);
     rows = (timeline.ranks() - 1) / ranksPerRow + 1;
-    kinds = new int[rows * timeline.instants()];
+    instants = IntStream.range(0, timeline.instants()).filter(this::isMeasured).toArray();
+    kinds = new int[rows * instants.length];
     places = new int[kinds.length];
     lateRanks = new int[kinds.length];
     Map<States.Activity, Integer> known = new IdentityHashMap<>();
     for (int sample = 0; sample < kinds.length; sample++) {
-      int instant = sample / rows;
+      int instant = instants[sample / rows];
       int first = sample % rows * ranksPerRow;
       int rank = first + instant % Math.min(ranksPerRow, timeline.ranks() - first);
       States.Activity activity = timeline.activity(instant, rank);
@@ -70,6 +75,15 @@ final class TimelineData {
         lateRanks[sample] = kinds[sample] == WAITING ? timeline.root(instant, rank) + 1 : 0;
       }
     }
+  }
+
+  private boolean isMeasured(int instant) {
+    for (int rank = 0; rank < timeline.ranks(); rank++) {
+      if (timeline.activity(instant, rank).state() != States.State.PAUSED) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Those that some sample has. */
@@ -88,7 +102,7 @@ final class TimelineData {
   void writeTo(JsonGenerator json) throws IOException {
     json.writeNumberField("ranks", timeline.ranks());
     json.writeNumberField("ranksPerRow", ranksPerRow);
-    json.writeNumberField("instants", timeline.instants());
+    json.writeNumberField("instants", instants.length);
     json.writeNumberField("step", timeline.step());
     writeTexts(json, "kindNames", KINDS.stream().map(Series::name).toList());
     writeTexts(json, "kindStyles", KINDS.stream().map(Series::style).toList());
@@ -140,12 +154,14 @@ final class TimelineData {
       ofRows[row] = Math.max(ofRows[row], (double) peaks[i]);
     }
     json.writeBinaryField("peaks", PageData.packed(Arrays.stream(ofRows)));
+    // The steps were read a moment after the peaks, and must not contradict them.
+    long greatest = Arrays.stream(peaks).max().orElse(0);
     MemoryGrowth memory = analysis.run().memory();
     json.writeArrayFieldStart("memory");
     for (int step = 0; step < MemoryGrowth.STEPS && memory.ranks().length > 0; step++) {
       long[] all = new long[memory.ranks().length];
       for (int row = 0; row < all.length; row++) {
-        all[row] = memory.peak(row, step);
+        all[row] = Math.min(memory.peak(row, step), greatest);
       }
       Arrays.sort(all);
       json.writeArray(new long[] {all[0], all[(all.length - 1) / 2], all[all.length - 1]}, 0, 3);

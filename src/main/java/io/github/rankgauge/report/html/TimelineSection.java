@@ -5,6 +5,7 @@ import io.github.rankgauge.analysis.Timeline;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.report.RunRows;
 import java.io.IOException;
+import java.util.List;
 
 /** What each rank did when, with its memory beside it. */
 final class TimelineSection {
@@ -18,13 +19,18 @@ final class TimelineSection {
       return;
     }
     TimelineData data = new TimelineData(analysis, timeline);
+    List<Series> kinds = data.kindsInUse();
+    if (kinds.isEmpty()) {
+      return;
+    }
     page.beginSection(
         ID,
         "Timeline",
         "What each rank did, from the start of the run on the left to its end on the right."
             + " It comes from samples: a look at every rank once in each "
             + Units.time((double) timeline.step())
-            + ". So it shows phases and proportions, and not each call."
+            + ". So it shows phases and proportions, and not each call. Where it is blank, a rank was "
+            + (analysis.isWholeRun() ? "not measured." : "outside the region.")
             + (data.ranksPerRow() > 1
                 ? Units.format(
                     " In a job this large, each %d ranks take turns to give one sample.",
@@ -33,7 +39,7 @@ final class TimelineSection {
     page.addMarkup(
         "<div class=\"timeline\">"
             + PageData.markup(data::writeTo)
-            + Series.legendOf(data.kindsInUse())
+            + Series.legendOf(kinds)
             + "</div>");
     page.useScripts("zoom.js", "grid.js", "timeline.js");
     RunRows.clocksOf(analysis).ifPresent(page::addNote);

@@ -21,7 +21,10 @@ export class Span {
     this.dimension = dimension;
     this.length = clamp(Math.round(length), 1, dimension.length);
     this.from = clamp(Math.round(from), 0, dimension.length - this.length);
-    this.perCell = Math.ceil(this.length / dimension.mostCells);
+    const least = Math.ceil(this.length / dimension.mostCells);
+    // A round number, for the labels' sake.
+    const power = 10 ** Math.max(0, Math.floor(Math.log10(least / 2.5)));
+    this.perCell = power * Math.ceil(least / power);
     this.cells = Math.ceil(this.length / this.perCell);
   }
 

@@ -85,7 +85,7 @@ class Timeline {
     }
     tracks.append(
       create("div", "title", "By rank"),
-      create("div", "", this.greatestPeak > 0 ? "Peak memory" : ""),
+      create("div", "side", this.greatestPeak > 0 ? "Peak memory" : ""),
     );
     tracks.append(this.ranksAxis, this.grid.element, this.peaks, this.timeAxis);
     if (this.data.memory.length > 0) {
@@ -93,7 +93,7 @@ class Timeline {
         create(
           "div",
           "title",
-          "Peak memory so far, for each eighth of the run: the median rank (dark) and the largest (light)",
+          "Peak memory so far, for each eighth of the run: the median rank (solid) and the largest (faint)",
         ),
         this.memoryAxis,
         create("div", "track", this.memory),
@@ -296,13 +296,17 @@ class Timeline {
     const [first, end] = bands.map((band) => Math.min(ranks, down.start(band) * ranksPerRow));
     const [from, to] = columns.map((column) => across.start(column) * step);
     const digits = Math.max(3, Math.ceil(Math.log10(to / (to - from))) + 1);
-    return `${capitalized(ranksNamed(first, end))}, from ${time(from, digits)} to ${time(to, digits)}`;
+    const isWhole = to - from === this.data.instants * step;
+    const when = isWhole
+      ? "over the whole run"
+      : `from ${time(from, digits)} to ${time(to, digits)}`;
+    return `${capitalized(ranksNamed(first, end))}, ${when}`;
   }
 
   /** @param {number[]} counts */
   sharesOf(counts) {
     const shares = this.data.kindNames
-      .map((name, kind) => ({ name, share: (100 * counts[kind + 1]) / sumOf(counts) }))
+      .map((name, kind) => ({ name, share: (100 * counts[kind + 1]) / sumOf(counts.slice(1)) }))
       .filter(({ share }) => share > 0)
       .sort((a, b) => b.share - a.share)
       .map(({ name, share }) => `${share < 0.5 ? "under 1" : Math.round(share)}% ${name}`);
