@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -102,6 +103,24 @@ static void in_region(void) {
   rankgauge_stop("store");
 }
 
+static int handlers_file;
+
+static void write_in_handler(int signal) { failures += pwrite(handlers_file, &signal, 1, 0) != 1; }
+
+// The handler interrupts the probe wherever it is, for long enough that the samples are thinned
+// out.
+static void signalled(void) {
+  handlers_file = open_own("signalled");
+  const struct sigaction action = {.sa_handler = write_in_handler, .sa_flags = SA_RESTART};
+  const struct itimerval often = {{0, 50}, {0, 50}};
+  const struct itimerval never = {{0, 0}, {0, 0}};
+  failures += sigaction(SIGALRM, &action, NULL) != 0 || setitimer(ITIMER_REAL, &often, NULL) != 0;
+  for (int part = 0; part < 6; ++part) {
+    for (const double start = MPI_Wtime(); goes_on(start);) work(0.00002);
+  }
+  failures += setitimer(ITIMER_REAL, &never, NULL) != 0;
+}
+
 // Of 3 bytes each.
 static void many(void) {
   for (int step = 0; step < 3000; ++step) {
@@ -158,17 +177,10 @@ static void short_sleeps(void) {
 static const struct {
   const char* name;
   void (*play)(void);
-} CASES[] = {{"counted", counted},
-             {"one-writer", one_writer},
-             {"tiny", tiny},
-             {"syncs", syncs},
-             {"collective", collective},
-             {"many", many},
-             {"in-region", in_region},
-             {"leaks", leaks},
-             {"gathers", gathers},
-             {"killed", killed},
-             {"short-sleeps", short_sleeps}};
+} CASES[] = {{"counted", counted},     {"one-writer", one_writer}, {"tiny", tiny},
+             {"syncs", syncs},         {"collective", collective}, {"many", many},
+             {"signalled", signalled}, {"in-region", in_region},   {"leaks", leaks},
+             {"gathers", gathers},     {"killed", killed},         {"short-sleeps", short_sleeps}};
 
 int main(int count, char** arguments) {
   MPI_Init(NULL, NULL);

@@ -26,6 +26,7 @@ class DocsTest {
       import io.github.rankgauge.cuda.*;
       import io.github.rankgauge.machine.*;
       import io.github.rankgauge.memory.*;
+      import io.github.rankgauge.monitor.*;
       import io.github.rankgauge.mpi.*;
       import io.github.rankgauge.profile.*;
       import io.github.rankgauge.threads.*;
@@ -47,8 +48,8 @@ class DocsTest {
         static void solve() {}
 
         public static void main(String[] arguments) {
-          Mpi.run(mpi -> {
-            world = mpi.world();
+          Mpi.run(job -> {
+            world = job.world();
             neighbors = new int[] {1 - world.rank()};
             %s
           });
@@ -82,7 +83,9 @@ class DocsTest {
   @Test
   void everyLinkHasItsFileAndHeading() throws Exception {
     Path readme = Job.PROJECT.resolve("README.md");
-    for (Path page : Stream.concat(pages().stream(), Stream.of(readme)).toList()) {
+    for (Path page :
+        Stream.concat(pages().stream(), Stream.of(readme, Job.PROJECT.resolve("CHANGELOG.md")))
+            .toList()) {
       for (String link : find("\\]\\((?!http)([^)]+)\\)", page)) {
         String[] parts = link.split("#");
         Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
@@ -102,7 +105,7 @@ class DocsTest {
       }
       assertThat(readme)
           .content()
-          .contains(page.equals(readme) ? "" : "docs/" + page.getFileName());
+          .contains(!page.getParent().endsWith("docs") ? "" : "docs/" + page.getFileName());
     }
   }
 

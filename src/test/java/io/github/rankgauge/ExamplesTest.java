@@ -14,7 +14,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Runs the examples and the README's program from source, with nothing but the command's jar. */
+/**
+ * Runs the examples and the manual's first program from source, with nothing but the command's jar.
+ */
 class ExamplesTest {
   @TempDir Path folder;
 
@@ -60,10 +62,10 @@ class ExamplesTest {
   }
 
   @Test
-  void theReadmesCodeIsHellos() throws Exception {
+  void theIntroductionsCodeIsHellos() throws Exception {
     List<String> snippets =
         Pattern.compile("(?s)```java\n(.*?)```")
-            .matcher(Files.readString(Path.of("README.md")))
+            .matcher(Files.readString(Path.of("docs/java.md")))
             .results()
             .map(block -> block.group(1))
             .toList();

@@ -11,7 +11,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Finds the fastest of some candidates, and tests it against the default; see docs/tuning.md. */
+/**
+ * Finds the fastest of some candidates, and tests it against the default; see docs/collectives.md.
+ */
 final class CandidateComparison {
   /** With fewer rounds, no interval for the median has 95% confidence. */
   static final int LEAST_ROUNDS = 6;

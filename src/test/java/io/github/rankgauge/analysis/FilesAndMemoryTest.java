@@ -2,6 +2,7 @@ package io.github.rankgauge.analysis;
 
 import static io.github.rankgauge.analysis.WaitingJobs.onAQuietMachine;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
@@ -13,6 +14,7 @@ import io.github.rankgauge.testing.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -108,6 +110,25 @@ class FilesAndMemoryTest {
           assertThat(findings.get(0).ranks().orElseThrow()).matches(ranks == null ? "[01]" : ranks);
           assertThat(analysis().warnings()).isEmpty();
         });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"one-writer", "signalled"})
+  void theSamplesHaveTheTimeInFiles(String name) throws Exception {
+    measure(name).succeeded();
+    Files.writeString(folder.resolve("again.json"), report("out --format json"));
+    Analysis analysis = Analysis.of(folder.resolve("again.json"));
+    Timeline timeline = analysis.timeline().orElseThrow();
+    for (int rank : new int[] {0, 1}) {
+      double sampled =
+          IntStream.range(0, timeline.instants())
+              .filter(instant -> timeline.activity(instant, rank).accessesFile())
+              .count();
+      double exact = analysis.result().ranks().column("fileTime")[rank];
+      assertThat(sampled / timeline.instants())
+          .isCloseTo(exact / analysis.result().totals().elapsedTime(), within(0.05));
+    }
+    assertThat(report("out --format trace")).contains("\"file I/O\"");
   }
 
   @Test

@@ -151,7 +151,7 @@ class NativeProfileTest {
   @Tag("full")
   @Test
   void theWalkThroughWorks() throws Exception {
-    String page = Files.readString(Job.PROJECT.resolve("docs/walk-through.md"));
+    String page = Files.readString(Job.PROJECT.resolve("docs/measuring.md"));
     String commands =
         Pattern.compile("(?s)```sh\n(.*?)```")
             .matcher(page)
@@ -172,12 +172,12 @@ class NativeProfileTest {
                   .run()
                   .succeeded();
           List<String> promised =
-              Pattern.compile("(?s)\\): (rank 0 waits.*?)\n```")
+              Pattern.compile("(?s)\\): (rank \\d waits.*?)\n```")
                   .matcher(page)
                   .results()
                   .map(quote -> quote.group(1).replace('\n', ' '))
                   .toList();
-          assertThat(promised).hasSize(2);
+          assertThat(promised).hasSize(3);
           assertThat(result.err().replace('\n', ' ')).contains(promised);
           for (String fixed : List.of("heat-2", "spectra-2")) {
             assertThat(

@@ -59,6 +59,11 @@ final class WaitingJobs {
         .as("%s", analysis)
         .containsExactly(id, ranks, site);
     assertThat(first.message()).contains(site);
+    boolean sampled = List.of("serialization", "small-messages", "bandwidth").contains(id);
+    if (sampled || id.equals("uneven-work")) {
+      assertThat(List.of(first.sampled(), first.message().contains(", from samples)")))
+          .containsOnly(sampled);
+    }
   }
 
   /** The site of the line that ends with a comment. */

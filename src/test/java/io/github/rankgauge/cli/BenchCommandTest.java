@@ -9,6 +9,7 @@ import io.github.rankgauge.testing.QuickCases;
 import io.github.rankgauge.testing.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +20,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The benchmarks check their own results. How fast they are is no test's business. */
 class BenchCommandTest {
   @TempDir Path folder;
+
+  @Test
+  void anUnknownBenchmarkListsThoseThatThereAre() throws Exception {
+    for (String words : List.of("bench foo", "bench stream foo")) {
+      Job.Result result = Job.in(folder, Job.rankgauge(words)).run();
+      assertThat(result.exitCode()).isEqualTo(2);
+      assertThat(result.err()).contains("'foo' is not one of stream, launch, pingpong", "cuda");
+    }
+  }
 
   @QuickCases(1)
   @ParameterizedTest

@@ -74,6 +74,26 @@ class CompareCommandTest {
   }
 
   @Test
+  void theTextOpensWithWhatLimitsScalingOrHasChanged() throws Exception {
+    Path first = run(1, 12, 12, 0, 0);
+    assertThat(openingOf(first, run(4, 6, 12, 0, 0)))
+        .isEqualTo(
+            "From 1 to 4 CPUs the speedup is 2.00 of an ideal 4.00, and load balance limits it most, falling from 1.00 to 0.67.");
+    assertThat(openingOf(first, run(4, 6, 24, 0, 0)))
+        .contains("computation scalability", "from 1.00 to 0.50");
+    assertThat(openingOf(first, run(4, 3, 12, 0, 0))).endsWith("no factor falls by as much as 5%.");
+    assertThat(openingOf(first, run(1, 9, 9, 0, 0)))
+        .isEqualTo(
+            "Run [2] takes 3 s (25%) less than run [1], most of all through useful work (-3 s).");
+    assertThat(openingOf(first, first)).contains("as long as run [1]");
+  }
+
+  private static String openingOf(Path... runs) throws Exception {
+    String text = execute("compare", List.of(runs)).succeeded().out();
+    return text.substring(0, text.indexOf("\n\n")).replace('\n', ' ');
+  }
+
+  @Test
   void theTextTellsWhatChangedAndWhichRegionsAreLeftOut() throws Exception {
     String text = execute("compare", RUN, run(2, 1, 1, 0, 0)).succeeded().out();
     assertThat(text)

@@ -15,7 +15,7 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** A run as TALP would have written it, for the dashboard TALP-Pages. See docs/talp.md. */
+/** A run as TALP would have written it, for the dashboard TALP-Pages. See docs/files.md. */
 public final class TalpReport {
   private static final Map<String, String> SPELLINGS =
       Map.of(

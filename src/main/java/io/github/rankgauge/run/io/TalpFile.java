@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 
 /**
  * Reads what DLB's TALP module writes, from version 3.5 on. Its keys tell the dialect better than
- * its version does. docs/talp.md has the differences.
+ * its version does. docs/files.md has the differences.
  */
 public final class TalpFile {
   /** TALP's spelling of {@code ompOutsideParallelTime}. */
