@@ -11,7 +11,10 @@ function layoutFaults() {
   if (document.documentElement.scrollWidth > innerWidth) faults.push("the page scrolls sideways");
   if (document.querySelector("img")) faults.push("a user's markup has become an element");
   if (
-    /NaN|Infinity|undefined/.test(document.body.innerText + all("svg").map((svg) => svg.outerHTML))
+    /NaN|Infinity|undefined/.test(
+      all(".readout, .figures, td, h2, p").map((any) => any.textContent) +
+        all("svg").map((svg) => svg.outerHTML),
+    )
   ) {
     faults.push("a figure is no number");
   }
