@@ -7,6 +7,9 @@
 #include <dlfcn.h>
 #include <string.h>
 
+/* Never inlined, since GCC would give an OpenMP construct that follows a mark the mark's line. */
+#define RANKGAUGE_MARK_ static __attribute__((__noinline__, __unused__)) void
+
 /* Each thread that comes first looks the function up, and all find the same. */
 static __inline__ void* rankgauge_find_(void** known, const char* symbol) {
   void* found = __atomic_load_n(known, __ATOMIC_RELAXED);
@@ -27,19 +30,19 @@ static __inline__ void rankgauge_mark_(void** known, const char* symbol, const c
 }
 
 /* Begins a visit to the region of that name, on this thread. */
-static __inline__ void rankgauge_start(const char* name) {
+RANKGAUGE_MARK_ rankgauge_start(const char* name) {
   static void* known;
   rankgauge_mark_(&known, "rankgauge_start_region", name);
 }
 
 /* Ends the visit. */
-static __inline__ void rankgauge_stop(const char* name) {
+RANKGAUGE_MARK_ rankgauge_stop(const char* name) {
   static void* known;
   rankgauge_mark_(&known, "rankgauge_stop_region", name);
 }
 
 /* Adds to the bytes that the region has read from memory and written to it. */
-static __inline__ void rankgauge_moved(const char* name, double bytes) {
+RANKGAUGE_MARK_ rankgauge_moved(const char* name, double bytes) {
   static void* known;
   void (*add)(const char*, size_t, double);
   void* found = rankgauge_find_(&known, "rankgauge_region_moved");

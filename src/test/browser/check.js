@@ -48,7 +48,7 @@ try {
     faults.push(...(await audit(page)).map((fault) => `at ${width} px: ${fault}`));
     if (width === 420) {
       // A sheet of A4, printed from the dark theme.
-      await page.setViewportSize({ width: 720, height: 1000 });
+      await page.setViewportSize({ width: 688, height: 1000 });
       await page.emulateMedia({ media: "print" });
       faults.push(...(await audit(page)).map((fault) => `in print: ${fault}`));
     } else {

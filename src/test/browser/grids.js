@@ -50,6 +50,11 @@ export async function zooms(page, figure) {
 
   await page.click(`${figure} >> text=Zoom in`);
   assert.notEqual(await viewOf(cells), whole);
+  const zoomed = await viewOf(cells);
+  await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+  if (figure === ".timeline") await page.keyboard.press("Escape");
+  await page.waitForTimeout(100);
+  assert.equal(await viewOf(cells), zoomed, "Escape leaves what is out of sight");
   await cells.press("ArrowRight");
   const first = await page.innerText(`${figure} .readout`);
   await cells.press("ArrowRight");

@@ -47,7 +47,9 @@ public final class Analysis {
   private Analysis(AnalysisScope scope, List<Warning> more) {
     this.scope = scope;
     Optional<MpiTimes> times =
-        timeline().map(timeline -> new MpiTimes(timeline, scope.region(), scope.result()));
+        timeline()
+            .filter(timeline -> !timeline.isTooCoarse())
+            .map(timeline -> new MpiTimes(timeline, scope.region(), scope.result()));
     waitingCalls = times.map(known -> known.calls(Timeline.Use.WAITING::equals)).orElse(List.of());
     waits = waitingCalls.stream().map(CallTime::asWait).toList();
     Diagnosis diagnosis = new Diagnosis(scope, times);

@@ -47,6 +47,13 @@ public final class ComparisonSummary {
     if (summary.last == 0) {
       return "One run has nothing to be compared with.";
     }
+    for (int run : new int[] {0, summary.last}) {
+      if (!comparison.entries().get(run).run().complete()) {
+        return "Run ["
+            + (run + 1)
+            + "] did not end normally, so its times cannot tell what has changed.";
+      }
+    }
     String grown = grown(growth);
     return (comparison.scales() ? summary.scaling() : summary.change())
         + (grown.isEmpty() ? "." : "; time grew most in " + grown + ".");
@@ -62,6 +69,10 @@ public final class ComparisonSummary {
             after.totals().numCpus(),
             Units.efficiency(comparison.factor(Scaling.Factor.SPEEDUP, last, region)),
             comparison.idealSpeedup(last, region));
+    if (comparison.factor(Scaling.Factor.SPEEDUP, last, region).orElse(0)
+        >= comparison.idealSpeedup(last, region)) {
+      return speedup + "nothing limits it yet";
+    }
     return speedup
         + drops(before, after).stream()
             .filter(drop -> drop.kept() < KEPT)
@@ -113,10 +124,10 @@ public final class ComparisonSummary {
       return run + "as long as run [1], to within 2%";
     }
     return Units.format(
-            "%s%s (%.0f%%) %s than run [1]",
+            "%s%s%s %s than run [1]",
             run,
             Units.time(Math.abs(elapsed.growth())),
-            100 * Math.abs(share),
+            share > 1 ? "" : Units.format(" (%.0f%%)", 100 * Math.abs(share)),
             share < 0 ? "less" : "more")
         + change.parts().stream()
             .filter(part -> part.growth() * share > 0)

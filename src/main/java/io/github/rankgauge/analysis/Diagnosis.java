@@ -6,16 +6,13 @@ import io.github.rankgauge.analysis.Timeline.Use;
 import io.github.rankgauge.environment.Problem;
 import io.github.rankgauge.internal.Ranges;
 import io.github.rankgauge.internal.Units;
-import io.github.rankgauge.metrics.Factor;
 import io.github.rankgauge.metrics.Loss;
 import io.github.rankgauge.metrics.Metrics;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.run.Run;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -65,7 +62,7 @@ final class Diagnosis {
     } else {
       addOfMpi();
     }
-    addOfThreadsAndGpus();
+    ThreadAndGpuCauses.forEach(scope, evidence, this::add);
     findings.sort(Comparator.comparingDouble(Finding::seconds).reversed());
   }
 
@@ -104,9 +101,11 @@ final class Diagnosis {
         !scope.run().complete()
             ? " but what ended the job"
             : scope.run().environment().problems().isEmpty() ? "" : " but the set-up",
-        scope.profile().isPresent()
-            ? " The hottest functions show where their time goes."
-            : " 'rankgauge run --profile' shows where their time goes.");
+        !scope.isWholeRun()
+            ? ""
+            : scope.profile().isPresent()
+                ? " The hottest functions show where their time goes."
+                : " 'rankgauge run --profile' shows where their time goes.");
   }
 
   /** The findings' messages, of which the first says that it costs most; or that there is none. */
@@ -297,7 +296,7 @@ final class Diagnosis {
     Optional<Saving> most = savings.stream().findFirst();
     String less = most.isEmpty() ? " less work" + howToLocateWork() : " less of that work";
     Cause cause =
-        causeOf(
+        evidence.causeOf(
             Loss.Cause.UNEVEN_WORK,
             effect + most.map(saving -> evidence.unevenCode(late.orElseThrow(), saving)).orElse(""),
             joined(
@@ -314,66 +313,8 @@ final class Diagnosis {
         : "; 'rankgauge run --profile' shows which functions differ";
   }
 
-  /** How long the job outlived the first rank that died, which says nothing of the program. */
   private double timeAfterFirstExit() {
-    LongSummaryStatistics lives =
-        Arrays.stream(scope.result().ranks().column("elapsedTime")).summaryStatistics();
-    return scope.run().complete() || lives.getCount() == 0
-        ? 0
-        : (double) (lives.getMax() - lives.getMin());
-  }
-
-  private void addOfThreadsAndGpus() {
-    Totals totals = scope.result().totals();
-    Optional<Problem> crowded = evidence.problem(Problem.TEAM_ONE_CORE, Problem.OVERSUBSCRIBED);
-    Metrics metrics = scope.metrics();
-    long perRank = totals.numOmpParallels() / Math.max(1, totals.numMpiRanks());
-    String sections = "A rank runs " + Units.count(perRank, "parallel section") + ".";
-    add(
-        causeOf(
-                Loss.Cause.UNEVEN_THREADS,
-                "they wait for each other",
-                "Their load balance is "
-                    + Units.efficiency(metrics.get(Factor.OMP_LOAD_BALANCE))
-                    + ".",
-                "Hand the work out in smaller pieces, as schedule(dynamic) does.")
-            .causedBy(crowded),
-        nanosLostTo(Loss.Cause.UNEVEN_THREADS));
-    add(
-        causeOf(
-                Loss.Cause.THREAD_SCHEDULING,
-                "every thread of a parallel section waits that long",
-                sections,
-                "Merge small parallel sections into fewer.")
-            .causedBy(crowded),
-        nanosLostTo(Loss.Cause.THREAD_SCHEDULING));
-    add(
-        causeOf(
-            Loss.Cause.SERIAL_SECTION,
-            "workers idle while one thread computes",
-            "The coverage of parallel sections is "
-                + Units.efficiency(metrics.get(Factor.OMP_COVERAGE_EFFICIENCY))
-                + ".",
-            "Run that code on the whole team, or use more ranks with fewer threads."),
-        nanosLostTo(Loss.Cause.SERIAL_SECTION));
-    // A host that waits for a busy GPU loses nothing that could be won back.
-    double idleShare = 1 - metrics.get(Factor.GPU_PARALLEL_EFFICIENCY).orElse(0);
-    add(
-        causeOf(
-            Loss.Cause.GPU_RUNTIME,
-            "the host spends that long in CUDA calls, and the GPU idles as long",
-            evidence.devices(),
-            "Keep data on the device, queue more work before waiting, and copy from pinned memory."),
-        Math.min(nanosLostTo(Loss.Cause.GPU_RUNTIME), idleShare * (double) totals.elapsedTime()));
-  }
-
-  private Cause causeOf(Loss.Cause cause, String effect, String proof, String nextStep) {
-    return new Cause(
-        Finding.idOf(cause),
-        Losses.subjectOf(cause),
-        effect,
-        joined(proof, evidence.region(cause)),
-        nextStep);
+    return scope.run().timeAfterFirstExit(scope.region());
   }
 
   private void add(Cause cause, double nanos) {

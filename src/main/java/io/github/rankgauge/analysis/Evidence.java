@@ -47,6 +47,16 @@ final class Evidence {
         .collect(Collectors.joining(" "));
   }
 
+  /** The words for a loss, whose proof gains the region that has it. */
+  Cause causeOf(Loss.Cause cause, String effect, String proof, String nextStep) {
+    return new Cause(
+        Finding.idOf(cause),
+        Losses.subjectOf(cause),
+        effect,
+        joined(proof, region(cause)),
+        nextStep);
+  }
+
   /** The shortest region that has at least half of a loss. */
   String region(Loss.Cause cause) {
     return regions.stream()

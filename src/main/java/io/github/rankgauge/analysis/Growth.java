@@ -1,6 +1,7 @@
 package io.github.rankgauge.analysis;
 
 import io.github.rankgauge.metrics.Metrics;
+import io.github.rankgauge.profile.CallTree;
 import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.run.Run;
 import java.util.Comparator;
@@ -27,6 +28,9 @@ import java.util.stream.Stream;
 public record Growth(List<Item> regions, List<Item> waits, List<Item> functions, List<Item> calls) {
   /** Less than this share of the last run is noise. */
   private static final double LEAST_SHARE = 0.02;
+
+  /** The most that one sample of a profile stands for. */
+  private static final double SAMPLE_NANOS = 20e6;
 
   /**
    * A time in nanoseconds.
@@ -62,7 +66,9 @@ public record Growth(List<Item> regions, List<Item> waits, List<Item> functions,
         grown(
             ends, ideal, scope -> Optional.of(regionsOf(scope, Set.copyOf(comparison.regions())))),
         grown(ends, ideal, Growth::waitsOf),
-        grown(ends, ideal, Growth::functionsOf),
+        grown(ends, ideal, Growth::functionsOf).stream()
+            .filter(item -> exceedsNoise(item, ends.get(1)))
+            .toList(),
         grown(ends, ideal, Change::timePerRank));
   }
 
@@ -98,6 +104,7 @@ public record Growth(List<Item> regions, List<Item> waits, List<Item> functions,
     return scope
         .sampled()
         .timeline()
+        .filter(timeline -> !timeline.isTooCoarse())
         .map(
             timeline ->
                 new MpiTimes(timeline, scope.region(), scope.result())
@@ -117,8 +124,20 @@ public record Growth(List<Item> regions, List<Item> waits, List<Item> functions,
                     .boxed()
                     .collect(
                         Collectors.toMap(
-                            profile::frame,
+                            node -> functionOf(profile, node),
                             node -> (double) profile.exclusive(node, Profile.WORK).sum() / cpus,
                             Double::sum)));
+  }
+
+  /** A frame in brackets is a state of its caller, such as being off the CPU. */
+  private static String functionOf(Profile profile, int node) {
+    boolean isState = profile.frame(node).startsWith("[") && profile.parent(node) > CallTree.ROOT;
+    return profile.frame(isState ? profile.parent(node) : node);
+  }
+
+  /** By two standard errors of the samples' counts. */
+  private static boolean exceedsNoise(Item item, AnalysisScope last) {
+    double cpus = (double) Math.max(1, last.result().totals().numCpus());
+    return item.excess() > 2 * Math.sqrt((item.after + item.ideal) * SAMPLE_NANOS / cpus);
   }
 }

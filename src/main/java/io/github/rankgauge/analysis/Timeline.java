@@ -33,6 +33,8 @@ public final class Timeline {
   /** Added to the number of a use. */
   private static final int WITHIN_CLOCK_ERROR = 8;
 
+  private static final int FEWEST_STEPS = 10;
+
   private static final int BLOCK = 16;
 
   /** More would take more memory, and reading the file takes longer anyway. */
@@ -45,6 +47,7 @@ public final class Timeline {
   private final long first;
   private final boolean coversAllMpiTime;
   private final long clockError;
+  private final boolean isTooCoarse;
 
   // By instant, and then by rank.
   private final int[][] activityIndices;
@@ -82,6 +85,7 @@ public final class Timeline {
     this.first = first;
     coversAllMpiTime = run.complete();
     this.clockError = clockError;
+    isTooCoarse = run.region(Run.GLOBAL).totals().elapsedTime() < FEWEST_STEPS * states.step();
     activities = new ArrayList<>(states.activities());
     afterEnd = activities.size();
     // The probe stops where MPI_Finalize begins, which then waits for the other ranks.
@@ -127,6 +131,11 @@ public final class Timeline {
   /** How many there are. */
   public int instants() {
     return roots.length;
+  }
+
+  /** Whether the run is so short that one sample would stand for much of it. */
+  public boolean isTooCoarse() {
+    return isTooCoarse;
   }
 
   /** All of the job's. */

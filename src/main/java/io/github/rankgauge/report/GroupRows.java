@@ -9,15 +9,11 @@ import java.util.stream.Stream;
 
 /** The words for a group of ranks that are in the same place. */
 public final class GroupRows {
-  /** Those of {@link #of}. */
-  public static final List<String> HEADINGS =
-      List.of("Ranks", "Where", "Details", "Waiting for", "#Since");
-
   private static final int RANKS_WIDTH = 60;
 
   private GroupRows() {}
 
-  /** Its cells. */
+  /** Its ranks, where they are, the details of their call, whom they wait for, and since when. */
   public static List<String> of(RankGroup group) {
     return List.of(
         Printable.shortened(group.ranks(), RANKS_WIDTH),

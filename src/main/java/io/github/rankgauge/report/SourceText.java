@@ -22,12 +22,11 @@ public final class SourceText {
           "(?i).*\\.([ch](pp|xx|\\+\\+|u)?|cc|hh|cuh|in[cl]|[it]pp|tcc|f(or|pp|tn|\\d\\d)?|pyx?|java|rs|go)");
 
   private static final long LARGEST_FILE = 16 << 20;
-  private static final int WIDTH = 100;
 
   private SourceText() {}
 
   /** Empty if the file is not where it was, nor in the working folder or Maven's. */
-  public static String of(SourceLine line) {
+  public static String of(SourceLine line, int width) {
     String name = line.file().substring(line.file().lastIndexOf('/') + 1);
     for (String place : List.of(line.file(), "src/main/java/" + line.file(), name)) {
       try {
@@ -41,7 +40,7 @@ public final class SourceText {
                   .skip(Math.max(0, line.line() - 1))
                   .findFirst()
                   .orElse("");
-          return Printable.shortened(text.replace("\ufeff", "").replace('\t', ' ').strip(), WIDTH);
+          return Printable.shortened(text.replace("\ufeff", "").replace('\t', ' ').strip(), width);
         }
       } catch (IOException | InvalidPathException unreadable) {
         return "";

@@ -1,9 +1,11 @@
 package io.github.rankgauge.run;
 
 import io.github.rankgauge.environment.Environment;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -84,6 +86,16 @@ public record Run(
   /** A region that the run has. */
   public RegionResult region(String name) {
     return Objects.requireNonNull(regions.get(name), name);
+  }
+
+  /**
+   * For how many nanoseconds a region outlived the first rank that died, which says nothing of the
+   * program.
+   */
+  public double timeAfterFirstExit(String region) {
+    LongSummaryStatistics lives =
+        Arrays.stream(region(region).ranks().column("elapsedTime")).summaryStatistics();
+    return complete() || lives.getCount() == 0 ? 0 : (double) (lives.getMax() - lives.getMin());
   }
 
   /** The name of a rank's node. */

@@ -6,11 +6,17 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.rankgauge.machine.MachineModel;
+import io.github.rankgauge.metrics.Model;
+import io.github.rankgauge.profile.CallTree;
+import io.github.rankgauge.profile.Profile;
+import io.github.rankgauge.run.Run;
+import io.github.rankgauge.run.io.RunFile;
 import io.github.rankgauge.testing.Job;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -60,5 +66,31 @@ class AnalysisTest {
     assertThat(Analysis.of(folder).warnings())
         .extracting(Warning::id)
         .containsExactly("no-profile");
+  }
+
+  @Test
+  void aProfilesSavingsStayWithinTheMeasuredLoss() throws Exception {
+    Run run = RunFile.read(Job.PROJECT.resolve("src/test/resources/run-version-1.json"));
+    Finding uneven =
+        Analysis.of(run, Model.HYBRID_V2, Run.GLOBAL, Optional.empty(), Optional.empty())
+            .findings()
+            .stream()
+            .filter(finding -> finding.id().equals("uneven-work"))
+            .findAny()
+            .orElseThrow();
+    long excess = Math.round(4e9 * uneven.seconds());
+    List<CallTree> trees = List.of(new CallTree("nanoseconds"), new CallTree("nanoseconds"));
+    int late = Integer.parseInt(uneven.ranks().orElseThrow());
+    trees.get(late).add(List.of("main", "first"), 3 * excess);
+    trees.get(late).add(List.of("main", "second"), excess);
+    trees.get(1 - late).add(List.of("main", "MPI_Barrier"), 4 * excess);
+    Analysis analysis =
+        Analysis.of(
+            run, Model.HYBRID_V2, Run.GLOBAL, Optional.empty(), Optional.of(Profile.of(trees)));
+    assertThat(
+            analysis.savings().stream()
+                .mapToDouble(saving -> saving.nanos() / 1e9 / uneven.seconds())
+                .toArray())
+        .containsExactly(new double[] {0.75, 0.25}, within(1e-6));
   }
 }

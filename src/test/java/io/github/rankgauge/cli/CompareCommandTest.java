@@ -81,7 +81,11 @@ class CompareCommandTest {
             "From 1 to 4 CPUs the speedup is 2.00 of an ideal 4.00, and load balance limits it most, falling from 1.00 to 0.67.");
     assertThat(openingOf(first, run(4, 6, 24, 0, 0)))
         .contains("computation scalability", "from 1.00 to 0.50");
-    assertThat(openingOf(first, run(4, 3, 12, 0, 0))).endsWith("no factor falls by as much as 5%.");
+    assertThat(openingOf(first, run(4, 3, 12, 0, 0))).endsWith("nothing limits it yet.");
+    assertThat(openingOf(run(1, 99, 99, 0, 0), run(4, 25, 99, 0, 0)))
+        .endsWith("no factor falls by as much as 5%.");
+    assertThat(openingOf(first, Job.PROJECT.resolve("src/test/resources/snapshots-version-1")))
+        .startsWith("Run [2] did not end normally");
     assertThat(openingOf(first, run(1, 9, 9, 0, 0)))
         .isEqualTo(
             "Run [2] takes 3 s (25%) less than run [1], most of all through useful work (-3 s).");

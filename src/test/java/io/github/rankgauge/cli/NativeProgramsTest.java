@@ -57,6 +57,14 @@ class NativeProgramsTest {
         .doesNotContain("libgomp");
   }
 
+  /** An inlined mark would be blamed for the OpenMP construct after it. */
+  @Test
+  void theMarksStayFunctionsOfTheirOwn() throws Exception {
+    Path program = Job.compile(folder, "hybrid", "-fopenmp", "-O2");
+    assertThat(Job.in(folder, "nm", program).run().succeeded().out())
+        .contains(" t rankgauge_start", " t rankgauge_stop");
+  }
+
   static Stream<Arguments> fortranBindings() {
     // The tests' Intel MPI comes without Fortran modules.
     return Site.all().stream()

@@ -85,7 +85,7 @@ class PagesTest {
     Path program = Job.compile(folder, "resources", "-g");
     Job.in(folder, Job.measured("out"), Job.mpirun(2), program, "one-writer").run().succeeded();
     assertThat(Browser.check(folder.resolve("out/report.html")))
-        .containsPattern("over the whole run: the samples show .*\\b[2-5]\\d% file I/O");
+        .containsPattern("over the whole timeline: the samples show .*\\b[2-5]\\d% file I/O");
   }
 
   @Test
@@ -97,6 +97,15 @@ class PagesTest {
     assertThat(Browser.check(folder.resolve("out/report.html"), "firstScreen"))
         .contains(
             "The job was deadlocked", "The ranks of each group", "group 3\t2-3\tin MPI_Finalize");
+  }
+
+  @Tag("full")
+  @Test
+  void aJobThatCrashedSaysSoFirst() throws Exception {
+    Path program = Job.compile(folder, "faults", "-g");
+    Job.in(folder, Job.measured("out"), Job.mpirun(2), program, "crash").run();
+    assertThat(Browser.check(folder.resolve("out/report.html"), "firstScreen"))
+        .containsPattern("exchange data.\\s+The job did not end normally");
   }
 
   @Test
@@ -176,12 +185,14 @@ class PagesTest {
     Job.in(
             folder,
             Job.mpirun(2),
-            Job.rankgauge("bench stream pingpong --sizes 0,8,4K --repetitions 1 -o page.html"))
+            Job.rankgauge(
+                "bench stream pingpong library --sizes 0,8,4K --repetitions 1 -o page.html"))
         .run()
         .succeeded();
     assertThat(Browser.check(folder.resolve("page.html")))
         .contains("latency, which is half of a round trip")
-        .containsPattern("\n4 KiB\t[\\d.]+ .?s\t[\\d.]+ .B/s\n");
+        .containsPattern("\n4 KiB\t[\\d.]+ .?s\n")
+        .containsPattern("\n4 KiB\t[\\d.]+ .B/s\n");
   }
 
   @Tag("full")

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** A machine model, or benchmarks beside their yardsticks, as one page. */
@@ -135,28 +136,40 @@ public final class BenchPage {
   private static void addGroup(Html page, String name, List<Table> tables) {
     LineChart times = new LineChart("Time, by size", BYTES, SECONDS);
     LineChart rates = new LineChart("A rank's bandwidth, by size", BYTES, RATE);
-    List<Column> columns = new ArrayList<>(List.of(Column.figure("Size", "")));
-    SortedMap<Long, List<String>> rows = new TreeMap<>();
     for (int i = 0; i < tables.size(); i++) {
       Table table = tables.get(i);
       Series series = Series.numbered(i, table.name());
-      columns.add(Column.figure(table.name(), "time"));
-      columns.add(Column.figure(table.name(), "bandwidth"));
       for (Point point : table.points()) {
         times.add(series, (double) point.bytes(), point.seconds());
         rates.add(series, (double) point.bytes(), table.bytesPerSecond(point.bytes()));
-        List<String> row =
-            rows.computeIfAbsent(
-                point.bytes(),
-                size -> new ArrayList<>(Collections.nCopies(1 + 2 * tables.size(), "")));
-        row.set(0, Units.bytes((double) point.bytes()));
-        row.set(1 + 2 * i, Units.seconds(point.seconds()));
-        row.set(2 + 2 * i, rateOf(table, point.bytes()));
       }
     }
     page.addMarkup(LineChart.sideBySide(times, rates));
     page.addMarkup(
-        new HtmlTable(name + " by size", columns).asGrid().markup(List.copyOf(rows.values())));
+        "<div class=\"plots\">"
+            + bySize(name, "time", tables, (table, point) -> Units.seconds(point.seconds()))
+            + bySize(name, "bandwidth", tables, (table, point) -> rateOf(table, point.bytes()))
+            + "</div>");
+  }
+
+  /** A column for each table, and a row for each size that one of them has. */
+  private static String bySize(
+      String name, String quantity, List<Table> tables, BiFunction<Table, Point, String> cell) {
+    List<Column> columns = new ArrayList<>(List.of(Column.figure("Size", "")));
+    SortedMap<Long, List<String>> rows = new TreeMap<>();
+    for (Table table : tables) {
+      for (Point point : table.points()) {
+        List<String> row =
+            rows.computeIfAbsent(
+                point.bytes(), size -> new ArrayList<>(Collections.nCopies(1 + tables.size(), "")));
+        row.set(0, Units.bytes((double) point.bytes()));
+        row.set(columns.size(), cell.apply(table, point));
+      }
+      columns.add(Column.figure(table.name().replace("collective.", ""), quantity));
+    }
+    return new HtmlTable(name + ": " + quantity + " by size", columns)
+        .asGrid()
+        .markup(List.copyOf(rows.values()));
   }
 
   private static String plotsOf(List<Comparison> results, List<String> names) {

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 /** Where the ranks of a job were when it hung or died. */
 final class HangSection {
   static final String ID = "hang";
+  static final String ENDING = "ending";
 
   private static final int SHOWN = 12;
   private static final int BINS = 200;
@@ -27,7 +28,7 @@ final class HangSection {
     List<List<String>> lastCalls = LastCalls.rows(run);
     if (!lastCalls.isEmpty()) {
       page.beginSection(
-          "ending",
+          ENDING,
           "Where the job ended",
           "The job did not end normally. The smallest group of ranks comes first, since those are likely to be the cause.");
       new HtmlTable(

@@ -20,6 +20,7 @@ final class ProfileSections {
 
   private static final int SHOWN = 10;
   private static final int MOST_LINES = 30;
+  private static final int SOURCE_WIDTH = 300;
   private static final double LEAST_SHARE = 0.005;
   private static final String HEADING = "What balancing would save";
   private static final String UNEVEN =
@@ -130,7 +131,7 @@ final class ProfileSections {
     Statistic time = line.exclusive();
     return List.of(
         line.site(),
-        SourceText.of(line),
+        SourceText.of(line, SOURCE_WIDTH),
         Units.share((double) time.sum() / total),
         profile.format(time.mean()),
         profile.format((double) time.max()),

@@ -47,7 +47,12 @@ public final class RunPage {
     CallSections.addSizes(page, analysis);
     PairSections.addMessages(page, analysis);
     addFiles(page, analysis);
-    if (profile.isPresent()) {
+    if (!analysis.isWholeRun()) {
+      page.beginSection(
+          "no-profile",
+          "Hot code",
+          "Functions and lines are not recorded by region. The whole run's page has them, if it was measured with 'rankgauge run --profile'.");
+    } else if (profile.isPresent()) {
       FlameGraph.addTo(page, profile.get(), FLAME_GRAPH_BYTES);
     } else {
       page.beginSection(

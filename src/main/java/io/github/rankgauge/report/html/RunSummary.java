@@ -6,14 +6,18 @@ import io.github.rankgauge.analysis.Wait;
 import io.github.rankgauge.internal.Units;
 import io.github.rankgauge.metrics.Totals;
 import io.github.rankgauge.report.Tables;
+import io.github.rankgauge.run.Ending;
 import io.github.rankgauge.run.RankTable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A page's first screen: what costs most, what to do, and the run's main figures. */
 final class RunSummary {
+  private static final double NEGLIGIBLE = 0.01;
+
   private final Analysis analysis;
   private final Html page;
 
@@ -30,13 +34,22 @@ final class RunSummary {
         Tables.heading(analysis)
             + (analysis.run().written().isEmpty() ? "" : ", " + analysis.run().written())
             + ". A rank is one process of the job, a node is one computer, and MPI is the library through which the ranks exchange data.");
-    if (analysis.findings().isEmpty()) {
-      page.addLead("healthy", analysis.headlines().get(0));
+    // A hang, and a kill for lack of memory, are findings themselves.
+    Optional<Ending> crash =
+        analysis
+            .run()
+            .ending()
+            .filter(end -> end.hang().isEmpty() && end.killedForMemory().isEmpty());
+    if (crash.isPresent()) {
+      summary.addCrash(crash.get());
+    } else if (analysis.findings().isEmpty()) {
+      page.addLead("", analysis.headlines().get(0));
     } else {
-      summary.addFinding(0);
+      summary.addFinding(0, " lead");
     }
     summary.addFigures();
-    IntStream.range(1, analysis.findings().size()).forEach(summary::addFinding);
+    IntStream.range(crash.isPresent() ? 0 : 1, analysis.findings().size())
+        .forEach(index -> summary.addFinding(index, ""));
     analysis.warnings().forEach(warning -> page.addWarning(warning.id(), warning.message()));
     page.addMarkup(
         page.sections().stream()
@@ -44,9 +57,22 @@ final class RunSummary {
             .collect(Collectors.joining(" ", "<nav aria-label=\"Sections\">", "</nav>")));
   }
 
-  private void addFinding(int index) {
+  private void addCrash(Ending ending) {
+    page.addMarkup("<div class=\"card finding lead\">");
+    page.add("h2", "The job did not end normally. " + ending.reason());
+    String link =
+        page.sections().contains(HangSection.ENDING)
+            ? " See " + page.linkTo(HangSection.ENDING, "") + "."
+            : "";
+    page.addMarkup(
+        "<p><strong>What to do:</strong> Fix what ended the job, and measure again."
+            + link
+            + "</p></div>");
+  }
+
+  private void addFinding(int index, String style) {
     Finding finding = analysis.findings().get(index);
-    page.addMarkup("<div class=\"card finding" + (index == 0 ? " lead" : "") + "\">");
+    page.addMarkup("<div class=\"card finding" + style + "\">");
     page.add("h2", analysis.headlines().get(index));
     page.addMarkup(
         "<p><strong>What to do:</strong> " + Html.wrappable(finding.nextStep()) + "</p>");
@@ -135,7 +161,7 @@ final class RunSummary {
     RankTable ranks = analysis.result().ranks();
     IntStream.range(0, ranks.rows())
         .mapToLong(row -> ranks.column("fileTime")[row] + ranks.column("mpiFileTime")[row])
-        .filter(nanos -> nanos > 0)
+        .filter(nanos -> (double) nanos > NEGLIGIBLE * (double) totals.elapsedTime())
         .max()
         .ifPresent(
             nanos ->
@@ -151,6 +177,13 @@ final class RunSummary {
                 addFigure(
                     "Peak memory", Units.bytes((double) peak), "the most that any rank has held"));
     page.addMarkup("</dl>");
+    double outlived = analysis.run().timeAfterFirstExit(analysis.metrics().region());
+    if (outlived > NEGLIGIBLE * (double) totals.elapsedTime()) {
+      page.addNote(
+          "These figures, and the times of the MPI calls, include the "
+              + Units.time(outlived)
+              + " from the first rank's end to the last one's. The findings, the timeline and the waits leave that time out.");
+    }
   }
 
   private void addFigure(String name, String value, String meaning) {

@@ -63,7 +63,7 @@ final class TimelineData {
     kinds = new int[rows * instants.length];
     places = new int[kinds.length];
     lateRanks = new int[kinds.length];
-    Map<States.Activity, Integer> known = new IdentityHashMap<>();
+    IdentityHashMap<States.Activity, Integer> known = new IdentityHashMap<>();
     for (int sample = 0; sample < kinds.length; sample++) {
       int instant = instants[sample / rows];
       int first = sample % rows * ranksPerRow;

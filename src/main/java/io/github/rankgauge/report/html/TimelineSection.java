@@ -15,7 +15,7 @@ final class TimelineSection {
 
   static void addTo(Html page, Analysis analysis) throws IOException {
     Timeline timeline = analysis.timeline().orElse(null);
-    if (timeline == null) {
+    if (timeline == null || timeline.isTooCoarse()) {
       return;
     }
     TimelineData data = new TimelineData(analysis, timeline);

@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 public final class ProfileText {
   private static final String COLUMNS = "%9s %6s %9s %9s %5s  %s";
   private static final int FRAME_WIDTH = 90;
+  private static final int SOURCE_WIDTH = 100;
   private static final int MOST_INDENT = 40;
   private static final int CALLERS = 3;
 
@@ -116,7 +117,7 @@ public final class ProfileText {
           sum,
           source.exclusive(),
           Printable.shortened(source.site() + " in " + source.function(), FRAME_WIDTH));
-      String code = SourceText.of(source);
+      String code = SourceText.of(source, SOURCE_WIDTH);
       if (!code.isEmpty()) {
         line("%44s  %s", "", code);
       }

@@ -92,7 +92,7 @@ class FlameGraph {
         this.zoomTo(matches.reduce((a, b) => (b.sum > a.sum ? b : a)));
     });
     this.graph.addEventListener("keydown", (event) => this.press(event));
-    this.zoom = zoomable("flame", (view) => {
+    this.zoom = zoomable("flame", figure, (view) => {
       this.top = this.frames[view?.[0] ?? 0] ?? this.frames[0];
       this.draw();
     });

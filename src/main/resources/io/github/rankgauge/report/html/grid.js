@@ -97,7 +97,7 @@ export class Grid {
    */
   start(name, draw, describe) {
     this.describe = describe;
-    this.zoom = zoomable(name, (view) => {
+    this.zoom = zoomable(name, this.element.closest("section") ?? this.element, (view) => {
       this.spans = this.whole.map((span, i) =>
         view ? new Span(span.dimension, view[2 * i], view[2 * i + 1]) : span,
       );

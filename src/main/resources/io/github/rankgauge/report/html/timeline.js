@@ -298,7 +298,7 @@ class Timeline {
     const digits = Math.max(3, Math.ceil(Math.log10(to / (to - from))) + 1);
     const isWhole = to - from === this.data.instants * step;
     const when = isWhole
-      ? "over the whole run"
+      ? "over the whole timeline"
       : `from ${time(from, digits)} to ${time(to, digits)}`;
     return `${capitalized(ranksNamed(first, end))}, ${when}`;
   }

@@ -1,4 +1,4 @@
-// Keeps each zoom in the browser's history, so that Back and Escape undo it.
+// Keeps each zoom in the browser's history, so that Back undoes it. Escape undoes one in sight.
 
 /**
  * @typedef {number[]} View
@@ -7,6 +7,9 @@
 
 /** @type {Map<string, (view: View | undefined) => void>} */
 const drawers = new Map();
+
+/** @type {Map<string, Element>} */
+const elements = new Map();
 
 /** @type {Entry} */
 let entry = history.state ?? { zooms: [], isZoom: false };
@@ -27,10 +30,12 @@ function enter(next) {
 /**
  * Draws a figure now, and whenever its zoom changes.
  * @param {string} name
+ * @param {Element} element
  * @param {(view: View | undefined) => void} draw gets nothing for the whole figure
  * @returns {(view: View, replaces?: boolean) => void} zooms; a step that replaces is not undone alone
  */
-export function zoomable(name, draw) {
+export function zoomable(name, element, draw) {
+  elements.set(name, element);
   drawers.set(name, draw);
   draw(viewOf(name));
   return (view, replaces = false) => {
@@ -56,12 +61,17 @@ addEventListener("keydown", (event) => {
     event.target instanceof HTMLInputElement &&
     event.target.type === "search" &&
     event.target.value !== "";
-  if (event.key !== "Escape" || clearsSearch || isGoingBack || entry.zooms.length === 0) return;
-  if (entry.isZoom) {
+  if (event.key !== "Escape" || clearsSearch || isGoingBack) return;
+  const latest = entry.zooms.findLastIndex(([name]) => {
+    const box = elements.get(name)?.getBoundingClientRect();
+    return box !== undefined && box.bottom > 0 && box.top < innerHeight;
+  });
+  if (latest < 0) return;
+  if (entry.isZoom && latest === entry.zooms.length - 1) {
     isGoingBack = true;
     history.back();
   } else {
-    enter({ zooms: entry.zooms.slice(0, -1), isZoom: false });
+    enter({ zooms: entry.zooms.toSpliced(latest, 1), isZoom: false });
     history.replaceState(entry, "");
   }
 });
