@@ -332,6 +332,16 @@ static void signalledThread(void) {
 }
 
 // Each step has a tag of its own, so that every channel has had several.
+// The probe knows the size of MPI_DOUBLE, however many other types there are.
+static void manyTypes(void) {
+  for (int length = 1; length <= 5000; ++length) {
+    MPI_Datatype type;
+    MPI_Type_contiguous(length, MPI_INT, &type);
+    MPI_Type_commit(&type);
+  }
+  halo();
+}
+
 static void stepTags(void) {
   for (int step = 0; step < 400; ++step) exchange(1, 2 * step, 2 * step);
   halo();
@@ -384,6 +394,7 @@ static const struct {
               {"wildcards", wildcards},
               {"intercomm", intercomm},
               {"halo", halo},
+              {"many-types", manyTypes},
               {"tag", tag},
               {"small-tag", smallTag},
               {"communicator", communicator},

@@ -48,7 +48,7 @@ Communicator describe(MPI_Comm comm) {
 // Not by asking MPI, which may have been built without Fortran's.
 void addPredefinedTypes(MatchTable& table) {
   const auto add = [&table](int bytes, std::initializer_list<MPI_Datatype> types) {
-    for (MPI_Datatype type : types) table.noteSize(toLong(type), bytes);
+    for (MPI_Datatype type : types) table.noteSize(toLong(type), bytes, true);
   };
   add(1, {MPI_BYTE, MPI_PACKED, MPI_CHAR, MPI_SIGNED_CHAR, MPI_UNSIGNED_CHAR, MPI_INT8_T,
           MPI_UINT8_T, MPI_C_BOOL, MPI_CHARACTER});
@@ -124,7 +124,7 @@ void noteName(MPI_Comm comm, const char* name) {
 }
 
 void noteSize(MPI_Datatype type) {
-  matchTable->noteSize(toLong(type), static_cast<int64_t>(sizeOfLiving(type)));
+  matchTable->noteSize(toLong(type), static_cast<int64_t>(sizeOfLiving(type)), false);
 }
 
 }  // namespace rankgauge

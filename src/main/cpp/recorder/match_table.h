@@ -188,15 +188,35 @@ class MatchTable {
   void complete(int64_t request, int32_t source, int32_t tag);
   void cancel(int64_t request);
 
-  void noteSize(int64_t type, int64_t bytes) { types_[hashOf(type) % kTypes] = {type, bytes}; }
+  // A program may make any number of types, so a new one can displace an older one of its own.
+  void noteSize(int64_t type, int64_t bytes, bool isPredefined) {
+    TypeSize* chosen = nullptr;
+    for (size_t attempt = 0; attempt < kAttempts; ++attempt) {
+      TypeSize& entry = types_[(hashOf(type) + attempt) % kTypes];
+      const bool fits = entry.type == type || entry.type == 0;
+      if (fits || (chosen == nullptr && !entry.isPredefined)) chosen = &entry;
+      if (fits) break;
+    }
+    if (chosen == nullptr) return;
+    *chosen = {type, bytes, isPredefined || (chosen->type == type && chosen->isPredefined)};
+  }
   // -1 if it is not known.
   int64_t bytesOf(const Operation& operation) const {
-    const auto& known = types_[hashOf(operation.type) % kTypes];
     if (operation.count == 0) return 0;
-    return known.type == operation.type && operation.count > 0 ? known.bytes * operation.count : -1;
+    for (size_t attempt = 0; attempt < kAttempts && operation.count > 0; ++attempt) {
+      const TypeSize& entry = types_[(hashOf(operation.type) + attempt) % kTypes];
+      if (entry.type == operation.type) return entry.type == 0 ? -1 : entry.bytes * operation.count;
+    }
+    return -1;
   }
 
  private:
+  struct TypeSize {
+    int64_t type;
+    int64_t bytes;
+    bool isPredefined;
+  };
+
   static constexpr size_t kRequests = 8192;
   static constexpr size_t kAttempts = 16;
   static constexpr size_t kTypes = 512;
@@ -218,10 +238,7 @@ class MatchTable {
   uint16_t retired_[kRetired];
   uint16_t communicatorHeads_[kCommunicators];
   uint16_t channelHeads_[kChannelHeads];
-  struct {
-    int64_t type;
-    int64_t bytes;
-  } types_[kTypes];
+  TypeSize types_[kTypes];
 
  public:
   bool isConcurrent;

@@ -28,11 +28,15 @@ class DeadlocksTest {
 
   private static final String FORTRAN = "fortran/hangs.F90";
 
-  /** The case, a part of the message, and what assertVerdict takes. */
+  /**
+   * The case, a part of the message, and what assertVerdict takes. The first runs on every MPI, so
+   * it has no large send, which Intel MPI may buffer.
+   */
   private static final List<String> CASES =
       """
-      halo: for tag 3 from rank 1, which is sending it tag 9: tag | 1-2 | 0 MPI_Finalize @finalize 1-2 | 1 MPI_Waitall @exchange 2 | 2 MPI_Waitall @exchange 1
       finalized: for rank 1, which has called MPI_Finalize: finalized | 1 | 1 MPI_Finalize @finalize 0,2 | 0,2 MPI_Barrier @barrier 1
+      halo: for tag 3 from rank 1, which is sending it tag 9: tag | 1-2 | 0 MPI_Finalize @finalize 1-2 | 1 MPI_Waitall @exchange 2 | 2 MPI_Waitall @exchange 1
+      many-types: for tag 3 from rank 1: tag | 1-2 | 0 MPI_Finalize @finalize 1-2 | 1 MPI_Waitall @exchange 2 | 2 MPI_Waitall @exchange 1
       receives: for rank 2, which waits in MPI_Recv: receive-cycle | 0-2 | 0-2 MPI_Recv @receive 0-2
       sends: for rank 1, which waits in MPI_Send: send-cycle | 0-2 | 0-2 MPI_Send @send 0-2
       root: Rank 1 calls MPI_Bcast with root 0: root | 1 | 0-2 MPI_Bcast @root 0-2
@@ -64,7 +68,7 @@ class DeadlocksTest {
     AtOnce all = new AtOnce(root, 5);
     for (Site site : Site.all()) {
       Path program = compile(site, root);
-      for (String line : casesFor(site, CASES, 7)) {
+      for (String line : casesFor(site, CASES, 8)) {
         all.add(
             site + " " + line.split(":")[0],
             folder -> check(folder, line, Job.words(STOPPING, site.launch(3), program)));
@@ -77,7 +81,7 @@ class DeadlocksTest {
         "exited: rank 1, which has exited: exited | 1 | 1 exited | 0,2 MPI_Recv @receive 1";
     all.add("exited", folder -> check(folder, exited, Job.words(STOPPING, lenient, program)));
     all.add(
-        "two nodes", folder -> check(folder, CASES.get(0), onTwoNodes(Site.OPEN_MPI_4, program)));
+        "two nodes", folder -> check(folder, CASES.get(1), onTwoNodes(Site.OPEN_MPI_4, program)));
     return all.tests();
   }
 
