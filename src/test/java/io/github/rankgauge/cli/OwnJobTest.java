@@ -33,10 +33,10 @@ class OwnJobTest {
     assertThat(next.err()).doesNotContain("whole profile");
     assertThat(out().resolve("profile.json")).doesNotExist();
     assertThat(report(out().resolve("run.1.json"), "--format", "html").out())
-        .contains("id=\"flame\"");
+        .contains("id=\"flame-graph\"");
 
     Files.copy(out().resolve("stacks.1.bin"), out().resolve("stacks.bin"));
-    assertThat(report(out(), "--format", "html").out()).doesNotContain("id=\"flame\"");
+    assertThat(report(out(), "--format", "html").out()).doesNotContain("id=\"flame-graph\"");
   }
 
   @Test

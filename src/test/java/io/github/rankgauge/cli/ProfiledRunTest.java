@@ -29,9 +29,9 @@ class ProfiledRunTest {
   @Test
   void theHeavyMethodComesFirstAndMpiHasItsTimeAmongBlockedThreads() throws Exception {
     Job.Result result = profiled(Job.mpirun(2), Job.java(getClass()));
-    assertThat(result.err())
+    assertThat(result.err().replace('\n', ' '))
         .containsPattern(
-            "rank\n.* 1  .*ProfiledRunTest.(heavy|countedLoop) at ProfiledRunTest.java:\\d+\n");
+            "rank 1, which spends that time in \\S*(heavy|countedLoop) \\(ProfiledRunTest.java:\\d+\\)");
     Profile profile = Profile.read(List.of(folder.resolve("out/run.json")), warning -> {});
     assertMpiTimeIsTheRecorders(profile);
     assertThat(profile.imbalances().get(0).saving()).isCloseTo(0.8e9, withinPercentage(35));

@@ -1,6 +1,6 @@
 package io.github.rankgauge.mpi.internal;
 
-import io.github.rankgauge.natives.NativeLibraries;
+import io.github.rankgauge.internal.Settings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -18,7 +18,7 @@ public final class SecondLaunch {
   public static ProcessBuilder onThisNode(int ranks, List<String> program) throws IOException {
     ProcessHandle launcher =
         MpiLauncher.process().orElseThrow(() -> new IOException("the launcher is not mpirun"));
-    if (System.getenv().getOrDefault("LD_PRELOAD", "").contains(NativeLibraries.PROBE)) {
+    if (Settings.get("output").isPresent()) {
       throw new IOException("this job is being measured");
     }
     Path own = Path.of(launcher.info().command().orElseThrow());
