@@ -173,6 +173,8 @@ class WaitCasesTest {
         .containsPattern("Serialization +0\\.6\\d .*\\+-0\\.0");
     assertThat(report("regions --format html").out())
         .contains("Serialization", "Who waits for whom", "wait_cases.c:");
+    assertThat(report("regions --region turns --format html").out())
+        .contains("a rank was outside the region", "not recorded by region");
     assertThat(report("regions --table regions").out())
         .containsPattern("\nturns +2 .* 0\\.6\\d +[01]\\.\\d\\d\n");
     assertThat(report("regions --table waits").out())
