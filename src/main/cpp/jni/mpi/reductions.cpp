@@ -1,5 +1,4 @@
-#include <cstdlib>
-
+#include "base/files.h"
 #include "base/text.h"
 #include "jni/mpi/convert.h"
 
@@ -24,11 +23,6 @@ bool isMpichBefore42() {
       text.substr(std::min(text.find_first_of("0123456789"), text.size()));
   return startsWith(text, "MPICH Version:") &&
          (startsWith(number, "4.0") || startsWith(number, "4.1"));
-}
-
-std::string_view variable(const char* name) {
-  const char* value = getenv(name);
-  return value == nullptr ? "" : value;
 }
 
 // Above 2 KiB, MPI_Reduce of MPICH 4.0 and 4.1 leaves out rank 0's operand if that rank is alone on

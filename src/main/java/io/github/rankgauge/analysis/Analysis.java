@@ -46,10 +46,7 @@ public final class Analysis {
 
   private Analysis(AnalysisScope scope, List<Warning> more) {
     this.scope = scope;
-    Optional<MpiTimes> times =
-        timeline()
-            .filter(timeline -> !timeline.isTooCoarse())
-            .map(timeline -> new MpiTimes(timeline, scope.region(), scope.result()));
+    Optional<MpiTimes> times = MpiTimes.of(scope);
     waitingCalls = times.map(known -> known.calls(Timeline.Use.WAITING::equals)).orElse(List.of());
     waits = waitingCalls.stream().map(CallTime::asWait).toList();
     Diagnosis diagnosis = new Diagnosis(scope, times);

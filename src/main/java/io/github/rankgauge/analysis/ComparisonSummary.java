@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /**
@@ -62,15 +63,13 @@ public final class ComparisonSummary {
   private String scaling() {
     Metrics before = comparison.metrics(0, region);
     Metrics after = comparison.metrics(last, region);
+    OptionalDouble gained = comparison.factor(Scaling.Factor.SPEEDUP, last, region);
+    double ideal = comparison.idealSpeedup(last, region);
     String speedup =
         Units.format(
             "From %,d to %,d CPUs the speedup is %s of an ideal %.2f, and ",
-            before.totals().numCpus(),
-            after.totals().numCpus(),
-            Units.efficiency(comparison.factor(Scaling.Factor.SPEEDUP, last, region)),
-            comparison.idealSpeedup(last, region));
-    if (comparison.factor(Scaling.Factor.SPEEDUP, last, region).orElse(0)
-        >= comparison.idealSpeedup(last, region)) {
+            before.totals().numCpus(), after.totals().numCpus(), Units.efficiency(gained), ideal);
+    if (gained.orElse(0) >= ideal) {
       return speedup + "nothing limits it yet";
     }
     return speedup

@@ -101,23 +101,18 @@ public record Growth(List<Item> regions, List<Item> waits, List<Item> functions,
   }
 
   private static Optional<Map<String, Double>> waitsOf(AnalysisScope scope) {
-    return scope
-        .sampled()
-        .timeline()
-        .filter(timeline -> !timeline.isTooCoarse())
+    return MpiTimes.of(scope)
         .map(
-            timeline ->
-                new MpiTimes(timeline, scope.region(), scope.result())
-                    .calls(Timeline.Use.WAITING::equals).stream()
-                        .collect(
-                            Collectors.toMap(CallWords::placeOf, CallTime::nanos, Double::sum)));
+            times ->
+                times.calls(Timeline.Use.WAITING::equals).stream()
+                    .collect(Collectors.toMap(CallWords::placeOf, CallTime::nanos, Double::sum)));
   }
 
   private static Optional<Map<String, Double>> functionsOf(AnalysisScope scope) {
     double cpus = (double) Math.max(1, scope.result().totals().numCpus());
     return scope
         .profile()
-        .filter(profile -> profile.unit().equals("nanoseconds"))
+        .filter(Profile::isTime)
         .map(
             profile ->
                 IntStream.range(1, profile.size())

@@ -36,6 +36,11 @@ public record HotFunction(String name, double share, String where) {
           node,
           (old, next) -> work > profile.exclusive(old, Profile.WORK).sum() ? next : old);
     }
+    Set<String> withLines =
+        profile.lines().stream()
+            .filter(SourceLine::isOwnCode)
+            .map(SourceLine::function)
+            .collect(Collectors.toSet());
     double total = (double) Math.max(1, profile.inclusive(CallTree.ROOT).sum());
     return own.entrySet().stream()
         .filter(function -> (double) function.getValue() >= LEAST_SHARE * total)
@@ -49,11 +54,14 @@ public record HotFunction(String name, double share, String where) {
                 new HotFunction(
                     function.getKey(),
                     (double) function.getValue() / total,
-                    whereOf(profile, hottestNodes.getOrDefault(function.getKey(), CallTree.ROOT))))
+                    whereOf(
+                        profile,
+                        hottestNodes.getOrDefault(function.getKey(), CallTree.ROOT),
+                        withLines)))
         .toList();
   }
 
-  private static String whereOf(Profile profile, int node) {
+  private static String whereOf(Profile profile, int node, Set<String> withLines) {
     Optional<SourceLine> line =
         profile.lines().stream()
             .filter(any -> any.function().equals(profile.frame(node)))
@@ -68,11 +76,6 @@ public record HotFunction(String name, double share, String where) {
             .toList();
     // A function such as memcpy says little, and so do its callers in the same library.
     String library = profile.frame(node).replaceFirst("^.* (?=\\[)", "");
-    Set<String> withLines =
-        profile.lines().stream()
-            .filter(SourceLine::isOwnCode)
-            .map(SourceLine::function)
-            .collect(Collectors.toSet());
     return Stream.of(
             callers.stream().filter(withLines::contains),
             callers.stream()

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Predicate;
 
@@ -29,6 +30,15 @@ final class MpiTimes {
     }
     double samples = (double) countSamples();
     calls = split(timeline.timeInMpi(samples, result) / Math.max(1, samples));
+  }
+
+  /** Empty for a run whose samples cannot split it. */
+  static Optional<MpiTimes> of(AnalysisScope scope) {
+    return scope
+        .sampled()
+        .timeline()
+        .filter(timeline -> !timeline.isTooCoarse())
+        .map(timeline -> new MpiTimes(timeline, scope.region(), scope.result()));
   }
 
   /** The calls with some uses, the costliest first. */

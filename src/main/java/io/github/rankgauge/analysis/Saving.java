@@ -28,7 +28,7 @@ public record Saving(Profile.Imbalance imbalance, double nanos, String finding) 
             .filter(path -> !profile.frame(path.node()).startsWith("[not sampled"))
             .toList();
     double nanosOfUnit =
-        profile.unit().equals("nanoseconds")
+        profile.isTime()
             ? 1
             : (double) scope.result().totals().elapsedTime()
                 / (double) Math.max(1, profile.inclusive(CallTree.ROOT).max());

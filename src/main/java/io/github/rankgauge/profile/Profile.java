@@ -129,6 +129,11 @@ public final class Profile {
     return metrics.get(0);
   }
 
+  /** Whether that unit is nanoseconds. */
+  public boolean isTime() {
+    return unit().equals(Profiler.UNIT);
+  }
+
   /** The number of nodes. */
   public int size() {
     return tree.size();
@@ -206,7 +211,7 @@ public final class Profile {
 
   /** An amount of the first metric for people, such as {@code 1.25 s}. */
   public String format(double amount) {
-    return unit().equals(Profiler.UNIT)
+    return isTime()
         ? Units.time(amount)
         : Units.format(amount >= 100 || amount == Math.rint(amount) ? "%,.0f" : "%.1f", amount);
   }
@@ -215,7 +220,7 @@ public final class Profile {
   @Override
   public String toString() {
     StringJoiner lines = new StringJoiner("\n");
-    String suffix = unit().equals(Profiler.UNIT) ? "" : " " + Printable.of(unit());
+    String suffix = isTime() ? "" : " " + Printable.of(unit());
     lines.add(
         "%s%s summed over %s, %s of it in MPI; %s"
             .formatted(

@@ -1,6 +1,7 @@
 package io.github.rankgauge.report;
 
 import io.github.rankgauge.internal.Printable;
+import io.github.rankgauge.profile.Profile;
 import io.github.rankgauge.profile.SourceLine;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -24,6 +25,12 @@ public final class SourceText {
   private static final long LARGEST_FILE = 16 << 20;
 
   private SourceText() {}
+
+  /** Whether {@link #HINT} would help: a sampled job has no line of the program's own. */
+  public static boolean needsHint(Profile profile) {
+    return !profile.unit().equals("samples")
+        && profile.lines().stream().noneMatch(SourceLine::isOwnCode);
+  }
 
   /** Empty if the file is not where it was, nor in the working folder or Maven's. */
   public static String of(SourceLine line, int width) {

@@ -21,7 +21,7 @@ public final class Pprof {
   public static void write(Profile profile, OutputStream out) throws IOException {
     GZIPOutputStream zipped = new GZIPOutputStream(out, 1 << 16);
     Message top = new Message();
-    boolean isTime = profile.unit().equals("nanoseconds");
+    boolean isTime = profile.isTime();
     List<String> strings =
         new ArrayList<>(
             List.of("", isTime ? "time" : profile.unit(), isTime ? profile.unit() : "count"));

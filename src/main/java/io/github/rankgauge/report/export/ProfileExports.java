@@ -45,7 +45,7 @@ public final class ProfileExports {
       json.writeStartObject();
       json.writeStringField("type", "sampled");
       json.writeStringField("name", "The sum of " + Units.count(profile.ranks(), "rank"));
-      json.writeStringField("unit", profile.unit().equals("nanoseconds") ? profile.unit() : "none");
+      json.writeStringField("unit", profile.isTime() ? profile.unit() : "none");
       json.writeNumberField("startValue", 0);
       json.writeNumberField("endValue", profile.inclusive(CallTree.ROOT).sum());
       json.writeArrayFieldStart("samples");

@@ -44,6 +44,7 @@ final class CallSections {
     double ranks = analysis.ranks();
     double elapsed = (double) Math.max(1, analysis.result().totals().elapsedTime());
     double inCalls = functions.stream().mapToDouble(any -> any.getValue().time()).sum() / ranks;
+    double afterEnd = timeAfterEnd(analysis);
     page.beginSection(
         CALLS,
         "MPI calls",
@@ -51,11 +52,9 @@ final class CallSections {
             + Units.time(inCalls)
             + " in these calls"
             + (analysis.isWholeRun() ? "" : ", which leave out those of inner regions")
-            + (timeAfterEnd(analysis) < inCalls / 1000
+            + (afterEnd < inCalls / 1000
                 ? "."
-                : ", and waits "
-                    + Units.time(timeAfterEnd(analysis))
-                    + " for the last rank to end."));
+                : ", and waits " + Units.time(afterEnd) + " for the last rank to end."));
     int shown =
         (int)
             functions.stream()

@@ -54,7 +54,7 @@ final class PairSections {
         .withRowIds(WAIT_ROW)
         .addTo(
             page,
-            waits.stream().map(RunRows::of).toList(),
+            HtmlTable.rowsOf(waits, RunRows::of),
             shown,
             Units.count(waits.size() - shown, "short wait")
                 + ", about "

@@ -112,8 +112,7 @@ final class ProfileSections {
             Column.figure("On rank", "the one with the most"),
             Column.code("Function", ""))
         .addFirstTo(page, lines, SHOWN, "line");
-    if (profile.lines().stream().noneMatch(SourceLine::isOwnCode)
-        && !profile.unit().equals("samples")) {
+    if (SourceText.needsHint(profile)) {
       page.addNote(SourceText.HINT);
     } else if (lines.stream().anyMatch(row -> row.get(1).isEmpty())) {
       page.addNote(

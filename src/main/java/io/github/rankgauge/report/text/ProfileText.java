@@ -59,9 +59,7 @@ public final class ProfileText {
     if (profile.unit().equals("samples")) {
       return profile.lines().isEmpty() ? "These files have no source lines.\n" : "";
     }
-    return profile.lines().stream().anyMatch(SourceLine::isOwnCode)
-        ? ""
-        : Lines.wrapped(SourceText.HINT);
+    return SourceText.needsHint(profile) ? Lines.wrapped(SourceText.HINT) : "";
   }
 
   /** The total, and then those views. */
